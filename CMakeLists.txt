@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+project(tautline VERSION 0.1.0 DESCRIPTION "A shared 2D physics sandbox" LANGUAGES CXX)
+
+option(TAUTLINE_VIEWER "Build the window (needs SDL2)" ${PROJECT_IS_TOP_LEVEL})
+option(TAUTLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TAUTLINE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Fused multiply-add rounds differently, and a world must give the same bits on every processor.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${TAUTLINE_WERROR}>:-Werror>)
+
+# Private headers are named from the root, as in "server/physics/world.hpp".
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(Threads REQUIRED)
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(server/physics)
+add_subdirectory(server/scene)
+add_subdirectory(server/room)
+add_subdirectory(server/net)
+add_subdirectory(server/app)
+add_subdirectory(server/cli)
+add_subdirectory(client/sdk)
+if(TAUTLINE_VIEWER)
+    add_subdirectory(client/viewer)
+endif()
+add_subdirectory(client/cli)
+
+if(TAUTLINE_TESTS)
+    enable_testing()
+    find_package(GTest REQUIRED)
+    add_subdirectory(server/testing)
+    add_subdirectory(tests)
+endif()

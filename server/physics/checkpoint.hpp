@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "server/physics/parts.hpp"
+
+namespace tautline::physics {
+
+/// The parts of one kind, in the order of their ids.
+template <class Id, class Part>
+struct Inventory {
+    std::vector<std::pair<Id, Part>> parts;
+    std::uint64_t last_id = 0;  ///< The highest ever given, so that a restored world reuses none.
+
+    bool operator==(const Inventory&) const = default;
+};
+
+/// A world between two ticks: plain state, and what the solver remembers.
+struct Checkpoint {
+    Settings settings;
+    std::uint64_t tick = 0;
+    Inventory<BodyId, Body> bodies;
+    Inventory<StringId, String> strings;
+    Inventory<WallId, Wall> walls;
+    Inventory<ZoneId, Zone> zones;
+
+    /// Opaque and versioned. With it a restored world carries on with the same bits; a block that is empty, damaged
+    /// or of another version is dropped, and the world carries on from the plain state.
+    std::vector<std::byte> solver;
+
+    bool operator==(const Checkpoint&) const = default;
+};
+
+}  // namespace tautline::physics

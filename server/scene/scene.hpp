@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "server/physics/world.hpp"
+
+namespace tautline::scene {
+
+/// How a part is named and drawn. The physics knows neither.
+struct Label {
+    std::string name;                    ///< Empty if it has none.
+    std::optional<std::uint32_t> color;  ///< 0xRRGGBB
+};
+
+/// A world with what people need to see it. A part without a label has neither name nor colour.
+struct Scene {
+    std::string title;
+    physics::World world;
+    std::map<BodyId, Label> bodies;
+    std::map<StringId, Label> strings;
+    std::map<WallId, Label> walls;
+    std::map<ZoneId, Label> zones;
+};
+
+}  // namespace tautline::scene
