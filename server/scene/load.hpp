@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "server/scene/scene.hpp"
+#include "server/scene/scene_error.hpp"
+
+/// Scene files, as docs/scene-format.md describes them. Each function throws SceneError for a scene it cannot use.
+namespace tautline::scene {
+
+/// Loads the contents of a scene file, in any encoding that a file may have. Errors call it `source`.
+[[nodiscard]] Scene load_text(std::string text, std::string_view source);
+
+[[nodiscard]] Scene load_file(const std::filesystem::path& path);
+
+/// Loads a scene that is compiled into the program. Never reads the disk.
+[[nodiscard]] Scene load_built_in(std::string_view name);
+
+/// Loads the file at that path if there is one, and otherwise the built-in scene of that name.
+[[nodiscard]] Scene load(const std::string& file_or_built_in);
+
+}  // namespace tautline::scene
