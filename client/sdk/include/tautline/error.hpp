@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace tautline {
+
+/// More codes may be added, so give a `switch` a default.
+enum class ErrorCode : std::uint8_t {
+    refused,  ///< For a reason that this version of the SDK has no code for.
+    unknown_body,
+    fixed_body,
+    not_finite,
+    over_limit,
+    busy,
+    unsupported,
+    version_mismatch,
+    server_full,
+    cannot_connect,
+    server_stopped,
+    connection_lost,
+    protocol_error,
+    closed,  ///< By this client's own `close`.
+    timed_out,
+};
+
+/// `what()` is one line, safe to print, with the cause and any remedy.
+class Error : public std::runtime_error {
+public:
+    Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+    [[nodiscard]] ErrorCode code() const { return code_; }
+
+private:
+    ErrorCode code_;
+};
+
+/// The server said no, to a command or to joining. A refused command changed nothing.
+class Refused : public Error {
+public:
+    using Error::Error;
+};
+
+/// The connection could not be made, or has ended.
+class ConnectionError : public Error {
+public:
+    using Error::Error;
+};
+
+/// A call gave up waiting. The connection stays open, and a command may still apply.
+class TimedOut : public Error {
+public:
+    explicit TimedOut(const std::string& message) : Error(ErrorCode::timed_out, message) {}
+};
+
+}  // namespace tautline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <tautline/structure.hpp>
+
+namespace tautline {
+
+struct BodyState {
+    BodyId id{};
+    Vec2 position;
+    Vec2 velocity;
+
+    bool operator==(const BodyState&) const = default;
+};
+
+/// The world at one instant.
+struct Snapshot {
+    std::uint64_t sequence = 0;  ///< Only rises, whatever happens to the tick.
+    std::uint64_t epoch = 0;     ///< Ticks and times compare only within one epoch.
+    std::uint64_t tick = 0;      ///< Between two ticks, the earlier.
+    double time = 0;             ///< World time in s.
+    double clock_speed = 1;      ///< Seconds of world time to a second of real time.
+    bool exact = true;           ///< Whether every number is the server's own, rather than an estimate.
+
+    std::shared_ptr<const Structure> structure;  ///< As it was at this instant.
+    std::vector<BodyState> bodies;               ///< `bodies[i]` is the state of `structure->bodies[i]`.
+
+    /// Null if there is no such body.
+    [[nodiscard]] const BodyState* find_body(BodyId id) const;
+    [[nodiscard]] const BodyState* find_body(std::string_view name) const;
+
+    /// Throws std::out_of_range if there is no such body.
+    [[nodiscard]] const BodyState& body(BodyId id) const;
+    [[nodiscard]] const BodyState& body(std::string_view name) const;
+};
+
+}  // namespace tautline
