@@ -18,6 +18,9 @@ namespace tautline::scene {
 /// Loads a scene that is compiled into the program. Never reads the disk.
 [[nodiscard]] Scene load_built_in(std::string_view name);
 
+/// The file of a built-in scene, comments and all.
+[[nodiscard]] std::string_view built_in_text(std::string_view name);
+
 /// Loads the file at that path if there is one, and otherwise the built-in scene of that name.
 [[nodiscard]] Scene load(const std::string& file_or_built_in);
 

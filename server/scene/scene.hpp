@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "server/physics/world.hpp"
 
@@ -24,5 +25,12 @@ struct Scene {
     std::map<WallId, Label> walls;
     std::map<ZoneId, Label> zones;
 };
+
+/// Empty if the part has no name.
+template <class Id>
+std::string_view name_of(const std::map<Id, Label>& labels, Id id) {
+    const auto found = labels.find(id);
+    return found == labels.end() ? std::string_view() : found->second.name;
+}
 
 }  // namespace tautline::scene

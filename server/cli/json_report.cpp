@@ -1,0 +1,107 @@
+#include <string>
+#include <vector>
+
+#include "common/state_line.hpp"
+#include "server/cli/event_facts.hpp"
+#include "server/cli/report.hpp"
+
+namespace tautline::cli {
+namespace {
+
+void append_key(std::string& out, std::string_view key) {
+    if (out.back() != '{') out += ',';
+    append_json_string(out, key);
+    out += ':';
+}
+
+void append_member(std::string& out, std::string_view key, double value) {
+    append_key(out, key);
+    append_json_number(out, value);
+}
+
+void append_member(std::string& out, std::string_view key, Vec2 value) {
+    append_key(out, key);
+    append_json_vector(out, value);
+}
+
+void append_member(std::string& out, std::string_view key, const NamedPart& part) {
+    append_key(out, key);
+    out += '{';
+    append_json_identity(out, part.id, part.name);
+    out += '}';
+}
+
+std::string tensions_json(const scene::Scene& scene) {
+    std::string out = "[";
+    for (const StringId id : scene.world.string_ids()) {
+        out += out.size() == 1 ? "{" : ",{";
+        append_json_identity(out, number(id), scene::name_of(scene.strings, id));
+        append_member(out, "tension", scene.world.tension(id));
+        out += '}';
+    }
+    return std::move(out) + ']';
+}
+
+std::string energy_json(const physics::World& world) {
+    const double kinetic = world.kinetic_energy();
+    const double potential = world.potential_energy();
+    std::string out = "{";
+    append_member(out, "kinetic", kinetic);
+    append_member(out, "potential", potential);
+    append_member(out, "total", kinetic + potential);
+    return std::move(out) + '}';
+}
+
+std::string events_json(const scene::Scene& scene, std::span<const physics::Event> events) {
+    std::string out = "[";
+    for (const physics::Event& event : events) {
+        const EventFacts facts = facts_of(event, scene);
+        out += out.size() == 1 ? "{" : ",{";
+        append_key(out, "kind");
+        append_json_string(out, facts.kind);
+        append_member(out, "time", event.time);
+        if (facts.subject) append_member(out, facts.subject->kind, *facts.subject);
+        if (facts.other)
+            append_member(out, facts.other->kind == "body" ? "other_body" : facts.other->kind, *facts.other);
+        if (facts.impulse) append_member(out, "impulse", *facts.impulse);
+        if (facts.point) append_member(out, "point", *facts.point);
+        if (facts.normal) append_member(out, "normal", *facts.normal);
+        out += '}';
+    }
+    return std::move(out) + ']';
+}
+
+class JsonReport final : public Report {
+public:
+    explicit JsonReport(Extras extras) : extras_(extras) {}
+
+    std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) override {
+        const physics::World& world = scene.world;
+        line_.begin(world.tick(), world.time());
+        world.read_motions(motions_);
+        const std::span<const BodyId> ids = world.body_ids();
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            line_.add_body(ids[i], scene::name_of(scene.bodies, ids[i]), motions_[i].position, motions_[i].velocity);
+        }
+        if (extras_.tensions) line_.add_member("strings", tensions_json(scene));
+        if (extras_.energy) line_.add_member("energy", energy_json(world));
+        if (extras_.momentum) {
+            std::string momentum;
+            append_json_vector(momentum, world.momentum());
+            line_.add_member("momentum", momentum);
+        }
+        if (extras_.events || !events.empty()) line_.add_member("events", events_json(scene, events));
+        return line_.finish();
+    }
+
+private:
+    Extras extras_;
+    StateLine line_;
+    std::vector<physics::Motion> motions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> make_json_report(Extras extras) { return std::make_unique<JsonReport>(extras); }
+
+}  // namespace tautline::cli

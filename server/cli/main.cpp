@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <charconv>
+#include <memory>
+#include <new>
+#include <string>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+
+#include "server/cli/failure.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/scenes.hpp"
+#include "server/cli/simulate.hpp"
+#include "server/physics/ranges.hpp"
+#include "server/scene/scene_error.hpp"
+
+namespace tautline::cli {
+namespace {
+
+constexpr std::uint64_t max_ticks = 1'000'000'000'000;
+
+/// CLI11's own conversion wraps -1 round to a huge count and reads 010 as octal.
+CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
+    const auto check = [least, most](std::string& text) -> std::string {
+        std::uint64_t value = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+            return "must be a whole number from " + std::to_string(least) + " to " + std::to_string(most) + ", not \"" +
+                   text + '"';
+        }
+        text = std::to_string(value);
+        return {};
+    };
+    return {check, ""};
+}
+
+void add_threads_option(CLI::App& verb, int& threads) {
+    threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, physics::ranges::max_threads);
+    verb.add_option("--threads", threads, "Threads for the physics (default: one a core); the result is the same")
+        ->type_name("T")
+        ->transform(whole_number(1, physics::ranges::max_threads));
+}
+
+void add_simulate(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("simulate", "Step a scene as fast as possible and print what happens");
+    const auto options = std::make_shared<SimulateOptions>();
+    verb.add_option("SCENE", options->scene, "A scene file, or the name of a built-in scene")->required();
+    verb.add_option("--ticks", options->ticks, "How many ticks to run")
+        ->type_name("N")
+        ->required()
+        ->transform(whole_number(0, max_ticks));
+    verb.add_option("--every", options->every, "Print every K-th tick (default: 1), and always the first and last")
+        ->type_name("K")
+        ->transform(whole_number(1, max_ticks));
+    add_threads_option(verb, options->threads);
+    const auto set_format = [options](const std::string& name) {
+        options->format = name == "csv" ? SimulateOptions::Format::csv : SimulateOptions::Format::jsonl;
+    };
+    verb.add_option_function<std::string>("--format", set_format, "A line of JSON a tick (the default), or a table")
+        ->type_name("FORMAT")
+        ->check(CLI::IsMember({"jsonl", "csv"}));
+    verb.add_flag("--events", options->extras.events, "Also print impacts, taut and slack strings, zones and rest");
+    verb.add_flag("--tensions", options->extras.tensions, "Also print each string's tension");
+    verb.add_flag("--energy", options->extras.energy, "Also print the world's kinetic, potential and total energy");
+    verb.add_flag("--momentum", options->extras.momentum, "Also print the world's momentum");
+    verb.callback([options] { simulate(*options); });
+}
+
+void add_scenes(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("scenes", "List the built-in scenes, or print one");
+    const CLI::Option* name = verb.add_option("NAME", "The scene whose file to print");
+    verb.callback([name] { name->empty() ? list_scenes() : print_scene(name->as<std::string>()); });
+}
+
+/// CLI11 reports a missing verb or option before a word it does not know, though that word is usually the cause.
+std::string explain(const CLI::ParseError& error, const CLI::App& program) {
+    const std::vector<std::string> unknown = program.remaining(true);
+    const std::vector<CLI::App*> chosen = program.get_subcommands();
+    if (!chosen.empty()) {
+        const std::string cause = unknown.empty() ? error.what() : "unexpected \"" + unknown.front() + '"';
+        return cause + "; see `tautline-server " + chosen.front()->get_name() + " --help`";
+    }
+    std::string verbs;
+    for (const CLI::App* verb : program.get_subcommands({})) verbs += (verbs.empty() ? "" : ", ") + verb->get_name();
+    return (unknown.empty() ? "a verb is needed" : '"' + unknown.front() + "\" is not a verb") + "; choose from " +
+           verbs;
+}
+
+void run(int argc, char** argv) {
+    CLI::App program("Hosts and simulates 2D worlds of balls, strings and walls.", "tautline-server");
+    program.set_version_flag("--version", "tautline-server " TAUTLINE_VERSION);
+    program.require_subcommand(1);
+    add_simulate(program);
+    add_scenes(program);
+    try {
+        program.parse(argc, argv);  // Runs the chosen verb's callback.
+    } catch (const CLI::Success& help_or_version) {
+        program.exit(help_or_version);
+    } catch (const CLI::ParseError& error) {
+        throw Failure(ExitStatus::bad_usage_or_file, explain(error, program));
+    }
+}
+
+int fail(ExitStatus status, const char* message) {
+    print_message(message);
+    return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace tautline::cli
+
+int main(int argc, char** argv) {
+    using tautline::cli::ExitStatus;
+    using tautline::cli::fail;
+    try {
+        tautline::cli::run(argc, argv);
+        return static_cast<int>(ExitStatus::done);
+    } catch (const tautline::cli::Failure& failure) {
+        return fail(failure.status(), failure.what());
+    } catch (const tautline::scene::SceneError& error) {
+        return fail(ExitStatus::bad_usage_or_file, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::failed, "out of memory");
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::failed, error.what());
+    }
+}

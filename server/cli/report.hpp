@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "server/physics/events.hpp"
+#include "server/scene/scene.hpp"
+
+namespace tautline::cli {
+
+/// What is printed besides the bodies.
+struct Extras {
+    bool events = false;  ///< Removals are printed even without it.
+    bool tensions = false;
+    bool energy = false;
+    bool momentum = false;
+};
+
+/// Turns a scene at one tick into text.
+class Report {
+public:
+    virtual ~Report() = default;
+
+    /// `events` are those since the previous call. The text is valid until the next.
+    [[nodiscard]] virtual std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) = 0;
+};
+
+/// One line of JSON a tick.
+[[nodiscard]] std::unique_ptr<Report> make_json_report(Extras extras);
+
+/// One table, with a row for each body, reading and event. The first text starts with the header.
+[[nodiscard]] std::unique_ptr<Report> make_csv_report(Extras extras);
+
+}  // namespace tautline::cli

@@ -1,0 +1,68 @@
+#include "server/cli/simulate.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "server/cli/event_backlog.hpp"
+#include "server/cli/event_facts.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/progress.hpp"
+#include "server/scene/load.hpp"
+
+namespace tautline::cli {
+namespace {
+
+void run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& events) {
+    using Clock = std::chrono::steady_clock;
+    const bool is_csv = options.format == SimulateOptions::Format::csv;
+    const std::unique_ptr<Report> report = is_csv ? make_csv_report(options.extras) : make_json_report(options.extras);
+    std::optional<Progress> progress;
+    if (isatty(STDERR_FILENO) != 0) progress.emplace(std::cerr, options.ticks, Clock::now());
+    const bool results_share_terminal = progress && isatty(STDOUT_FILENO) != 0;
+
+    print_result(report->write(scene, {}));
+    for (std::uint64_t tick = 1; tick <= options.ticks; ++tick) {
+        scene.world.step();
+        events.add(scene.world.events());
+        if (tick % options.every == 0 || tick == options.ticks) {
+            if (results_share_terminal) progress->erase();
+            print_result(report->write(scene, events.waiting()));
+            events.clear_waiting();
+        }
+        if (progress) progress->update(tick, Clock::now());
+    }
+    flush_results();
+}
+
+void warn_of_losses(const scene::Scene& scene, const EventBacklog& events) {
+    if (const std::optional<physics::Event>& first = events.first_removal()) {
+        const NamedPart body = facts_of(*first, scene).subject.value();
+        const std::string who = body.name.empty() ? fmt::format("body {}", body.id) : fmt::format("\"{}\"", body.name);
+        const std::string others =
+            events.removals() > 1 ? fmt::format(", and {} more later", events.removals() - 1) : "";
+        print_message(fmt::format("warning: {} left the bounds or the supported range and was removed at {:.6g} s{}",
+                                  who, first->time, others));
+    }
+    if (events.dropped() > 0) {
+        print_message(
+            fmt::format("warning: {} events were left out, since a printed tick holds at most {}; lower --every",
+                        events.dropped(), EventBacklog::default_capacity));
+    }
+}
+
+}  // namespace
+
+void simulate(const SimulateOptions& options) {
+    scene::Scene scene = scene::load(options.scene);
+    scene.world.set_threads(options.threads);
+    scene.world.report_events(options.extras.events);
+    EventBacklog events;
+    run(scene, options, events);
+    warn_of_losses(scene, events);
+}
+
+}  // namespace tautline::cli

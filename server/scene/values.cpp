@@ -1,0 +1,105 @@
+#include "server/scene/values.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <tautline/printable.hpp>
+
+#include "server/scene/limits.hpp"
+#include "server/scene/utf8.hpp"
+#include "server/scene/wording.hpp"
+
+namespace tautline::scene::values {
+namespace {
+
+using json::Node;
+using Kind = Node::Kind;
+
+std::string describe(const Node& node) {
+    switch (node.kind) {
+        case Kind::null:
+            return "null";
+        case Kind::boolean:
+            return node.boolean ? "true" : "false";
+        case Kind::number:
+            return fmt::format("{}", node.number);
+        case Kind::text:
+            return "the text " + in_quotes(node.text);
+        case Kind::list:
+            return node.size == 0 ? "an empty list" : fmt::format("a list of {}", node.size);
+        case Kind::object:
+            break;
+    }
+    return "an object";
+}
+
+bool is_whole_number(const Node& node) { return node.kind == Kind::number && node.number == std::trunc(node.number); }
+
+/// [1,5, 2] is valid JSON, but whoever wrote it meant [1.5, 2].
+bool may_have_decimal_commas(const Node& list) {
+    return list.kind == Kind::list && (list.size == 3 || list.size == 4) &&
+           std::ranges::count_if(list.children, is_whole_number) >= 2;
+}
+
+}  // namespace
+
+WrongValue::WrongValue(const std::string& wanted, const Node& found)
+    : std::runtime_error("must be " + wanted + ", not " + describe(found)) {}
+
+double number(const Node& node) {
+    if (node.kind == Kind::text) throw WrongValue("a number without quotes, such as 0.5", node);
+    if (node.kind != Kind::number) throw WrongValue("a number", node);
+    return node.number;
+}
+
+std::size_t count(const Node& node, std::size_t most) {
+    if (!is_whole_number(node) || node.number < 1 || node.number > static_cast<double>(most)) {
+        throw WrongValue(fmt::format("a whole number from 1 to {}", most), node);
+    }
+    return static_cast<std::size_t>(node.number);
+}
+
+bool boolean(const Node& node) {
+    if (node.kind != Kind::boolean) throw WrongValue("true or false", node);
+    return node.boolean;
+}
+
+Vec2 vector(const Node& node) {
+    if (may_have_decimal_commas(node)) {
+        throw WrongValue(fmt::format(
+            "must be two numbers [x, y], not {}; write a decimal point, not a decimal comma, as in [1.5, 2]",
+            node.size));
+    }
+    if (node.kind != Kind::list || node.size != 2) throw WrongValue("two numbers [x, y]", node);
+    if (node.children.size() != 2) throw WrongValue("must be two numbers [x, y], not a list of objects");
+    return {number(node.children[0]), number(node.children[1])};
+}
+
+std::uint32_t color(const Node& node) {
+    std::string digits = node.text.starts_with('#') ? node.text.substr(1) : "";
+    if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
+    std::uint32_t rgb = 0;
+    const char* end = digits.data() + digits.size();
+    if (digits.size() != 6 || std::from_chars(digits.data(), end, rgb, 16).ptr != end) {
+        throw WrongValue(R"(a colour such as "#e8833a" or "#e83")", node);
+    }
+    return rgb;
+}
+
+std::string text(const Node& node, std::size_t max_length) {
+    if (node.kind != Kind::text) throw WrongValue("text in double quotes", node);
+    if (const std::size_t length = count_characters(node.text); length > max_length) {
+        throw WrongValue(fmt::format("must be at most {} characters long, not {}", max_length, length));
+    }
+    if (printable(node.text) != node.text) throw WrongValue("one line without control characters", node);
+    return node.text;
+}
+
+std::string name(const Node& node) {
+    if (node.kind == Kind::text && node.text.empty()) throw WrongValue("must not be empty");
+    return text(node, limits::max_name_length);
+}
+
+}  // namespace tautline::scene::values
