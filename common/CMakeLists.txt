@@ -3,3 +3,14 @@ add_library(tautline_basics INTERFACE)
 target_include_directories(tautline_basics INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
 include(state_line.cmake)
+
+add_library(tautline_common STATIC find_body.cpp framing.cpp snapshot_codec.cpp structure_decoder.cpp
+                                   structure_encoder.cpp text.cpp)
+target_link_libraries(tautline_common PUBLIC tautline_basics tautline_proto)
+
+# Standalone Asio is headers alone. Link it privately: a file that includes it is slow to compile.
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+add_library(tautline_asio INTERFACE)
+target_include_directories(tautline_asio SYSTEM INTERFACE ${ASIO_INCLUDE_DIR})
+target_compile_definitions(tautline_asio INTERFACE ASIO_NO_DEPRECATED)
+target_link_libraries(tautline_asio INTERFACE Threads::Threads)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <tautline/snapshot.hpp>
+
+#include "common/wire.hpp"
+
+namespace tautline {
+
+/// Which field of ServerMessage carries the parts.
+enum class SnapshotUse : std::uint8_t { stream, state_reply };
+
+/// At least one message. Each fits a datagram and decodes alone.
+[[nodiscard]] Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use);
+
+/// Gathers the parts of one snapshot, which may come in any order, twice or never.
+class SnapshotDecoder {
+public:
+    /// Starts from any one part, given the structure that it names. Throws ProtocolError, as `add` does.
+    SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<const Structure> structure);
+
+    /// A part that throws changes nothing.
+    void add(const v1::SnapshotPart& part);
+
+    [[nodiscard]] std::uint64_t sequence() const { return snapshot_.sequence; }
+    [[nodiscard]] bool whole() const { return missing_ == 0; }
+
+    /// For each body, whether its part came.
+    [[nodiscard]] const std::vector<bool>& received() const { return received_; }
+
+    /// Moves the snapshot out. A body whose part did not come has only its id.
+    [[nodiscard]] Snapshot take();
+
+private:
+    Snapshot snapshot_;
+    std::vector<bool> received_;
+    std::size_t missing_ = 0;
+};
+
+}  // namespace tautline

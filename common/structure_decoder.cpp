@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "common/limits.hpp"
+#include "common/protocol_error.hpp"
+#include "common/structure_codec.hpp"
+
+namespace tautline {
+namespace {
+
+Rect from_wire(const v1::Box& box) { return {tautline::from_wire(box.min()), tautline::from_wire(box.max())}; }
+using tautline::from_wire;
+
+void read(const v1::Body& in, BodyInfo& body) {
+    body.radius = in.radius();
+    body.mass = in.mass();
+    body.fixed = in.fixed();
+    body.restitution = in.restitution();
+    body.friction = in.friction();
+    body.drag = in.drag();
+    body.deceleration = in.deceleration();
+    body.force = from_wire(in.force());
+}
+
+void read(const v1::String& in, StringInfo& string) {
+    string.a = BodyId{in.a()};
+    string.b = BodyId{in.b()};
+    string.length = in.length();
+    string.restitution = in.restitution();
+    string.offset_a = from_wire(in.offset_a());
+    string.offset_b = from_wire(in.offset_b());
+}
+
+void read(const v1::Wall& in, WallInfo& wall) {
+    wall.a = from_wire(in.a());
+    wall.b = from_wire(in.b());
+    wall.restitution = in.restitution();
+    wall.friction = in.friction();
+}
+
+void read(const v1::Zone& in, ZoneInfo& zone) {
+    if (in.has_box()) {
+        zone.shape = from_wire(in.box());
+    } else {
+        zone.shape = Disc{from_wire(in.circle().center()), in.circle().radius()};
+    }
+}
+
+/// Returns how many entries it added.
+template <class Written, class Removed, class Info, class Id>
+std::size_t collect(const Written& written, const Removed& removed, std::vector<Info>& infos, std::vector<Id>& ids) {
+    for (const auto& in : written) {
+        Info& info = infos.emplace_back();
+        info.id = Id{in.id()};
+        info.name = in.name();
+        if (in.has_color()) info.color = in.color();
+        read(in, info);
+    }
+    for (const std::uint64_t id : removed) ids.push_back(Id{id});
+    return static_cast<std::size_t>(written.size()) + static_cast<std::size_t>(removed.size());
+}
+
+template <class Info, class Id>
+std::vector<Info> merged(const std::vector<Info>& before, std::vector<Info> written, const std::vector<Id>& removed) {
+    if (std::ranges::adjacent_find(written, std::greater_equal{}, &Info::id) != written.end() ||
+        !std::ranges::is_sorted(removed)) {
+        throw ProtocolError("a structure's ids are not in rising order");
+    }
+    std::vector<Info> after;
+    after.reserve(before.size() + written.size());
+    auto next = written.begin();
+    for (const Info& old : before) {
+        for (; next != written.end() && next->id <= old.id; ++next) after.push_back(std::move(*next));
+        const bool replaced = !after.empty() && after.back().id == old.id;
+        if (!replaced && !std::ranges::binary_search(removed, old.id)) after.push_back(old);
+    }
+    std::move(next, written.end(), std::back_inserter(after));
+    return after;
+}
+
+void check(const Structure& structure) {
+    if (structure.bodies.size() + structure.strings.size() + structure.walls.size() + structure.zones.size() >
+        limits::max_structure_entries) {
+        throw ProtocolError("a structure has too many parts");
+    }
+    if (!std::isfinite(structure.tick_rate) || structure.tick_rate <= 0) {
+        throw ProtocolError("a structure has no tick rate");
+    }
+    for (const StringInfo& string : structure.strings) {
+        if (structure.find_body(string.a) == nullptr || structure.find_body(string.b) == nullptr) {
+            throw ProtocolError("a string is tied to a body that does not exist");
+        }
+    }
+}
+
+}  // namespace
+
+bool StructureDecoder::add(const v1::StructurePart& part) {
+    const std::uint64_t version = current_ ? current_->version : 0;
+    if ((part.from_version() != 0 && part.from_version() != version) || part.version() <= version) {
+        throw ProtocolError("a change to the structure does not follow from version " + std::to_string(version));
+    }
+    Structure& written = change_.written;
+    change_.entries += collect(part.bodies(), part.removed_bodies(), written.bodies, change_.removed_bodies);
+    change_.entries += collect(part.strings(), part.removed_strings(), written.strings, change_.removed_strings);
+    change_.entries += collect(part.walls(), part.removed_walls(), written.walls, change_.removed_walls);
+    change_.entries += collect(part.zones(), part.removed_zones(), written.zones, change_.removed_zones);
+    if (change_.entries > limits::max_structure_entries) throw ProtocolError("a change has too many parts");
+    if (part.last()) finish(part);
+    return part.last();
+}
+
+void StructureDecoder::finish(const v1::StructurePart& last) {
+    Change change = std::exchange(change_, {});
+    const Structure empty;
+    const Structure& before = last.from_version() == 0 ? empty : *current_;
+
+    Structure after;
+    after.version = last.version();
+    after.title = last.settings().title();
+    after.gravity = from_wire(last.settings().gravity());
+    after.tick_rate = last.settings().tick_rate();
+    if (last.settings().has_bounds()) after.bounds = from_wire(last.settings().bounds());
+    after.bodies = merged(before.bodies, std::move(change.written.bodies), change.removed_bodies);
+    after.strings = merged(before.strings, std::move(change.written.strings), change.removed_strings);
+    after.walls = merged(before.walls, std::move(change.written.walls), change.removed_walls);
+    after.zones = merged(before.zones, std::move(change.written.zones), change.removed_zones);
+    check(after);
+    current_ = std::make_shared<const Structure>(std::move(after));
+}
+
+}  // namespace tautline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tautline/v1/session.pb.h>
+#include <tautline/vec2.hpp>
+
+// Small conversions to and from the generated messages.
+namespace tautline {
+
+/// Serialised messages, without framing, to be sent in this order.
+using Messages = std::vector<std::string>;
+
+template <class Message>
+[[nodiscard]] bool parse(std::string_view bytes, Message& message) {
+    return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+inline Vec2 from_wire(const v1::Vector& vector) { return {vector.x(), vector.y()}; }
+
+inline void to_wire(Vec2 vector, v1::Vector* out) {
+    out->set_x(vector.x);
+    out->set_y(vector.y);
+}
+
+}  // namespace tautline
