@@ -7,9 +7,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "common/usage.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/scenes.hpp"
+#include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/scene_error.hpp"
@@ -39,6 +41,23 @@ void add_threads_option(CLI::App& verb, int& threads) {
     verb.add_option("--threads", threads, "Threads for the physics (default: one a core); the result is the same")
         ->type_name("T")
         ->transform(whole_number(1, physics::ranges::max_threads));
+}
+
+void add_serve(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("serve", "Host a scene for clients to join");
+    const auto options = std::make_shared<ServeOptions>();
+    verb.add_option("SCENE", options->scene, "A scene file, or the name of a built-in scene (default: playground)");
+    verb.add_option("--host", options->server.host, "Where to listen (default: loopback); 0.0.0.0 or :: is everywhere")
+        ->type_name("ADDR");
+    verb.add_option("--port", options->server.port, "For TCP and UDP (default: 7777); 0 picks a free one")
+        ->type_name("N")
+        ->transform(whole_number(0, UINT16_MAX));
+    verb.add_option("--snapshot-rate", options->server.snapshot_rate, "Default: 20, and never above the tick rate")
+        ->type_name("HZ")
+        ->check(number_between(limits::min_snapshot_rate, limits::max_snapshot_rate));
+    add_threads_option(verb, options->threads);
+    verb.add_flag("--json", options->json, "Once listening, print the port as JSON in place of the banner");
+    verb.callback([options] { serve(*options); });
 }
 
 void add_simulate(CLI::App& program) {
@@ -72,24 +91,11 @@ void add_scenes(CLI::App& program) {
     verb.callback([name] { name->empty() ? list_scenes() : print_scene(name->as<std::string>()); });
 }
 
-/// CLI11 reports a missing verb or option before a word it does not know, though that word is usually the cause.
-std::string explain(const CLI::ParseError& error, const CLI::App& program) {
-    const std::vector<std::string> unknown = program.remaining(true);
-    const std::vector<CLI::App*> chosen = program.get_subcommands();
-    if (!chosen.empty()) {
-        const std::string cause = unknown.empty() ? error.what() : "unexpected \"" + unknown.front() + '"';
-        return cause + "; see `tautline-server " + chosen.front()->get_name() + " --help`";
-    }
-    std::string verbs;
-    for (const CLI::App* verb : program.get_subcommands({})) verbs += (verbs.empty() ? "" : ", ") + verb->get_name();
-    return (unknown.empty() ? "a verb is needed" : '"' + unknown.front() + "\" is not a verb") + "; choose from " +
-           verbs;
-}
-
 void run(int argc, char** argv) {
     CLI::App program("Hosts and simulates 2D worlds of balls, strings and walls.", "tautline-server");
     program.set_version_flag("--version", "tautline-server " TAUTLINE_VERSION);
     program.require_subcommand(1);
+    add_serve(program);
     add_simulate(program);
     add_scenes(program);
     try {
@@ -97,7 +103,7 @@ void run(int argc, char** argv) {
     } catch (const CLI::Success& help_or_version) {
         program.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
-        throw Failure(ExitStatus::bad_usage_or_file, explain(error, program));
+        throw Failure(ExitStatus::bad_usage_or_file, explain_usage(error, program));
     }
 }
 

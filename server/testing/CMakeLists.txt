@@ -1,0 +1,2 @@
+add_library(tautline_testing STATIC test_server.cpp)
+target_link_libraries(tautline_testing PUBLIC tautline_app tautline_client)

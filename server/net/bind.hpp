@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/ip/udp.hpp>
+
+namespace tautline::net {
+
+/// A TCP and a UDP socket for each address, all on one port.
+struct BoundSockets {
+    std::vector<asio::ip::tcp::acceptor> acceptors;
+    std::vector<asio::ip::udp::socket> udp;
+    std::uint16_t port = 0;
+    bool loopback_only = true;
+};
+
+/// An empty `host` is the loopback of both IPv4 and IPv6, and port 0 picks a free one. Throws ListenError.
+[[nodiscard]] BoundSockets bind_sockets(asio::io_context& io, const std::string& host, std::uint16_t port);
+
+}  // namespace tautline::net

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/net/feed.hpp"
+
+namespace tautline::net {
+
+/// The world as it flows to one client. It turns to the feed only once the last update is all taken, so a slow
+/// reader skips to the newest state and holds no backlog.
+class Outflow {
+public:
+    explicit Outflow(Feed& feed) : feed_(&feed) {}
+
+    /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs. Call when `idle`.
+    void queue_latest(bool by_udp);
+
+    /// Queues the answer to a GetState, which ends with `reply`. Call when `idle`.
+    void queue_state(const Snapshot& state, std::string reply);
+
+    /// Whether all that was queued for TCP has been taken.
+    [[nodiscard]] bool idle() const { return stream_.empty(); }
+
+    /// The next message for TCP. Call when not `idle`.
+    [[nodiscard]] std::string take_message();
+
+    [[nodiscard]] bool has_datagram() const { return datagrams_.messages || next_datagrams_; }
+
+    /// The next message for UDP. Call when `has_datagram`.
+    [[nodiscard]] std::string take_datagram();
+
+    void drop_datagrams();
+
+private:
+    struct Batch {
+        std::shared_ptr<const Messages> messages;
+        std::size_t taken = 0;
+
+        /// Lets go of `messages` with the last one.
+        std::string take();
+    };
+
+    void queue_structure(const std::shared_ptr<const Structure>& structure);
+
+    Feed* feed_;
+    std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
+    std::uint64_t sequence_ = 0;
+    std::deque<Batch> stream_;  ///< At most a structure and a snapshot.
+    Batch datagrams_;
+    std::shared_ptr<const Messages> next_datagrams_;
+};
+
+}  // namespace tautline::net

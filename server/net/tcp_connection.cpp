@@ -1,0 +1,117 @@
+#include "server/net/tcp_connection.hpp"
+
+#include <netinet/tcp.h>
+
+#include <sstream>
+#include <utility>
+
+#include <asio/write.hpp>
+
+#include "common/limits.hpp"
+#include "common/protocol_error.hpp"
+
+namespace tautline::net {
+namespace {
+
+constexpr std::size_t write_bytes = 64 * 1024;  // A write ends with the message that passes this.
+
+// What the system may hold unsent. More would be a backlog of stale snapshots for a slow reader.
+constexpr int max_unsent_bytes = 16 * 1024;
+
+// Closing a socket with unread input discards its output, so the client gets this long to read why and hang up.
+constexpr std::chrono::seconds linger_limit{1};
+
+}  // namespace
+
+TcpConnection::TcpConnection(asio::ip::tcp::socket socket, Session session, Hooks hooks)
+    : socket_(std::move(socket)),
+      timer_(socket_.get_executor()),
+      session_(std::move(session)),
+      hooks_(std::move(hooks)),
+      frames_(limits::max_client_message_bytes) {
+    // These fail only if the client has gone already, which the first read reports.
+    std::error_code ignored;
+    peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
+    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
+}
+
+void TcpConnection::start() {
+    watch_deadline();
+    read();
+    flush();
+}
+
+void TcpConnection::read() {
+    socket_.async_read_some(asio::buffer(incoming_),
+                            [this, self = shared_from_this()](std::error_code error, std::size_t size) {
+                                if (error || !socket_.is_open()) return end();
+                                if (!session_.close_reason()) take_in({incoming_.data(), size});
+                                flush();
+                                read();
+                            });
+}
+
+void TcpConnection::take_in(std::string_view bytes) {
+    const bool was_welcomed = session_.welcomed();
+    const Time now = Clock::now();
+    frames_.feed(bytes);
+    try {
+        while (const std::optional<std::string_view> message = frames_.next()) session_.receive(*message, now);
+    } catch (const ProtocolError& error) {
+        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what());
+    }
+    if (session_.welcomed() && !was_welcomed) hooks_.joined(*this);
+}
+
+void TcpConnection::flush() {
+    if (!socket_.is_open()) return;
+    if (session_.close_reason() && !lingering_) linger();
+    if (outgoing_.empty()) write();
+    if (session_.has_datagram()) hooks_.has_datagram(session_.id());
+}
+
+void TcpConnection::write() {
+    while (outgoing_.size() < write_bytes) {
+        const std::optional<std::string> message = session_.take_outgoing();
+        if (!message) break;
+        append_frame(outgoing_, *message);
+    }
+    if (outgoing_.empty()) {
+        std::error_code ignored;
+        if (lingering_) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        return;
+    }
+    asio::async_write(socket_, asio::buffer(outgoing_),
+                      [this, self = shared_from_this()](std::error_code error, std::size_t) {
+                          if (error) return end();
+                          outgoing_.clear();
+                          flush();
+                      });
+}
+
+void TcpConnection::watch_deadline() {
+    timer_.expires_at(session_.deadline());
+    timer_.async_wait([this, self = shared_from_this()](std::error_code error) {
+        if (error || lingering_ || !socket_.is_open()) return;
+        session_.advance(Clock::now());
+        if (!session_.close_reason()) watch_deadline();
+        flush();
+    });
+}
+
+void TcpConnection::linger() {
+    lingering_ = true;
+    timer_.expires_after(linger_limit);
+    timer_.async_wait([this, self = shared_from_this()](std::error_code) { end(); });
+}
+
+void TcpConnection::end() {
+    if (!socket_.is_open()) return;
+    std::error_code ignored;
+    socket_.close(ignored);
+    timer_.cancel();
+    hooks_.ended(*this);
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,53 @@
+#include "server/room/pacer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tautline::room {
+namespace {
+
+constexpr double speed_smoothing = 0.25;  // The weight of the latest tick.
+
+}  // namespace
+
+Pacer::Pacer(double tick_rate, double snapshot_rate, Time start)
+    : tick_rate_(tick_rate),
+      snapshot_rate_(snapshot_rate),
+      origin_(start),
+      previous_tick_(start),
+      previous_snapshot_(start) {}
+
+Time Pacer::next_tick() const { return origin_ + from_seconds(static_cast<double>(ticks_ + 1) / tick_rate_); }
+
+Pacer::Beat Pacer::begin_tick(Time now) {
+    const Duration lag = now - next_tick();
+    measure_speed(now, lag);
+    ++ticks_;
+    const Beat beat{.snapshot = snapshot_due(now), .dropped = std::max<Duration>(lag - max_lag, {})};
+    origin_ += beat.dropped;
+    previous_tick_ = now;
+    if (beat.snapshot) previous_snapshot_ = now;
+    return beat;
+}
+
+void Pacer::measure_speed(Time now, Duration lag) {
+    // One long gap is a stall and says nothing of the pace to come, so it takes two drops in a row.
+    if (lag > max_lag && dropping_) {
+        const double speed = std::min(1.0, 1 / (tick_rate_ * to_seconds(now - previous_tick_)));
+        clock_speed_ += speed_smoothing * (speed - clock_speed_);
+    } else if (lag < max_lag / 2) {
+        clock_speed_ = 1;
+    }
+    dropping_ = lag > max_lag;
+}
+
+bool Pacer::snapshot_due(Time now) const {
+    // Counting ticks spaces snapshots evenly in world time. Real time keeps them coming when ticks are slow.
+    const auto owed = [this](std::uint64_t ticks) {
+        return std::floor(static_cast<double>(ticks) * snapshot_rate_ / tick_rate_);
+    };
+    return snapshot_rate_ >= tick_rate_ || owed(ticks_) > owed(ticks_ - 1) ||
+           to_seconds(now - previous_snapshot_) * snapshot_rate_ >= 2;
+}
+
+}  // namespace tautline::room

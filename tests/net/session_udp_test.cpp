@@ -1,0 +1,102 @@
+#include "tests/net/session_fixture.hpp"
+
+namespace tautline::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+class SessionOverUdp : public SessionTest {
+protected:
+    void SetUp() override { join(); }
+
+    static std::string probe_bytes(std::uint64_t challenge, std::size_t padding) {
+        v1::ClientMessage message;
+        message.mutable_probe()->set_challenge(challenge);
+        message.mutable_probe()->mutable_padding()->resize(padding);
+        return message.SerializeAsString();
+    }
+
+    v1::ProbeAnswer probe(const net::UdpAddress& from, std::uint64_t challenge = 0) {
+        const std::string answer = session.receive_datagram(probe_bytes(challenge, 32), from).value();
+        return decoded(read_datagram(answer).value().message).probe_answer();
+    }
+
+    void prove(const net::UdpAddress& address) { EXPECT_TRUE(probe(address, probe(address).challenge()).proven()); }
+
+    void route(bool udp) {
+        v1::ClientMessage message;
+        message.mutable_route()->set_udp(udp);
+        send(message);
+    }
+
+    /// Publishes a snapshot, and says which way it went.
+    bool next_snapshot_goes_by_udp() {
+        publish(falling_structure(3), ++tick);
+        const bool by_tcp = !drain().empty();
+        const bool by_udp = session.has_datagram();
+        EXPECT_NE(by_tcp, by_udp);
+        if (!by_udp) return false;
+        EXPECT_EQ(decoded(read_datagram(session.take_datagram())->message).snapshot().tick(), tick);
+        return true;
+    }
+
+    std::uint64_t tick = 0;
+    const net::UdpAddress home{0, "home"};
+    const net::UdpAddress elsewhere{0, "elsewhere"};
+};
+
+TEST_F(SessionOverUdp, MovesSnapshotsThereAndBackAsTheClientAsks) {
+    prove(home);
+    EXPECT_FALSE(next_snapshot_goes_by_udp());
+    route(true);
+    EXPECT_TRUE(next_snapshot_goes_by_udp());
+    route(false);
+    EXPECT_FALSE(next_snapshot_goes_by_udp());
+}
+
+TEST_F(SessionOverUdp, SendsNoSnapshotToAnUnprovenAddress) {
+    route(true);
+    const std::uint64_t challenge = probe(home).challenge();
+    EXPECT_FALSE(probe(home, challenge + 1).proven());
+    EXPECT_FALSE(probe(elsewhere, challenge).proven());
+    EXPECT_FALSE(next_snapshot_goes_by_udp());
+}
+
+TEST_F(SessionOverUdp, NeverAnswersWithMoreBytesThanItGot) {
+    std::size_t longest = 0;
+    for (std::size_t padding = 0; padding < 1185; ++padding) {
+        const std::string bytes = probe_bytes(0, padding);
+        const std::string answer = session.receive_datagram(bytes, home).value_or("");
+        ASSERT_LE(answer.size(), datagram_header_bytes + bytes.size());
+        longest = std::max(longest, answer.size());
+    }
+    EXPECT_GT(longest, 1190);  // So that a path which drops long datagrams fails the probe.
+}
+
+TEST_F(SessionOverUdp, FollowsTheClientToANewAddressOnlyOnceThatIsProven) {
+    prove(home);
+    probe(elsewhere);
+    EXPECT_EQ(*session.udp_address(), home);
+    prove(elsewhere);
+    EXPECT_EQ(*session.udp_address(), elsewhere);
+}
+
+TEST_F(SessionOverUdp, KeepsStructureOnTcp) {
+    prove(home);
+    route(true);
+    publish(falling_structure(2, 2), 1);
+    EXPECT_THAT(kinds(drain()), ElementsAre(v1::ServerMessage::kStructure));
+    EXPECT_TRUE(session.has_datagram());
+}
+
+TEST_F(SessionOverUdp, IgnoresBadDatagramsAndStaysOpen) {
+    v1::ClientMessage command;
+    command.mutable_command()->set_number(1);
+    EXPECT_FALSE(session.receive_datagram("\xff\xff\xff", home));
+    EXPECT_FALSE(session.receive_datagram(command.SerializeAsString(), home));
+    EXPECT_FALSE(session.close_reason());
+    EXPECT_TRUE(submitted.empty());
+}
+
+}  // namespace
+}  // namespace tautline::testing
