@@ -1,0 +1,70 @@
+#include "client/cli/watch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include "client/cli/output.hpp"
+#include "common/time.hpp"
+
+namespace tautline::client_cli {
+namespace {
+
+constexpr std::chrono::milliseconds stop_check_interval{50};
+
+std::atomic<bool> signalled = false;
+
+/// Without SA_RESTART, so that a signal also ends a write to a reader that has stalled.
+void catch_stop_signals() {
+    struct sigaction action{};
+    action.sa_handler = [](int) { signalled = true; };
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+bool running(Time end) { return !signalled && Clock::now() < end; }
+
+void print_snapshots(const Client& client, Time end) {
+    SnapshotPrinter print_snapshot;
+    std::optional<Snapshot> snapshot = client.latest();
+    std::uint64_t printed = 0;
+    do {
+        if (snapshot) {
+            if (!print_snapshot(*snapshot)) return;
+            printed = snapshot->sequence;
+        }
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now());
+        snapshot = client.next_snapshot(printed, std::min(left, stop_check_interval));
+    } while (running(end));
+}
+
+void print_frames(const Client& client, Time end, Duration interval) {
+    SnapshotPrinter print_snapshot;
+    Time next_frame = Clock::now();
+    while (running(end)) {
+        if (const std::optional<ConnectionError> ended = client.status().ended) throw ConnectionError(*ended);
+        if (const Time now = Clock::now(); now >= next_frame) {
+            next_frame += interval * (1 + (now - next_frame) / interval);  // Skips frames that it is too late for.
+            const double time = client.render_time();
+            const Snapshot frame = client.sample(time);
+            // Just after joining, the time to draw is still before the first snapshot.
+            if (frame.time <= time && !print_snapshot(frame)) return;
+        }
+        std::this_thread::sleep_until(std::min({next_frame, end, Clock::now() + stop_check_interval}));
+    }
+}
+
+}  // namespace
+
+void watch(const Client& client, const WatchOptions& options) {
+    catch_stop_signals();
+    const Time end = options.seconds ? Clock::now() + from_seconds(*options.seconds) : Time::max();
+    if (options.fps) {
+        print_frames(client, end, from_seconds(1 / *options.fps));
+    } else {
+        print_snapshots(client, end);
+    }
+}
+
+}  // namespace tautline::client_cli

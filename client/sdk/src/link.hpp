@@ -1,0 +1,37 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+
+#include <tautline/network_thread.hpp>
+
+#include "client/sdk/src/address.hpp"
+#include "client/sdk/src/client_session.hpp"
+
+namespace tautline {
+
+/// A session that the network's thread and the user's threads both touch.
+struct SharedSession {
+    ClientSession session;
+    std::mutex mutex;
+    std::condition_variable changed;
+};
+
+/// Carries a session over a TCP and a UDP socket, and runs its timer. The sockets close when the session ends.
+class Link {
+public:
+    /// Starts to connect, sharing `timeout` among the host's addresses.
+    Link(NetworkThread thread, const Address& address, Duration timeout, std::shared_ptr<SharedSession> shared);
+
+    /// Call after changing the session from another thread.
+    void wake();
+
+private:
+    class Sockets;
+
+    NetworkThread thread_;  // First, so that it outlives the sockets.
+    std::shared_ptr<Sockets> sockets_;
+};
+
+}  // namespace tautline

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tautline/snapshot.hpp>
+
+namespace tautline {
+
+/// How long (s) a body is carried on in a straight line past the last news of it.
+constexpr double max_extrapolation = 0.1;
+
+/// The recent snapshots of one epoch, and the motion between them. Copies are cheap and share the snapshots.
+class Timeline {
+public:
+    static constexpr std::size_t max_snapshots = 256;
+    static constexpr std::size_t max_bytes = 64 * 1024 * 1024;
+    static constexpr std::size_t min_snapshots = 6;  ///< Kept whatever their size, since drawing needs them.
+
+    /// Adds a snapshot newer than any before. `received` says which of its bodies arrived, unless it is exact.
+    /// False if it was dropped, because it lacks a body of which nothing is known.
+    bool add(Snapshot snapshot, const std::vector<bool>& received);
+
+    // These need a first snapshot.
+    [[nodiscard]] Snapshot sample(double time) const;
+    [[nodiscard]] const Snapshot& newest() const { return frames_.back()->snapshot; }
+    [[nodiscard]] std::shared_ptr<const Snapshot> share_newest() const { return {frames_.back(), &newest()}; }
+
+    [[nodiscard]] bool empty() const { return frames_.empty(); }
+
+    /// The oldest snapshot whose sequence is above the given one, with any missing bodies estimated.
+    [[nodiscard]] std::optional<Snapshot> after(std::uint64_t sequence) const;
+
+private:
+    struct Frame {
+        Snapshot snapshot;
+
+        /// For a snapshot with parts missing, the time of each body's state: a missing body keeps its last one.
+        std::vector<double> heard_at;
+        std::size_t bytes = 0;
+
+        [[nodiscard]] double time_of(std::size_t body) const {
+            return heard_at.empty() ? snapshot.time : heard_at[body];
+        }
+    };
+
+    [[nodiscard]] bool fill_gaps(Frame& frame, const std::vector<bool>& received) const;
+    [[nodiscard]] Snapshot sample_from(std::size_t frame, double time) const;
+    [[nodiscard]] BodyState body_at(std::size_t frame, std::size_t body, double time) const;
+
+    std::deque<std::shared_ptr<const Frame>> frames_;
+    std::size_t bytes_ = 0;
+};
+
+}  // namespace tautline
