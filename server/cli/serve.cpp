@@ -9,6 +9,7 @@
 
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
 #include <tautline/printable.hpp>
 
 #include "server/cli/failure.hpp"

@@ -1,0 +1,3 @@
+tautline_add_test(client_test
+    SOURCES address_test.cpp client_session_test.cpp render_clock_test.cpp replica_test.cpp timeline_test.cpp
+    LIBRARIES tautline_client tautline_net)

@@ -1,0 +1,8 @@
+tautline_add_test(e2e_test
+    SOURCES bad_clients_test.cpp bots_test.cpp listening_test.cpp relay.cpp
+    LIBRARIES tautline_testing tautline_asio)
+
+find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME BothPrograms COMMAND ${TAUTLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py)
+set_tests_properties(BothPrograms PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server>;TAUTLINE_CLIENT_PROGRAM=$<TARGET_FILE:tautline>")

@@ -1,0 +1,69 @@
+#include "client/sdk/src/render_clock.hpp"
+
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "client/sdk/src/timeline.hpp"
+
+namespace tautline {
+namespace {
+
+constexpr double interval = 0.05;
+constexpr double delay = RenderClock::snapshots_behind * interval;
+
+Time at(double seconds) { return Time{} + from_seconds(seconds); }
+
+TEST(RenderClock, TrailsPunctualSnapshotsByTheDelay) {
+    RenderClock clock({.time = 0}, interval, at(0));
+    for (int i = 1; i <= 100; ++i) clock.observe({.time = i * interval}, at(i * interval));
+    EXPECT_NEAR(clock.time_at(at(5.02)), 5.02 - delay, 1e-6);
+}
+
+TEST(RenderClock, RunsEvenlyAndWithinTheSnapshotsThroughJitter) {
+    std::mt19937 random(7);
+    std::uniform_real_distribution jitter(0.0, 0.04);
+    RenderClock clock({.time = 0}, interval, at(0));
+    constexpr double frame = 0.001;
+    int next = 1;
+    double arrival = interval;
+    double drawn = clock.time_at(at(0));
+    for (int i = 1; i <= 20'000; ++i) {
+        const double now = i * frame;
+        if (now >= arrival) {
+            clock.observe({.time = next * interval}, at(now));
+            arrival = ++next * interval + jitter(random);
+        }
+        const double before = std::exchange(drawn, clock.time_at(at(now)));
+        ASSERT_NEAR((drawn - before) / frame, 1, 0.1) << "at " << now;
+        ASSERT_LT(drawn, (next - 1) * interval) << "at " << now;
+    }
+}
+
+TEST(RenderClock, StopsDuringAStallAndThenJumpsForward) {
+    RenderClock clock({.time = 10}, interval, at(0));
+    EXPECT_EQ(clock.time_at(at(3)), 10 + max_extrapolation);
+    clock.observe({.time = 13}, at(3));
+    EXPECT_NEAR(clock.time_at(at(3)), 13 - delay, interval);
+}
+
+TEST(RenderClock, NeverGoesBackWhenTheServerDropsTime) {
+    RenderClock clock({.time = 10}, interval, at(0));
+    double drawn = clock.time_at(at(3));
+    for (int i = 1; i <= 100; ++i) {
+        const Time now = at(3 + i * interval);
+        clock.observe({.time = 10 + i * interval}, now);
+        const double before = std::exchange(drawn, clock.time_at(now));
+        ASSERT_GE(drawn, before);
+    }
+    EXPECT_NEAR(drawn, 15 - delay, 1e-3);
+}
+
+TEST(RenderClock, SlowsWithAnOverloadedServer) {
+    RenderClock clock({.time = 0, .clock_speed = 0.5}, interval, at(0));
+    for (int i = 1; i <= 100; ++i) clock.observe({.time = i * interval, .clock_speed = 0.5}, at(2 * i * interval));
+    EXPECT_NEAR(clock.time_at(at(10.08)), 5.04 - delay, 1e-6);
+}
+
+}  // namespace
+}  // namespace tautline

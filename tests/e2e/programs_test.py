@@ -1,0 +1,173 @@
+"""Runs `tautline-server serve` and `tautline` as a user does, and checks what they print and how they exit."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import unittest
+
+SERVER = os.environ["TAUTLINE_SERVER_PROGRAM"]
+CLIENT = os.environ["TAUTLINE_CLIENT_PROGRAM"]
+PATIENCE = 60  # Seconds; only a failing test waits this long.
+
+# Nothing moves until it is pushed, apart from "drifter", which is at x = t.
+SCENE = {
+    "title": "Space",
+    "gravity": [0, 0],
+    "bodies": [
+        {"name": "ball", "position": [0, 0], "mass": 2},
+        {"name": "peg", "position": [0, 1000], "fixed": True},
+        {"name": "1", "position": [0, -1000]},
+        {"name": "drifter", "position": [0, 2000], "velocity": [1, 0]},
+    ],
+}
+
+
+def body(line, name):
+    return next(entry for entry in line["bodies"] if entry["name"] == name)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        self.scene = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".json"))
+        json.dump(SCENE, self.scene)
+        self.scene.flush()
+        self.server = self.start(SERVER, "serve", self.scene.name, "--port", "0", "--json")
+        self.port = json.loads(self.server.stdout.readline())["port"]
+        self.dial = ["--server", f"localhost:{self.port}"]
+
+    def start(self, *command):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        process = self.enterContext(subprocess.Popen(command, **pipes))
+        self.addCleanup(process.kill)
+        return process
+
+    def lines(self, verb, *arguments):
+        result = subprocess.run(
+            [CLIENT, verb, *self.dial, *arguments], capture_output=True, text=True, timeout=PATIENCE, check=False
+        )
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    def assert_fails(self, status, words, *command):
+        result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+        self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
+        self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
+        self.assertIn(words, result.stderr)
+
+    def watch(self, *arguments, count):
+        watcher = self.start(CLIENT, "watch", *self.dial, *arguments)
+        return watcher, [json.loads(watcher.stdout.readline()) for _ in range(count)]
+
+
+class Pushing(ProgramTest):
+    def test_a_push_shows_in_the_state_from_its_tick(self):
+        [reply] = self.lines("push", "ball", "-4", "-.5")
+        [state] = self.lines("state")
+        self.assertEqual(body(state, "ball")["velocity"], [-2, -0.25])
+        self.assertAlmostEqual(body(state, "ball")["position"][0], -2 * (state["tick"] - reply["tick"]) / 60)
+
+    def test_a_name_wins_over_an_id(self):
+        self.lines("push", "1", "1", "0")
+        self.lines("push", "3", "0", "-1e0")
+        [state] = self.lines("state")
+        self.assertEqual(body(state, "1")["velocity"], [1, -1])
+        self.assertEqual(body(state, "ball")["velocity"], [0, 0])
+
+    def test_refusals_exit_with_1(self):
+        self.assert_fails(1, 'no body is named "bal"', CLIENT, "push", "bal", "1", "0", *self.dial)
+        self.assert_fails(1, "no body has the id 99", CLIENT, "push", "99", "1", "0", *self.dial)
+        self.assert_fails(1, "is fixed", CLIENT, "push", "peg", "1", "0", *self.dial)
+        self.assert_fails(1, "must be finite", CLIENT, "push", "ball", "nan", "0", *self.dial)
+        self.assert_fails(1, "must be finite", CLIENT, "push", "ball", "0", "-inf", *self.dial)
+        self.assert_fails(1, "over the limit", CLIENT, "push", "ball", "1e30", "0", *self.dial)
+
+    def test_bad_usage_exits_with_2(self):
+        self.assert_fails(2, 'must be a number, not "1,5"', CLIENT, "push", "ball", "1,5", "0", *self.dial)
+        self.assert_fails(2, "Y is required", CLIENT, "push", "ball", "1", *self.dial)
+        self.assert_fails(2, "--fps", CLIENT, "watch", "--fps", "nan", *self.dial)
+        self.assert_fails(2, "1 to 65535", CLIENT, "state", "--server", "localhost:77777")
+        self.assert_fails(2, "is not a verb", CLIENT, "shove")
+
+
+class Watching(ProgramTest):
+    def test_prints_rising_snapshots_on_each_transport(self):
+        for transport in ("auto", "tcp", "udp"):
+            _, lines = self.watch("--transport", transport, count=5)
+            ticks = [line["tick"] for line in lines]
+            self.assertEqual(ticks, sorted(set(ticks)))
+            for line in lines:
+                self.assertAlmostEqual(body(line, "drifter")["position"][0], line["tick"] / 60)
+
+    def test_prints_frames_where_the_bodies_are_at_the_time_drawn(self):
+        _, frames = self.watch("--fps", "200", count=50)
+        times = [frame["time"] for frame in frames]
+        self.assertEqual(times, sorted(times))
+        for frame in frames:
+            self.assertAlmostEqual(body(frame, "drifter")["position"][0], frame["time"])
+
+    def test_ends_by_itself_after_its_seconds(self):
+        self.assertGreaterEqual(len(self.lines("watch", "--seconds", "0.1")), 1)
+
+    def test_ends_quietly_on_a_signal_or_when_its_reader_goes(self):
+        for stop in (lambda process: process.send_signal(signal.SIGINT), lambda process: process.stdout.close()):
+            watcher, _ = self.watch(count=1)
+            stop(watcher)
+            self.assertEqual((watcher.wait(PATIENCE), watcher.stderr.read()), (0, ""))
+
+    def test_says_so_when_the_server_dies(self):
+        watcher, _ = self.watch(count=1)
+        self.server.kill()
+        self.assertIn("lost the connection", watcher.communicate(timeout=PATIENCE)[1])
+        self.assertEqual(watcher.returncode, 3)
+
+
+class Serving(ProgramTest):
+    def assert_stops_cleanly(self, stop_signal):
+        watcher, _ = self.watch(count=1)
+        self.server.send_signal(stop_signal)
+        self.assertEqual(self.server.wait(PATIENCE), 0)
+        self.assertIn("the server stopped", watcher.communicate(timeout=PATIENCE)[1])
+
+    def test_tells_its_clients_and_exits_with_0_on_sigint(self):
+        self.assert_stops_cleanly(signal.SIGINT)
+
+    def test_tells_its_clients_and_exits_with_0_on_sigterm(self):
+        self.assert_stops_cleanly(signal.SIGTERM)
+
+    def test_has_a_banner_that_says_how_to_join(self):
+        server = self.start(SERVER, "serve", self.scene.name, "--port", "0")
+        banner = "".join(server.stdout.readline() for _ in range(3))
+        self.assertRegex(banner, r'(?s)"Space".*Only this machine.*tautline view --server localhost:\d+')
+
+    def test_goes_on_when_nobody_reads_its_log(self):
+        self.server.stderr.close()
+        for _ in range(2):
+            self.assertEqual(len(self.lines("state")), 1)
+
+    def test_cannot_have_a_port_that_is_taken_for_tcp_or_udp(self):
+        self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(self.port))
+        taken = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
+        taken.bind(("127.0.0.1", 0))
+        self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(taken.getsockname()[1]))
+
+    def test_refuses_bad_flags_and_scenes_with_2(self):
+        self.assert_fails(2, "--snapshot-rate", SERVER, "serve", "--port", "0", "--snapshot-rate", "0")
+        self.assert_fails(2, "--port", SERVER, "serve", "--port", "-1")
+        self.assert_fails(2, "no-such-scene", SERVER, "serve", "no-such-scene", "--port", "0")
+
+
+class Connecting(ProgramTest):
+    def test_fails_with_3_when_nothing_listens_or_answers(self):
+        mute = self.enterContext(socket.socket())
+        mute.bind(("127.0.0.1", 0))
+        dial = ["--server", f"127.0.0.1:{mute.getsockname()[1]}"]
+        self.assert_fails(3, "nothing listens there", CLIENT, "state", *dial)
+        mute.listen()
+        self.assert_fails(3, "no answer in time", CLIENT, "state", "--timeout", "0.1", *dial)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "common/framing.hpp"
+#include "common/limits.hpp"
+#include "common/wire.hpp"
+
+namespace tautline::testing {
+
+/// A bare TCP connection to a server on loopback, for what the SDK would never do.
+class RawClient {
+public:
+    explicit RawClient(std::uint16_t port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+        const sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        if (connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+            throw std::system_error(errno, std::generic_category(), "connect");
+        }
+    }
+
+    RawClient(const RawClient&) = delete;
+    RawClient& operator=(const RawClient&) = delete;
+
+    /// With a reset and no farewell, as when a process dies.
+    ~RawClient() {
+        const linger at_once{.l_onoff = 1, .l_linger = 0};
+        setsockopt(socket_, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+        close(socket_);
+    }
+
+    void send_bytes(std::string_view bytes) const { send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
+
+    void say_hello(std::uint32_t version = protocol_version) const {
+        v1::ClientMessage message;
+        message.mutable_hello()->set_protocol_version(version);
+        std::string stream;
+        append_frame(stream, message.SerializeAsString());
+        send_bytes(stream);
+    }
+
+    /// Reads until the server hangs up, and returns the reason that it gave.
+    [[nodiscard]] v1::Close read_to_end() const {
+        FrameReader frames(limits::max_server_message_bytes);
+        v1::ServerMessage last;
+        std::array<char, 4096> buffer{};
+        for (ssize_t size = 0; (size = recv(socket_, buffer.data(), buffer.size(), 0)) > 0;) {
+            frames.feed({buffer.data(), static_cast<std::size_t>(size)});
+            while (const auto message = frames.next()) (void)parse(*message, last);
+        }
+        return last.close();
+    }
+
+private:
+    int socket_;
+};
+
+}  // namespace tautline::testing

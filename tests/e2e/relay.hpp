@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace tautline::testing {
+
+/// Stands between one client and a server on loopback, as a port mapping does, and can lose datagrams.
+class Relay {
+public:
+    explicit Relay(std::uint16_t server_port);
+    Relay(const Relay&) = delete;
+    Relay& operator=(const Relay&) = delete;
+    ~Relay();
+
+    [[nodiscard]] std::string address() const;
+
+    /// 1 blocks UDP, and 0 loses nothing.
+    void lose_every(int nth_datagram);
+
+    [[nodiscard]] std::size_t longest_datagram() const;
+
+private:
+    struct Inside;
+    std::unique_ptr<Inside> inside_;
+};
+
+}  // namespace tautline::testing
