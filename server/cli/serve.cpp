@@ -42,7 +42,7 @@ void raise_file_limit() {
 
 std::shared_ptr<spdlog::logger> make_log() {
     spdlog::init_thread_pool(max_waiting_log_lines, 1);
-    auto log = spdlog::stderr_color_mt<spdlog::async_factory_nonblock>("tautline");
+    auto log = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("tautline");
     log->set_pattern("%Y-%m-%d %T.%e %^%l%$: %v");
     return log;
 }
