@@ -5,6 +5,8 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include <spdlog/async.h>
@@ -21,6 +23,8 @@ namespace {
 
 // Beyond this the oldest lines are dropped, so that a blocked terminal cannot hold up a tick.
 constexpr std::size_t max_waiting_log_lines = 8192;
+
+constexpr std::chrono::seconds log_flush_limit{2};
 
 /// Call before any thread starts: threads inherit the mask, which leaves the signals to `sigwait`.
 sigset_t hold_stop_signals() {
@@ -45,6 +49,15 @@ std::shared_ptr<spdlog::logger> make_log() {
     auto log = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("tautline");
     log->set_pattern("%Y-%m-%d %T.%e %^%l%$: %v");
     return log;
+}
+
+/// Writes out the log, but exits without it if standard error is a pipe that nobody empties.
+void finish_log() {
+    std::thread([] {
+        std::this_thread::sleep_for(log_flush_limit);
+        std::_Exit(EXIT_SUCCESS);
+    }).detach();
+    spdlog::shutdown();
 }
 
 /// What a client should dial.
@@ -91,7 +104,7 @@ void serve(const ServeOptions& options) {
     } catch (const net::ListenError& error) {
         throw Failure(ExitStatus::cannot_listen, error.what());
     }
-    spdlog::shutdown();
+    finish_log();
 }
 
 }  // namespace tautline::cli

@@ -1,11 +1,13 @@
 #include "server/net/outflow.hpp"
 
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace tautline::net {
 
 std::string Outflow::Batch::take() {
-    std::string message = (*messages)[taken++];
+    std::string message = (*messages)[(start + taken++) % messages->size()];
     if (taken == messages->size()) *this = {};
     return message;
 }
@@ -43,7 +45,12 @@ std::string Outflow::take_message() {
 }
 
 std::string Outflow::take_datagram() {
-    if (!datagrams_.messages) datagrams_.messages = std::exchange(next_datagrams_, nullptr);
+    if (!datagrams_.messages) {
+        // A full buffer drops the end of a burst. Steps of the golden ratio spread that loss evenly over the bodies.
+        burst_start_ = std::fmod(burst_start_ + std::numbers::phi, 1.0);
+        datagrams_.start = static_cast<std::size_t>(burst_start_ * static_cast<double>(next_datagrams_->size()));
+        datagrams_.messages = std::exchange(next_datagrams_, nullptr);
+    }
     return datagrams_.take();
 }
 

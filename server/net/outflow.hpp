@@ -40,6 +40,7 @@ public:
 private:
     struct Batch {
         std::shared_ptr<const Messages> messages;
+        std::size_t start = 0;  ///< Taking goes round from this message.
         std::size_t taken = 0;
 
         /// Lets go of `messages` with the last one.
@@ -54,6 +55,7 @@ private:
     std::deque<Batch> stream_;  ///< At most a structure and a snapshot.
     Batch datagrams_;
     std::shared_ptr<const Messages> next_datagrams_;
+    double burst_start_ = 0;  ///< As a share of a snapshot's parts.
 };
 
 }  // namespace tautline::net

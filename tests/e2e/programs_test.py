@@ -147,6 +147,13 @@ class Serving(ProgramTest):
         for _ in range(2):
             self.assertEqual(len(self.lines("state")), 1)
 
+    def test_serves_and_stops_though_its_log_has_filled_the_pipe(self):
+        for _ in range(1000):  # A line of over 100 bytes each, and a pipe holds 64 KiB.
+            with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as stranger:
+                stranger.sendall(b"GET / HTTP/1.1")
+                self.assertIn(b"over the limit", stranger.recv(200))
+        self.assert_stops_cleanly(signal.SIGTERM)
+
     def test_cannot_have_a_port_that_is_taken_for_tcp_or_udp(self):
         self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(self.port))
         taken = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))

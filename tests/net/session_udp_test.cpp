@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/net/session_fixture.hpp"
 
 namespace tautline::testing {
@@ -87,6 +89,24 @@ TEST_F(SessionOverUdp, KeepsStructureOnTcp) {
     publish(falling_structure(2, 2), 1);
     EXPECT_THAT(kinds(drain()), ElementsAre(v1::ServerMessage::kStructure));
     EXPECT_TRUE(session.has_datagram());
+}
+
+TEST_F(SessionOverUdp, ReachesEveryBodyThoughTheSecondHalfOfEachBurstIsLost) {
+    prove(home);
+    route(true);
+    std::set<std::uint64_t> reached;
+    for (int burst = 0; burst < 4; ++burst) {
+        publish(falling_structure(1000, 2), ++tick);
+        drain();
+        std::vector<std::uint64_t> ids;
+        while (session.has_datagram()) {
+            const v1::ServerMessage message = decoded(read_datagram(session.take_datagram())->message);
+            ids.insert(ids.end(), message.snapshot().exact().ids().begin(), message.snapshot().exact().ids().end());
+        }
+        ASSERT_EQ(ids.size(), 1000);
+        reached.insert(ids.begin(), ids.begin() + 500);
+    }
+    EXPECT_EQ(reached.size(), 1000);
 }
 
 TEST_F(SessionOverUdp, IgnoresBadDatagramsAndStaysOpen) {
