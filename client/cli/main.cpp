@@ -9,6 +9,7 @@
 
 #include "client/cli/output.hpp"
 #include "client/cli/push.hpp"
+#include "client/cli/view.hpp"
 #include "client/cli/watch.hpp"
 #include "common/time.hpp"
 #include "common/usage.hpp"
@@ -63,6 +64,17 @@ void add_seconds_option(CLI::App& verb, std::optional<double>& seconds) {
         ->check(number_between(0, max_seconds));
 }
 
+void add_view(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("view", "Open a window on the world, in which you can flick bodies");
+    const auto dial = add_dial_options(verb, Transport::automatic);
+    add_transport_option(verb, dial);
+    const auto options = std::make_shared<ViewOptions>();
+    add_seconds_option(verb, options->seconds);
+    verb.add_option("--screenshot", options->screenshot, "Save the last frame as a PNG; without --seconds, the first")
+        ->type_name("FILE");
+    verb.callback([dial, options] { view([dial] { return dial->join(); }, *options); });
+}
+
 void add_watch(CLI::App& program) {
     CLI::App& verb = *program.add_subcommand("watch", "Print the world as it moves, a line of JSON a snapshot");
     const auto dial = add_dial_options(verb, Transport::automatic);
@@ -108,6 +120,7 @@ void run(int argc, char** argv) {
     CLI::App program("Joins a Tautline server, to watch its world and push things.", "tautline");
     program.set_version_flag("--version", "tautline " TAUTLINE_VERSION);
     program.require_subcommand(1);
+    add_view(program);
     add_watch(program);
     add_state(program);
     add_push(program);

@@ -1,0 +1,111 @@
+#include "client/viewer/sdl/overlay.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "client/viewer/theme.hpp"
+
+namespace tautline::viewer {
+namespace {
+
+// Sizes in points.
+constexpr double margin = 16;
+constexpr double bar_height = 30;
+constexpr double status_width = 330;  ///< Reserved, so that the hints stay put while the numbers change.
+constexpr double hint_gap = 18;
+constexpr Vec2 bubble_padding{10, 5};
+
+struct Hint {
+    const char* input;
+    const char* effect;
+};
+
+/// The most useful first: a narrow window drops them from the end.
+constexpr std::array<Hint, 4> hints = {
+    {{"Drag a ball", " to flick"}, {"Drag elsewhere", " to pan"}, {"Scroll", " to zoom"}, {"F", " to fit"}}};
+
+}  // namespace
+
+void Overlay::draw(const OverlayContent& content) {
+    std::string title_bar = content.title + " – Tautline";
+    if (!has_font()) {
+        window_.set_title(title_bar + " – " + content.trouble.value_or(content.status));
+        return;
+    }
+    window_.set_title(title_bar);
+
+    canvas_.clear(window_.size(), window_.pixels_per_point());
+    add_heading(content);
+    add_status_bar(content);
+    flush();
+    if (content.tag) add_bubble(content.tag->text, content.tag->above, theme::fixed_body);
+    flush();
+    if (content.trouble) {
+        add_bubble(*content.trouble, {window_.size().x / 2, window_.size().y - bar_height - margin}, theme::trouble);
+    }
+    flush();
+    text_.end_frame();
+}
+
+void Overlay::add_heading(const OverlayContent& content) {
+    const double middle = margin + 10;
+    const double title_height = text_.measure("Title", TextSize::large).y;
+    words_.push_back({content.title, TextSize::large, {margin, middle - title_height / 2}, theme::text});
+
+    const double right = window_.size().x - margin;
+    const double left = right - content.scale_length;
+    canvas_.sharp_rect({{left, middle}, {right, middle + 1}}, theme::quiet_text);
+    for (const double x : {left, right}) canvas_.sharp_rect({{x, middle - 3}, {x + 1, middle + 4}}, theme::quiet_text);
+    const Vec2 size = text_.measure(content.scale, TextSize::small);
+    words_.push_back({content.scale, TextSize::small, {left - 8 - size.x, middle - size.y / 2}, theme::quiet_text});
+}
+
+void Overlay::add_status_bar(const OverlayContent& content) {
+    const Vec2 screen = window_.size();
+    const double middle = screen.y - bar_height / 2;
+    canvas_.sharp_rect({{0, screen.y - bar_height}, screen}, theme::panel);
+    canvas_.disc({margin + 4, middle}, 4, content.connected ? theme::healthy : theme::trouble);
+
+    const double left = margin + 16;
+    const Vec2 size = text_.measure(content.status, TextSize::small);
+    words_.push_back({content.status, TextSize::small, {left, middle - size.y / 2}, theme::quiet_text});
+    add_hints(left + std::max(size.x, status_width), middle);
+}
+
+void Overlay::add_hints(double left_limit, double middle) {
+    const auto width_of = [this](const char* text) { return text_.measure(text, TextSize::small).x; };
+    double left = window_.size().x - margin + hint_gap;
+    std::size_t count = 0;
+    for (const auto& [input, effect] : hints) {
+        const double width = width_of(input) + width_of(effect) + hint_gap;
+        if (left - width < left_limit) break;
+        left -= width;
+        ++count;
+    }
+    for (const auto& [input, effect] : std::span(hints).first(count)) {
+        const double top = middle - text_.measure(input, TextSize::small).y / 2;
+        words_.push_back({input, TextSize::small, {left, top}, theme::text});
+        words_.push_back({effect, TextSize::small, {left + width_of(input), top}, theme::quiet_text});
+        left += width_of(input) + width_of(effect) + hint_gap;
+    }
+}
+
+void Overlay::add_bubble(const std::string& text, Vec2 bottom_middle, Color edge) {
+    const Vec2 size = text_.measure(text, TextSize::small) + 2 * bubble_padding;
+    const Vec2 farthest = window_.size() - size - Vec2{2, bar_height + 2};
+    const Vec2 corner{std::max(std::min(bottom_middle.x - size.x / 2, farthest.x), 2.0),
+                      std::max(std::min(bottom_middle.y - size.y, farthest.y), 2.0)};
+    const Extent box{corner, corner + size};
+    canvas_.rounded_rect(box.grown(1), 7, edge);
+    canvas_.rounded_rect(box, 6, theme::panel);
+    words_.push_back({text, TextSize::small, corner + bubble_padding, theme::text});
+}
+
+void Overlay::flush() {
+    window_.draw(canvas_);
+    for (const Words& words : words_) text_.draw(words.text, words.size, words.top_left, words.color);
+    canvas_.clear(window_.size(), window_.pixels_per_point());
+    words_.clear();
+}
+
+}  // namespace tautline::viewer

@@ -1,0 +1,33 @@
+#include "client/viewer/sdl/show.hpp"
+
+#include <thread>
+
+#include "client/viewer/sdl/viewer.hpp"
+
+namespace tautline::viewer {
+
+void require_display() { const Display display; }
+
+void show(Client& client, const ShowOptions& options, std::ostream& warnings) {
+    using Clock = std::chrono::steady_clock;
+    Viewer viewer(client);
+    if (!viewer.has_font()) {
+        warnings << "warning: no font was found, so the status line is in the title bar. Install one, such as "
+                    "DejaVu Sans (fonts-dejavu-core).\n";
+    }
+    const Clock::time_point opened = Clock::now();
+    while (true) {
+        const Clock::time_point frame_start = Clock::now();
+        const bool open = viewer.handle_input();
+        viewer.draw();
+        if (!open || (options.duration && frame_start - opened >= *options.duration)) break;
+        viewer.window().present();
+        // Presenting waits for the display, except when the window is hidden or the driver cannot. Sleeping for
+        // a little less than a refresh spares the processor then, and otherwise takes no time.
+        std::this_thread::sleep_until(frame_start + 0.9 * viewer.window().refresh_period());
+    }
+    if (options.screenshot) viewer.window().save_png(*options.screenshot);
+    if (const auto ended = client.status().ended) throw ConnectionError(*ended);
+}
+
+}  // namespace tautline::viewer
