@@ -21,8 +21,8 @@ struct WatchedIterator {
     using pointer = const char*;
     using reference = const char&;
 
-    const char* at;
-    const char** reached;
+    std::string_view::iterator at;
+    std::string_view::iterator* reached;
 
     reference operator*() const { return *at; }
     WatchedIterator& operator++() {
@@ -36,11 +36,11 @@ struct WatchedIterator {
 class TreeBuilder {
 public:
     TreeBuilder(std::string_view text, const EntryHandler& on_entry)
-        : text_(text), reached_(text.data()), on_entry_(on_entry) {}
+        : text_(text), reached_(text.begin()), on_entry_(on_entry) {}
 
     Node read() {
-        nlohmann::json::sax_parse(WatchedIterator{text_.data(), &reached_},
-                                  WatchedIterator{text_.data() + text_.size(), &reached_}, this);
+        nlohmann::json::sax_parse(WatchedIterator{text_.begin(), &reached_}, WatchedIterator{text_.end(), &reached_},
+                                  this);
         return std::move(root_);
     }
 
@@ -78,7 +78,7 @@ public:
 private:
     static constexpr std::size_t entry_depth = 3;  // The root, a list, the entry.
 
-    [[nodiscard]] std::size_t offset() const { return static_cast<std::size_t>(reached_ - text_.data()); }
+    [[nodiscard]] std::size_t offset() const { return static_cast<std::size_t>(reached_ - text_.begin()); }
 
     [[nodiscard]] bool in_entry() const {
         return open_.size() >= entry_depth && open_[1]->kind == Node::Kind::list &&
@@ -135,7 +135,7 @@ private:
     }
 
     std::string_view text_;
-    const char* reached_;
+    std::string_view::iterator reached_;
     const EntryHandler& on_entry_;
     Node root_;
     std::vector<Node*> open_;  // Only the innermost gains children, so the pointers stay valid.
