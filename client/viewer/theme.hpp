@@ -7,25 +7,25 @@
 /// The window's colours. A scene's own colours take precedence over those of its parts here.
 namespace tautline::viewer::theme {
 
-constexpr Color white = Color::rgb(0xffffff);
-constexpr Color black = Color::rgb(0x000000);
+inline constexpr Color white = Color::rgb(0xffffff);
+inline constexpr Color black = Color::rgb(0x000000);
 
-constexpr Color background = Color::rgb(0x171c26);
-constexpr Color grid = Color::rgb(0x1e2430);
-constexpr Color panel = Color::rgb(0x0f131a);
+inline constexpr Color background = Color::rgb(0x171c26);
+inline constexpr Color grid = Color::rgb(0x1e2430);
+inline constexpr Color panel = Color::rgb(0x0f131a);
 
-constexpr Color wall = Color::rgb(0x8593ab);
-constexpr Color fixed_body = Color::rgb(0x66738a);
-constexpr Color string = Color::rgb(0xe9e2cf);
-constexpr Color zone = Color::rgb(0x58c4a7);
+inline constexpr Color wall = Color::rgb(0x8593ab);
+inline constexpr Color fixed_body = Color::rgb(0x66738a);
+inline constexpr Color string = Color::rgb(0xe9e2cf);
+inline constexpr Color zone = Color::rgb(0x58c4a7);
 
 /// For free bodies without a colour, in turn.
-constexpr std::array bodies = {Color::rgb(0xf2705f), Color::rgb(0xf5b84b), Color::rgb(0x5cc89c),
-                               Color::rgb(0x58a8f0), Color::rgb(0xa78bf0), Color::rgb(0xee85b9)};
+inline constexpr std::array bodies = {Color::rgb(0xf2705f), Color::rgb(0xf5b84b), Color::rgb(0x5cc89c),
+                                      Color::rgb(0x58a8f0), Color::rgb(0xa78bf0), Color::rgb(0xee85b9)};
 
-constexpr Color text = Color::rgb(0xe6eaf2);
-constexpr Color quiet_text = Color::rgb(0x8b97ac);
-constexpr Color healthy = Color::rgb(0x5cc89c);
-constexpr Color trouble = Color::rgb(0xf2705f);
+inline constexpr Color text = Color::rgb(0xe6eaf2);
+inline constexpr Color quiet_text = Color::rgb(0x8b97ac);
+inline constexpr Color healthy = Color::rgb(0x5cc89c);
+inline constexpr Color trouble = Color::rgb(0xf2705f);
 
 }  // namespace tautline::viewer::theme

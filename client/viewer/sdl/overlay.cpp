@@ -48,16 +48,23 @@ void Overlay::draw(const OverlayContent& content) {
 }
 
 void Overlay::add_heading(const OverlayContent& content) {
-    const double middle = margin + 10;
-    const double title_height = text_.measure("Title", TextSize::large).y;
-    words_.push_back({content.title, TextSize::large, {margin, middle - title_height / 2}, theme::text});
+    // It cannot be seen until the world is moved under the words, and then keeps them legible.
+    const auto add_backing = [this](const Extent& words) {
+        canvas_.rounded_rect(words.grown(6), 6, theme::background.faded(0.85));
+    };
+    const Vec2 title_size = text_.measure(content.title, TextSize::large);
+    add_backing({{margin, margin}, Vec2{margin, margin} + title_size});
+    words_.push_back({content.title, TextSize::large, {margin, margin}, theme::text});
 
+    const double middle = margin + 10;
     const double right = window_.size().x - margin;
     const double left = right - content.scale_length;
+    const Vec2 size = text_.measure(content.scale, TextSize::small);
+    const Vec2 corner{left - 8 - size.x, middle - size.y / 2};
+    add_backing({corner, {right, corner.y + size.y}});
     canvas_.sharp_rect({{left, middle}, {right, middle + 1}}, theme::quiet_text);
     for (const double x : {left, right}) canvas_.sharp_rect({{x, middle - 3}, {x + 1, middle + 4}}, theme::quiet_text);
-    const Vec2 size = text_.measure(content.scale, TextSize::small);
-    words_.push_back({content.scale, TextSize::small, {left - 8 - size.x, middle - size.y / 2}, theme::quiet_text});
+    words_.push_back({content.scale, TextSize::small, corner, theme::quiet_text});
 }
 
 void Overlay::add_status_bar(const OverlayContent& content) {
