@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include <tautline/snapshot.hpp>
+
+#include "client/viewer/camera.hpp"
+
+namespace tautline::viewer {
+
+MATCHER_P2(IsNear, expected, tolerance, "") {
+    *result_listener << "(" << arg.x << ", " << arg.y << ") against (" << expected.x << ", " << expected.y << ")";
+    return length(arg - expected) <= tolerance;
+}
+
+/// Builds a snapshot without a server.
+struct Sketch {
+    Structure structure{.gravity = {0, -9.81}};
+    std::vector<BodyState> states;
+
+    BodyId add(BodyInfo body, Vec2 position, Vec2 velocity = {}) {
+        body.id = BodyId{states.size() + 1};
+        structure.bodies.push_back(body);
+        states.push_back({body.id, position, velocity});
+        return body.id;
+    }
+
+    [[nodiscard]] Snapshot snapshot() const {
+        return {.structure = std::make_shared<Structure>(structure), .bodies = states};
+    }
+};
+
+/// Shows the origin in the middle of a square screen, with `half_side` metres from there to each margin.
+/// At the default that is 100 points to a metre.
+inline Camera square_camera(double half_side = 4) {
+    Camera camera;
+    camera.resize({800 + 2 * Camera::fit_margin, 800 + 2 * Camera::fit_margin});
+    camera.fit(Extent::around({0, 0}, half_side));
+    return camera;
+}
+
+}  // namespace tautline::viewer
