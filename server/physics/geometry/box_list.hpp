@@ -1,0 +1,83 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/physics/geometry/box_grid.hpp"
+
+namespace tautline::physics {
+
+/// Boxes that are added between searches, which a BoxGrid does not allow. A search may meet an entry twice.
+class BoxList {
+public:
+    /// `cell` (m) should be a few times a typical box's side.
+    void reset(double cell, std::size_t expected_count) {
+        cells_per_metre_ = 1 / cell;
+        bucket_count_ = std::bit_ceil(expected_count + 1);
+        entries_.clear();
+        nodes_.clear();
+        oversized_.clear();
+    }
+
+    [[nodiscard]] std::span<const BoxGrid::Entry> entries() const { return entries_; }
+
+    void add(const BoxGrid::Entry& entry) {
+        if (entries_.empty()) heads_.assign(bucket_count_, end);
+        const auto index = static_cast<std::uint32_t>(entries_.size());
+        entries_.push_back(entry);
+        const bool filed = for_each_bucket(entry.box, [&](std::size_t bucket) {
+            nodes_.push_back({index, heads_[bucket]});
+            heads_[bucket] = static_cast<std::uint32_t>(nodes_.size() - 1);
+        });
+        if (!filed) oversized_.push_back(index);
+    }
+
+    template <class Visit>
+    void query(const Box& box, Visit visit) const {
+        if (entries_.empty()) return;
+        const auto offer = [&](std::uint32_t index) {
+            if (overlap(entries_[index].box, box)) visit(entries_[index]);
+        };
+        const bool searched = for_each_bucket(box, [&](std::size_t bucket) {
+            for (std::uint32_t node = heads_[bucket]; node != end; node = nodes_[node].next) offer(nodes_[node].entry);
+        });
+        if (searched) {
+            for (const std::uint32_t index : oversized_) offer(index);
+        } else {
+            for (std::uint32_t index = 0; index < entries_.size(); ++index) offer(index);
+        }
+    }
+
+private:
+    static constexpr std::uint32_t end = ~0U;
+    static constexpr double max_cells_across = 6;
+
+    struct Node {
+        std::uint32_t entry;
+        std::uint32_t next;
+    };
+
+    /// False, with nothing visited, for a box that spans too many cells.
+    template <class Visit>
+    bool for_each_bucket(const Box& box, Visit visit) const {
+        if (longer_side(box) * cells_per_metre_ > max_cells_across) return false;
+        const auto index_of = [&](double at) { return static_cast<std::int64_t>(at * cells_per_metre_ + 0x1p42); };
+        for (std::int64_t row = index_of(box.min.y); row <= index_of(box.max.y); ++row) {
+            for (std::int64_t column = index_of(box.min.x); column <= index_of(box.max.x); ++column) {
+                visit(static_cast<std::size_t>(row * 1543 + column) & (bucket_count_ - 1));
+            }
+        }
+        return true;
+    }
+
+    double cells_per_metre_ = 1;
+    std::size_t bucket_count_ = 1;
+    std::vector<BoxGrid::Entry> entries_;
+    std::vector<std::uint32_t> heads_;
+    std::vector<Node> nodes_;
+    std::vector<std::uint32_t> oversized_;
+};
+
+}  // namespace tautline::physics

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/physics/events.hpp"
+#include "server/physics/step/layout.hpp"
+
+namespace tautline::physics {
+
+/// A free body, and a thing near enough for it to touch within the frame.
+struct Pair {
+    std::uint32_t body = 0;
+    std::uint32_t thing = 0;
+};
+
+/// Where an awake body is being stepped.
+struct Seat {
+    std::uint32_t island = 0;
+    std::uint32_t mover = 0;
+};
+
+/// What one island is made of: indices of bodies and of ties, and its pairs.
+struct Members {
+    std::uint32_t island = 0;
+    std::span<const std::uint32_t> bodies;
+    std::span<const std::uint32_t> ties;
+    std::span<const Pair> pairs;
+};
+
+/// The state at the end of a frame, kept apart until every island is known to have stayed clear of the others.
+struct Outcome {
+    std::vector<Motion> motions;
+    std::vector<std::uint8_t> remembered;
+    std::vector<BodyMemory> memories;
+    std::vector<StringMemory> string_memories;
+};
+
+/// A stretch of time, a tick or a part of one, as every island sees it.
+struct Frame {
+    const State& state;
+    const Layout& layout;
+    double start;     ///< World time, s.
+    double duration;  ///< s
+    const BoxGrid& awake;
+    std::span<const Box> reaches;  ///< By body: where it may go without looking for new neighbours.
+    std::span<const Seat> seats;   ///< By body.
+    bool reports_events;
+};
+
+/// A point on a body's path, and the acceleration with which it came there.
+struct Waypoint {
+    std::uint32_t body = 0;
+    double time = 0;  ///< s into the frame.
+    Vec2 position;
+    Vec2 acceleration;
+};
+
+/// What stepping an island turned up, besides its Outcome.
+struct Findings {
+    std::vector<Event> events;
+    std::vector<Waypoint> waypoints;        ///< Only if zones are being watched.
+    std::vector<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first.
+    std::vector<std::uint32_t> trespasses;  ///< Bodies outside the island that such a reach overlaps.
+};
+
+/// Where a body may go in `duration`: along its path, and some way off it, since a push may turn it.
+inline Box reach_of(const Box& path, Vec2 velocity, Vec2 acceleration, double radius, double duration) {
+    constexpr double skin = 0.05;  // Of the radius.
+    constexpr double turn = 0.35;  // Of the distance that it travels.
+    const double travel = (std::abs(velocity.x) + std::abs(velocity.y)) * duration;
+    const double fall = (std::abs(acceleration.x) + std::abs(acceleration.y)) * duration * duration;
+    return widened(path, radius * (1 + skin) + std::min(turn * travel + fall, 2 * radius));
+}
+
+}  // namespace tautline::physics

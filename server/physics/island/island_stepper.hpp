@@ -1,0 +1,41 @@
+#pragma once
+
+#include "server/physics/island/bound_links.hpp"
+#include "server/physics/island/energy_ledger.hpp"
+#include "server/physics/island/impacts.hpp"
+#include "server/physics/island/untangler.hpp"
+
+namespace tautline::physics {
+
+/// Takes one island after another through a frame. Each thread has its own.
+class IslandStepper {
+public:
+    IslandStepper() = default;
+    IslandStepper(const IslandStepper&) = delete;
+    IslandStepper& operator=(const IslandStepper&) = delete;
+    IslandStepper(IslandStepper&&) = delete;
+    IslandStepper& operator=(IslandStepper&&) = delete;
+    ~IslandStepper() = default;
+
+    /// Writes the members' part of `outcome` and adds to `findings`. Returns whether the island may go to sleep.
+    bool step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings);
+
+private:
+    void start(const Frame& frame, const Members& members);
+    bool run_substeps();
+    bool raise_pace();
+    void note_slack_strings();
+    bool store_movers(const EnergyLedger& ledger, bool shifted, Outcome& outcome);
+    void store_links(Outcome& outcome) const;
+
+    Island island_;
+    Solver solver_;
+    Impacts impacts_{island_};
+    BoundLinks bound_{island_, solver_};
+    Untangler untangler_{island_, solver_};
+    Pace pace_;
+    Excess excess_;
+    int redos_ = 0;
+};
+
+}  // namespace tautline::physics

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/physics/geometry/disjoint_sets.hpp"
+#include "server/physics/island/island.hpp"
+#include "server/physics/solver/rows.hpp"
+
+namespace tautline::physics {
+
+/// A link that is closing at the instant of an impact.
+struct Hit {
+    std::uint32_t link = 0;
+    Vec2 normal;
+    double speed = 0;    ///< m/s at which it closes.
+    double impulse = 0;  ///< N s that it was given; 0 if it has to wait its turn.
+};
+
+/// Gives their impulses to the hits of one instant. Those that share a body are solved together, so that neither is
+/// favoured: the impulses that would just stop them all, times 1 + e.
+class WaveSolver {
+public:
+    void solve(Island& island, std::span<Hit> hits);
+
+private:
+    void gather(Island& island, std::span<const Hit> hits);
+    void stop(std::span<Row> rows);
+    void bounce(const Island& island, std::span<const Hit> hits, std::span<Row> rows);
+    void rub(std::span<Row> rows);
+
+    Problem problem_;                    ///< A row's `link` is the index of its hit.
+    std::vector<std::uint32_t> movers_;  ///< By particle.
+    std::vector<std::uint32_t> particle_of_;
+    std::vector<double> fastest_;
+    DisjointSets clusters_;
+};
+
+}  // namespace tautline::physics

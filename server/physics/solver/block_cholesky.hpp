@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <tautline/vec2.hpp>
+
+namespace tautline::physics {
+
+/// Solves (masses + springs) x = b for points in the plane, by a sparse L D L^T factorisation in 2 by 2 blocks.
+/// Points are eliminated fewest neighbours first, so ropes, trees and hubs fill nothing in.
+/// Unlike a general library's, it allocates nothing once warm and rounds alike on every processor.
+class BlockCholesky {
+public:
+    using Edge = std::pair<std::uint32_t, std::uint32_t>;
+
+    /// Stands for a fixed point at the first end of an edge.
+    static constexpr std::uint32_t fixed = ~0U;
+
+    /// Lays the factor out for springs along `edges`. Costs little if they are the same as last time.
+    void analyse(std::uint32_t point_count, std::span<const Edge> edges);
+
+    /// The block products that `factorise` takes.
+    [[nodiscard]] std::size_t work() const { return work_; }
+
+    void start(std::span<const double> masses);
+    void add_spring(std::size_t edge, Vec2 direction, double stiffness);
+    void factorise();
+    void solve(std::span<Vec2> values);
+
+private:
+    struct Block {
+        Vec2 top;
+        Vec2 bottom;
+
+        Vec2 operator*(Vec2 v) const { return {dot(top, v), dot(bottom, v)}; }
+        [[nodiscard]] Vec2 transposed_times(Vec2 v) const { return top * v.x + bottom * v.y; }
+        void add_outer(Vec2 direction, double scale) {
+            top += direction * (direction.x * scale);
+            bottom += direction * (direction.y * scale);
+        }
+        /// Subtracts a b^T.
+        void subtract_product(const Block& a, const Block& b) {
+            top -= b * a.top;
+            bottom -= b * a.bottom;
+        }
+    };
+
+    /// A block of the diagonal, itself factorised, which loses fewer digits than its inverse would.
+    struct Pivot {
+        double first;
+        double slope;
+        double second;
+
+        [[nodiscard]] Vec2 divide(Vec2 v) const {
+            const double y = (v.y - slope * v.x) * second;
+            return {v.x * first - slope * y, y};
+        }
+    };
+
+    void order_points(std::uint32_t point_count);
+
+    std::vector<Edge> edges_;
+    std::vector<std::uint32_t> ranks_;  ///< Each point's place in the order of elimination.
+    std::vector<std::uint32_t> column_starts_;
+    std::vector<std::uint32_t> block_rows_;
+    std::vector<std::uint32_t> edge_blocks_;
+    std::size_t work_ = 0;
+
+    std::vector<Block> diagonal_;
+    std::vector<Pivot> pivots_;
+    std::vector<Block> blocks_;
+    std::vector<double> masses_;
+
+    std::vector<std::uint64_t> neighbours_;  ///< A row of bits for each point.
+    std::vector<std::uint32_t> degrees_;
+    std::vector<Vec2> ordered_;
+};
+
+}  // namespace tautline::physics

@@ -1,0 +1,143 @@
+#include "server/physics/solver/direct_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tautline::physics {
+namespace {
+
+constexpr double max_condition = 1e13;  // Stiffness over the lightest mass; past this, doubles lose that mass.
+constexpr double negligible = 1e-6;     // Of a link's size a second.
+constexpr double nearly_closed = 1e-3;
+constexpr double friction_agreement = 1e-2;
+constexpr int revisions_that_only_drop = 3;  // So that a guess that will not settle still ends with no row pulling.
+
+}  // namespace
+
+std::size_t DirectSolver::prepare(const Problem& problem) {
+    masses_.resize(problem.particles.size() - 1);
+    for (std::size_t i = 0; i < masses_.size(); ++i) masses_[i] = 1 / problem.particles[i + 1].inverse_mass;
+    stiffness_ = std::min(problem.stiffness(), max_condition * std::ranges::min(masses_));
+    edges_.clear();
+    for (const Row& row : problem.rows) {
+        const auto [low, high] = std::minmax(row.a, row.b);
+        edges_.emplace_back(low == 0 ? BlockCholesky::fixed : low - 1, high - 1);
+    }
+    matrix_.analyse(static_cast<std::uint32_t>(masses_.size()), edges_);
+    return matrix_.work() + 6 * edges_.size();
+}
+
+int DirectSolver::improve(Problem& problem, int max_revisions) {
+    guesses_.clear();
+    for (const Row& row : problem.rows) {
+        const bool pushing = row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
+        const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
+        guesses_.push_back({row.impulse, row.side_impulse, pushing, sticking});
+    }
+    int revisions = 0;
+    bool settled = false;
+    while (!settled && revisions < max_revisions) {
+        solve_guess(problem);
+        ++revisions;
+        settled = !revise_guess(problem, revisions + revisions_that_only_drop <= max_revisions);
+    }
+    const double share = settled ? 1 : best_share(problem);
+    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+        Row& row = problem.rows[i];
+        const Guess& guess = guesses_[i];
+        problem.set_impulses(row, guess.impulse + (1 - share) * (row.impulse - guess.impulse),
+                             guess.side_impulse + (1 - share) * (row.side_impulse - guess.side_impulse));
+    }
+    return revisions;
+}
+
+Vec2 DirectSolver::relative_change(const Row& row) const {
+    return (row.b == 0 ? Vec2{} : changes_[row.b - 1]) - (row.a == 0 ? Vec2{} : changes_[row.a - 1]);
+}
+
+void DirectSolver::add_impulse(const Row& row, Vec2 impulse) {
+    if (row.a != 0) changes_[row.a - 1] -= impulse;
+    if (row.b != 0) changes_[row.b - 1] += impulse;
+}
+
+/// Leaves the change in each particle's velocity in `changes_`.
+void DirectSolver::solve_guess(const Problem& problem) {
+    matrix_.start(masses_);
+    changes_.assign(masses_.size(), {});
+    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+        const Row& row = problem.rows[i];
+        const Guess& guess = guesses_[i];
+        double push = -row.impulse;
+        double side = guess.side_impulse - row.side_impulse;
+        if (guess.pushing) {
+            matrix_.add_spring(i, row.normal, stiffness_);
+            push = stiffness_ * problem.shortfall(row);
+        }
+        if (guess.sticking) {
+            matrix_.add_spring(i, perpendicular(row.normal), stiffness_);
+            side = -stiffness_ * cross(row.normal, problem.relative_velocity(row));
+        }
+        add_impulse(row, row.normal * push + perpendicular(row.normal) * side);
+    }
+    matrix_.factorise();
+    matrix_.solve(changes_);
+}
+
+/// Reads the impulses off the answer, cuts them to what is allowed, and says whether the guess was wrong.
+bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
+    bool revised = false;
+    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+        const Row& row = problem.rows[i];
+        Guess& guess = guesses_[i];
+        const Vec2 change = relative_change(row);
+        const double shortfall = problem.shortfall(row) - dot(row.normal, change);
+        if (!guess.pushing) {
+            guess.pushing = may_add && shortfall * row.weight > negligible;
+            revised = revised || guess.pushing;
+            continue;
+        }
+        guess.impulse = row.impulse + stiffness_ * shortfall;
+        if (guess.impulse < 0) {
+            revised = revised || -guess.impulse * row.weight > negligible * row.mass;
+            guess = {0, 0, false, false};
+            continue;
+        }
+        if (row.friction == 0) continue;
+
+        const double slip = cross(row.normal, problem.relative_velocity(row) + change);
+        const double grip = row.friction * guess.impulse;
+        if (guess.sticking) {
+            const double needed = row.side_impulse - stiffness_ * slip;
+            guess.side_impulse = std::clamp(needed, -grip, grip);
+            guess.sticking = std::abs(needed) <= grip;
+            revised = revised || !guess.sticking;
+        } else if (slip * guess.side_impulse >= 0 && may_add) {
+            guess.side_impulse = std::clamp(guess.side_impulse, -grip, grip);
+            guess.sticking = true;
+            revised = true;
+        } else {
+            const double sliding = std::copysign(grip, guess.side_impulse == 0 ? -slip : guess.side_impulse);
+            revised = revised || std::abs(sliding - guess.side_impulse) > friction_agreement * grip;
+            guess.side_impulse = sliding;
+        }
+    }
+    return revised;
+}
+
+/// How far towards an unsettled guess to go: the share that leaves the least kinetic energy, given the targets.
+double DirectSolver::best_share(const Problem& problem) {
+    changes_.assign(masses_.size(), {});
+    double slope = 0;
+    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+        const Row& row = problem.rows[i];
+        const double push = guesses_[i].impulse - row.impulse;
+        const double side = guesses_[i].side_impulse - row.side_impulse;
+        add_impulse(row, row.normal * push + perpendicular(row.normal) * side);
+        slope += push * problem.shortfall(row) - side * cross(row.normal, problem.relative_velocity(row));
+    }
+    double curvature = 0;
+    for (std::size_t i = 0; i < masses_.size(); ++i) curvature += length_squared(changes_[i]) / masses_[i];
+    return curvature > 0 ? std::clamp(slope / curvature, 0.0, 1.0) : 0;
+}
+
+}  // namespace tautline::physics

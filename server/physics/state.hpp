@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "server/physics/parts.hpp"
+
+namespace tautline::physics {
+
+/// The parts of one kind, in the order of their ids. A part's place here is its *index*.
+template <class Id, class Part>
+struct Table {
+    std::vector<Id> ids;
+    std::vector<Part> parts;
+    std::uint64_t last_id = 0;
+
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(ids.size()); }
+
+    [[nodiscard]] std::optional<std::uint32_t> find(Id id) const {
+        if (number(id) - 1 < ids.size() && ids[number(id) - 1] == id)
+            return number(id) - 1;  // Nothing before it is gone.
+        const auto found = std::ranges::lower_bound(ids, id);
+        if (found == ids.end() || *found != id) return std::nullopt;
+        return found - ids.begin();
+    }
+};
+
+/// A *thing* that a body can touch is a body's index, or a wall's with this bit set.
+constexpr std::uint32_t wall_bit = 1U << 31U;
+
+/// The force (N) that a contact carried at the end of the last step, from which the next solve starts.
+struct Load {
+    std::uint32_t thing = 0;
+    float force = 0;
+    float side_force = 0;
+};
+
+/// How finely an island is stepped. Each of its bodies carries a copy, since islands come and go.
+struct Pace {
+    std::uint16_t substeps = 1;
+    std::uint16_t easy_frames = 0;  ///< In a row, for which fewer sub-steps would have done.
+    float easy_need = 0;            ///< The most sub-steps that those frames needed.
+};
+
+/// What the solver remembers about a body that rests on or hangs from something.
+struct BodyMemory {
+    /// A contact belongs to its smaller disc, round which no more than six others fit.
+    static constexpr std::size_t max_loads = 6;
+
+    Pace pace;
+    float still_time = 0;   ///< s
+    float energy_debt = 0;  ///< J: this body's share of what its island has gained through error.
+    float peak_energy = 0;  ///< J: its recent peak of kinetic energy.
+    std::uint32_t load_count = 0;
+    std::array<Load, max_loads> loads{};
+};
+
+struct StringMemory {
+    double tension = 0;      ///< N
+    std::uint64_t taut = 0;  ///< 0 or 1; this wide so that the struct has no padding to save.
+};
+
+/// Everything on which the next tick depends.
+struct State {
+    Settings settings;
+    std::uint64_t tick = 0;
+    Table<BodyId, Body> bodies;  ///< Their positions and velocities are stale; `motions` has them.
+    Table<StringId, String> strings;
+    Table<WallId, Wall> walls;
+    Table<ZoneId, Zone> zones;
+
+    // By body.
+    std::vector<Motion> motions;
+    std::vector<std::uint8_t> remembered;  ///< Whether its entry in `memories` counts.
+    std::vector<BodyMemory> memories;
+    std::vector<std::uint64_t>
+        naps;  ///< 0 if awake. Bodies that fell asleep together share a number, and wake together.
+
+    std::vector<StringMemory> string_memories;
+    std::uint64_t last_nap = 0;
+    bool moved_since_rest = false;
+};
+
+}  // namespace tautline::physics

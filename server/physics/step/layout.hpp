@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/physics/geometry/box_grid.hpp"
+#include "server/physics/geometry/wall_shape.hpp"
+#include "server/physics/state.hpp"
+#include "server/physics/step/string_paths.hpp"
+
+namespace tautline::physics {
+
+/// A body's constants, in the form that the step reads.
+struct Traits {
+    Vec2 acceleration;  ///< From gravity and its own force.
+    double radius = 0;
+    double inverse_mass = 0;  ///< 0 if fixed.
+    double restitution = 0;
+    double friction = 0;
+    double drag = 0;
+    double deceleration = 0;
+};
+
+/// What the step works out from a State and keeps until that changes. It holds nothing that a State does not.
+class Layout {
+public:
+    std::vector<Traits> traits;
+    std::vector<Tie> ties;
+    std::vector<WallShape> walls;
+    std::vector<std::uint32_t> awake_bodies;
+    std::vector<std::uint32_t> awake_ties;
+    BoxGrid dormant;  ///< The things that stay put: walls, fixed bodies and sleeping ones.
+
+    void note_bodies_changed() { bodies_stale_ = true; }
+    void note_strings_changed() { strings_stale_ = true; }
+    void note_walls_changed() { walls_stale_ = true; }
+    void note_sleep_changed() { sleep_stale_ = true; }
+
+    /// For a change to one body that moved nothing dormant and left it as free or as fixed as it was.
+    void note_traits_changed(const State& state, std::uint32_t body);
+
+    /// Wakes the bodies that share one of these numbers in `State::naps`.
+    void wake(State& state, std::span<const std::uint64_t> sorted_naps);
+    void wake_all(State& state);
+
+    void refresh(const State& state);
+
+private:
+    void sort_by_sleep(const State& state);
+
+    std::vector<BoxGrid::Entry> entries_;
+    bool bodies_stale_ = true;
+    bool strings_stale_ = true;
+    bool walls_stale_ = true;
+    bool sleep_stale_ = true;
+};
+
+}  // namespace tautline::physics

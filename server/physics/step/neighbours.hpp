@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/physics/island/frame.hpp"
+
+namespace tautline::physics {
+
+/// What each awake body could touch in the coming frame if it kept near its present path.
+struct Neighbours {
+    std::vector<Box> reaches;  ///< By body.
+    BoxGrid grid;              ///< Of those reaches.
+    std::vector<Pair> pairs;
+    std::vector<std::uint32_t> bodies;  ///< Every awake body, with neighbours mostly side by side.
+    std::vector<std::uint64_t>
+        disturbed;          ///< The naps of the sleepers within reach. If there are any, the search stopped there.
+    bool too_fast = false;  ///< Bodies pass so many others that some pairs were left out.
+
+    void find(const State& state, const Layout& layout, double duration);
+
+private:
+    std::vector<BoxGrid::Entry> entries_;
+};
+
+}  // namespace tautline::physics

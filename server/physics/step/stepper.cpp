@@ -1,0 +1,202 @@
+#include "server/physics/step/stepper.hpp"
+
+#include "server/physics/step/zones.hpp"
+
+namespace tautline::physics {
+namespace {
+
+constexpr double min_frame_rate = 60;  // 1/s
+constexpr int max_halvings = 5;        // Of a frame in which bodies pass too many others.
+constexpr int max_wakings = 4;         // In a frame; then everything is woken.
+constexpr int max_mergings = 6;        // Rounds in a frame; then everything is merged.
+constexpr std::size_t bodies_per_task = 256;
+
+}  // namespace
+
+void Stepper::set_threads(std::size_t count) {
+    workers_.set_count(count);
+    desks_.resize(count);
+}
+
+void Stepper::step(std::vector<Event>* events) {
+    events_ = events;
+    const double rate = state_.settings.tick_rate;
+    const int frames = static_cast<int>(std::ceil(min_frame_rate / rate));
+    const double duration = 1 / (rate * frames);
+    for (int i = 0; i < frames; ++i) step_frame(static_cast<double>(state_.tick) / rate + i * duration, duration, 0);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most `max_halvings` deep.
+void Stepper::step_frame(double start, double duration, int halvings) {
+    for (int attempt = 0;; ++attempt) {
+        layout_.refresh(state_);
+        if (layout_.awake_bodies.empty()) return;
+        neighbours_.find(state_, layout_, duration);
+        if (neighbours_.too_fast && halvings < max_halvings) {
+            step_frame(start, duration / 2, halvings + 1);
+            step_frame(start + duration / 2, duration / 2, halvings + 1);
+            return;
+        }
+        if (neighbours_.disturbed.empty() && step_islands(start, duration)) break;
+        wake_disturbed(attempt);
+    }
+    if (events_ != nullptr) report(start, duration);
+    commit();
+}
+
+void Stepper::wake_disturbed(int attempt) {
+    if (attempt >= max_wakings) {
+        layout_.wake_all(state_);
+        return;
+    }
+    std::vector<std::uint64_t>& naps = neighbours_.disturbed;
+    std::ranges::sort(naps);
+    layout_.wake(state_, naps);
+}
+
+/// False if a body was thrown within reach of a sleeper.
+bool Stepper::step_islands(double start, double duration) {
+    partition_.build(state_, layout_, neighbours_.bodies, neighbours_.pairs);
+    outcome_.motions.resize(state_.motions.size());
+    outcome_.remembered.resize(state_.motions.size());
+    outcome_.memories.resize(state_.motions.size());
+    outcome_.string_memories.resize(state_.string_memories.size());
+    for (Desk& desk : desks_) {
+        desk.findings.events.clear();
+        desk.findings.waypoints.clear();
+        desk.findings.reaches.clear();
+        desk.findings.trespasses.clear();
+    }
+    visits_.clear();
+    const Frame frame{state_,
+                      layout_,
+                      start,
+                      duration,
+                      neighbours_.grid,
+                      neighbours_.reaches,
+                      partition_.seats(),
+                      events_ != nullptr};
+    for (int round = 0; visits_.size() < partition_.count(); ++round) {
+        const auto first = static_cast<std::uint32_t>(visits_.size());
+        visit_from(first, frame);
+        find_clashes(first);
+        if (!neighbours_.disturbed.empty()) return false;
+        if (round >= max_mergings && !clashing_.empty()) {
+            clashing_.clear();
+            for (std::uint32_t island = 0; island < visits_.size(); ++island) {
+                if (visits_[island].merged_away) continue;
+                clashing_.push_back(island);
+                clashes_.join(island, clashing_.front());
+            }
+        }
+        merge_clashing();
+    }
+    return true;
+}
+
+void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
+    visits_.resize(partition_.count());
+    const std::size_t count = visits_.size() - first;
+    const std::size_t tasks = std::min(count, layout_.awake_bodies.size() / bodies_per_task + 1);
+    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
+        Findings& findings = desks_[worker].findings;
+        const auto marks = [&] {
+            return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
+                         findings.trespasses.size()};
+        };
+        for (std::size_t island = first + count * task / tasks; island < first + count * (task + 1) / tasks; ++island) {
+            const Marks before = marks();
+            const bool sleepy = desks_[worker].stepper.step(
+                frame, partition_.members(static_cast<std::uint32_t>(island)), outcome_, findings);
+            visits_[island] = {worker, before, marks(), sleepy};
+        }
+    });
+}
+
+/// Lists in `clashing_` the islands that came within reach of another, and joins them in `clashes_`.
+void Stepper::find_clashes(std::uint32_t first_new) {
+    clashes_.reset(visits_.size());
+    clashing_.clear();
+    const auto clash = [&](std::uint32_t a, std::uint32_t b) {
+        if (clashes_.root(a) == clashes_.root(b)) return;
+        clashes_.join(a, b);
+        clashing_.insert(clashing_.end(), {a, b});
+    };
+    const std::span<const Seat> seats = partition_.seats();
+    later_reaches_.clear();
+    std::size_t islands_that_strayed = 0;
+    for (std::uint32_t island = 0; island < visits_.size(); ++island) {
+        const Visit& visit = visits_[island];
+        if (visit.merged_away || visit.first.reaches == visit.last.reaches) continue;
+        const auto reaches = found(visit, &Findings::reaches, &Marks::reaches);
+        later_reaches_.insert(later_reaches_.end(), reaches.begin(), reaches.end());
+        ++islands_that_strayed;
+        if (island < first_new) continue;
+        for (const std::uint32_t body : found(visit, &Findings::trespasses, &Marks::trespasses)) {
+            if (state_.naps[body] != 0) {
+                neighbours_.disturbed.push_back(state_.naps[body]);
+            } else {
+                clash(island, seats[body].island);
+            }
+        }
+    }
+    if (islands_that_strayed < 2) return;
+    later_grid_.build(later_reaches_);
+    later_grid_.for_each_pair(
+        [&](const BoxGrid::Entry& a, const BoxGrid::Entry& b) { clash(seats[a.item].island, seats[b.item].island); },
+        [](const BoxGrid::Entry&) {});
+}
+
+void Stepper::merge_clashing() {
+    std::ranges::sort(clashing_, {}, [&](std::uint32_t island) { return std::pair(clashes_.root(island), island); });
+    clashing_.erase(std::ranges::unique(clashing_).begin(), clashing_.end());
+    for (const std::uint32_t island : clashing_) visits_[island].merged_away = true;
+    for (std::size_t first = 0, last = 1; first < clashing_.size(); first = last++) {
+        while (last < clashing_.size() && clashes_.root(clashing_[last]) == clashes_.root(clashing_[first])) ++last;
+        partition_.merge(std::span(clashing_).subspan(first, last - first));
+    }
+}
+
+void Stepper::report(double start, double duration) {
+    waypoints_.clear();
+    for (const Visit& visit : visits_) {
+        if (visit.merged_away) continue;
+        const auto events = found(visit, &Findings::events, &Marks::events);
+        events_->insert(events_->end(), events.begin(), events.end());
+        const auto waypoints = found(visit, &Findings::waypoints, &Marks::waypoints);
+        waypoints_.insert(waypoints_.end(), waypoints.begin(), waypoints.end());
+    }
+    if (state_.zones.size() == 0) return;
+    for (const std::uint32_t body : layout_.awake_bodies)
+        waypoints_.push_back({body, duration, outcome_.motions[body].position, {}});
+    waypoint_order_.clear();
+    for (std::uint32_t i = 0; i < waypoints_.size(); ++i) waypoint_order_.emplace_back(waypoints_[i].body, i);
+    std::ranges::sort(waypoint_order_);
+    sorted_waypoints_.clear();
+    for (const auto& [body, index] : waypoint_order_) sorted_waypoints_.push_back(waypoints_[index]);
+    report_zone_crossings(state_, start, sorted_waypoints_, *events_);
+}
+
+void Stepper::commit() {
+    for (const std::uint32_t body : layout_.awake_bodies) {
+        state_.moved_since_rest = state_.moved_since_rest || length_squared(outcome_.motions[body].velocity) > 1e-12;
+        state_.motions[body] = outcome_.motions[body];
+        state_.remembered[body] = outcome_.remembered[body];
+        if (outcome_.remembered[body] != 0) state_.memories[body] = outcome_.memories[body];
+    }
+    for (const std::uint32_t tie : layout_.awake_ties) {
+        const std::uint32_t string = layout_.ties[tie].string;
+        state_.string_memories[string] = outcome_.string_memories[string];
+    }
+    for (std::uint32_t island = 0; island < visits_.size(); ++island) {
+        if (visits_[island].merged_away || !visits_[island].sleepy) continue;
+        ++state_.last_nap;
+        for (const std::uint32_t body : partition_.members(island).bodies) {
+            state_.naps[body] = state_.last_nap;
+            state_.motions[body].velocity = {};
+        }
+        layout_.note_sleep_changed();
+    }
+}
+
+}  // namespace tautline::physics

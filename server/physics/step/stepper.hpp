@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "server/physics/island/island_stepper.hpp"
+#include "server/physics/step/neighbours.hpp"
+#include "server/physics/step/partition.hpp"
+#include "server/physics/step/workers.hpp"
+
+namespace tautline::physics {
+
+/// Takes a world through a tick, in frames of at most 1/60 s.
+///
+/// Islands are stepped apart, in the hope that they stay apart. Where an impact throws a body within reach of
+/// another island, the two are merged and stepped again.
+class Stepper {
+public:
+    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), desks_(1) {}
+
+    void set_threads(std::size_t count);
+
+    /// Adds what happened to `events`, if that is given. Leaves `State::tick` alone.
+    void step(std::vector<Event>* events);
+
+private:
+    /// One thread's tools and findings.
+    struct Desk {
+        IslandStepper stepper;
+        Findings findings;
+    };
+
+    /// Where an island's findings lie on its desk.
+    struct Marks {
+        std::size_t events = 0;
+        std::size_t waypoints = 0;
+        std::size_t reaches = 0;
+        std::size_t trespasses = 0;
+    };
+
+    struct Visit {
+        std::size_t desk = 0;
+        Marks first;
+        Marks last;
+        bool sleepy = false;
+        bool merged_away = false;
+    };
+
+    void step_frame(double start, double duration, int halvings);
+    bool step_islands(double start, double duration);
+    void visit_from(std::uint32_t first, const Frame& frame);
+    void find_clashes(std::uint32_t first_new);
+    void merge_clashing();
+    void wake_disturbed(int attempt);
+    void report(double start, double duration);
+    void commit();
+
+    template <class Item>
+    [[nodiscard]] std::span<const Item> found(const Visit& visit, std::vector<Item> Findings::* list,
+                                              std::size_t Marks::* mark) const {
+        return std::span(desks_[visit.desk].findings.*list)
+            .subspan(visit.first.*mark, visit.last.*mark - visit.first.*mark);
+    }
+
+    State& state_;
+    Layout& layout_;
+    std::vector<Event>* events_ = nullptr;
+    Workers workers_;
+    std::deque<Desk> desks_;
+    Neighbours neighbours_;
+    Partition partition_;
+    Outcome outcome_;
+    std::vector<Visit> visits_;  ///< By island.
+    DisjointSets clashes_;
+    std::vector<BoxGrid::Entry> later_reaches_;
+    BoxGrid later_grid_;
+    std::vector<std::uint32_t> clashing_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
+    std::vector<Waypoint> waypoints_;
+    std::vector<Waypoint> sorted_waypoints_;
+};
+
+}  // namespace tautline::physics
