@@ -74,7 +74,11 @@ Vec2 vector(const Node& node) {
     }
     if (node.kind != Kind::list || node.size != 2) throw WrongValue("two numbers [x, y]", node);
     if (node.children.size() != 2) throw WrongValue("must be two numbers [x, y], not a list of objects");
-    return {number(node.children[0]), number(node.children[1])};
+    for (const Node& coordinate : node.children) {
+        if (coordinate.kind != Kind::number)
+            throw WrongValue("must be two numbers [x, y], but holds " + describe(coordinate));
+    }
+    return {node.children[0].number, node.children[1].number};
 }
 
 std::uint32_t color(const Node& node) {

@@ -86,6 +86,7 @@ TEST(SceneErrors, SayWhichTypeIsWanted) {
     expect_refusal(with_body(R"("color": "red")"), "line 3: bodies[1].color", R"(not the text "red")");
     expect_refusal(with_body(R"("position": [1])"), "line 3: bodies[1].position", "[x, y], not a list of 1");
     expect_refusal(with(R"("gravity": [{}, 1])"), "line 2: gravity", "[x, y]");
+    expect_refusal(with(R"("gravity": [0, null])"), "line 2: gravity", "[x, y], but holds null");
     expect_refusal(with(R"("walls": {})"), "line 2: walls", "a list");
     expect_refusal(with(R"("walls": [{"a": [0, 0], "b": [1, 0]}, 7])"), "line 2: walls[1]", "an object");
     expect_refusal(with(R"("zones": [{"center": [0, 0], "max": [1, 1]}])"), "line 2: zones[0]", "either");
