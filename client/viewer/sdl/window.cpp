@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <string_view>
@@ -10,6 +9,7 @@
 
 #include <png.h>
 
+#include "client/viewer/sdl/x11_scale.hpp"
 #include "client/viewer/view_error.hpp"
 
 namespace tautline::viewer {
@@ -18,20 +18,12 @@ namespace {
 constexpr Vec2 preferred_size{1120, 700};
 constexpr Vec2 min_size{360, 240};
 constexpr double max_share_of_desktop = 0.92;
-constexpr double ordinary_dpi = 96;
-constexpr double max_density = 4;
 constexpr int usual_refresh_rate = 60;  ///< Hz, for a display that does not say.
 
 [[noreturn]] void fail(const std::string& action) { throw ViewError("cannot " + action + ": " + SDL_GetError()); }
 
 /// Wayland and macOS measure windows in points. X11 measures them in pixels, and leaves the scaling to us.
-double window_units_per_point() {
-    float dpi = 0;
-    if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0) {
-        return 1;
-    }
-    return std::clamp(std::round(2 * dpi / ordinary_dpi) / 2, 1.0, max_density);
-}
+double window_units_per_point() { return std::string_view(SDL_GetCurrentVideoDriver()) == "x11" ? x11_scale() : 1; }
 
 SDL_Window* open_window(double units_per_point) {
     Vec2 size = preferred_size * units_per_point;
