@@ -67,7 +67,7 @@ TEST_F(RoomTest, RefusesBadPushesWithTheReasonAndChangesNothing) {
     expect_refusal(push("bal\n", {1, 0}), v1::Refusal::UNKNOWN_BODY, R"(no body is named "bal\x0a")");
     expect_refusal(push("peg", {1, 0}), v1::Refusal::FIXED_BODY, "\"peg\" is fixed");
     expect_refusal(push("ball", {NAN, 0}), v1::Refusal::NOT_FINITE, "finite");
-    expect_refusal(push("ball", {0, -INFINITY}), v1::Refusal::NOT_FINITE, "finite");
+    expect_refusal(push("ball", {0, -HUGE_VAL}), v1::Refusal::NOT_FINITE, "finite");
     expect_refusal(push("ball", {20'001, 0}), v1::Refusal::OVER_LIMIT, "limit of 20000 N s");
     expect_refusal(push("ball", {1e300, 1e300}), v1::Refusal::OVER_LIMIT, "limit of 20000 N s");
     EXPECT_LT(push(std::string(60'000, '\1'), {1, 0}).reply.ByteSizeLong(), 1000);

@@ -28,6 +28,7 @@ struct Client::Inside {
 
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only for lack of memory, and the thread could then never be joined.
     ~Inside() { close(); }
 
     /// Reads the session under its lock. Take only handles here, and copy large things after.
