@@ -49,10 +49,14 @@ void BoundLinks::begin(bool steady_ropes) {
         const Vec2 force = link.normal * link.force + perpendicular(link.normal) * link.side_force;
         island_.holds[a.particle].link_acceleration -= force * a.inverse_mass;
         island_.holds[b.particle].link_acceleration += force * b.inverse_mass;
-        if (link.is_string()) continue;
+        if (link.is_string()) {
+            island_.holds[a.particle].pulled = island_.holds[b.particle].pulled = true;
+            continue;
+        }
         a.loads = std::min(a.loads + 1, 2);
         b.loads = std::min(b.loads + 1, 2);
     }
+    temper_expectations();
     for (std::size_t i = 1; i < island_.holds.size(); ++i) island_.aim(island_.holds[i].mover);
     measure_new_links();
 }
@@ -77,19 +81,38 @@ void BoundLinks::sort(Link& link) {
     }
 }
 
+/// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
+/// followed it would meet impacts that never happen, whose impulses the solver could not take back.
+void BoundLinks::temper_expectations() {
+    const int lodged = island_.is_heap() ? 1 : 2;
+    for (Hold& hold : std::span(island_.holds).subspan(1)) {
+        const Mover& mover = island_.movers[hold.mover];
+        if (mover.loads < lodged || hold.pulled) continue;
+        const Vec2 net = island_.traits(mover).acceleration + hold.link_acceleration;
+        if (length_squared(net) <= mover.pull * mover.pull) continue;
+        hold.withheld = net * (1 - mover.pull / length(net));
+        hold.link_acceleration -= hold.withheld;
+    }
+}
+
 /// Tension T on a string of length L is a sideways spring of T / L, which a sub-step h follows only for a mass of
 /// at least h^2 T / L. The mass added is a tiny share of the load that makes such a tension.
 void BoundLinks::add_inertia() {
     inertia_.assign(island_.holds.size(), 0);
-    for (const Link& link : std::span(island_.links).first(island_.string_count)) {
-        const double needed = island_.substep * island_.substep * link.force / link.span;
+    double heaviest = 0;
+    for (const Hold& hold : std::span(island_.holds).subspan(1))
+        heaviest = std::max(heaviest, 1 / island_.traits(island_.movers[hold.mover]).inverse_mass);
+    for (const std::uint32_t index : island_.watched) {
+        const Link& link = island_.links[index];
+        const double needed = island_.substep * island_.substep * link.force / link.size * (link.is_string() ? 1 : 4);
         inertia_[island_.movers[link.a].particle] += needed;
         inertia_[island_.movers[link.b].particle] += needed;
     }
     for (std::size_t i = 1; i < inertia_.size(); ++i) {
         Mover& mover = island_.movers[island_.holds[i].mover];
         const double own = island_.traits(mover).inverse_mass;
-        mover.inverse_mass = inertia_[i] * own > 1 ? 1 / inertia_[i] : own;
+        const double inertia = std::min(inertia_[i], heaviest / 8);
+        mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
         steadied_ = steadied_ || mover.inverse_mass != own;
     }
 }
@@ -141,6 +164,9 @@ double BoundLinks::hold_positions(double& budget) {
         const bool grown = choose_rows();
         if (grown) build_rows();
         const double off = aim_rows();
+        for (std::size_t i = 1; round == 0 && i < moved_at_.size(); ++i) {
+            problem_.particles[i].velocity += island_.holds[i].withheld * (length_ / 2);
+        }
         if (round > 0 && !grown && off <= std::max(settled, 2 * error * length_)) break;
         error = solver_.solve(problem_, budget);
         move_holds();
@@ -196,7 +222,8 @@ void BoundLinks::build_rows() {
             const Mover& b = island_.movers[link.b];
             const Vec2 impulse = rebuilding ? carried_[index] : Vec2{link.force, link.side_force} * (length_ / 2);
             problem_.rows.push_back({a.particle, b.particle, link.normal, 0, 1 / (a.inverse_mass + b.inverse_mass),
-                                     impulse.x, impulse.y, link.friction, 1 / link.size, index, link.continues_path});
+                                     impulse.x, impulse.y, link.friction, link.is_string() ? length_ / link.span : 0,
+                                     1 / link.size, index, link.continues_path});
         }
     }
 }
@@ -230,7 +257,7 @@ void BoundLinks::move_holds() {
         const Vec2 shift = (problem_.particles[i].velocity - moved_at_[i]) * length_;
         moved_at_[i] = problem_.particles[i].velocity;
         mover.path.position += shift;
-        island_.make_room(hold.mover, {mover.path.position, mover.path.position});
+        island_.make_room_after_move(hold.mover, hold.safe_position);
         const double allowed = max_correction * island_.traits(mover).radius;
         if (allowed > 0 && length_squared(shift) > allowed * allowed * excess_.contacts * excess_.contacts) {
             excess_.contacts = length(shift) / allowed;

@@ -38,6 +38,7 @@ public:
 private:
     void sort(Link& link);
     void add_inertia();
+    void temper_expectations();
     void measure_new_links();
     void enlist_new_holds();
     bool choose_rows();

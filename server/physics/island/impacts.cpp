@@ -175,8 +175,9 @@ void Impacts::leave(const Hit& hit) {
     const bool midway = island_.now - island_.substep_start > just_begun * island_.substep;
     if (rests) {
         bind(link, hit.normal);
-    } else if (link.force == 0 || link.is_string() || !midway) {
-        // Midway, a loaded contact stays bound: without it, the forces expected of its neighbours would add energy.
+    } else if (link.force == 0 || link.is_string() ||
+               (!midway && std::max(island_.movers[link.a].loads * (link.a != 0), +island_.movers[link.b].loads) < 2)) {
+        // Any other loaded contact stays bound: without it, the forces expected of its neighbours would add energy.
         release(link);
     }
     island_.jolted = island_.jolted || (midway && link.watched);

@@ -58,11 +58,12 @@ private:
 /// Whether a link's impact is left to the solver, which takes it dead. Deep in a large heap that is how it would
 /// end anyway, after many small bounces.
 inline bool is_buried(const Island& island, const Link& link, Vec2 relative_velocity) {
-    constexpr std::size_t large_heap = 64;
     constexpr double lively = 0.7;
-    const double travel = (std::abs(relative_velocity.x) + std::abs(relative_velocity.y)) * island.substep;
-    return island.holds.size() > large_heap && link.restitution < lively && island.movers[link.a].loads >= 2 &&
-           island.movers[link.b].loads >= 2 && travel < link.size / 2 && !link.is_string();
+    const Mover& b = island.movers[link.b];
+    if (!island.is_heap() || link.is_string() || island.movers[link.a].loads < 2 || b.loads < 2) return false;
+    const double speed = std::abs(relative_velocity.x) + std::abs(relative_velocity.y);
+    return speed * island.substep < link.size / 2 &&
+           (link.restitution < lively || speed * speed < 0.1 * b.pull * link.size);
 }
 
 }  // namespace tautline::physics

@@ -7,6 +7,9 @@ namespace {
 constexpr std::size_t spare_links = 20'000;
 constexpr std::size_t spare_links_per_body = 16;
 
+// A body that rattles to and fro keeps the room that it had, rather than search again at each turn.
+constexpr std::uint8_t searches_before_keeping = 2;
+
 /// (1 - e^-x) / x from the series of e^x, since the library's exponential differs between processors.
 double mean_decay(double x) {
     const double tail = 1 + x / 2 * (1 + x / 3 * (1 + x / 4 * (1 + x / 5)));
@@ -181,8 +184,13 @@ void Island::look_around(std::uint32_t index, const Box& box) {
     const Traits& own = traits(movers[index]);
     const Parabola path = movers[index].path;
     const double left = frame_->duration - now;
-    const Box reach = reach_of(merged(box, box_around(path.position, path.position + path.velocity * left)),
-                               path.velocity, own.acceleration, own.radius, left);
+    Box reach = reach_of(merged(box, box_around(path.position, path.position + path.velocity * left)), path.velocity,
+                         own.acceleration, own.radius, left);
+    if (movers[index].searches < searches_before_keeping) {
+        ++movers[index].searches;
+    } else {
+        reach = merged(reach, widened(movers[index].room, own.radius));
+    }
     movers[index].room = widened(reach, -own.radius);
 
     const std::uint32_t linked = fresh_mark();
@@ -205,6 +213,17 @@ void Island::look_around(std::uint32_t index, const Box& box) {
         later_reaches_.add({reach, body});
     }
 
+    link_dormant(index, reach);
+}
+
+void Island::make_room_after_move(std::uint32_t mover, Vec2 from) {
+    const Vec2 to = movers[mover].path.position;
+    if (encloses(movers[mover].room, to)) return;
+    link_dormant(mover, box_around(from, to));
+    look_around(mover, {to, to});
+}
+
+void Island::link_dormant(std::uint32_t index, const Box& reach) {
     const std::uint32_t older_links = movers[index].first_link;
     frame_->layout.dormant.query(reach, [&](const BoxGrid::Entry& entry) {
         if ((entry.item & wall_bit) == 0 && frame_->state.naps[entry.item] != 0) {
@@ -214,7 +233,7 @@ void Island::look_around(std::uint32_t index, const Box& box) {
         for (std::uint32_t i = older_links; i != no_link; i = links[i].next_of(index)) {
             if (links[i].a == 0 && links[i].source == entry.item && !links[i].is_string()) return true;
         }
-        add_contact(body, entry.item);
+        add_contact(movers[index].body, entry.item);
         return true;
     });
 }

@@ -43,6 +43,8 @@ public:
     [[nodiscard]] std::span<const BoxGrid::Entry> later_reaches() const { return later_reaches_.entries(); }
     [[nodiscard]] bool holds_any() const { return holds.size() > 1; }
 
+    [[nodiscard]] bool is_heap() const { return holds.size() > 64; }
+
     /// A number that no mover is marked with.
     std::uint32_t fresh_mark() { return ++last_mark_; }
 
@@ -71,6 +73,9 @@ public:
     void make_room(std::uint32_t mover, const Box& box) {
         if (!encloses(movers[mover].room, box)) look_around(mover, box);
     }
+
+    /// The same for a mover that has been moved straight from `from`, so that it also knows the walls on the way.
+    void make_room_after_move(std::uint32_t mover, Vec2 from);
 
     /// Whether the straight way from `from` to where the mover is crosses a wall that it is linked to.
     [[nodiscard]] const WallShape* wall_crossed(std::uint32_t mover, Vec2 from) const;
@@ -111,7 +116,10 @@ public:
     /// m/s: a bounce slower than this would be over within about a sub-step, so the link rests instead.
     /// There is no absolute threshold: with nothing pressing, the slowest ball still bounces.
     [[nodiscard]] double rest_speed(const Link& link, double pressing) const {
-        return pressing * substep * std::max(0.06, 2 * (1 - link.restitution)) + speed_noise(link);
+        double speed = pressing * substep;
+        // In a heap, finer sub-steps would only find more bounces to take. These rise a hundredth of a radius.
+        if (is_heap() && !link.is_string()) speed = std::max(speed, std::sqrt(0.02 * pressing * link.size));
+        return speed * std::max(0.06, 2 * (1 - link.restitution)) + speed_noise(link);
     }
 
     /// m/s: a relative speed below this is only rounding.
@@ -131,6 +139,7 @@ private:
     void attach(Link& link);
     void recall_load(Link& link) const;
     void look_around(std::uint32_t index, const Box& box);
+    void link_dormant(std::uint32_t index, const Box& reach);
     [[nodiscard]] Vec2 acceleration_of(const Mover& mover, double duration) const;
     [[nodiscard]] Vec2 parting_direction(const Link& link) const;
 

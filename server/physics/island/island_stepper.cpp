@@ -75,8 +75,8 @@ void IslandStepper::start(const Frame& frame, const Members& members) {
 /// False if the frame must be done again at the pace that is now set.
 bool IslandStepper::run_substeps() {
     const double duration = island_.frame().duration;
-    const bool at_cap =
-        island_.string_count > 0 && (pace_.substeps >= pace::Caps(island_).strings || redos_ == max_redos);
+    const pace::Caps caps(island_);
+    const bool at_cap = pace_.substeps >= std::min(caps.contacts, caps.strings) || redos_ == max_redos;
     const double budget_rate = direct_budget / (redos_ + 1);
     double budget = budget_rate * duration / 2;
     for (int boundary = 1; island_.now < duration;) {

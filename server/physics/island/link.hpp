@@ -22,8 +22,9 @@ struct Mover {
     Box room;                ///< Where its centre may go before it must look for new neighbours.
     bool resisted = false;   ///< By drag or deceleration.
     bool near_wall = false;
-    std::uint8_t loads = 0;  ///< Its contacts that carry force.
-    float pull = 0;          ///< m/s^2: the size of its acceleration from gravity and its own force.
+    std::uint8_t searches = 0;  ///< For new neighbours, in this frame.
+    std::uint8_t loads = 0;     ///< Its contacts that carry force.
+    float pull = 0;             ///< m/s^2: the size of its acceleration from gravity and its own force.
 
     [[nodiscard]] bool held() const { return particle != 0; }
     [[nodiscard]] Parabola path_from(double time) const { return path.from(time - clock); }
@@ -34,6 +35,8 @@ struct Hold {
     std::uint32_t mover = 0;
     Vec2 link_acceleration;  ///< The part of its acceleration that its bound links are expected to give.
     Vec2 safe_position;      ///< The latest at which it was surely on the right side of every wall.
+    Vec2 withheld;           ///< What their last forces would give beyond that.
+    bool pulled = false;     ///< By a string.
 };
 
 enum class LinkKind : std::uint8_t { contact, wall, string };

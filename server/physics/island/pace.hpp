@@ -19,7 +19,9 @@ struct Caps {
     double contacts;
 
     explicit Caps(const Island& island) {
-        const double links = static_cast<double>(island.watched.size()) + 1;
+        // Most of the cost lies in the rows, of which a held body has two or so.
+        const double links = static_cast<double>(island.holds.size() + island.string_count) +
+                             static_cast<double>(island.watched.size()) / 4;
         const double share = std::min(island.frame().duration * 60, 1.0);
         strings = std::ceil(std::clamp(std::floor(8'000 / links), 8.0, max_substeps) * share);
         contacts = std::ceil(std::clamp(std::floor(12'000 / links), 2.0, max_substeps / 2) * share);

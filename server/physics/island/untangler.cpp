@@ -5,9 +5,11 @@ namespace {
 
 constexpr double visible = 0.02;  // Shares of a link's size.
 constexpr double gross = 0.1;
+constexpr double deep = 0.5;
 constexpr double worthwhile = 0.98;  // Of the error before.
 
-constexpr std::size_t small_island = 48;  // Movers; it is solved as a whole even without strings.
+constexpr std::size_t small_island = 48;     // Movers; it is solved as a whole even without strings.
+constexpr std::size_t large_island = 5'000;  // Links.
 constexpr int max_joint_solves = 4;
 constexpr int max_halvings = 4;
 constexpr double direct_budget = 1e5;
@@ -32,11 +34,13 @@ bool Untangler::run() {
         for (int i = 0; i < max_joint_solves && error.past_slop && solve_together(error, budget); ++i) {
         }
     }
-    if (error.past_slop && error.worst < gross) push_apart(error, mild_sweeps);
+    const double urgent = island_.links.size() > large_island ? gross : visible / 2;
+    if (error.past_slop && error.worst < urgent) push_apart(error, mild_sweeps);
     std::size_t work = 0;
-    for (std::size_t i = 0; i < max_searches && error.worst >= gross && work < links_per_frame; ++i) {
-        const std::size_t sweeps = std::clamp(links_per_frame / near_.size() / 4, mild_sweeps, sweeps_per_search);
-        if (!push_apart(error, sweeps)) break;
+    for (std::size_t i = 0; i < max_searches && error.worst >= urgent && work < links_per_frame; ++i) {
+        const std::size_t sweeps = std::clamp(links_per_frame / (4 * near_.size() + 1), mild_sweeps, sweeps_per_search);
+        const bool spread = error.worst > deep && spread_crowds(error);
+        if (!push_apart(error, sweeps) && !spread) break;
         work += sweeps * near_.size() + island_.links.size();
     }
     return before.worst > visible && error.squares < before.squares;
@@ -82,7 +86,7 @@ bool Untangler::solve_together(Error& error, double& budget) {
         for (std::size_t i = 1; i < origins_.size(); ++i) {
             island_.movers[i].path.position = origins_[i] + problem_.particles[i].velocity * duration;
         }
-        if (keep_if_better(error, worthwhile)) return true;
+        if (keep_if_better(error)) return true;
     }
     return false;
 }
@@ -103,9 +107,49 @@ void Untangler::build_rows() {
         // A link that is closed within its slop may not sink further, or the next frame would have to mend it.
         const double missing = shortfall(link, gap);
         const double target = missing > 0 ? missing : std::min(-gap.distance, 0.0);
-        problem_.rows.push_back({link.a, link.b, gap.normal, std::max(target * nominal_rate, no_demand), mass, 0, 0, 0,
-                                 1 / link.size, index, link.continues_path});
+        problem_.rows.push_back(
+            {link.a, link.b, gap.normal, std::max(target * nominal_rate, no_demand), mass, 0, 0, 0,
+             link.is_string() ? 1 / (nominal_rate * std::max(link.span - gap.distance, link.span)) : 0, 1 / link.size,
+             index, link.continues_path});
     }
+}
+
+/// Inside a crowd the pushes cancel, and it would thin out only from its edge. So one that covers its ground more
+/// than once is blown up about its centre of mass.
+bool Untangler::spread_crowds(Error& error) {
+    constexpr double fewest = 8;
+    constexpr double loose_cover = 0.6;
+    remember_positions();
+    crowds_.reset(origins_.size());
+    for (const std::uint32_t index : near_) {
+        const Link& link = island_.links[index];
+        if (link.kind == LinkKind::contact && link.a != 0 && gap_of(link).distance < -deep * link.size)
+            crowds_.join(link.a, link.b);
+    }
+    crowd_sums_.assign(origins_.size(), {});
+    const auto for_each_mover = [&](auto visit) {
+        for (std::uint32_t i = 1; i < origins_.size(); ++i) visit(island_.movers[i], crowd_sums_[crowds_.root(i)]);
+    };
+    for_each_mover([&](const Mover& mover, Crowd& crowd) {
+        crowd.count += 1;
+        crowd.mass += 1 / mover.inverse_mass;
+        crowd.moment += mover.path.position / mover.inverse_mass;
+        crowd.radii_squared += island_.traits(mover).radius * island_.traits(mover).radius;
+    });
+    for_each_mover([](const Mover& mover, Crowd& crowd) {
+        crowd.spread_squared += length_squared(mover.path.position - crowd.moment / crowd.mass);
+    });
+    bool any = false;
+    for_each_mover([&](Mover& mover, const Crowd& crowd) {
+        const double reach =
+            std::sqrt(2 * crowd.spread_squared / crowd.count) + std::sqrt(crowd.radii_squared / crowd.count);
+        if (crowd.count < fewest || crowd.radii_squared <= reach * reach) return;
+        const Vec2 center = crowd.moment / crowd.mass;
+        mover.path.position =
+            center + (mover.path.position - center) * (std::sqrt(crowd.radii_squared / loose_cover) / reach);
+        any = true;
+    });
+    return any && keep_if_better(error);
 }
 
 /// Each link in turn, with its normal as it is by then, which copes with any crowd.
@@ -124,20 +168,28 @@ bool Untangler::push_apart(Error& error, std::size_t sweeps) {
             b.path.position += shift * b.inverse_mass;
         }
     }
-    return keep_if_better(error, worthwhile);
+    return keep_if_better(error);
 }
 
-bool Untangler::keep_if_better(Error& error, double share) {
+bool Untangler::keep_if_better(Error& error) {
+    const std::size_t known = island_.links.size();
     for (std::uint32_t i = 1; i < origins_.size(); ++i) {
         Vec2& position = island_.movers[i].path.position;
         if (position == origins_[i]) continue;
-        island_.make_room(i, box_around(origins_[i], position));
+        island_.make_room_after_move(i, origins_[i]);
         for (int halvings = 0; island_.wall_crossed(i, origins_[i]) != nullptr; ++halvings) {
             position = halvings < 2 * max_halvings ? (position + origins_[i]) / 2 : origins_[i];
         }
+        island_.make_room(i, {position, position});
+    }
+    // A crowd has more pairs than were listed, and those that turn up now count on both sides.
+    for (const Link& link : std::span(island_.links).subspan(known)) {
+        const double missing =
+            std::max(shortfall(link, island_.gap_of(link, origins_[link.b] - origins_[link.a] + link.offset)), 0.0);
+        error.squares += missing * missing;
     }
     const Error after = measure();
-    if (after.squares <= share * error.squares) {
+    if (after.squares <= worthwhile * error.squares) {
         error = after;
         return true;
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/island.hpp"
 #include "server/physics/solver/solver.hpp"
 
@@ -24,12 +25,22 @@ private:
         bool past_slop = false;
     };
 
+    /// Sums over bodies that lie deep in each other.
+    struct Crowd {
+        double count = 0;
+        double mass = 0;
+        Vec2 moment;
+        double radii_squared = 0;
+        double spread_squared = 0;
+    };
+
     [[nodiscard]] Gap gap_of(const Link& link) const;
     Error measure();
     bool solve_together(Error& error, double& budget);
     void build_rows();
+    bool spread_crowds(Error& error);
     bool push_apart(Error& error, std::size_t sweeps);
-    bool keep_if_better(Error& error, double share);
+    bool keep_if_better(Error& error);
     void remember_positions();
     void restore_positions();
 
@@ -38,6 +49,8 @@ private:
     Problem problem_;
     std::vector<Vec2> origins_;  ///< By mover: where the present attempt started.
     std::vector<std::uint32_t> near_;
+    DisjointSets crowds_;
+    std::vector<Crowd> crowd_sums_;  ///< By root.
 };
 
 }  // namespace tautline::physics

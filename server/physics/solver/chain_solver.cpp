@@ -36,7 +36,10 @@ ChainSolver::Result ChainSolver::solve(Problem& problem, std::span<Row> chain) {
             else
                 result.change = std::max(result.change, -terms_[i].change * terms_[i].diagonal * row.weight);
         }
-        return result;
+        if (std::ranges::none_of(
+                chain, [](const Row& row) { return row.side_impulse != 0 || row.side_damping(row.impulse) > 0; }))
+            return result;
+        break;
     }
     result.exact = false;
     for (Row& row : chain) result.change = std::max(result.change, relax(problem, row));

@@ -10,6 +10,7 @@ constexpr double max_condition = 1e13;  // Stiffness over the lightest mass; pas
 constexpr double negligible = 1e-6;     // Of a link's size a second.
 constexpr double nearly_closed = 1e-3;
 constexpr double friction_agreement = 1e-2;
+constexpr double damping_agreement = 0.1;
 constexpr int revisions_that_only_drop = 3;  // So that a guess that will not settle still ends with no row pulling.
 
 }  // namespace
@@ -32,7 +33,7 @@ int DirectSolver::improve(Problem& problem, int max_revisions) {
     for (const Row& row : problem.rows) {
         const bool pushing = row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
         const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
-        guesses_.push_back({row.impulse, row.side_impulse, pushing, sticking});
+        guesses_.push_back({row.impulse, row.side_impulse, row.side_damping(row.impulse), pushing, sticking});
     }
     int revisions = 0;
     bool settled = false;
@@ -77,6 +78,10 @@ void DirectSolver::solve_guess(const Problem& problem) {
             matrix_.add_spring(i, perpendicular(row.normal), stiffness_);
             side = -stiffness_ * cross(row.normal, problem.relative_velocity(row));
         }
+        if (row.lean > 0) {
+            matrix_.add_spring(i, perpendicular(row.normal), guess.damping);
+            side = -row.side_impulse - guess.damping * cross(row.normal, problem.relative_velocity(row));
+        }
         add_impulse(row, row.normal * push + perpendicular(row.normal) * side);
     }
     matrix_.factorise();
@@ -99,12 +104,17 @@ bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
         guess.impulse = row.impulse + stiffness_ * shortfall;
         if (guess.impulse < 0) {
             revised = revised || -guess.impulse * row.weight > negligible * row.mass;
-            guess = {0, 0, false, false};
+            guess = {};
             continue;
         }
-        if (row.friction == 0) continue;
-
         const double slip = cross(row.normal, problem.relative_velocity(row) + change);
+        if (row.lean > 0) {
+            guess.side_impulse = -guess.damping * slip;
+            const double damping = row.side_damping(guess.impulse);
+            revised = revised || std::abs(damping - guess.damping) > damping_agreement * (damping + row.mass);
+            guess.damping = damping;
+        }
+        if (row.friction == 0) continue;
         const double grip = row.friction * guess.impulse;
         if (guess.sticking) {
             const double needed = row.side_impulse - stiffness_ * slip;

@@ -28,6 +28,7 @@ private:
     struct Guess {
         double impulse;
         double side_impulse;
+        double damping;
         bool pushing;
         bool sticking;
     };

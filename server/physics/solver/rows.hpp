@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -24,9 +25,20 @@ struct Row {
     double impulse = 0;  ///< N s, already part of the particles' velocities, as is `side_impulse`.
     double side_impulse = 0;
     double friction = 0;
+    double lean = 0;    ///< s/m: for a string, the step's length over its own; see `side_damping`.
     double weight = 1;  ///< 1/m: turns this row's error in m/s into shares of the link's size a second.
     std::uint32_t link = 0;
     bool continues_chain = false;  ///< Its `a` is the previous row's `b`, and the chain meets no particle twice.
+
+    /// kg: the side impulse with which a string under this impulse answers each m/s at which it turns.
+    ///
+    /// A string that pulls along its starting normal throws a light body past the straight line once impulse x lean
+    /// nears that body's mass, as in any hard snap. Past that point its pull leans towards where it will lie at the
+    /// end of the step instead, which loses a little energy but is stable whatever the tension.
+    [[nodiscard]] double side_damping(double pull) const {
+        const double full = pull * lean;
+        return std::clamp(2 * full - mass, 0.0, full);
+    }
 };
 
 /// A target that any motion meets.
