@@ -12,6 +12,8 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(physics)
+add_subdirectory(acceptance)
+add_subdirectory(stress)
 add_subdirectory(scene)
 add_subdirectory(room)
 add_subdirectory(net)

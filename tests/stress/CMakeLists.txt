@@ -1,0 +1,4 @@
+add_library(tautline_stress_scenes STATIC scenes.cpp)
+target_link_libraries(tautline_stress_scenes PUBLIC tautline_physics)
+
+tautline_add_test(stress_tests SOURCES stress_test.cpp LIBRARIES tautline_stress_scenes)
