@@ -1,0 +1,1 @@
+"""Checks a program that speaks `simulate` against answers known from mechanics."""
