@@ -1,3 +1,8 @@
 tautline_add_test(physics_test
-    SOURCES laws_test.cpp
+    SOURCES checkpoint_test.cpp edits_test.cpp events_test.cpp laws_test.cpp textbook_test.cpp
     LIBRARIES tautline_physics)
+
+find_package(rapidcheck REQUIRED)
+tautline_add_test(physics_properties_test
+    SOURCES properties_test.cpp random_scene.cpp
+    LIBRARIES tautline_physics rapidcheck)
