@@ -1,0 +1,1 @@
+"""Measures Tautline beside other engines."""
