@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/viewer/extent.hpp"
+
 namespace tautline::viewer {
 namespace {
 
@@ -26,6 +28,18 @@ Vec2 up_direction(Vec2 chord, Vec2 gravity) {
     if (length(gravity) > 0) return -gravity / length(gravity);
     if (length(chord) > 0) return perpendicular(chord) / length(chord);
     return {0, 1};
+}
+
+/// Where a fall from `from` to `to` ends, if `wall` may be in its way.
+Vec2 end_of_fall(Vec2 from, Vec2 to, const WallInfo& wall, double clearance) {
+    const double depth = length(to - from);
+    const Vec2 along = wall.b - wall.a;
+    const double slant = cross(to - from, along);
+    if (slant == 0) return to;
+    const double share_of_wall = cross(wall.a - from, to - from) / slant;
+    const double share_of_fall = cross(wall.a - from, along) / slant;
+    if (share_of_wall < 0 || share_of_wall > 1 || share_of_fall < 0) return to;
+    return from + (to - from) * std::clamp(share_of_fall - clearance / depth, 0.0, 1.0);
 }
 
 }  // namespace
@@ -59,6 +73,24 @@ std::vector<Vec2> string_curve(Vec2 a, Vec2 b, double string_length, Vec2 gravit
     }
     points.push_back(b);
     return points;
+}
+
+void rest_on_walls(std::span<Vec2> points, std::span<const WallInfo> walls, double clearance) {
+    if (points.size() <= 2) return;
+    Extent reach;
+    for (const Vec2 point : points) reach.include(point);
+    reach = reach.grown(clearance);
+
+    // The points hang from evenly spaced places on the chord.
+    const Vec2 step = (points.back() - points.front()) / static_cast<double>(points.size() - 1);
+    for (const WallInfo& wall : walls) {
+        Extent wall_extent{wall.a, wall.a};
+        wall_extent.include(wall.b);
+        if (!reach.overlaps(wall_extent)) continue;
+        for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+            points[i] = end_of_fall(points.front() + step * static_cast<double>(i), points[i], wall, clearance);
+        }
+    }
 }
 
 }  // namespace tautline::viewer

@@ -22,6 +22,9 @@ constexpr double focus_gap = 4;
 constexpr double arrow_width = 2.5;
 constexpr double arrow_head_length = 14;
 
+/// Strings times walls. Each pair costs a test a frame, so beyond this strings hang through walls.
+constexpr std::size_t max_string_wall_pairs = 1'000'000;
+
 Color color_or(std::optional<std::uint32_t> color, Color fallback) { return color ? Color::rgb(*color) : fallback; }
 
 void paint_grid(Canvas& canvas, const Camera& camera) {
@@ -60,7 +63,11 @@ void paint_zone(Canvas& canvas, const Camera& camera, const ZoneInfo& zone) {
 void paint_string(Canvas& canvas, const Camera& camera, const Snapshot& world, const StringInfo& string) {
     const Vec2 a = world.body(string.a).position + string.offset_a;
     const Vec2 b = world.body(string.b).position + string.offset_b;
-    std::vector<Vec2> points = string_curve(a, b, string.length, world.structure->gravity);
+    const Structure& structure = *world.structure;
+    std::vector<Vec2> points = string_curve(a, b, string.length, structure.gravity);
+    if (structure.strings.size() * structure.walls.size() <= max_string_wall_pairs) {
+        rest_on_walls(points, structure.walls, (wall_width + string_width) / 2 / camera.points_per_metre());
+    }
     for (Vec2& point : points) point = camera.to_screen(point);
     canvas.curve(points, string_width, color_or(string.color, theme::string).faded(0.85));
 }

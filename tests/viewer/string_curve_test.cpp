@@ -65,5 +65,26 @@ TEST(StringCurve, SagsAlongGravityWhereverThatPoints) {
     EXPECT_NEAR(reach_along(points, {-1, 0}), 0, 1e-12);
 }
 
+TEST(StringCurve, LiesOnTheNearestFloorBelowIt) {
+    const std::vector<WallInfo> floors{{.a = {-5, -0.1}, .b = {5, -0.1}}, {.a = {5, 0}, .b = {-5, 0}}};
+    std::vector<Vec2> points = string_curve({0, 0.25}, {0.5, 0.25}, 1.2, gravity);
+    ASSERT_GT(reach_along(points, {0, -1}), 0.1);
+    rest_on_walls(points, floors, 0.01);
+    EXPECT_NEAR(reach_along(points, {0, -1}), -0.01, 1e-12);
+    EXPECT_EQ(points.front(), (Vec2{0, 0.25}));
+    EXPECT_EQ(points.back(), (Vec2{0.5, 0.25}));
+}
+
+TEST(StringCurve, HangsFreelyPastTheEndOfAShelfAndUnderACeiling) {
+    const std::vector<WallInfo> walls{{.a = {-5, 0}, .b = {0.92, 0}}, {.a = {-5, 0.2}, .b = {5, 0.2}}};
+    const std::vector<Vec2> free = string_curve({0, 0.1}, {2, 0.15}, 4, gravity);
+    std::vector<Vec2> points = free;
+    rest_on_walls(points, walls, 0);
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        const Vec2 expected{free[i].x, free[i].x <= 0.92 ? std::max(free[i].y, 0.0) : free[i].y};
+        EXPECT_THAT(points[i], IsNear(expected, 1e-12));
+    }
+}
+
 }  // namespace
 }  // namespace tautline::viewer
