@@ -53,6 +53,15 @@ TEST_F(ReplicaTest, HoldsDatagramsThatOvertookTheirStructure) {
     EXPECT_EQ(replica.latest()->bodies, falling_snapshot(smaller, 3).bodies);
 }
 
+TEST_F(ReplicaTest, LosesADamagedDatagramThatOvertookItsStructure) {
+    v1::SnapshotPart damaged = decoded(parts(smaller, 3).front()).snapshot();
+    damaged.mutable_exact()->mutable_motions()->RemoveLast();
+    replica.add(damaged, {});
+    feed(parts(smaller, 6));
+    change(world, smaller);
+    EXPECT_EQ(replica.latest()->bodies, falling_snapshot(smaller, 6).bodies);
+}
+
 TEST_F(ReplicaTest, ReadsADatagramThatItsStructureOvertookButNeverBringsABodyBack) {
     change(world, smaller);
     feed(parts(world, 3));

@@ -2,13 +2,21 @@
 
 #include <utility>
 
+#include "common/protocol_error.hpp"
+
 namespace tautline {
 
 void Replica::add(const v1::StructurePart& part, Time now) {
     if (!structure_decoder_.add(part)) return;
     if (structures_.size() == max_structures) structures_.pop_front();
     structures_.push_back(structure_decoder_.current());
-    for (const v1::SnapshotPart& early : std::exchange(early_parts_, {})) add(early, now);
+    for (const v1::SnapshotPart& early : std::exchange(early_parts_, {})) {
+        try {
+            add(early, now);
+        } catch (const ProtocolError&) {
+            continue;  // Only datagrams come early, and a damaged one counts as lost.
+        }
+    }
 }
 
 void Replica::add(const v1::SnapshotPart& part, Time now) {
