@@ -15,6 +15,10 @@ using Messages = std::vector<std::string>;
 
 template <class Message>
 [[nodiscard]] bool parse(std::string_view bytes, Message& message) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+    // Protobuf reports bad UTF-8 straight to standard error, where a full pipe would block the network's thread.
+    const google::protobuf::LogSilencer silence;
+#endif
     return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 

@@ -154,6 +154,13 @@ class Serving(ProgramTest):
                 self.assertIn(b"over the limit", stranger.recv(200))
         self.assert_stops_cleanly(signal.SIGTERM)
 
+    def test_a_name_that_is_not_utf8_adds_one_line_to_its_log(self):
+        message = b"\x12\x07\x12\x05\x0a\x03\x12\x01\xff"  # command { push { body { name: the byte 255 } } }
+        with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as stranger:
+            stranger.sendall(len(message).to_bytes(4, "big") + message)
+            self.assertIn(b"could not be decoded", stranger.recv(200))
+        self.assertIn("was disconnected", self.server.stderr.readline())
+
     def test_cannot_have_a_port_that_is_taken_for_tcp_or_udp(self):
         self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(self.port))
         taken = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
