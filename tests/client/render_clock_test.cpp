@@ -65,5 +65,19 @@ TEST(RenderClock, SlowsWithAnOverloadedServer) {
     EXPECT_NEAR(clock.time_at(at(10.08)), 5.04 - delay, 1e-6);
 }
 
+TEST(RenderClock, CatchesUpWithAWorldThatStandsStill) {
+    RenderClock clock({.time = 10}, interval, at(0));
+    clock.observe({.time = 10, .clock_speed = 0}, at(interval));
+    EXPECT_NEAR(clock.time_at(at(interval)), 10 - delay + interval, 1e-6);
+    EXPECT_EQ(clock.time_at(at(1)), 10);
+
+    clock.observe({.time = 10.02, .clock_speed = 0}, at(1));
+    EXPECT_EQ(clock.time_at(at(2)), 10.02);
+
+    clock.observe({.time = 10.02 + interval}, at(2));
+    EXPECT_GT(clock.time_at(at(2.01)), 10.02);
+    EXPECT_EQ(RenderClock({.time = 7, .clock_speed = 0}, interval, at(0)).time_at(at(1)), 7);
+}
+
 }  // namespace
 }  // namespace tautline

@@ -20,9 +20,11 @@ RenderClock::RenderClock(const Snapshot& first, double snapshot_interval, Time n
       newest_(first.time),
       anchor_(now),
       time_at_anchor_(target(first)),
-      rate_(first.clock_speed) {}
+      rate_(first.clock_speed),
+      limit_(first.time + max_extrapolation) {}
 
 double RenderClock::target(const Snapshot& snapshot) const {
+    if (snapshot.clock_speed == 0) return snapshot.time;  // No later snapshot need be waited for.
     return snapshot.time - std::max(snapshots_behind * interval_, min_delay * snapshot.clock_speed);
 }
 
@@ -36,13 +38,19 @@ void RenderClock::observe(const Snapshot& snapshot, Time now) {
     }
 
     if (target(snapshot) - time_at_anchor_ > std::max(max_gliding_error, interval_)) time_at_anchor_ = target(snapshot);
+    if (snapshot.clock_speed == 0) {
+        rate_ = 1;
+        limit_ = std::max(newest_, time_at_anchor_);
+        return;
+    }
+    limit_ = newest_ + max_extrapolation;
     const double error = target(snapshot) - time_at_anchor_;
     const double slew = max_slew * snapshot.clock_speed;
     rate_ = snapshot.clock_speed + std::clamp(error / std::max(settling_time, 4 * interval_), -slew, slew);
 }
 
 double RenderClock::time_at(Time now) const {
-    return std::min(time_at_anchor_ + rate_ * to_seconds(now - anchor_), newest_ + max_extrapolation);
+    return std::min(time_at_anchor_ + rate_ * to_seconds(now - anchor_), limit_);
 }
 
 }  // namespace tautline

@@ -9,7 +9,7 @@
 namespace tautline {
 
 /// The world time to draw. It trails the snapshots by enough to have one on either side, and corrects itself by
-/// running a little fast or slow, so that uneven arrivals do not show.
+/// running a little fast or slow, so that uneven arrivals do not show. When the world stands still, it catches up.
 class RenderClock {
 public:
     static constexpr double snapshots_behind = 2.5;
@@ -30,6 +30,7 @@ private:
     Time anchor_;
     double time_at_anchor_;
     double rate_;
+    double limit_;  ///< The world time at which it waits for more news.
 };
 
 }  // namespace tautline
