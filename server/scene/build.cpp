@@ -146,8 +146,14 @@ private:
                                                   .drag = rope.drag});
         } catch (const WorldError& error) {
             const std::string& field = error.field();
-            if (field == "position")
+            if (field == "position") {
                 throw ContentFault(entry.at(""), fmt::format("a bead's position {}", error.what()));
+            }
+            if (field == "radius" && !rope.bead_radius) {
+                throw ContentFault(
+                    entry.at("bead_radius"),
+                    fmt::format("is not given, so it is a third of the beads' spacing, which {}", error.what()));
+            }
             throw ContentFault(entry.at(field == "radius" || field == "mass" ? "bead_" + field : field), error.what());
         }
     }

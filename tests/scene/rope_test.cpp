@@ -68,6 +68,8 @@ TEST(Rope, BlamesItsOwnKeys) {
     EXPECT_THAT(refusal_of(with_rope(ends + R"("beads": 2, "bead_mass": 0)")), HasSubstr("ropes[0].bead_mass: "));
     EXPECT_THAT(refusal_of(with_rope(R"("a": [0, 0], "b": [1, 0], "beads": 1)")),
                 HasSubstr("beads: must be at least 2"));
+    EXPECT_THAT(refusal_of(with_rope(R"("a": [0, 0], "b": [1, 0], "beads": 5000)")),
+                HasSubstr("bead_radius: is not given, so it is a third of the beads' spacing"));
     EXPECT_THAT(refusal_of(with_rope(R"("a": "hok", "b": [1, 0], "beads": 1)")), HasSubstr("ropes[0].a: no body"));
 }
 
