@@ -1,7 +1,9 @@
 #include "server/scene/built_in.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -63,6 +65,29 @@ INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, testing::ValuesIn(built_in_names()),
     std::ranges::replace(name, '-', '_');
     return name;
 });
+
+TEST(GaltonBoard, SortsItsBallsIntoABell) {
+    constexpr double bin_width = 0.5;  // m
+    constexpr double bin_height = 2.45;
+    Scene scene = load_built_in("galton-board");
+    while (scene.world.time() < 30) scene.world.step();
+
+    std::vector<double> bins;  // Each ball's, counted from the middle one.
+    for (const BodyId id : scene.world.body_ids()) {
+        const physics::Body body = scene.world.body(id);
+        if (body.fixed) continue;
+        ASSERT_LT(body.position.y, bin_height) << "ball " << number(id) << " is stuck";
+        bins.push_back(std::round(body.position.x / bin_width));
+    }
+    const auto balls_in = [&bins](int first, int last) {
+        return std::ranges::count_if(bins, [=](double bin) { return bin >= first && bin <= last; });
+    };
+    for (const auto& [flank, tail] :
+         {std::pair{balls_in(-4, -2), balls_in(-7, -5)}, {balls_in(2, 4), balls_in(5, 7)}}) {
+        EXPECT_GT(balls_in(-1, 1), flank);
+        EXPECT_GT(flank, tail);
+    }
+}
 
 }  // namespace
 }  // namespace tautline::scene
