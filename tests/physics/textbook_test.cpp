@@ -215,6 +215,21 @@ TEST(Textbook, ATowedPuckLoadsItsStringWithItsFrictionAndItsInertia) {
     EXPECT_NEAR(world.tension(cord), 0.4 * 2 * g + 2 * acceleration, 1e-3);
 }
 
+// The string and the contact pull and push almost along one line, which leaves the ball a narrow wedge to lie in.
+TEST(Textbook, ABallTiedTightAgainstAPegGainsNoEnergyAndStops) {
+    World world;
+    const BodyId peg = world.add(Body{.radius = 0.213, .fixed = true, .restitution = 0.46, .friction = 0.8});
+    const Vec2 place = polar(0.213 + 0.154, pi + 0.5645);
+    const Vec2 knot{0, -0.033};
+    const BodyId id = world.add(Body{.position = place, .radius = 0.154, .restitution = 1, .friction = 0.8});
+    world.add(String{id, peg, length(place + knot), 0, knot});
+    const double first = energy_of(world);
+    double most = first;
+    run_for(world, 1, [&] { most = std::max(most, energy_of(world)); });
+    EXPECT_LT(most - first, g * 1e-4);  // The work of lifting it by 0.1 mm.
+    EXPECT_THAT(world.body(id).velocity, IsNear({}, 1e-3));
+}
+
 // The ramp takes the part of the velocity that points into it, and leaves v cos(angle).
 TEST(WallJoints, AConcaveOneIsADeadImpactWithTheRamp) {
     for (const double angle : {0.02, 0.3, 1.0}) {
