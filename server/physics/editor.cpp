@@ -71,7 +71,7 @@ void Editor::add(ZoneId id, const Zone& zone) {
 void Editor::set(std::uint32_t index, const Body& body) {
     const Body old = std::exchange(state_.bodies.parts[index], body);
     const Vec2 old_position = std::exchange(state_.motions[index], motion_of(body)).position;
-    if (old.fixed || body.fixed) {
+    if (old.fixed || body.fixed || (old.radius > 0) != (body.radius > 0)) {
         wake_all();
         layout_.note_bodies_changed();
     } else {

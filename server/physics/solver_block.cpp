@@ -1,5 +1,6 @@
 #include "server/physics/solver_block.hpp"
 
+#include <bit>
 #include <cstring>
 
 namespace tautline::physics {
@@ -16,7 +17,7 @@ struct Header {
     std::uint64_t moved_since_rest;
 };
 
-/// FNV-1a over the block's contents and the ids that they belong to. It guards against accidents only.
+/// FNV-1a over the block's contents and the plain state that they belong to. It guards against accidents only.
 std::uint64_t checksum(const Header& header, std::span<const std::byte> contents, const State& state) {
     std::uint64_t hash = 0xCBF29CE484222325U;
     const auto mix = [&](std::uint64_t value) { hash = (hash ^ value) * 0x100000001B3U; };
@@ -25,7 +26,19 @@ std::uint64_t checksum(const Header& header, std::span<const std::byte> contents
     for (const std::byte byte : contents) mix(std::to_integer<std::uint64_t>(byte));
     for (const BodyId id : state.bodies.ids) mix(number(id));
     for (const StringId id : state.strings.ids) mix(number(id));
-    for (const WallId id : state.walls.ids) mix(number(id));
+    const auto mix_all = [&](std::initializer_list<double> values) {
+        for (const double value : values) {
+            const auto bits = std::bit_cast<std::uint64_t>(value);
+            mix(bits ^ (bits >> 32U));  // A product carries no high bit downwards.
+        }
+    };
+    mix(state.tick);
+    mix_all({state.settings.gravity.x, state.settings.gravity.y});
+    for (const auto& [position, velocity] : state.motions) mix_all({position.x, position.y, velocity.x, velocity.y});
+    for (const Body& body : state.bodies.parts)
+        mix_all({body.radius, body.fixed ? 0 : body.mass, body.friction, body.force.x, body.force.y});
+    for (const String& string : state.strings.parts) mix_all({string.length});
+    for (const Wall& wall : state.walls.parts) mix_all({wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.friction});
     return hash;
 }
 

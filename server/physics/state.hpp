@@ -52,10 +52,11 @@ struct BodyMemory {
     static constexpr std::size_t max_loads = 6;
 
     Pace pace;
-    float still_time = 0;   ///< s
-    float energy_debt = 0;  ///< J: this body's share of what its island has gained through error.
-    float peak_energy = 0;  ///< J: its recent peak of kinetic energy.
-    std::uint32_t load_count = 0;
+    float still_time = 0;        ///< s
+    float energy_debt = 0;       ///< J: this body's share of what its island has gained through error.
+    float peak_energy = 0;       ///< J: its recent peak of kinetic energy.
+    std::uint16_t supports = 0;  ///< Its contacts that carry force, whoever they belong to.
+    std::uint16_t load_count = 0;
     std::array<Load, max_loads> loads{};
 };
 

@@ -57,7 +57,7 @@ struct World::Inside {
     std::uint64_t structure_version = 0;
     std::vector<Event> events;
     std::vector<Event> edit_events;
-    std::vector<std::uint32_t> lost;
+    std::vector<std::pair<double, std::size_t>> event_order;
 
     template <class Part>
     void check(const Part& part) const {
@@ -105,21 +105,25 @@ struct World::Inside {
         table.last_id = std::max(table.last_id, inventory.last_id);
     }
 
-    void remove_lost(double time) {
-        const Box range = widened({}, ranges::max_coordinate);
-        const Box bounds = state.settings.bounds.value_or(range);
-        lost.clear();
-        for (const std::uint32_t body : layout.awake_bodies) {
-            const Motion& motion = state.motions[body];
-            if (encloses(bounds, motion.position) &&
-                length_squared(motion.velocity) <= ranges::max_speed * ranges::max_speed)
-                continue;
-            lost.push_back(body);
-            events.push_back({time, BodyLost{state.bodies.ids[body]}});
-        }
+    void step_frame(double start, double duration) {
+        const std::span<const std::uint32_t> lost =
+            stepper.step(start, duration, editor.events != nullptr ? &events : nullptr);
+        editor.note_stepped();
         if (lost.empty()) return;
+        for (const std::uint32_t body : lost) events.push_back({start + duration, BodyLost{state.bodies.ids[body]}});
         editor.remove_bodies(lost);
         ++structure_version;
+    }
+
+    /// Stable, yet without the memory that std::stable_sort would ask for in every tick.
+    void sort_events() {
+        event_order.clear();
+        for (std::size_t i = 0; i < events.size(); ++i) event_order.emplace_back(events[i].time, i);
+        std::ranges::sort(event_order);
+        edit_events.clear();
+        for (const auto& [time, index] : event_order) edit_events.push_back(events[index]);
+        events.swap(edit_events);
+        edit_events.clear();
     }
 };
 
@@ -158,13 +162,15 @@ Checkpoint World::save() const {
 
 void World::step() {
     Inside& in = *inside_;
-    in.events.swap(in.edit_events);
-    in.edit_events.clear();
-    in.stepper.step(in.editor.events != nullptr ? &in.events : nullptr);
-    in.editor.note_stepped();
+    in.events = in.edit_events;
+    const double rate = settings().tick_rate;
+    const int frames = static_cast<int>(std::ceil(Stepper::min_frame_rate / rate));
+    const double duration = 1 / (rate * frames);
+    for (int i = 0; i < frames; ++i) in.step_frame(time() + i * duration, duration);
     ++in.state.tick;
-    std::ranges::stable_sort(in.events, {}, &Event::time);
-    in.remove_lost(time());
+    for (Event& event : in.events)
+        event.time = std::min(event.time, time());  // The frames may add up to a rounding more.
+    in.sort_events();
     in.layout.refresh(in.state);
     if (in.layout.awake_bodies.empty() && std::exchange(in.state.moved_since_rest, false) &&
         in.editor.events != nullptr) {

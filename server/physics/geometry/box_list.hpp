@@ -34,11 +34,11 @@ public:
         if (!filed) oversized_.push_back(index);
     }
 
-    template <class Visit>
-    void query(const Box& box, Visit visit) const {
+    void query(const Box& box, ItemList& found) const {
         if (entries_.empty()) return;
         const auto offer = [&](std::uint32_t index) {
-            if (overlap(entries_[index].box, box)) visit(entries_[index]);
+            *found.tail(1) = entries_[index].item;
+            found.resize(found.size() + (overlap(entries_[index].box, box) ? 1 : 0));
         };
         const bool searched = for_each_bucket(box, [&](std::size_t bucket) {
             for (std::uint32_t node = heads_[bucket]; node != end; node = nodes_[node].next) offer(nodes_[node].entry);

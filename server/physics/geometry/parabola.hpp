@@ -40,10 +40,11 @@ inline double time_to_circle(const Parabola& path, double radius, double side, d
     Quartic f = path.beyond(radius);
     for (double& coefficient : f) coefficient *= side;
     if (f[0] <= 2 * radius * touch) f[0] = 0;
-    if (f[4] == 0) return falling_root(f[0], f[1], f[2]);
-    // A quadratic that lies below the quartic rules most paths out.
+    // A quadratic that lies below the quartic rules most paths out: it must end below zero, or dip there on the way.
     const double bend = f[2] + end * (std::min(f[3], 0.0) + end * std::min(f[4], 0.0));
-    if (falling_root(f[0], f[1], bend) > end) return never;
+    const double dip = std::max({f[1], -f[1] - 2 * bend * end, 4 * bend * f[0] - f[1] * f[1]});
+    if (std::min(f[0] + end * (f[1] + end * bend), dip) > 0) return never;
+    if (f[4] == 0) return falling_root(f[0], f[1], f[2]);
     const Roots roots = sign_changes(f, end);
     return roots.count > 0 ? roots.times[0] : never;
 }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double joint_tolerance = 1e-6;  // m: walls this close count as joined.
 constexpr double seam_overlap = 1e-7;     // rad by which an end reaches over a face, so that rounding leaves no crack.
-constexpr int max_walls_at_a_joint = 64;
+constexpr std::size_t max_walls_at_a_joint = 1000;
 
 }  // namespace
 
@@ -24,17 +24,18 @@ std::vector<WallShape> WallShape::joined(std::span<const Wall> walls) {
     for (std::uint32_t i = 0; i < shapes.size(); ++i) entries.push_back({widened(shapes[i].box(), joint_tolerance), i});
     BoxGrid grid;
     grid.build(entries);
+    ItemList near;
     for (WallShape& shape : shapes) {
         for (std::size_t end = 0; end < 2; ++end) {
             const Vec2 point = shape.ends_[end];
-            int met = 0;
-            grid.query({point, point}, [&](const BoxGrid::Entry& entry) {
-                const WallShape& other = shapes[entry.item];
-                if (length(other.nearest_point(point) - point) > joint_tolerance) return true;
+            near.clear();
+            grid.query({point, point}, near);
+            for (const std::uint32_t index : near.items().first(std::min(near.size(), max_walls_at_a_joint))) {
+                const WallShape& other = shapes[index];
+                if (length(other.nearest_point(point) - point) > joint_tolerance) continue;
                 if (other.along(point) > joint_tolerance) shape.cover(end, -other.direction_);
                 if (other.along(point) < other.length_ - joint_tolerance) shape.cover(end, other.direction_);
-                return ++met < max_walls_at_a_joint;
-            });
+            }
         }
     }
     return shapes;
@@ -112,6 +113,14 @@ double WallShape::time_to_faces(const Parabola& path, double radius, double touc
     if (arrival >= first) return first;
     const double then = height(path.position_at(arrival));
     return std::abs(then) < radius && then * (climb + 2 * bend * arrival) < 0 ? arrival : first;
+}
+
+double WallShape::time_to_pass_an_end(const Parabola& path) const {
+    if (!faces(path.position)) return never;
+    const double place = along(path.position);
+    const double speed = dot(direction_, path.velocity);
+    const double bend = dot(direction_, path.acceleration) / 2;
+    return std::min(falling_root(place, speed, bend), falling_root(length_ - place, -speed, -bend));
 }
 
 double WallShape::time_of_impact(const Parabola& path, double radius, double touch, double end) const {

@@ -42,6 +42,9 @@ public:
     /// When a disc first presses on the wall; see `time_to_circle` for `touch` and `end`.
     [[nodiscard]] double time_of_impact(const Parabola& path, double radius, double touch, double end) const;
 
+    /// When a path that lies over a face passes one of its ends; `never` if it is not over one.
+    [[nodiscard]] double time_to_pass_an_end(const Parabola& path) const;
+
 private:
     [[nodiscard]] double along(Vec2 point) const { return dot(point - ends_[0], direction_); }
     [[nodiscard]] double height(Vec2 point) const { return cross(direction_, point - ends_[0]); }

@@ -1,371 +1,260 @@
 #include "server/physics/island/bound_links.hpp"
 
-#include "server/physics/island/impacts.hpp"
-
 namespace tautline::physics {
 namespace {
 
 // Shares of a link's size.
-constexpr double row_margin = 0.01;  // An unbound link this near to closing gets a row, in case the solver closes it.
-constexpr double closed = 1e-5;
-constexpr double settled = 2e-7;
+constexpr double settled_for_one = 2e-7;  // Times the number of rows, up to the next.
+constexpr double settled_for_many = 1e-5;
 constexpr double max_new_overlap = 0.01;
 constexpr double max_new_stretch = 3e-4;
 constexpr double max_fall = 0.05;       // Under its own weight, in a sub-step squared.
-constexpr double max_correction = 0.4;  // Of a body's radius; more could carry it past another's centre.
+constexpr double max_correction = 0.4;  // More could carry a body past another's centre.
 
 constexpr double max_contact_turn = 0.2;  // rad a sub-step
 constexpr double max_rope_phase = 1.4;    // rad a sub-step of a rope's fastest sideways shake; it is unstable past 2.
-constexpr double sliver = 0.02;           // Of a sub-step: forces read off one this short are noise.
 
-constexpr int max_rounds = 6;
-constexpr std::size_t links_per_stage = 10'000;  // Rounds times links, so a large island gets one.
+constexpr std::size_t max_rounds = 6;
+constexpr std::size_t min_rounds_with_strings = 3;
+constexpr std::size_t rows_per_stage = 10'000;  // Rounds times rows, so a large heap gets one.
 
-/// rad a sub-step. A lone pendulum shows every error and costs nothing to get right; in a rope one link's turn matters
-/// less.
+constexpr double inertia_ratio = 8;    // A body is given inertia up to the heaviest one's mass over this.
+constexpr double contact_inertia = 4;  // Times what a string of that force and size would call for.
+
+/// rad a sub-step. A lone pendulum shows every error and costs nothing to get right; in a rope one link's turn
+/// matters less.
 double max_string_turn(std::size_t strings) { return std::clamp(0.01 * static_cast<double>(strings), 0.02, 0.2); }
 
 }  // namespace
 
-void BoundLinks::begin(bool steady_ropes) {
-    length_ = island_.substep_end - island_.substep_start;
-    island_.jolted = false;
-    // NOLINTNEXTLINE(modernize-loop-convert): binding a link adds to the list.
-    for (std::size_t i = 0; i < island_.watched.size(); ++i) sort(island_.links[island_.watched[i]]);
-    measured_ = island_.watched.size();
-
-    for (Hold& hold : std::span(island_.holds).subspan(1)) {
-        Mover& mover = island_.movers[hold.mover];
-        island_.advance(mover, island_.now);
-        mover.loads = 0;
-        hold = {hold.mover, {}, mover.path.position};
-    }
-    if (steady_ropes) add_inertia();
-    for (const std::uint32_t index : island_.watched) {
-        const Link& link = island_.links[index];
-        if (link.force == 0) continue;
-        Mover& a = island_.movers[link.a];
-        Mover& b = island_.movers[link.b];
-        const Vec2 force = link.normal * link.force + perpendicular(link.normal) * link.side_force;
-        island_.holds[a.particle].link_acceleration -= force * a.inverse_mass;
-        island_.holds[b.particle].link_acceleration += force * b.inverse_mass;
-        if (link.is_string()) {
-            island_.holds[a.particle].pulled = island_.holds[b.particle].pulled = true;
-            continue;
-        }
-        a.loads = std::min(a.loads + 1, 2);
-        b.loads = std::min(b.loads + 1, 2);
-    }
-    temper_expectations();
-    for (std::size_t i = 1; i < island_.holds.size(); ++i) island_.aim(island_.holds[i].mover);
-    measure_new_links();
+template <class Kernel>
+BoundLinks::Reports BoundLinks::run(Kernel kernel) {
+    return island_.rows.sum_over_sections([&](Section& section) {
+        return section.kind() == LinkKind::string ? Reports{.strings = kernel(section)}
+                                                  : Reports{.contacts = kernel(section)};
+    });
 }
 
-/// A link is bound if it carries force and is not leaving, or if it would arrive slower than the rest speed.
-void BoundLinks::sort(Link& link) {
-    const Parabola line = island_.line_of(link);
-    const Gap gap = island_.gap_of(link, line.position);
-    const double speed = dot(gap.normal, line.velocity);
-    const double pressing = island_.pressing(link, gap.normal, line);
-    const double rest = island_.rest_speed(link, pressing);
-    const double room = std::max(gap.distance - island_.touch(link), 0.0);
-    link.normal = gap.normal;
-    link.floor = std::min(gap.distance, 0.0);
-    link.bound = room <= rest * island_.substep &&
-                 (link.force > 0 ? speed <= rest : speed * speed + 2 * pressing * room <= rest * rest);
-    if (link.bound) {
-        island_.hold(link.a);
-        island_.hold(link.b);
-    } else {
-        link.force = link.side_force = 0;
+void BoundLinks::begin(bool at_cap) {
+    Rows& rows = island_.rows;
+    island_.jolted = false;
+    reports_ = {};
+    correction_ = 0;
+    if (island_.held_count == 0) return;
+    settings_ = {island_.substep, 0, island_.rounding, island_.is_heap()};
+    if (at_cap && island_.mass_ratio() > inertia_ratio) add_inertia();
+    // The last sub-step left the solver's points as this one needs them.
+    if (island_.now == 0) island_.for_each_active([&](std::uint32_t index, Mover&) { island_.present(index); });
+    measure_walls();
+    reports_ = run([&](Section& section) { return sort_rows(section, rows, settings_); });
+
+    const std::size_t known = island_.links.size();
+    island_.for_each_active(
+        [&](std::uint32_t index, Mover& mover) {
+            island_.holds[index].safe_position = mover.path.position;
+            if (!mover.held()) return false;
+            expect(index, mover);
+            return !encloses(mover.room, island_.steer(index));
+        },
+        [&](std::uint32_t index) { island_.make_room(index, island_.steer(index)); });
+    for (auto index = static_cast<std::uint32_t>(known); index < island_.links.size(); ++index) {
+        rows.sections()[island_.links[index].section].links.push_back(index);
     }
 }
 
 /// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
 /// followed it would meet impacts that never happen, whose impulses the solver could not take back.
-void BoundLinks::temper_expectations() {
-    const int lodged = island_.is_heap() ? 1 : 2;
-    for (Hold& hold : std::span(island_.holds).subspan(1)) {
-        const Mover& mover = island_.movers[hold.mover];
-        if (mover.loads < lodged || hold.pulled) continue;
-        const Vec2 net = island_.traits(mover).acceleration + hold.link_acceleration;
-        if (length_squared(net) <= mover.pull * mover.pull) continue;
-        hold.withheld = net * (1 - mover.pull / length(net));
-        hold.link_acceleration -= hold.withheld;
-    }
+void BoundLinks::expect(std::uint32_t index, const Mover& mover) {
+    Rows& rows = island_.rows;
+    Hold& hold = island_.holds[index];
+    const Vec2 from_links = std::exchange(rows.sums[index], {}) * mover.inverse_mass;
+    const Vec2 net = rows.weights[index] + from_links;
+    const bool lodged = !mover.tied && rows.standings[index].x >= (settings_.heap ? 1 : 2);
+    hold.withheld =
+        lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
+    hold.link_acceleration = from_links - hold.withheld;
 }
 
-/// Tension T on a string of length L is a sideways spring of T / L, which a sub-step h follows only for a mass of
-/// at least h^2 T / L. The mass added is a tiny share of the load that makes such a tension.
+/// A force F on a link of size L is a sideways spring of F / L, which a sub-step h follows only for a mass of at
+/// least h^2 F / L. The mass added is a tiny share of the load that makes such a force.
 void BoundLinks::add_inertia() {
-    inertia_.assign(island_.holds.size(), 0);
-    double heaviest = 0;
-    for (const Hold& hold : std::span(island_.holds).subspan(1))
-        heaviest = std::max(heaviest, 1 / island_.traits(island_.movers[hold.mover]).inverse_mass);
-    for (const std::uint32_t index : island_.watched) {
-        const Link& link = island_.links[index];
-        const double needed = island_.substep * island_.substep * link.force / link.size * (link.is_string() ? 1 : 4);
-        inertia_[island_.movers[link.a].particle] += needed;
-        inertia_[island_.movers[link.b].particle] += needed;
-    }
-    for (std::size_t i = 1; i < inertia_.size(); ++i) {
-        Mover& mover = island_.movers[island_.holds[i].mover];
+    inertia_.resize(island_.movers.size());
+    island_.for_each_active([&](std::uint32_t index, Mover&) { inertia_[index] = 0; });
+    const auto for_each_row = [&](auto visit) {
+        for (Section& section : island_.rows.sections()) {
+            section.for_each_row([&](const RowRef& row) { visit(row, island_.links[row.link()]); });
+        }
+    };
+    for_each_row([&](const RowRef& row, const Link& link) {
+        const double needed = island_.substep * island_.substep * row[&Batch::force] / link.size *
+                              (link.is_string() ? 1 : contact_inertia);
+        inertia_[link.a] += needed;
+        inertia_[link.b] += needed;
+    });
+    island_.for_each_active([&](std::uint32_t index, Mover& mover) {
         const double own = island_.traits(mover).inverse_mass;
-        const double inertia = std::min(inertia_[i], heaviest / 8);
+        const double inertia = std::min(inertia_[index], island_.top_mass() / inertia_ratio);
         mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
-        steadied_ = steadied_ || mover.inverse_mass != own;
-    }
+    });
+    for_each_row([&](const RowRef& row, const Link& link) {
+        row[&Batch::inverse_mass_a] = island_.movers[link.a].inverse_mass;
+        row[&Batch::inverse_mass_b] = island_.movers[link.b].inverse_mass;
+    });
 }
 
-void BoundLinks::measure_new_links() {
-    for (; measured_ < island_.watched.size(); ++measured_) {
-        Link& link = island_.links[island_.watched[measured_]];
-        if (!link.bound) link.floor = std::min(island_.gap_of(link, island_.line_of(link).position).distance, 0.0);
-    }
+void BoundLinks::measure_walls() {
+    island_.rows.walls().for_each_row([&](const RowRef& row) {
+        const Link& link = island_.links[row.link()];
+        row.set_wall_gap(island_.wall(link).gap(island_.rows.positions[link.b], link.span));
+    });
+}
+
+void BoundLinks::aim_walls(bool first_round) {
+    island_.rows.walls().for_each_row([&](const RowRef& row) {
+        const Link& link = island_.links[row.link()];
+        const WallShape& wall = island_.wall(link);
+        const Vec2 center = island_.rows.positions[link.b];
+        const double radius = link.span + row[&Batch::floor];
+        if (row.is_bound() || (!first_round && row[&Batch::impulse] > 0)) {
+            row.set_wall_gap({wall.room_along(row.normal(), center, radius), row.normal()});
+        } else {
+            row.set_wall_gap(wall.gap_after(island_.holds[link.b].safe_position, center, radius));
+        }
+    });
 }
 
 Excess BoundLinks::finish(double& budget) {
-    length_ = island_.substep_end - island_.substep_start;
-    excess_ = {};
-    if (!island_.holds_any() || length_ <= 0) return excess_;
-    problem_.particles.assign(1, {});
-    problem_.rows.clear();
-    problem_.total_mass = 0;
-    moved_at_.assign(1, {});
-    strings_.clear();
-    contacts_.clear();
-    walls_.clear();
-
+    if (island_.held_count == 0) return {};
+    Rows& rows = island_.rows;
+    settings_ = {island_.substep, island_.substep_end - island_.substep_start, island_.rounding, island_.is_heap()};
+    island_.for_each_active([&](std::uint32_t index, Mover&) { island_.present(index); });
     const double position_error = hold_positions(budget);
-    keep_inside_walls();
     const double velocity_error = hold_velocities(budget);
-    note_forces(std::max(position_error, velocity_error) < 1000 * Solver::converged);
-    return excess_;
+
+    // Short of convergence, the next solve needs all the head start that it can get.
+    const bool shocked = (island_.jolted || reports_.strings.newly_loaded || reports_.contacts.newly_loaded) &&
+                         std::max(position_error, velocity_error) < 1000 * Solver::converged;
+    reports_ += run([&](Section& section) { return read_forces(section, rows, settings_, shocked); });
+    rows.strings().for_each_row([&](const RowRef& row) {
+        const bool pulls = row[&Batch::force] > 0;
+        Link& link = island_.links[row.link()];
+        if (pulls != link.taut && (pulls || row[&Batch::target] != 0)) island_.set_taut(link, pulls);
+    });
+    island_.tangled = island_.tangled || reports_.strings.tangled || reports_.contacts.tangled;
+    island_.anchored = island_.anchored || reports_.strings.anchored || reports_.contacts.anchored;
+    return excess();
 }
 
-void BoundLinks::enlist_new_holds() {
-    for (std::size_t i = problem_.particles.size(); i < island_.holds.size(); ++i) {
-        Mover& mover = island_.movers[island_.holds[i].mover];
-        island_.advance(mover, island_.now);
-        const Vec2 mean_velocity = mover.path.velocity - mover.path.acceleration * (length_ / 2);
-        problem_.particles.push_back({mean_velocity, mover.inverse_mass});
-        problem_.total_mass += 1 / mover.inverse_mass;
-        moved_at_.push_back(mean_velocity);
-    }
-}
-
-/// Rounds of: find the links that need a row, aim the rows at the present positions, solve, move.
+/// Rounds of: aim the rows at the present positions, solve, move.
 double BoundLinks::hold_positions(double& budget) {
-    const std::size_t rounds = island_.string_count > 0 ? 3 : 1;
-    const std::size_t most =
-        std::clamp<std::size_t>(links_per_stage / (island_.watched.size() + 1), rounds, max_rounds);
+    Rows& rows = island_.rows;
+    const std::size_t rounds =
+        std::clamp(rows_per_stage / (rows.count + 1), rows.string_count > 0 ? min_rounds_with_strings : 1, max_rounds);
+    const double settled = std::min(settled_for_one * static_cast<double>(rows.count), settled_for_many);
     double error = 0;
-    for (std::size_t round = 0; round < most; ++round) {
-        const bool grown = choose_rows();
-        if (grown) build_rows();
-        const double off = aim_rows();
-        for (std::size_t i = 1; round == 0 && i < moved_at_.size(); ++i) {
-            problem_.particles[i].velocity += island_.holds[i].withheld * (length_ / 2);
+    for (std::size_t round = 0; round < rounds; ++round) {
+        aim_walls(round == 0);
+        const Reports aimed = run([&](Section& section) { return aim_rows(section, rows, settings_, round == 0); });
+        if (round > 0 &&
+            std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
+            break;
+        if (round == 0 && rows.count > rows.string_count) {
+            rows.for_each_region([&](std::size_t region) {
+                for (const std::uint32_t index : island_.regions[region].active) {
+                    rows.velocities[index] += island_.holds[index].withheld * (settings_.length / 2);
+                }
+            });
         }
-        if (round > 0 && !grown && off <= std::max(settled, 2 * error * length_)) break;
-        error = solver_.solve(problem_, budget);
-        move_holds();
+        error = solver_.solve(rows, settings_.length, budget);
+        hold_pushed_guests();
+        move();
     }
     return error;
 }
 
-bool BoundLinks::choose_rows() {
-    const std::size_t before = strings_.size() + contacts_.size() + walls_.size();
-    for (std::size_t i = 0; i < island_.watched.size(); ++i) {
-        if (i == measured_) measure_new_links();
-        const std::uint32_t index = island_.watched[i];
-        Link& link = island_.links[index];
-        if (link.has_row) continue;
-        if (!link.bound) {
-            const Vec2 line = island_.line_of(link).position;
-            const double near = link.span + row_margin * link.size;
-            if (link.kind == LinkKind::contact && length_squared(line) > near * near) continue;
-            const Gap gap = link.kind == LinkKind::wall
-                                ? island_.wall(link).gap_after(
-                                      island_.holds[island_.movers[link.b].particle].safe_position, line, link.span)
-                                : island_.gap_of(link, line);
-            if (link.kind == LinkKind::wall && gap.distance > row_margin * link.size) continue;
-            link.normal = gap.normal;
-            island_.hold(link.a);
-            island_.hold(link.b);
-        }
-        link.has_row = true;
-        if (link.is_string()) {
-            strings_.push_back(index);
-        } else {
-            (link.a == 0 ? walls_ : contacts_).push_back(index);
-        }
+void BoundLinks::hold_pushed_guests() {
+    pushed_.clear();
+    std::erase_if(island_.guests, [&](std::uint32_t index) { return island_.movers[index].held(); });
+    for (const std::uint32_t index : island_.guests) {
+        if (island_.rows.velocities[index] != island_.holds[index].known_velocity) pushed_.push_back(index);
     }
-    enlist_new_holds();
-    return strings_.size() + contacts_.size() + walls_.size() > before;
+    for (const std::uint32_t index : pushed_) island_.hold(index);
 }
 
-/// What holds the ground's side goes last, so that what the sweeps leave undone lies between bodies.
-void BoundLinks::build_rows() {
-    const bool rebuilding = !problem_.rows.empty();
-    if (rebuilding) {
-        carried_.assign(island_.links.size(), {});
-        for (const Row& row : problem_.rows) carried_[row.link] = {row.impulse, row.side_impulse};
-    }
-    problem_.rows.clear();
-    std::ranges::sort(strings_);
-    problem_.string_count = strings_.size();
-    for (const auto* indices : {&strings_, &contacts_, &walls_}) {
-        for (const std::uint32_t index : *indices) {
-            const Link& link = island_.links[index];
-            const Mover& a = island_.movers[link.a];
-            const Mover& b = island_.movers[link.b];
-            const Vec2 impulse = rebuilding ? carried_[index] : Vec2{link.force, link.side_force} * (length_ / 2);
-            problem_.rows.push_back({a.particle, b.particle, link.normal, 0, 1 / (a.inverse_mass + b.inverse_mass),
-                                     impulse.x, impulse.y, link.friction, link.is_string() ? length_ / link.span : 0,
-                                     1 / link.size, index, link.continues_path});
-        }
-    }
-}
-
-/// m that b may still move against the link's normal.
-double BoundLinks::room_of(const Link& link) const {
-    const Vec2 line = island_.settled_line_of(link);
-    if (link.kind == LinkKind::wall) return island_.wall(link).room_along(link.normal, line, link.span + link.floor);
-    if (link.kind == LinkKind::contact) return room_outside_circle(link.normal, line, link.span + link.floor);
-    const double longest = link.span - link.floor;
-    const double aside = cross(link.normal, line);
-    return std::sqrt(std::max(longest * longest - aside * aside, longest * longest / 4)) + dot(link.normal, line);
-}
-
-/// Returns the most that a row is off, as a share of its size.
-double BoundLinks::aim_rows() {
-    double off = 0;
-    const double rate = 1 / length_;
-    for (Row& row : problem_.rows) {
-        const double room = room_of(island_.links[row.link]);
-        row.target = std::max(dot(row.normal, problem_.relative_velocity(row)) - room * rate, no_demand);
-        off = std::max(off, (row.impulse > 0 ? std::abs(room) : -room) * row.weight);
-    }
-    return off;
-}
-
-void BoundLinks::move_holds() {
-    for (std::uint32_t i = 1; i < moved_at_.size(); ++i) {
-        const Hold& hold = island_.holds[i];
-        Mover& mover = island_.movers[hold.mover];
-        const Vec2 shift = (problem_.particles[i].velocity - moved_at_[i]) * length_;
-        moved_at_[i] = problem_.particles[i].velocity;
-        mover.path.position += shift;
-        island_.make_room_after_move(hold.mover, hold.safe_position);
-        const double allowed = max_correction * island_.traits(mover).radius;
-        if (allowed > 0 && length_squared(shift) > allowed * allowed * excess_.contacts * excess_.contacts) {
-            excess_.contacts = length(shift) / allowed;
-        }
-    }
+void BoundLinks::move() {
+    Rows& rows = island_.rows;
+    const auto shift_of = [&](std::uint32_t index) {
+        return (rows.velocities[index] - island_.holds[index].known_velocity) * settings_.length;
+    };
+    const double far = max_correction * max_correction / 4;  // Short of this, no pace would be chosen otherwise.
+    island_.for_each_active(
+        [&](std::uint32_t index, Mover& mover) {
+            const Vec2 shift = shift_of(index);
+            rows.positions[index] = mover.path.position += shift;
+            if (mover.radius > 0 && (length_squared(shift) > far * mover.radius * mover.radius ||
+                                     !encloses(mover.room, mover.path.position) ||
+                                     island_.wall_crossed(index, island_.holds[index].safe_position) != nullptr)) {
+                return true;
+            }
+            island_.holds[index].known_velocity = rows.velocities[index];
+            return false;
+        },
+        [&](std::uint32_t index) {
+            correction_ = std::max(correction_, length(shift_of(index)) / island_.movers[index].radius);
+            island_.holds[index].known_velocity = rows.velocities[index];
+            island_.make_room_after_move(index, island_.holds[index].safe_position);
+            if (island_.wall_crossed(index, island_.holds[index].safe_position) != nullptr) escaped_.push_back(index);
+        });
 }
 
 /// The last resort, for a body squeezed harder than the solver could answer.
 void BoundLinks::keep_inside_walls() {
-    for (std::uint32_t i = 1; i < moved_at_.size(); ++i) {
-        const Hold& hold = island_.holds[i];
-        const WallShape* wall = island_.wall_crossed(hold.mover, hold.safe_position);
+    Rows& rows = island_.rows;
+    for (const std::uint32_t index : escaped_) {
+        const Vec2 safe = island_.holds[index].safe_position;
+        const WallShape* wall = island_.wall_crossed(index, safe);
         if (wall == nullptr) continue;
-        Vec2& position = island_.movers[hold.mover].path.position;
-        const Vec2 normal = wall->gap_after(hold.safe_position, position, 0).normal;
-        Vec2& velocity = problem_.particles[i].velocity;
-        velocity -= normal * std::min(dot(normal, velocity), 0.0);
-        position = hold.safe_position;
+        const Vec2 normal = wall->gap_after(safe, rows.positions[index], 0).normal;
+        rows.velocities[index] -= normal * std::min(dot(normal, rows.velocities[index]), 0.0);
+        rows.positions[index] = island_.movers[index].path.position = safe;
         island_.tangled = island_.anchored = true;
-        excess_.contacts = std::max(excess_.contacts, 2.0);
+        correction_ = std::max(correction_, 2 * max_correction);
     }
+    escaped_.clear();
 }
 
 double BoundLinks::hold_velocities(double& budget) {
-    for (std::uint32_t i = 1; i < moved_at_.size(); ++i) {
-        const Hold& hold = island_.holds[i];
-        problem_.particles[i].velocity +=
-            (island_.movers[hold.mover].path.acceleration - hold.link_acceleration) * (length_ / 2);
-    }
-    // A link that the solver only grazed keeps its speed, and meets it as an impact in the next sub-step.
-    for (Row& row : problem_.rows) {
-        const Link& link = island_.links[row.link];
-        row.target = 0;
-        if (link.bound || link.restitution == 0) continue;
-        const Vec2 velocity = problem_.relative_velocity(row);
-        const double speed = -dot(row.normal, velocity);
-        if (row.impulse < speed * row.mass / 4 && !is_buried(island_, link, velocity) &&
-            speed > island_.rest_speed(link, island_.pressing(link, row.normal, island_.line_of(link)))) {
-            row.target = no_demand;
-        }
-    }
-
-    const double string_turn = max_string_turn(problem_.string_count);
-    double stretch = 0;
-    double overlap = 0;
-    for (Row& row : problem_.rows) {
-        Link& link = island_.links[row.link];
-        const Gap gap = island_.gap_of(link, island_.settled_line_of(link));
-        const double share = gap.distance * row.weight;
-        double& worst = link.is_string() ? stretch : overlap;
-        worst = std::max(worst, link.floor * row.weight - share);
-        island_.tangled = island_.tangled || share < -link.slop();
-        if (row.impulse > 0 && gap.distance != never) {
-            const double turn = std::abs(cross(row.normal, gap.normal));
-            double& excess = link.is_string() ? excess_.strings : excess_.contacts;
-            excess = std::max(excess, turn / (link.is_string() ? string_turn : max_contact_turn));
-            island_.jolted = island_.jolted || link.force == 0;
-            island_.anchored = island_.anchored || row.a == 0 || row.b == 0;
-        } else if (share > closed) {
-            row.target = no_demand;
-        }
-        const Vec2 start = row.target == 0 ? Vec2{row.impulse, row.side_impulse} : Vec2{};
-        row.normal = gap.normal;
-        row.impulse = row.side_impulse = 0;
-        problem_.set_impulses(row, start.x, start.y);
-    }
-    excess_.strings = std::max(excess_.strings, std::sqrt(stretch / max_new_stretch));
-    excess_.contacts = std::max(excess_.contacts, std::sqrt(overlap / max_new_overlap));
-
-    const double error = solver_.solve(problem_, budget);
-    for (std::uint32_t i = 1; i < moved_at_.size(); ++i) {
-        island_.movers[island_.holds[i].mover].path.velocity = problem_.particles[i].velocity;
-    }
+    Rows& rows = island_.rows;
+    keep_inside_walls();
+    measure_walls();
+    reports_ += run([&](Section& section) { return turn_rows(section, rows); });
+    island_.for_each_active([&](std::uint32_t index, const Mover& mover) {
+        Hold& hold = island_.holds[index];
+        hold.known_velocity =
+            rows.velocities[index] + (mover.path.acceleration - hold.link_acceleration) * (settings_.length / 2);
+        rows.velocities[index] = hold.known_velocity + std::exchange(rows.sums[index], {}) * mover.inverse_mass;
+    });
+    const double error = solver_.solve(rows, settings_.length, budget);
+    island_.for_each_active([&](std::uint32_t index, Mover& mover) {
+        if (mover.held() || rows.velocities[index] != island_.holds[index].known_velocity)
+            mover.path.velocity = rows.velocities[index];
+        rows.standings[index].x = 0;
+    });
+    // From here on, whoever joins is presented as at the start of the next sub-step.
+    island_.substep_start = island_.now;
+    hold_pushed_guests();
     return error;
 }
 
-void BoundLinks::note_forces(bool converged) {
-    const double substep_squared = island_.substep * island_.substep;
-    const double to_force = 2 / length_;
-    double shake = 0;
-    double fall = 0;
-    for (const Row& row : problem_.rows) {
-        Link& link = island_.links[row.link];
-        const Mover& a = island_.movers[link.a];
-        const Mover& b = island_.movers[link.b];
-        const double pull = std::max(a.pull, b.pull);
-        double force = row.impulse * to_force;
-        if (length_ < sliver * island_.substep) {
-            force = row.target == 0 ? link.force : 0;
-        } else if (island_.jolted && converged && force > 1.5 * link.force) {
-            // Part of that impulse was a shock, which will not come again in the next sub-step.
-            const double sideways = cross(row.normal, problem_.relative_velocity(row));
-            force = std::min(force, 1.5 * link.force + row.mass * (2 * pull + sideways * sideways / link.span));
-        }
-        link.side_force = row.impulse > 0 ? row.side_impulse * (force / row.impulse) : 0;
-        link.force = force;
-        link.has_row = false;
-        if (link.is_string()) {
-            if (force > 0 || row.target != 0) island_.set_taut(link, force > 0);
-            shake = std::max(shake, force * row.weight *
-                                        (island_.traits(a).inverse_mass * (link.a != 0) +
-                                         island_.traits(b).inverse_mass * (link.b != 0)));
-        } else if (force > 0) {
-            fall = std::max(fall, pull * row.weight);
-        }
-    }
-    excess_.strings = std::max(excess_.strings, std::sqrt(2 * shake * substep_squared) / max_rope_phase);
-    excess_.contacts = std::max(excess_.contacts, std::sqrt(fall * substep_squared / max_fall));
+Excess BoundLinks::excess() const {
+    const double substep = island_.substep;
+    const RowReport& strings = reports_.strings;
+    const RowReport& contacts = reports_.contacts;
+    return {std::max({std::sqrt(strings.new_error / max_new_stretch),
+                      strings.turn / max_string_turn(island_.rows.string_count),
+                      std::sqrt(2 * strings.shake) * substep / max_rope_phase}),
+            std::max({std::sqrt(contacts.new_error / max_new_overlap), contacts.turn / max_contact_turn,
+                      std::sqrt(contacts.fall / max_fall) * substep, correction_ / max_correction})};
 }
 
 }  // namespace tautline::physics

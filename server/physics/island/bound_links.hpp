@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "server/physics/island/island.hpp"
+#include "server/physics/island/substep_kernels.hpp"
 #include "server/physics/solver/solver.hpp"
 
 namespace tautline::physics {
@@ -12,6 +12,10 @@ namespace tautline::physics {
 struct Excess {
     double strings = 0;
     double contacts = 0;
+
+    void operator+=(const Excess& other) {
+        *this = {std::max(strings, other.strings), std::max(contacts, other.contacts)};
+    }
 };
 
 /// Takes the held movers through a sub-step of length h by RATTLE, which is what keeps a pendulum's energy:
@@ -25,45 +29,46 @@ class BoundLinks {
 public:
     BoundLinks(Island& island, Solver& solver) : island_(island), solver_(solver) {}
 
-    /// Sorts the watched links into bound and not, and aims the held movers. With `steady_ropes`, a body too light
-    /// for its strings' tension at this sub-step is given the inertia that keeps it from shaking.
-    void begin(bool steady_ropes);
+    /// Sorts the rows into bound and not, and steers the held movers. `at_cap` says that there can be no more
+    /// sub-steps, so that a body too light for its load must be steadied another way.
+    void begin(bool at_cap);
 
     /// The direct solver's work comes out of `budget`.
     Excess finish(double& budget);
 
-    /// Whether `steady_ropes` has changed a mass since this was last asked.
-    bool take_steadied() { return std::exchange(steadied_, false); }
-
 private:
-    void sort(Link& link);
+    /// What the rows reported, for the strings and for the rest.
+    struct Reports {
+        RowReport strings;
+        RowReport contacts;
+
+        void operator+=(const Reports& other) {
+            strings += other.strings;
+            contacts += other.contacts;
+        }
+    };
+
+    template <class Kernel>
+    Reports run(Kernel kernel);
+    void measure_walls();
+    void aim_walls(bool first_round);
     void add_inertia();
-    void temper_expectations();
-    void measure_new_links();
-    void enlist_new_holds();
-    bool choose_rows();
-    void build_rows();
-    double aim_rows();
-    void move_holds();
+    void expect(std::uint32_t index, const Mover& mover);
     double hold_positions(double& budget);
+    void move();
     void keep_inside_walls();
     double hold_velocities(double& budget);
-    void note_forces(bool converged);
-    [[nodiscard]] double room_of(const Link& link) const;
+    void hold_pushed_guests();
+    [[nodiscard]] Excess excess() const;
 
     Island& island_;
     Solver& solver_;
-    Problem problem_;
-    std::vector<Vec2> moved_at_;  ///< By particle: the mean velocity that its position reflects.
+    SubstepSettings settings_;
+    Reports reports_;
+    double correction_ = 0;  ///< The farthest that the solver moved a body, as a share of its radius.
     std::vector<double> inertia_;
-    std::vector<std::uint32_t> strings_;
-    std::vector<std::uint32_t> contacts_;
-    std::vector<std::uint32_t> walls_;
-    std::vector<Vec2> carried_;
-    std::size_t measured_ = 0;  ///< How many of the watched links have their floor.
-    double length_ = 0;         ///< s
-    Excess excess_;
-    bool steadied_ = false;
+    std::vector<std::uint32_t> pushed_;
+    std::vector<std::uint32_t> escaped_;
 };
 
 }  // namespace tautline::physics

@@ -12,26 +12,35 @@ public:
     static constexpr double tolerance = 2e-3;
 
     /// Reads the frame that the island has just been taken through.
-    explicit EnergyLedger(const Island& island);
+    explicit EnergyLedger(Island& island);
 
     /// This frame's gain as a share of the allowance.
-    [[nodiscard]] double overdraft() const { return gain_ > 0 ? gain_ / allowance_ : 0; }
+    [[nodiscard]] double overdraft() const { return sums_.gain > 0 ? sums_.gain / sums_.allowance : 0; }
 
-    /// Slows the held movers by as much as the debt exceeds the allowance.
-    void collect(Island& island);
+    /// Slows the held movers by as much as the debt exceeds the allowance. If nothing outside had a hand in the frame,
+    /// also gives back any momentum that added inertia, or rounding in huge opposed impulses, took.
+    void settle();
 
-    /// Gives back the momentum that added inertia took, if nothing outside the island had a hand in it.
-    void restore_momentum(Island& island) const;
-
-    void remember(const Island& island, const Mover& mover, BodyMemory& memory) const;
+    void remember(const Mover& mover, BodyMemory& memory) const;
 
 private:
-    [[nodiscard]] static double peak_energy(const Island& island, const Mover& mover);
+    struct Sums {
+        double gain = 0;  ///< J
+        double debt = 0;
+        double allowance = 0;
+        double held_mass = 0;
 
-    double gain_ = 0;  ///< J
-    double debt_ = 0;
-    double allowance_ = 0;
-    double held_mass_ = 0;
+        void operator+=(const Sums& other) {
+            *this = {gain + other.gain, debt + other.debt, allowance + other.allowance, held_mass + other.held_mass};
+        }
+    };
+
+    [[nodiscard]] Sums sums_of(const Mover& mover) const;
+    [[nodiscard]] double peak_energy(const Mover& mover, double mass) const;
+    void restore_momentum();
+
+    Island& island_;
+    Sums sums_;
 };
 
 }  // namespace tautline::physics

@@ -9,6 +9,12 @@
 
 namespace tautline::physics {
 
+/// Set in a Pair's `thing` unless that is a free body too.
+constexpr std::uint32_t dormant_bit = 1U << 30U;
+
+/// The most that drag (1/s) times a step may come to. A body with more is held, and takes sub-steps.
+constexpr double max_drag_step = 0.1;
+
 /// A free body, and a thing near enough for it to touch within the frame.
 struct Pair {
     std::uint32_t body = 0;
@@ -41,11 +47,10 @@ struct Outcome {
 struct Frame {
     const State& state;
     const Layout& layout;
-    double start;     ///< World time, s.
-    double duration;  ///< s
-    const BoxGrid& awake;
-    std::span<const Box> reaches;  ///< By body: where it may go without looking for new neighbours.
-    std::span<const Seat> seats;   ///< By body.
+    double start;                 ///< World time, s.
+    double duration;              ///< s
+    const BoxGrid& awake;         ///< Of the bodies' reaches at the start.
+    std::span<const Seat> seats;  ///< By body.
     bool reports_events;
 };
 
@@ -65,13 +70,14 @@ struct Findings {
     std::vector<std::uint32_t> trespasses;  ///< Bodies outside the island that such a reach overlaps.
 };
 
-/// Where a body may go in `duration`: along its path, and some way off it, since a push may turn it.
-inline Box reach_of(const Box& path, Vec2 velocity, Vec2 acceleration, double radius, double duration) {
+/// Where a body's centre may go in `duration`: within `box`, which holds its path, and some way beyond, since a push
+/// may turn it. Widened by its radius, this is its *reach*.
+inline Box room_of(const Box& box, const Parabola& path, double radius, double duration) {
     constexpr double skin = 0.05;  // Of the radius.
     constexpr double turn = 0.35;  // Of the distance that it travels.
-    const double travel = (std::abs(velocity.x) + std::abs(velocity.y)) * duration;
-    const double fall = (std::abs(acceleration.x) + std::abs(acceleration.y)) * duration * duration;
-    return widened(path, radius * (1 + skin) + std::min(turn * travel + fall, 2 * radius));
+    const double travel = (std::abs(path.velocity.x) + std::abs(path.velocity.y)) * duration;
+    const double fall = (std::abs(path.acceleration.x) + std::abs(path.acceleration.y)) * duration * duration;
+    return widened(box, skin * radius + std::min(turn * travel + fall, 2 * radius));
 }
 
 }  // namespace tautline::physics

@@ -20,6 +20,7 @@ constexpr double impacts_per_loss = 8;
 constexpr std::size_t cut_budget = 64;
 constexpr std::size_t elastic_cut_budget = 2000;
 constexpr double elastic = 0.85;
+constexpr double sliding = 0.999;  // Of the most friction that a contact can give.
 
 constexpr auto later = [](const auto& a, const auto& b) {
     return a.time != b.time ? a.time > b.time : a.link > b.link;
@@ -31,44 +32,87 @@ void Impacts::start() {
     queue_.clear();
     work_ = cut_work_ = 0;
     budget_ = base_budget + budget_per_link * island_.links.size();
+    if (island_.rows.count == island_.links.size()) return;
+    const double duration = island_.frame().duration;
     for (std::uint32_t i = 0; i < island_.links.size(); ++i) {
-        if (!island_.links[i].watched) predict(i);
+        const Link& link = island_.links[i];
+        if (link.watched()) continue;
+        const double time = time_to_close(link, island_.settled_line_of(link), duration);
+        if (time <= duration) queue_.push_back({time, i, link.stamp, 0});
     }
+    std::ranges::make_heap(queue_, later);
 }
 
 void Impacts::predict_watched() {
-    for (const std::uint32_t index : island_.watched) predict(index);
+    Rows& rows = island_.rows;
+    double change = never;
+    for (Section& section : rows.sections()) {
+        for (const std::uint32_t index : section.links) predict(index);
+        section.links.clear();
+        if (section.kind() == LinkKind::string || cut_work_ + rows.count > cut_budget) continue;
+        section.for_each_row([&](const RowRef& row) { change = std::min(change, time_to_change(row)); });
+    }
+    if (island_.now + change >= island_.substep_end) return;
+    island_.substep_end = island_.now + change;
+    cut_work_ += rows.count;
+}
+
+double Impacts::time_to_change(const RowRef& row) const {
+    if (row[&Batch::force] == 0) return never;
+    const Link& link = island_.links[row.link()];
+    const Parabola line = island_.line_of(link);
+    const auto unless_imminent = [&](double time) { return time > just_begun * island_.substep ? time : never; };
+    const double slip = cross(row.normal(), line.velocity);
+    const double gain = cross(row.normal(), line.acceleration);
+    const bool slides = std::abs(row[&Batch::side_force]) >= sliding * row[&Batch::friction] * row[&Batch::force];
+    const double stop = row[&Batch::friction] > 0 && slides && slip * gain < 0 ? unless_imminent(-slip / gain) : never;
+    return link.kind == LinkKind::wall ? std::min(stop, unless_imminent(island_.wall(link).time_to_pass_an_end(line)))
+                                       : stop;
 }
 
 void Impacts::predict(std::uint32_t index) {
     Link& link = island_.links[index];
     ++link.stamp;
-    const double horizon = (link.watched ? island_.substep_end : island_.frame().duration) - island_.now;
-    const double delay = link.bound ? time_to_jolt(link) : time_to_close(link, horizon);
-    if (delay <= horizon) push({island_.now + delay, index, link.stamp});
+    const double horizon = (link.watched() ? island_.substep_end : island_.frame().duration) - island_.now;
+    const double delay = link.watched() && island_.row(link).is_bound()
+                             ? time_to_jolt(link, island_.row(link))
+                             : time_to_close(link, island_.line_of(link), horizon);
+    if (delay <= horizon) push({island_.now + delay, index, link.stamp, island_.substep_number});
 }
 
-double Impacts::time_to_close(const Link& link, double horizon) const {
-    const Parabola line = island_.line_of(link);
-    if (link.watched && is_buried(island_, link, line.velocity)) return never;
+/// A new sub-step voids what was predicted for the links that had rows by then.
+bool Impacts::is_current(const Entry& entry) const {
+    const Link& link = island_.links[entry.link];
+    const std::uint16_t number = island_.substep_number;
+    return entry.stamp == link.stamp &&
+           (!link.watched() || entry.substep_number == number || link.watched_since == number);
+}
+
+double Impacts::time_to_close(const Link& link, const Parabola& line, double horizon) const {
     const double touch = island_.touch(link);
     if (link.kind == LinkKind::wall) return island_.wall(link).time_of_impact(line, link.span, touch, horizon);
     return time_to_circle(line, link.span, link.is_string() ? -1 : 1, touch, horizon);
 }
 
 /// A bound link has an impact only when something has knocked it shut: that is what carries a Newton's cradle.
-double Impacts::time_to_jolt(const Link& link) const {
-    if ((link.force > 0 && link.restitution == 0) || is_spent(link)) return never;
+double Impacts::time_to_jolt(const Link& link, const RowRef& row) const {
     const Parabola line = island_.line_of(link);
-    const double speed = -dot(link.normal, line.velocity);
-    if (speed <= island_.rest_speed(link, island_.pressing(link, link.normal, line))) return never;
-    if (link.force > 0) return is_buried(island_, link, line.velocity) ? never : 0;
-    return time_to_close(link, island_.substep_end - island_.now);
+    const double speed = -dot(row.normal(), line.velocity);
+    if (speed <= row[&Batch::rest_speed] + island_.speed_noise(link) || is_spent(link, row[&Batch::restitution]))
+        return never;
+    if (row[&Batch::force] > 0) return row[&Batch::restitution] > 0 ? 0 : never;
+    return time_to_close(link, line, island_.substep_end - island_.now);
 }
 
-bool Impacts::is_spent(const Link& link) const {
+/// A row's rest speed also allows for its load, and for its ends being held up.
+double Impacts::rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const {
+    const double own = island_.rest_speed(link, restitution, normal, line);
+    return link.watched() ? std::max(own, island_.row(link)[&Batch::rest_speed]) : own;
+}
+
+bool Impacts::is_spent(const Link& link, double restitution) const {
     if (work_ > budget_) return work_ > 2 * budget_ || link.impacts >= impacts_when_over_budget;
-    return link.impacts >= max_impacts || link.impacts * (1 - link.restitution) >= impacts_per_loss;
+    return link.impacts >= max_impacts || link.impacts * (1 - restitution) >= impacts_per_loss;
 }
 
 void Impacts::push(const Entry& entry) {
@@ -89,7 +133,7 @@ bool Impacts::pop_wave() {
         std::ranges::pop_heap(queue_, later);
         const Entry entry = queue_.back();
         queue_.pop_back();
-        if (entry.stamp != island_.links[entry.link].stamp) continue;
+        if (!is_current(entry)) continue;
         if (wave_.empty()) {
             island_.now = std::max(island_.now, entry.time);
             until = island_.now + same_instant;
@@ -103,18 +147,17 @@ bool Impacts::cut_before_wave() {
     if (island_.now - island_.substep_start <= just_begun * island_.substep) return false;
     const auto deserves_cut = [&](const Entry& entry) {
         const Link& link = island_.links[entry.link];
-        if (cut_work_ + island_.watched.size() > (link.restitution > elastic ? elastic_cut_budget : cut_budget))
-            return false;
-        if (link.watched) return true;
-        if (link.restitution == 1) return false;
+        const double restitution = island_.material(link).restitution;
+        if (cut_work_ + island_.rows.count > (restitution > elastic ? elastic_cut_budget : cut_budget)) return false;
+        if (link.watched()) return true;
+        if (restitution == 1) return false;
         // A link that is about to come to rest does best to start a sub-step of its own.
         const Parabola line = island_.line_of(link);
         const Vec2 normal = island_.gap_of(link, line.position).normal;
-        return -dot(normal, line.velocity) * link.restitution <=
-               island_.rest_speed(link, island_.pressing(link, normal, line));
+        return -dot(normal, line.velocity) * restitution <= island_.rest_speed(link, restitution, normal, line);
     };
     if (std::ranges::none_of(wave_, deserves_cut)) return false;
-    cut_work_ += island_.watched.size() + 1;
+    cut_work_ += island_.rows.count + 1;
     island_.substep_end = island_.now;
     for (const Entry& entry : wave_) push(entry);
     return true;
@@ -134,7 +177,7 @@ void Impacts::take_wave() {
         }
         leave(hit);
     }
-    for (const std::uint32_t mover : struck_) island_.aim(mover);
+    for (const std::uint32_t mover : struck_) island_.make_room(mover, island_.steer(mover));
     for (const std::uint32_t mover : struck_) {
         island_.for_each_link_of(mover, [&](std::uint32_t link) {
             predict(link);
@@ -153,14 +196,15 @@ void Impacts::arrive(std::uint32_t index) {
         if (end == 0) continue;
         Mover& mover = island_.movers[end];
         island_.advance(mover, island_.now);
-        if (!mover.held()) continue;
-        Vec2& safe = island_.holds[mover.particle].safe_position;
+        if (mover.role == Role::free) continue;
+        Vec2& safe = island_.holds[end].safe_position;
         if (island_.wall_crossed(end, safe) == nullptr) safe = mover.path.position;
     }
-    const Vec2 normal = island_.gap_of(link, island_.settled_line_of(link)).normal;
+    const Vec2 normal = island_.gap_of(link, island_.settled_line_of(link).position).normal;
+    const Material material = island_.material(link);
     const double speed = dot(normal, island_.movers[link.a].path.velocity - island_.movers[link.b].path.velocity);
-    if (speed > island_.speed_noise(link) && !is_spent(link)) {
-        hits_.push_back({index, normal, speed});
+    if (speed > island_.speed_noise(link) && !is_spent(link, material.restitution)) {
+        hits_.push_back({index, normal, material, speed});
     } else {
         bind(link, normal);
     }
@@ -169,18 +213,15 @@ void Impacts::arrive(std::uint32_t index) {
 void Impacts::leave(const Hit& hit) {
     Link& link = island_.links[hit.link];
     ++link.impacts;
-    const Parabola line = island_.line_of(link);
-    const bool rests =
-        dot(hit.normal, line.velocity) <= island_.rest_speed(link, island_.pressing(link, hit.normal, line));
+    const Parabola line = island_.settled_line_of(link);
+    const bool rests = dot(hit.normal, line.velocity) <= rest_speed(link, hit.material.restitution, hit.normal, line);
     const bool midway = island_.now - island_.substep_start > just_begun * island_.substep;
     if (rests) {
         bind(link, hit.normal);
-    } else if (link.force == 0 || link.is_string() ||
-               (!midway && std::max(island_.movers[link.a].loads * (link.a != 0), +island_.movers[link.b].loads) < 2)) {
-        // Any other loaded contact stays bound: without it, the forces expected of its neighbours would add energy.
-        release(link);
+    } else if (link.watched()) {
+        release(link, midway);
     }
-    island_.jolted = island_.jolted || (midway && link.watched);
+    island_.jolted = island_.jolted || (midway && link.watched());
     island_.anchored = island_.anchored || link.a == 0 || link.b == 0;
     if (link.is_string()) {
         island_.set_taut(link, true, hit.impulse);
@@ -190,22 +231,27 @@ void Impacts::leave(const Hit& hit) {
     }
 }
 
-void Impacts::bind(Link& link, Vec2 normal) {
-    if (link.bound) return;
-    if (!link.watched) link.floor = std::min(island_.gap_of(link, island_.settled_line_of(link)).distance, 0.0);
-    link.bound = true;
-    link.normal = normal;
+void Impacts::bind(const Link& link, Vec2 normal) {
     island_.hold(link.a);
     island_.hold(link.b);
+    const RowRef row = island_.row(link);
+    if (row.is_bound()) return;
+    row.set_bound(true);
+    row.set_normal(normal);
 }
 
-void Impacts::release(Link& link) {
-    link.bound = false;
-    if (link.force == 0) return;
-    const Vec2 force = link.normal * link.force + perpendicular(link.normal) * link.side_force;
-    island_.holds[island_.movers[link.a].particle].link_acceleration += force * island_.movers[link.a].inverse_mass;
-    island_.holds[island_.movers[link.b].particle].link_acceleration -= force * island_.movers[link.b].inverse_mass;
-    link.force = link.side_force = 0;
+void Impacts::release(const Link& link, bool midway) {
+    const RowRef row = island_.row(link);
+    if (row[&Batch::force] > 0) {
+        // Some loaded contacts stay bound: without them, the forces expected of their neighbours would add energy.
+        const auto is_lodged = [&](std::uint32_t mover) { return mover != 0 && island_.rows.standings[mover].x >= 2; };
+        if (!link.is_string() && (midway || is_lodged(link.a) || is_lodged(link.b))) return;
+        const Vec2 force = row.normal() * row[&Batch::force] + perpendicular(row.normal()) * row[&Batch::side_force];
+        island_.holds[link.a].link_acceleration += force * island_.movers[link.a].inverse_mass;
+        island_.holds[link.b].link_acceleration -= force * island_.movers[link.b].inverse_mass;
+        row[&Batch::force] = row[&Batch::side_force] = 0;
+    }
+    row.set_bound(false);
 }
 
 void Impacts::report(const Link& link, const Hit& hit) {

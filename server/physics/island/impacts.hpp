@@ -16,7 +16,8 @@ public:
     /// For a new frame: predicts the links between movers that are not held, as far as the end of the frame.
     void start();
 
-    /// For a new sub-step: predicts the links of the held movers, as far as its end.
+    /// For a new sub-step: predicts the rows that were picked out as due, as far as its end. That end comes sooner if a
+    /// sliding contact is about to stop or to run off its wall, since the solver takes forces to be steady.
     void predict_watched();
 
     /// Takes the impacts of this sub-step. One that strikes a held mover may end the sub-step at that instant, so
@@ -28,21 +29,25 @@ private:
         double time;
         std::uint32_t link;
         std::uint32_t stamp;
+        std::uint16_t substep_number;
     };
 
     void predict(std::uint32_t index);
-    [[nodiscard]] double time_to_close(const Link& link, double horizon) const;
-    [[nodiscard]] double time_to_jolt(const Link& link) const;
+    [[nodiscard]] double time_to_close(const Link& link, const Parabola& line, double horizon) const;
+    [[nodiscard]] double time_to_change(const RowRef& row) const;
+    [[nodiscard]] bool is_current(const Entry& entry) const;
+    [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const;
+    [[nodiscard]] double time_to_jolt(const Link& link, const RowRef& row) const;
     void push(const Entry& entry);
     bool pop_wave();
     bool cut_before_wave();
     void take_wave();
     void arrive(std::uint32_t index);
     void leave(const Hit& hit);
-    void bind(Link& link, Vec2 normal);
-    void release(Link& link);
+    void bind(const Link& link, Vec2 normal);
+    void release(const Link& link, bool midway);
     void report(const Link& link, const Hit& hit);
-    [[nodiscard]] bool is_spent(const Link& link) const;
+    [[nodiscard]] bool is_spent(const Link& link, double restitution) const;
 
     Island& island_;
     WaveSolver solver_;
@@ -54,16 +59,5 @@ private:
     std::size_t budget_ = 0;
     std::size_t cut_work_ = 0;
 };
-
-/// Whether a link's impact is left to the solver, which takes it dead. Deep in a large heap that is how it would
-/// end anyway, after many small bounces.
-inline bool is_buried(const Island& island, const Link& link, Vec2 relative_velocity) {
-    constexpr double lively = 0.7;
-    const Mover& b = island.movers[link.b];
-    if (!island.is_heap() || link.is_string() || island.movers[link.a].loads < 2 || b.loads < 2) return false;
-    const double speed = std::abs(relative_velocity.x) + std::abs(relative_velocity.y);
-    return speed * island.substep < link.size / 2 &&
-           (link.restitution < lively || speed * speed < 0.1 * b.pull * link.size);
-}
 
 }  // namespace tautline::physics

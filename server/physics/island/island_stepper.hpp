@@ -18,15 +18,16 @@ public:
     ~IslandStepper() = default;
 
     /// Writes the members' part of `outcome` and adds to `findings`. Returns whether the island may go to sleep.
-    bool step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings);
+    /// `workers`, if given, share the work on this one island.
+    bool step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings, Workers* workers);
 
 private:
-    void start(const Frame& frame, const Members& members);
+    void start();
     bool run_substeps();
     bool raise_pace();
-    void note_slack_strings();
     bool store_movers(const EnergyLedger& ledger, bool shifted, Outcome& outcome);
-    void store_links(Outcome& outcome) const;
+    [[nodiscard]] float still_time(std::uint32_t index) const;
+    void store_links(Outcome& outcome);
 
     Island island_;
     Solver solver_;

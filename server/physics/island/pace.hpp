@@ -19,9 +19,9 @@ struct Caps {
     double contacts;
 
     explicit Caps(const Island& island) {
-        // Most of the cost lies in the rows, of which a held body has two or so.
-        const double links = static_cast<double>(island.holds.size() + island.string_count) +
-                             static_cast<double>(island.watched.size()) / 4;
+        // Most of the cost lies in the rows that act, of which a held body has two or so.
+        const double links = static_cast<double>(1 + island.held_count + island.rows.string_count) +
+                             static_cast<double>(island.rows.count) / 4;
         const double share = std::min(island.frame().duration * 60, 1.0);
         strings = std::ceil(std::clamp(std::floor(8'000 / links), 8.0, max_substeps) * share);
         contacts = std::ceil(std::clamp(std::floor(12'000 / links), 2.0, max_substeps / 2) * share);
@@ -46,7 +46,7 @@ inline Pace next(const Pace& pace, const Island& island, const Excess& excess) {
     if (wanted >= pace.substeps) return {pace.substeps};
     const Pace easy{pace.substeps, static_cast<std::uint16_t>(pace.easy_frames + 1),
                     std::max<float>(pace.easy_need, wanted)};
-    const double cost = static_cast<double>(island.watched.size() + 1) * pace.substeps;
+    const double cost = static_cast<double>(island.rows.count + 1) * pace.substeps;
     if (easy.easy_frames < std::clamp(2400 / cost, 4.0, 600.0)) return easy;
     return {static_cast<std::uint16_t>(std::max<float>(easy.easy_need, std::floor(pace.substeps / 2.0F)))};
 }

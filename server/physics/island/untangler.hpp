@@ -5,6 +5,7 @@
 
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/island.hpp"
+#include "server/physics/island/untangle_kernels.hpp"
 #include "server/physics/solver/solver.hpp"
 
 namespace tautline::physics {
@@ -19,12 +20,6 @@ public:
     bool run();
 
 private:
-    struct Error {
-        double squares = 0;  ///< m^2, summed over the links.
-        double worst = 0;    ///< As a share of that link's size.
-        bool past_slop = false;
-    };
-
     /// Sums over bodies that lie deep in each other.
     struct Crowd {
         double count = 0;
@@ -34,21 +29,19 @@ private:
         double spread_squared = 0;
     };
 
-    [[nodiscard]] Gap gap_of(const Link& link) const;
-    Error measure();
-    bool solve_together(Error& error, double& budget);
-    void build_rows();
-    bool spread_crowds(Error& error);
-    bool push_apart(Error& error, std::size_t sweeps);
-    bool keep_if_better(Error& error);
-    void remember_positions();
-    void restore_positions();
+    void measure_walls();
+    Tangle measure();
+    bool solve_together(double& budget);
+    bool spread_crowds();
+    double push_apart();
+    void start_move();
+    void finish_move();
+    bool keep_if_better();
 
     Island& island_;
     Solver& solver_;
-    Problem problem_;
-    std::vector<Vec2> origins_;  ///< By mover: where the present attempt started.
-    std::vector<std::uint32_t> near_;
+    Tangle tangle_;
+    std::vector<Vec2> step_;  ///< By mover.
     DisjointSets crowds_;
     std::vector<Crowd> crowd_sums_;  ///< By root.
 };

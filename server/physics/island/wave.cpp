@@ -1,7 +1,5 @@
 #include "server/physics/island/wave.hpp"
 
-#include "server/physics/solver/relax.hpp"
-
 namespace tautline::physics {
 namespace {
 
@@ -18,8 +16,8 @@ void strike(Island& island, Hit& hit) {
     Mover& a = island.movers[link.a];
     Mover& b = island.movers[link.b];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass);
-    hit.impulse = (1 + link.restitution) * hit.speed * mass;
-    const double grip = link.friction * hit.impulse;
+    hit.impulse = (1 + hit.material.restitution) * hit.speed * mass;
+    const double grip = hit.material.friction * hit.impulse;
     const double side = std::clamp(-cross(hit.normal, b.path.velocity - a.path.velocity) * mass, -grip, grip);
     const Vec2 impulse = hit.normal * hit.impulse + perpendicular(hit.normal) * side;
     a.path.velocity -= impulse * a.inverse_mass;
@@ -36,15 +34,15 @@ void WaveSolver::solve(Island& island, std::span<Hit> hits) {
     gather(island, hits);
     std::vector<Row>& rows = problem_.rows;
     const auto cluster_of = [&](const Row& row) { return clusters_.root(std::max(row.a, row.b)); };
-    std::ranges::sort(rows, {}, [&](const Row& row) { return std::pair(cluster_of(row), row.link); });
+    std::ranges::sort(rows, {}, [&](const Row& row) { return std::pair(cluster_of(row), row.source); });
     for (std::size_t first = 0, last = 1; first < rows.size(); first = last++) {
         while (last < rows.size() && cluster_of(rows[last]) == cluster_of(rows[first])) ++last;
         const std::span<Row> cluster = std::span(rows).subspan(first, last - first);
         stop(cluster);
-        bounce(island, hits, cluster);
+        bounce(hits, cluster);
         rub(cluster);
     }
-    for (const Row& row : rows) hits[row.link].impulse = row.impulse;
+    for (const Row& row : rows) hits[row.source].impulse = row.impulse;
     for (std::size_t i = 1; i < movers_.size(); ++i)
         island.movers[movers_[i]].path.velocity = problem_.particles[i].velocity;
 }
@@ -74,12 +72,12 @@ void WaveSolver::gather(Island& island, std::span<const Hit> hits) {
                                  .b = enlist(link.b, hits[i].speed),
                                  .normal = hits[i].normal,
                                  .mass = 1 / (island.movers[link.a].inverse_mass + island.movers[link.b].inverse_mass),
-                                 .friction = link.friction,
+                                 .friction = hits[i].material.friction,
                                  .weight = 1 / hits[i].speed,
-                                 .link = i});
+                                 .source = i});
     }
     std::erase_if(problem_.rows, [&](const Row& row) {
-        return hits[row.link].speed < slow_share * std::max(fastest_[row.a], fastest_[row.b]);
+        return hits[row.source].speed < slow_share * std::max(fastest_[row.a], fastest_[row.b]);
     });
     clusters_.reset(movers_.size());
     for (const Row& row : problem_.rows) {
@@ -92,16 +90,16 @@ void WaveSolver::stop(std::span<Row> rows) {
     for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
         change = 0;
         for (Row& row : rows) {
-            const double friction = std::exchange(row.friction, 0);
-            change = std::max(change, relax(problem_, row));
-            row.friction = friction;
+            const double impulse = std::max(row.impulse + problem_.shortfall(row) * row.mass, 0.0);
+            change = std::max(change, std::abs(impulse - row.impulse) / row.mass * row.weight);
+            problem_.set_impulses(row, impulse, 0);
         }
     }
 }
 
 /// Impulses J that change the closing speeds from u to u' change the energy by -J (u + u') / 2. That sum is used to
 /// keep the energy right where the sweeps fell short, and to catch unlike restitutions adding some.
-void WaveSolver::bounce(const Island& island, std::span<const Hit> hits, std::span<Row> rows) {
+void WaveSolver::bounce(std::span<const Hit> hits, std::span<Row> rows) {
     const auto scale_by = [&](auto factor) {
         for (Row& row : rows) problem_.set_impulses(row, row.impulse * factor(row), 0);
     };
@@ -109,13 +107,13 @@ void WaveSolver::bounce(const Island& island, std::span<const Hit> hits, std::sp
         double before = 0;
         double after = 0;
         for (const Row& row : rows) {
-            before += row.impulse * hits[row.link].speed;
+            before += row.impulse * hits[row.source].speed;
             after += row.impulse * problem_.shortfall(row);
         }
         return before > after ? before / (before - after) : 1;
     };
     const double share = share_that_stops();
-    scale_by([&](const Row& row) { return share * (1 + island.links[hits[row.link].link].restitution); });
+    scale_by([&](const Row& row) { return share * (1 + hits[row.source].material.restitution); });
     const double most = 2 * share_that_stops();
     if (most < 1) scale_by([&](const Row&) { return most; });
 }

@@ -6,7 +6,7 @@
 
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/island.hpp"
-#include "server/physics/solver/rows.hpp"
+#include "server/physics/solver/problem.hpp"
 
 namespace tautline::physics {
 
@@ -14,6 +14,7 @@ namespace tautline::physics {
 struct Hit {
     std::uint32_t link = 0;
     Vec2 normal;
+    Material material;
     double speed = 0;    ///< m/s at which it closes.
     double impulse = 0;  ///< N s that it was given; 0 if it has to wait its turn.
 };
@@ -27,10 +28,10 @@ public:
 private:
     void gather(Island& island, std::span<const Hit> hits);
     void stop(std::span<Row> rows);
-    void bounce(const Island& island, std::span<const Hit> hits, std::span<Row> rows);
+    void bounce(std::span<const Hit> hits, std::span<Row> rows);
     void rub(std::span<Row> rows);
 
-    Problem problem_;                    ///< A row's `link` is the index of its hit.
+    Problem problem_;                    ///< A row's `source` is the index of its hit.
     std::vector<std::uint32_t> movers_;  ///< By particle.
     std::vector<std::uint32_t> particle_of_;
     std::vector<double> fastest_;

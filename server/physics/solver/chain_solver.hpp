@@ -15,26 +15,33 @@ namespace tautline::physics {
 class ChainSolver {
 public:
     struct Result {
-        double change = 0;  ///< The largest, weighted as `relax` does.
+        double change = 0;  ///< The largest change of speed, in shares of that string's length a second.
         bool exact = true;
     };
 
-    Result solve(Problem& problem, std::span<Row> chain);
+    /// `duration` (s) is that of the step, for `side_damping`.
+    Result solve(Rows& rows, const Chain& chain, double duration);
 
 private:
     struct Term {
         double diagonal;
         double coupling;  ///< With the previous row.
         double shortfall;
+        double impulse;
+        double weight;
         double ratio;
         double change;
         bool pulling;
     };
 
-    bool eliminate(std::span<const Row> chain, double min_pivot);
-    bool revise_pulling(std::span<const Row> chain);
+    void read(Rows& rows, const Chain& chain);
+    bool eliminate(double min_pivot);
+    bool revise_pulling();
+    Result apply(Rows& rows, const Chain& chain, double duration);
 
-    std::vector<Term> terms_;
+    std::vector<Term> store_;
+    std::span<Term> terms_;
+    bool all_pull_ = false;
 };
 
 }  // namespace tautline::physics

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -18,7 +21,8 @@ constexpr int revisions_that_only_drop = 3;  // So that a guess that will not se
 std::size_t DirectSolver::prepare(const Problem& problem) {
     masses_.resize(problem.particles.size() - 1);
     for (std::size_t i = 0; i < masses_.size(); ++i) masses_[i] = 1 / problem.particles[i + 1].inverse_mass;
-    stiffness_ = std::min(problem.stiffness(), max_condition * std::ranges::min(masses_));
+    stiffness_ = std::min(stiffness_for(std::accumulate(masses_.begin(), masses_.end(), 0.0)),
+                          max_condition * std::ranges::min(masses_));
     edges_.clear();
     for (const Row& row : problem.rows) {
         const auto [low, high] = std::minmax(row.a, row.b);
@@ -33,7 +37,8 @@ int DirectSolver::improve(Problem& problem, int max_revisions) {
     for (const Row& row : problem.rows) {
         const bool pushing = row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
         const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
-        guesses_.push_back({row.impulse, row.side_impulse, row.side_damping(row.impulse), pushing, sticking});
+        guesses_.push_back(
+            {row.impulse, row.side_impulse, side_damping(row.impulse * row.lean, row.mass), pushing, sticking});
     }
     int revisions = 0;
     bool settled = false;
@@ -68,15 +73,15 @@ void DirectSolver::solve_guess(const Problem& problem) {
     for (std::size_t i = 0; i < guesses_.size(); ++i) {
         const Row& row = problem.rows[i];
         const Guess& guess = guesses_[i];
-        double push = -row.impulse;
+        double push = guess.impulse - row.impulse;
         double side = guess.side_impulse - row.side_impulse;
         if (guess.pushing) {
             matrix_.add_spring(i, row.normal, stiffness_);
-            push = stiffness_ * problem.shortfall(row);
+            push += stiffness_ * problem.shortfall(row);
         }
         if (guess.sticking) {
             matrix_.add_spring(i, perpendicular(row.normal), stiffness_);
-            side = -stiffness_ * cross(row.normal, problem.relative_velocity(row));
+            side -= stiffness_ * cross(row.normal, problem.relative_velocity(row));
         }
         if (row.lean > 0) {
             matrix_.add_spring(i, perpendicular(row.normal), guess.damping);
@@ -101,7 +106,7 @@ bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
             revised = revised || guess.pushing;
             continue;
         }
-        guess.impulse = row.impulse + stiffness_ * shortfall;
+        guess.impulse += stiffness_ * shortfall;
         if (guess.impulse < 0) {
             revised = revised || -guess.impulse * row.weight > negligible * row.mass;
             guess = {};
@@ -110,18 +115,20 @@ bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
         const double slip = cross(row.normal, problem.relative_velocity(row) + change);
         if (row.lean > 0) {
             guess.side_impulse = -guess.damping * slip;
-            const double damping = row.side_damping(guess.impulse);
+            const double damping = side_damping(guess.impulse * row.lean, row.mass);
             revised = revised || std::abs(damping - guess.damping) > damping_agreement * (damping + row.mass);
             guess.damping = damping;
         }
         if (row.friction == 0) continue;
         const double grip = row.friction * guess.impulse;
         if (guess.sticking) {
-            const double needed = row.side_impulse - stiffness_ * slip;
+            const double needed = guess.side_impulse - stiffness_ * slip;
             guess.side_impulse = std::clamp(needed, -grip, grip);
             guess.sticking = std::abs(needed) <= grip;
             revised = revised || !guess.sticking;
-        } else if (slip * guess.side_impulse >= 0 && may_add) {
+        } else if ((slip * guess.side_impulse >= 0 ||
+                    std::abs(guess.side_impulse - slip * row.mass) < (1 - friction_agreement) * grip) &&
+                   may_add) {
             guess.side_impulse = std::clamp(guess.side_impulse, -grip, grip);
             guess.sticking = true;
             revised = true;

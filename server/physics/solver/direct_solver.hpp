@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/physics/solver/block_cholesky.hpp"
-#include "server/physics/solver/rows.hpp"
+#include "server/physics/solver/problem.hpp"
 
 namespace tautline::physics {
 

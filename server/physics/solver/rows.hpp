@@ -1,79 +1,117 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include <tautline/vec2.hpp>
+#include "server/physics/solver/section.hpp"
+#include "server/physics/step/workers.hpp"
 
 namespace tautline::physics {
 
-/// A body as the solvers see it. Particle 0 is the ground, which never moves.
-struct Particle {
-    Vec2 velocity;
-    double inverse_mass = 0;
+/// A run of string rows in which each one's `a` is the previous one's `b`, and which meets no point twice.
+struct Chain {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
 };
 
-/// One link's demand: normal . (velocity of b - velocity of a) >= target, met by an impulse that only pushes b along
-/// the normal and a against it, and resisted sideways by at most `friction` times that impulse.
-struct Row {
-    std::uint32_t a = 0;
-    std::uint32_t b = 0;
-    Vec2 normal;
-    double target = 0;   ///< m/s
-    double mass = 0;     ///< kg: 1 / (the sum of the inverse masses).
-    double impulse = 0;  ///< N s, already part of the particles' velocities, as is `side_impulse`.
-    double side_impulse = 0;
-    double friction = 0;
-    double lean = 0;    ///< s/m: for a string, the step's length over its own; see `side_damping`.
-    double weight = 1;  ///< 1/m: turns this row's error in m/s into shares of the link's size a second.
-    std::uint32_t link = 0;
-    bool continues_chain = false;  ///< Its `a` is the previous row's `b`, and the chain meets no particle twice.
+/// An island's rows, and the points that they join.
+///
+/// The points of a large island are cut into regions, each with a section for the contacts inside it, so that threads
+/// can take a region each. The cuts depend on the island alone, so the results do not depend on the threads.
+class Rows {
+public:
+    static constexpr std::size_t max_regions = 16;
 
-    /// kg: the side impulse with which a string under this impulse answers each m/s at which it turns.
-    ///
-    /// A string that pulls along its starting normal throws a light body past the straight line once impulse x lean
-    /// nears that body's mass, as in any hard snap. Past that point its pull leans towards where it will lie at the
-    /// end of the step instead, which loses a little energy but is stable whatever the tension.
-    [[nodiscard]] double side_damping(double pull) const {
-        const double full = pull * lean;
-        return std::clamp(2 * full - mass, 0.0, full);
-    }
-};
+    // By point.
+    std::vector<Vec2> positions;
+    std::vector<Vec2> velocities;
+    std::vector<Vec2> sums;       ///< Of the forces or impulses that a kernel has handed out.
+    std::vector<Vec2> weights;    ///< Its acceleration from gravity and its own force.
+    std::vector<Vec2> standings;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
 
-/// A target that any motion meets.
-constexpr double no_demand = -1e30;
-
-/// Particles, and the rows between them. Strings come first, in chains.
-struct Problem {
-    std::vector<Particle> particles;
-    std::vector<Row> rows;
+    std::vector<Chain> chains;
+    bool chains_meet = false;
+    std::size_t count = 0;
     std::size_t string_count = 0;
-    double total_mass = 0;  ///< kg
+    double total_mass = 0;  ///< kg, of the points in rows.
 
-    [[nodiscard]] Vec2 relative_velocity(const Row& row) const {
-        return particles[row.b].velocity - particles[row.a].velocity;
+    /// `workers` may be null.
+    void reset(std::size_t point_count, Workers* workers);
+
+    /// Call before the first row is added; an island in free flight never needs its points.
+    void allocate_points();
+
+    [[nodiscard]] std::size_t region_count() const { return region_count_; }
+    [[nodiscard]] std::uint32_t region_of(std::uint32_t point) const {
+        return region_count_ == 1 ? 0 : point / region_size_;
+    }
+    [[nodiscard]] std::uint32_t region_start(std::size_t region) const {
+        return static_cast<std::uint32_t>(std::clamp<std::size_t>(region * region_size_, 1, point_count_));
     }
 
-    /// m/s by which the row falls short of its target.
-    [[nodiscard]] double shortfall(const Row& row) const {
-        return row.target - dot(row.normal, relative_velocity(row));
+    /// Strings come first, then each region's contacts, the contacts between regions, and walls. That is the order of
+    /// solving too: what the sweeps leave undone then lies between bodies, not in a wall.
+    [[nodiscard]] std::span<Section> sections() { return std::span(sections_).first(region_count_ + 3); }
+    [[nodiscard]] Section& strings() { return sections_[0]; }
+    [[nodiscard]] Section& walls() { return sections_[region_count_ + 2]; }
+
+    [[nodiscard]] std::uint8_t section_for(LinkKind kind, std::uint32_t a, std::uint32_t b) const {
+        if (kind != LinkKind::contact)
+            return static_cast<std::uint8_t>(kind == LinkKind::string ? 0 : region_count_ + 2);
+        const std::uint32_t region = region_of(b);
+        return static_cast<std::uint8_t>(1 + (a == 0 || region_of(a) == region ? region : region_count_));
     }
 
-    void push(const Row& row, Vec2 impulse) {
-        particles[row.a].velocity -= impulse * particles[row.a].inverse_mass;
-        particles[row.b].velocity += impulse * particles[row.b].inverse_mass;
+    /// Calls `visit(region)` for each, perhaps at once.
+    template <class Visit>
+    void for_each_region(Visit visit) {
+        if (workers_ != nullptr) {
+            workers_->run(region_count_, [&](std::size_t region, std::size_t) { visit(region); });
+        } else {
+            for (std::size_t region = 0; region < region_count_; ++region) visit(region);
+        }
     }
 
-    void set_impulses(Row& row, double impulse, double side_impulse) {
-        push(row, row.normal * (impulse - row.impulse) + perpendicular(row.normal) * (side_impulse - row.side_impulse));
-        row.impulse = impulse;
-        row.side_impulse = side_impulse;
+    /// Adds up `measure(region)`, in order.
+    template <class Measure>
+    auto sum_over_regions(Measure measure) {
+        if (region_count_ == 1) return measure(0);
+        std::array<decltype(measure(0)), max_regions> parts{};
+        for_each_region([&](std::size_t region) { parts[region] = measure(region); });
+        for (std::size_t region = 1; region < region_count_; ++region) parts[0] += parts[region];
+        return parts[0];
     }
 
-    /// kg: the most impulse that a direct solver spends per m/s of shortfall. A demand that would take more, such as
-    /// holding a rope dead straight under a load, gives a little instead.
-    [[nodiscard]] double stiffness() const { return 1e4 * total_mass; }
+    /// Adds up `visit(section)` over the sections that have rows, in the order of solving. `visit` may change the
+    /// points of the rows that it is given.
+    template <class Visit>
+    auto sum_over_sections(Visit visit) {
+        const auto of = [&](Section& section) {
+            return section.batches().empty() ? decltype(visit(section)){} : visit(section);
+        };
+        auto sum = of(strings());
+        sum += sum_over_regions([&](std::size_t region) { return of(sections_[1 + region]); });
+        sum += of(sections_[1 + region_count_]);
+        sum += of(walls());
+        return sum;
+    }
+
+private:
+    std::vector<Section> sections_;
+    Workers* workers_ = nullptr;
+    std::size_t point_count_ = 0;
+    std::size_t region_count_ = 1;
+    std::uint32_t region_size_ = 1;
+};
+
+/// A number whose sums keep the greatest.
+struct Greatest {
+    double value = 0;
+
+    void operator+=(const Greatest& other) { value = std::max(value, other.value); }
 };
 
 }  // namespace tautline::physics

@@ -1,66 +1,116 @@
 #include "server/physics/solver/solver.hpp"
 
-#include "server/physics/solver/relax.hpp"
+#include "server/physics/solver/contact_sweep.hpp"
 
 namespace tautline::physics {
 namespace {
 
-constexpr std::size_t rows_per_solve = 12'000;  // Sweeps times rows, between the two limits below.
+constexpr std::size_t rows_per_solve = 24'000;  // Sweeps times rows, between the two limits below.
 constexpr std::size_t fewest_sweeps = 3;
 constexpr std::size_t most_sweeps = 12;
 constexpr std::size_t sweeps_after_direct = 3;
 
+constexpr std::size_t max_direct_rows = 6'000;
 constexpr int max_direct_passes = 4;
 constexpr int max_revisions = 10;
 constexpr int min_revisions = 4;
 
 /// The error that is not worth a direct solve. For a few rows one is cheap; and a heap of contacts, unlike a net,
 /// loses nothing by giving a little.
-double tolerable_error(const Problem& problem) {
-    constexpr std::size_t few_rows = 40;
-    if (problem.rows.size() <= few_rows) return 10 * Solver::converged;
-    return 2 * problem.string_count > problem.rows.size() ? 2e-3 : 0.1;
+double tolerable_error(const Rows& rows) {
+    constexpr std::size_t few_rows = 48;
+    if (rows.count <= few_rows) return 10 * Solver::converged;
+    return 4 * rows.string_count > rows.count ? 2e-3 : 0.1;
+}
+
+template <class Visit>
+void for_each_near_row(Rows& rows, Visit visit) {
+    for (Section& section : rows.sections()) {
+        const bool strings = section.kind() == LinkKind::string;
+        section.for_each_row([&](const RowRef& row) {
+            if (strings || row.is_near()) visit(row, strings);
+        });
+    }
 }
 
 }  // namespace
 
-double Solver::solve(Problem& problem, double& budget) {
-    if (problem.rows.empty()) return 0;
-    double error =
-        sweep_until_converged(problem, std::clamp(rows_per_solve / problem.rows.size(), fewest_sweeps, most_sweeps));
-    const double tolerable = tolerable_error(problem);
-    if (error <= tolerable || budget <= 0 || problem.particles.size() > DirectSolver::max_particles) return error;
-
-    const auto work = static_cast<double>(direct_.prepare(problem));
-    budget -= work;
-    for (int pass = 0; pass < max_direct_passes && error > tolerable && budget >= min_revisions * work; ++pass) {
-        budget -= work * direct_.improve(problem, static_cast<int>(std::min<double>(budget / work, max_revisions)));
-        error = sweep_until_converged(problem, sweeps_after_direct);
+double Solver::solve(Rows& rows, double duration, double& budget) {
+    if (rows.count == 0) return 0;
+    duration_ = duration;
+    double error = sweep_until_converged(rows, std::clamp(rows_per_solve / rows.count, fewest_sweeps, most_sweeps));
+    const double tolerable = tolerable_error(rows);
+    for (int pass = 0; pass < max_direct_passes && error > tolerable && budget > 0 && rows.count <= max_direct_rows;
+         ++pass) {
+        pick_near_rows(rows);
+        if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) break;
+        const auto work = static_cast<double>(direct_.prepare(problem_));
+        budget -= work;
+        if (budget < min_revisions * work) break;
+        budget -= work * direct_.improve(problem_, static_cast<int>(std::min<double>(budget / work, max_revisions)));
+        put_back(rows);
+        error = sweep_until_converged(rows, sweeps_after_direct);
     }
     return error;
 }
 
-double Solver::sweep_until_converged(Problem& problem, std::size_t max_sweeps) {
-    double error = sweep(problem);
-    for (std::size_t i = 1; i < max_sweeps && error > converged; ++i) error = sweep(problem);
+double Solver::sweep_until_converged(Rows& rows, std::size_t max_sweeps) {
+    double error = sweep(rows);
+    for (std::size_t i = 1; i < max_sweeps && error > converged; ++i) error = sweep(rows);
     return error;
 }
 
-double Solver::sweep(Problem& problem) {
-    const std::span<Row> rows = problem.rows;
-    double error = 0;
-    for (std::size_t first = 0, last = 1; first < problem.string_count; first = last++) {
-        while (last < problem.string_count && rows[last].continues_chain) ++last;
-        if (last - first == 1) {
-            error = std::max(error, relax(problem, rows[first]));
-            continue;
+double Solver::sweep(Rows& rows) {
+    const auto sweep_section = [&](Section& section) {
+        if (section.kind() != LinkKind::string)
+            return Greatest{sweep_contacts(section.batches(), rows.velocities.data())};
+        Greatest error;
+        for (const Chain& chain : rows.chains) {
+            const ChainSolver::Result result = chains_.solve(rows, chain, duration_);
+            if (rows.chains_meet || !result.exact) error += {result.change};
         }
-        const ChainSolver::Result result = chains_.solve(problem, rows.subspan(first, last - first));
-        if (result.exact && last - first == rows.size()) return 0;
-        error = std::max(error, result.change);
-    }
-    for (Row& row : rows.subspan(problem.string_count)) error = std::max(error, relax(problem, row));
-    return rows.size() == 1 ? 0 : error;
+        return error;
+    };
+    return rows.sum_over_sections(sweep_section).value;
+}
+
+void Solver::pick_near_rows(Rows& rows) {
+    problem_.particles.assign(1, {});
+    problem_.rows.clear();
+    points_.assign(1, 0);
+    if (particles_.size() < rows.velocities.size()) particles_.resize(rows.velocities.size());
+    const auto particle_for = [&](std::uint32_t point, double inverse_mass) {
+        if (inverse_mass == 0) return 0U;
+        std::uint32_t& particle = particles_[point];
+        if (particle >= points_.size() || points_[particle] != point) {
+            particle = static_cast<std::uint32_t>(points_.size());
+            points_.push_back(point);
+            problem_.particles.push_back({rows.velocities[point], inverse_mass});
+        }
+        return particle;
+    };
+    for_each_near_row(rows, [&](const RowRef& row, bool is_string) {
+        problem_.rows.push_back({.a = particle_for(row.a(), row[&Batch::inverse_mass_a]),
+                                 .b = particle_for(row.b(), row[&Batch::inverse_mass_b]),
+                                 .normal = row.normal(),
+                                 .target = row[&Batch::target],
+                                 .mass = 1 / (row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b]),
+                                 .impulse = row[&Batch::impulse],
+                                 .side_impulse = row[&Batch::side_impulse],
+                                 .friction = row[&Batch::friction],
+                                 .lean = is_string ? duration_ * row[&Batch::weight] : 0,
+                                 .weight = row[&Batch::weight]});
+    });
+}
+
+void Solver::put_back(Rows& rows) {
+    auto solved = problem_.rows.begin();
+    for_each_near_row(rows, [&](const RowRef& row, bool) {
+        row[&Batch::impulse] = solved->impulse;
+        row[&Batch::side_impulse] = solved->side_impulse;
+        ++solved;
+    });
+    for (std::size_t i = 1; i < points_.size(); ++i) rows.velocities[points_[i]] = problem_.particles[i].velocity;
 }
 
 }  // namespace tautline::physics

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 #include "server/physics/solver/chain_solver.hpp"
 #include "server/physics/solver/direct_solver.hpp"
@@ -8,22 +10,29 @@
 
 namespace tautline::physics {
 
-/// Meets a problem's demands: by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then
-/// directly if those fall short and the problem is small enough.
+/// Meets the rows' demands by changing `Rows::velocities`: by Gauss-Seidel sweeps, in which a chain of strings is one
+/// exact step, and then directly if those fall short and there are few enough.
 class Solver {
 public:
     /// Errors are in shares of a link's size a second.
     static constexpr double converged = 6e-6;
 
-    /// Returns the error that is left. The direct solver's work comes out of `budget`, which may end below zero.
-    double solve(Problem& problem, double& budget);
+    /// Returns the error that is left. `duration` (s) is that of the step. The direct solver's work comes out of
+    /// `budget`, which may end below zero.
+    double solve(Rows& rows, double duration, double& budget);
 
 private:
-    double sweep(Problem& problem);
-    double sweep_until_converged(Problem& problem, std::size_t max_sweeps);
+    double sweep(Rows& rows);
+    double sweep_until_converged(Rows& rows, std::size_t max_sweeps);
+    void pick_near_rows(Rows& rows);
+    void put_back(Rows& rows);
 
     ChainSolver chains_;
     DirectSolver direct_;
+    Problem problem_;
+    std::vector<std::uint32_t> points_;     ///< By particle of `problem_`.
+    std::vector<std::uint32_t> particles_;  ///< By point; counts only where `points_` points back.
+    double duration_ = 0;
 };
 
 }  // namespace tautline::physics

@@ -4,13 +4,15 @@ namespace tautline::physics {
 namespace {
 
 Traits traits_of(const Body& body, Vec2 gravity) {
-    return {body.fixed ? Vec2{} : gravity + body.force / body.mass,
+    const Vec2 acceleration = body.fixed ? Vec2{} : gravity + body.force / body.mass;
+    return {acceleration,
             body.radius,
             body.fixed ? 0 : 1 / body.mass,
+            body.mass,
             body.restitution,
             body.friction,
-            body.drag,
-            body.deceleration};
+            static_cast<float>(length(acceleration)),
+            body.drag > 0 || body.deceleration > 0};
 }
 
 }  // namespace
@@ -44,14 +46,19 @@ void Layout::refresh(const State& state) {
 
 void Layout::sort_by_sleep(const State& state) {
     const auto is_awake = [&](std::uint32_t body) { return traits[body].inverse_mass > 0 && state.naps[body] == 0; };
+    dormant_bodies.clear();
     awake_bodies.clear();
+    awake_discs.clear();
+    awake_points.clear();
     entries_.clear();
     for (std::uint32_t body = 0; body < traits.size(); ++body) {
         const Vec2 center = state.motions[body].position;
         if (is_awake(body)) {
             awake_bodies.push_back(body);
-        } else if (traits[body].radius > 0) {
-            entries_.push_back({widened({center, center}, traits[body].radius), body});
+            (traits[body].radius > 0 ? awake_discs : awake_points).push_back(body);
+        } else {
+            dormant_bodies.push_back(body);
+            if (traits[body].radius > 0) entries_.push_back({widened({center, center}, traits[body].radius), body});
         }
     }
     for (std::uint32_t wall = 0; wall < walls.size(); ++wall) entries_.push_back({walls[wall].box(), wall | wall_bit});

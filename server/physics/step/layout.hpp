@@ -12,14 +12,15 @@
 namespace tautline::physics {
 
 /// A body's constants, in the form that the step reads.
-struct Traits {
+struct alignas(64) Traits {
     Vec2 acceleration;  ///< From gravity and its own force.
     double radius = 0;
     double inverse_mass = 0;  ///< 0 if fixed.
+    double mass = 0;
     double restitution = 0;
     double friction = 0;
-    double drag = 0;
-    double deceleration = 0;
+    float pull = 0;         ///< m/s^2: the size of `acceleration`.
+    bool resisted = false;  ///< By drag or deceleration.
 };
 
 /// What the step works out from a State and keeps until that changes. It holds nothing that a State does not.
@@ -28,7 +29,10 @@ public:
     std::vector<Traits> traits;
     std::vector<Tie> ties;
     std::vector<WallShape> walls;
+    std::vector<std::uint32_t> dormant_bodies;
     std::vector<std::uint32_t> awake_bodies;
+    std::vector<std::uint32_t> awake_discs;  ///< Those with a radius, and those without.
+    std::vector<std::uint32_t> awake_points;
     std::vector<std::uint32_t> awake_ties;
     BoxGrid dormant;  ///< The things that stay put: walls, fixed bodies and sleeping ones.
 
@@ -37,7 +41,7 @@ public:
     void note_walls_changed() { walls_stale_ = true; }
     void note_sleep_changed() { sleep_stale_ = true; }
 
-    /// For a change to one body that moved nothing dormant and left it as free or as fixed as it was.
+    /// For a change to a free body that is still free, and still a disc or still a point.
     void note_traits_changed(const State& state, std::uint32_t body);
 
     /// Wakes the bodies that share one of these numbers in `State::naps`.

@@ -1,46 +1,68 @@
 #include "server/physics/step/neighbours.hpp"
 
 namespace tautline::physics {
+namespace {
 
-void Neighbours::find(const State& state, const Layout& layout, double duration) {
-    reaches.resize(state.bodies.size());
-    entries_.clear();
+Box reach_of(const State& state, const Layout& layout, std::uint32_t body, double duration) {
+    const Traits& traits = layout.traits[body];
+    const Parabola path{state.motions[body].position, state.motions[body].velocity, traits.acceleration};
+    return widened(room_of(path.box_until(duration), path, traits.radius, duration), traits.radius);
+}
+
+/// A slanting wall's box is mostly empty.
+bool may_touch(const WallShape& wall, const Box& reach) {
+    const Vec2 center = (reach.min + reach.max) / 2;
+    return length_squared(wall.nearest_point(center) - center) <= length_squared(reach.max - center);
+}
+
+}  // namespace
+
+void Neighbours::find(const State& state, const Layout& layout, double duration, Workers& workers) {
+    const std::span<const std::uint32_t> discs = layout.awake_discs;
+    entries_.resize(discs.size());
+    workers.run_in_shares(discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i)
+            entries_[i] = {reach_of(state, layout, discs[i], duration), discs[i]};
+    });
+    grid.build(entries_);
+    bodies.assign(grid.items().begin(), grid.items().end());
+    bodies.insert(bodies.end(), layout.awake_points.begin(), layout.awake_points.end());
+
     pairs.clear();
-    bodies.clear();
     disturbed.clear();
     too_fast = false;
-    for (const std::uint32_t body : layout.awake_bodies) {
-        const Traits& traits = layout.traits[body];
-        if (traits.radius == 0) {
-            bodies.push_back(body);
-            continue;
+    dormant_.clear();
+    grid.find_pairs_with(layout.dormant, dormant_);
+    for (std::size_t i = 0; i < dormant_.firsts.size(); ++i) {
+        const std::uint32_t body = dormant_.firsts.items()[i];
+        const std::uint32_t thing = dormant_.seconds.items()[i];
+        if ((thing & wall_bit) != 0) {
+            if (!may_touch(layout.walls[thing & ~wall_bit], reach_of(state, layout, body, duration))) continue;
+        } else if (state.naps[thing] != 0) {
+            disturbed.push_back(state.naps[thing]);
         }
-        const Motion& motion = state.motions[body];
-        const Parabola path{motion.position, motion.velocity, traits.acceleration};
-        reaches[body] = reach_of(path.box_until(duration), path.velocity, path.acceleration, traits.radius, duration);
-        entries_.push_back({reaches[body], body});
+        pairs.push_back({body, thing | dormant_bit});
     }
-    grid.build(entries_);
-    for (const BoxGrid::Entry& entry : grid.entries()) bodies.push_back(entry.item);
-
-    grid.for_each_pair_with(layout.dormant, [&](const BoxGrid::Entry& ours, const BoxGrid::Entry& theirs) {
-        if ((theirs.item & wall_bit) != 0) {
-            // A slanting wall's box is mostly empty.
-            const Vec2 center = (ours.box.min + ours.box.max) / 2;
-            const Vec2 nearest = layout.walls[theirs.item & ~wall_bit].nearest_point(center);
-            if (length_squared(nearest - center) > length_squared(ours.box.max - center)) return;
-        } else if (state.naps[theirs.item] != 0) {
-            disturbed.push_back(state.naps[theirs.item]);
-            return;
-        }
-        pairs.push_back({ours.item, theirs.item});
-    });
     if (!disturbed.empty()) return;
 
-    grid.for_each_pair([&](const BoxGrid::Entry& a, const BoxGrid::Entry& b) { pairs.push_back({a.item, b.item}); },
-                       [&](const BoxGrid::Entry& crowded) {
-                           too_fast = too_fast || longer_side(crowded.box) > 4 * layout.traits[crowded.item].radius;
-                       });
+    const std::size_t share_count = Workers::shares_of(discs.size());
+    if (shares_.size() < share_count) shares_.resize(share_count);
+    workers.run_in_shares(discs.size(), [&](std::size_t share, std::size_t first, std::size_t last) {
+        shares_[share].found.clear();
+        grid.find_like_pairs(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last), shares_[share].found);
+    });
+    grid.find_unlike_pairs(shares_[share_count - 1].found);
+    for (const Share& share : std::span(shares_).first(share_count)) {
+        const std::size_t start = pairs.size();
+        pairs.resize(start + share.found.firsts.size());
+        std::ranges::transform(share.found.firsts.items(), share.found.seconds.items(),
+                               pairs.begin() + static_cast<std::ptrdiff_t>(start),
+                               [](std::uint32_t a, std::uint32_t b) { return Pair{a, b}; });
+        for (const std::uint32_t body : share.found.crowded) {
+            too_fast =
+                too_fast || longer_side(reach_of(state, layout, body, duration)) > 4 * layout.traits[body].radius;
+        }
+    }
 }
 
 }  // namespace tautline::physics

@@ -59,12 +59,10 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
                                         std::span<const Pair> pairs) {
     for (std::uint32_t i = 0; i < bodies.size(); ++i) seats_[bodies[i]].mover = i;
     sets_.reset(bodies.size());
-    const auto is_free = [&](std::uint32_t thing) {
-        return (thing & wall_bit) == 0 && layout.traits[thing].inverse_mass > 0;
-    };
+    const auto is_free = [&](std::uint32_t thing) { return layout.traits[thing].inverse_mass > 0; };
     const auto join = [&](std::uint32_t a, std::uint32_t b) { sets_.join(seats_[a].mover, seats_[b].mover); };
     for (const Pair& pair : pairs) {
-        if (is_free(pair.thing)) join(pair.body, pair.thing);
+        if ((pair.thing & dormant_bit) == 0) join(pair.body, pair.thing);
     }
     for (const std::uint32_t index : layout.awake_ties) {
         const Tie& tie = layout.ties[index];

@@ -1,29 +1,32 @@
 #include "server/physics/step/stepper.hpp"
 
+#include "server/physics/ranges.hpp"
 #include "server/physics/step/zones.hpp"
 
 namespace tautline::physics {
 namespace {
 
-constexpr double min_frame_rate = 60;  // 1/s
-constexpr int max_halvings = 5;        // Of a frame in which bodies pass too many others.
-constexpr int max_wakings = 4;         // In a frame; then everything is woken.
-constexpr int max_mergings = 6;        // Rounds in a frame; then everything is merged.
+constexpr int max_halvings = 5;  // Of a frame in which bodies pass too many others.
+constexpr int max_wakings = 4;   // In a frame; then everything is woken.
+constexpr int max_mergings = 6;  // Rounds in a frame; then everything is merged.
 constexpr std::size_t bodies_per_task = 256;
+constexpr std::size_t large_island = 2000;  // Bodies.
+constexpr double moving = 1e-6;             // m/s
 
 }  // namespace
 
 void Stepper::set_threads(std::size_t count) {
     workers_.set_count(count);
-    desks_.resize(count);
+    desks_.resize(count + 1);
 }
 
-void Stepper::step(std::vector<Event>* events) {
+std::span<const std::uint32_t> Stepper::step(double start, double duration, std::vector<Event>* events) {
     events_ = events;
-    const double rate = state_.settings.tick_rate;
-    const int frames = static_cast<int>(std::ceil(min_frame_rate / rate));
-    const double duration = 1 / (rate * frames);
-    for (int i = 0; i < frames; ++i) step_frame(static_cast<double>(state_.tick) / rate + i * duration, duration, 0);
+    lost_.clear();
+    step_frame(start, duration, 0);
+    std::ranges::sort(lost_);
+    lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
+    return lost_;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most `max_halvings` deep.
@@ -31,7 +34,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
     for (int attempt = 0;; ++attempt) {
         layout_.refresh(state_);
         if (layout_.awake_bodies.empty()) return;
-        neighbours_.find(state_, layout_, duration);
+        neighbours_.find(state_, layout_, duration, workers_);
         if (neighbours_.too_fast && halvings < max_halvings) {
             step_frame(start, duration / 2, halvings + 1);
             step_frame(start + duration / 2, duration / 2, halvings + 1);
@@ -73,7 +76,7 @@ bool Stepper::step_islands(double start, double duration) {
                       start,
                       duration,
                       neighbours_.grid,
-                      neighbours_.reaches,
+
                       partition_.seats(),
                       events_ != nullptr};
     for (int round = 0; visits_.size() < partition_.count(); ++round) {
@@ -96,21 +99,35 @@ bool Stepper::step_islands(double start, double duration) {
 
 void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
     visits_.resize(partition_.count());
-    const std::size_t count = visits_.size() - first;
-    const std::size_t tasks = std::min(count, layout_.awake_bodies.size() / bodies_per_task + 1);
-    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
-        Findings& findings = desks_[worker].findings;
-        const auto marks = [&] {
-            return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
-                         findings.trespasses.size()};
-        };
-        for (std::size_t island = first + count * task / tasks; island < first + count * (task + 1) / tasks; ++island) {
-            const Marks before = marks();
-            const bool sleepy = desks_[worker].stepper.step(
-                frame, partition_.members(static_cast<std::uint32_t>(island)), outcome_, findings);
-            visits_[island] = {worker, before, marks(), sleepy};
+    small_islands_.clear();
+    std::size_t small_bodies = 0;
+    for (std::uint32_t island = first; island < visits_.size(); ++island) {
+        const std::size_t bodies = partition_.members(island).bodies.size();
+        if (bodies >= large_island) {
+            visit(island, frame, 0);
+        } else {
+            small_islands_.push_back(island);
+            small_bodies += bodies;
         }
+    }
+    const std::size_t count = small_islands_.size();
+    const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
+    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
+        for (std::size_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i)
+            visit(small_islands_[i], frame, 1 + worker);
     });
+}
+
+void Stepper::visit(std::uint32_t island, const Frame& frame, std::size_t desk) {
+    Findings& findings = desks_[desk].findings;
+    const auto marks = [&] {
+        return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
+                     findings.trespasses.size()};
+    };
+    const Marks before = marks();
+    const bool sleepy = desks_[desk].stepper.step(frame, partition_.members(island), outcome_, findings,
+                                                  desk == 0 ? &workers_ : nullptr);
+    visits_[island] = {desk, before, marks(), sleepy};
 }
 
 /// Lists in `clashing_` the islands that came within reach of another, and joins them in `clashes_`.
@@ -142,9 +159,12 @@ void Stepper::find_clashes(std::uint32_t first_new) {
     }
     if (islands_that_strayed < 2) return;
     later_grid_.build(later_reaches_);
-    later_grid_.for_each_pair(
-        [&](const BoxGrid::Entry& a, const BoxGrid::Entry& b) { clash(seats[a.item].island, seats[b.item].island); },
-        [](const BoxGrid::Entry&) {});
+    later_pairs_.clear();
+    later_grid_.find_like_pairs(0, static_cast<std::uint32_t>(later_reaches_.size()), later_pairs_);
+    later_grid_.find_unlike_pairs(later_pairs_);
+    for (std::size_t i = 0; i < later_pairs_.firsts.size(); ++i) {
+        clash(seats[later_pairs_.firsts.items()[i]].island, seats[later_pairs_.seconds.items()[i]].island);
+    }
 }
 
 void Stepper::merge_clashing() {
@@ -178,16 +198,31 @@ void Stepper::report(double start, double duration) {
 }
 
 void Stepper::commit() {
-    for (const std::uint32_t body : layout_.awake_bodies) {
-        state_.moved_since_rest = state_.moved_since_rest || length_squared(outcome_.motions[body].velocity) > 1e-12;
-        state_.motions[body] = outcome_.motions[body];
-        state_.remembered[body] = outcome_.remembered[body];
-        if (outcome_.remembered[body] != 0) state_.memories[body] = outcome_.memories[body];
+    const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
+    const std::span<const std::uint32_t> ties = layout_.awake_ties;
+    const auto copy = [](const auto& from, auto& to, std::span<const std::uint32_t> which) {
+        for (const std::uint32_t body : which) {
+            to.motions[body] = from.motions[body];
+            to.remembered[body] = from.remembered[body];
+            if (from.remembered[body] != 0) to.memories[body] = from.memories[body];
+        }
+    };
+    if (bodies.size() < layout_.dormant_bodies.size()) {
+        copy(outcome_, state_, bodies);
+    } else {
+        copy(state_, outcome_, layout_.dormant_bodies);
+        state_.motions.swap(outcome_.motions);
+        state_.remembered.swap(outcome_.remembered);
+        state_.memories.swap(outcome_.memories);
     }
-    for (const std::uint32_t tie : layout_.awake_ties) {
+    for (const std::uint32_t tie : ties) {
         const std::uint32_t string = layout_.ties[tie].string;
         state_.string_memories[string] = outcome_.string_memories[string];
     }
+    note_lost();
+    state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
+                                  return length_squared(state_.motions[body].velocity) > moving * moving;
+                              });
     for (std::uint32_t island = 0; island < visits_.size(); ++island) {
         if (visits_[island].merged_away || !visits_[island].sleepy) continue;
         ++state_.last_nap;
@@ -197,6 +232,21 @@ void Stepper::commit() {
         }
         layout_.note_sleep_changed();
     }
+}
+
+void Stepper::note_lost() {
+    const Box bounds = state_.settings.bounds.value_or(widened({}, ranges::max_coordinate));
+    const auto is_lost = [&](std::uint32_t body) {
+        const Motion& motion = state_.motions[body];
+        return !(encloses(bounds, motion.position) &&
+                 length_squared(motion.velocity) <= ranges::max_speed * ranges::max_speed);
+    };
+    const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
+    std::atomic<bool> any_lost = false;
+    workers_.run_in_shares(bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+        if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
+    });
+    if (any_lost) std::ranges::copy_if(bodies, std::back_inserter(lost_), is_lost);
 }
 
 }  // namespace tautline::physics

@@ -11,18 +11,21 @@
 
 namespace tautline::physics {
 
-/// Takes a world through a tick, in frames of at most 1/60 s.
+/// Takes a world through a frame: a tick, or a part of a long one.
 ///
 /// Islands are stepped apart, in the hope that they stay apart. Where an impact throws a body within reach of
 /// another island, the two are merged and stepped again.
 class Stepper {
 public:
-    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), desks_(1) {}
+    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), desks_(2) {}
+
+    static constexpr double min_frame_rate = 60;  ///< 1/s
 
     void set_threads(std::size_t count);
 
-    /// Adds what happened to `events`, if that is given. Leaves `State::tick` alone.
-    void step(std::vector<Event>* events);
+    /// Takes the world from `start` on by `duration` (s, at most 1 / `min_frame_rate`). Adds what happened to `events`,
+    /// if that is given. Returns the bodies that ended out of bounds, in rising order.
+    std::span<const std::uint32_t> step(double start, double duration, std::vector<Event>* events);
 
 private:
     /// One thread's tools and findings.
@@ -49,12 +52,14 @@ private:
 
     void step_frame(double start, double duration, int halvings);
     bool step_islands(double start, double duration);
+    void visit(std::uint32_t island, const Frame& frame, std::size_t desk);
     void visit_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
     void merge_clashing();
     void wake_disturbed(int attempt);
     void report(double start, double duration);
     void commit();
+    void note_lost();
 
     template <class Item>
     [[nodiscard]] std::span<const Item> found(const Visit& visit, std::vector<Item> Findings::* list,
@@ -67,7 +72,7 @@ private:
     Layout& layout_;
     std::vector<Event>* events_ = nullptr;
     Workers workers_;
-    std::deque<Desk> desks_;
+    std::deque<Desk> desks_;  ///< One for the large islands, which all threads work on together, then one a thread.
     Neighbours neighbours_;
     Partition partition_;
     Outcome outcome_;
@@ -75,6 +80,9 @@ private:
     DisjointSets clashes_;
     std::vector<BoxGrid::Entry> later_reaches_;
     BoxGrid later_grid_;
+    PairList later_pairs_;
+    std::vector<std::uint32_t> lost_;
+    std::vector<std::uint32_t> small_islands_;
     std::vector<std::uint32_t> clashing_;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
     std::vector<Waypoint> waypoints_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -34,6 +35,17 @@ public:
         share(tasks, &task, [](void* context, std::size_t index, std::size_t worker) {
             (*static_cast<Task*>(context))(index, worker);
         });
+    }
+
+    /// How many shares `run_in_shares` makes of so many items. It does not depend on the threads.
+    static std::size_t shares_of(std::size_t items) { return std::clamp<std::size_t>(items / 1000, 1, 16); }
+
+    /// Calls `task(share, first, last)` for runs of items that together make up `items`.
+    template <class Task>
+    void run_in_shares(std::size_t items, Task task) {
+        const std::size_t shares = shares_of(items);
+        run(shares,
+            [&](std::size_t share, std::size_t) { task(share, items * share / shares, items * (share + 1) / shares); });
     }
 
 private:

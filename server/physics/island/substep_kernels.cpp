@@ -1,0 +1,261 @@
+#include "server/physics/island/substep_kernels.hpp"
+
+#include <bit>
+
+#include "server/physics/island/rest_speed.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/physics/island/substep_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "server/physics/simd/wide_rows.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tautline::physics::HWY_NAMESPACE {
+namespace {
+
+// Shares of a link's size.
+constexpr double near_margin = 0.01;  // The solver might close a gap this small.
+constexpr double closed = 1e-5;
+constexpr double heap_hop = 0.01;
+constexpr double lively_hop = 0.05;
+
+constexpr double foothold = 1e-3;  // Of a sudden force, which is kept so that the link counts as loaded.
+constexpr double lively = 0.7;     // Restitution.
+constexpr double sliver = 0.02;    // Of a sub-step: forces read off one this short are noise.
+
+HWY_INLINE Wide size_sum(Wide2 v) { return Abs(v.x) + Abs(v.y); }
+
+/// How a link's ends are weighed down, in m/s^2.
+struct Standing {
+    Wide pull;
+    Wide pull_along;  ///< The part that presses the link shut. In a heap that could be all of it, on any link.
+    Mask lodged;      ///< Each end carries two loads or more. Known only in a heap.
+};
+
+HWY_INLINE Standing standing_of(const WideRow& row, const Rows& rows, Wide2 normal, bool heap) {
+    const Vec2* points = heap ? rows.standings.data() : rows.weights.data();
+    const Wide2 a = row.at_a(points);
+    const Wide2 b = row.at_b(points);
+    if (heap) return {Max(a.y, b.y), Max(a.y, b.y), Min(a.x, b.x) >= all(2)};
+    return {Max(size_sum(a), size_sum(b)), Max(dot(a - b, normal), zero()), mask_of(0)};
+}
+
+/// In a heap, finer sub-steps would only find more bounces to take, so the rest speed is at least that of a small
+/// hop. Between two lodged bodies an inelastic impact would end dead anyway, and is left to the solver at any speed
+/// that it can follow.
+HWY_INLINE Wide rest_speed_in_heap(const WideRow& row, Wide pressing, Wide pull, Wide share, Mask lodged,
+                                   double substep) {
+    const Wide size = all(1) / row[&Batch::weight];
+    const Wide hop =
+        Max(all(2 * heap_hop) * pressing * share * share, IfThenElseZero(lodged, all(2 * lively_hop) * pull));
+    const Mask buried = And(lodged, row[&Batch::restitution] < all(lively));
+    return Max(Sqrt(hop * size), IfThenElseZero(buried, size * all(0.5 / substep)));
+}
+
+/// m that b may still move against the row's normal, on the true circle rather than its tangent.
+HWY_INLINE Wide room_of(const WideRow& row, LinkKind kind, const WideGap& gap, Wide2 normal) {
+    if (kind == LinkKind::wall) return gap.distance;
+    const Wide along = dot(normal, gap.line);
+    const Wide aside = cross(normal, gap.line);
+    if (kind == LinkKind::string) {
+        const Wide longest = row[&Batch::span] - row[&Batch::floor];
+        return Sqrt(Max(longest * longest - aside * aside, longest * longest * all(0.25))) + along;
+    }
+    const Wide nearest = row[&Batch::span] + row[&Batch::floor];
+    const Wide depth_squared = nearest * nearest - aside * aside;
+    return IfThenElse(depth_squared > zero(), along - Sqrt(Max(depth_squared, zero())), all(out_of_reach));
+}
+
+}  // namespace
+
+RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& settings) {
+    const LinkKind kind = section.kind();
+    const Wide substep = all(settings.usual_length);
+    Wide fall = zero();
+    for (Batch& batch : section.batches()) {
+        unsigned bound_bits = 0;
+        unsigned due_bits = 0;
+        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
+            const WideRow row{batch, lane};
+            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const Wide2 a = row.at_a(rows.velocities.data());
+            const Wide2 b = row.at_b(rows.velocities.data());
+            const Standing standing = standing_of(row, rows, gap.normal, settings.heap);
+            const Wide pull = standing.pull;
+            const Wide weight = row[&Batch::weight];
+            const Wide speed = dot(gap.normal, b - a);
+            const Wide sideways = cross(gap.normal, b - a);
+            const Wide whirl = kind == LinkKind::string ? sideways * sideways * weight : zero();
+            const Mask loaded = row[&Batch::force] > zero();
+            const Wide pressing = Max(standing.pull_along, row[&Batch::force] * row.inverse_mass() + whirl);
+
+            const Wide share = Max(all(rest::least_share), all(2) - all(2) * row[&Batch::restitution]);
+            Wide rest = pressing * substep * share;
+            if (settings.heap && kind != LinkKind::string) {
+                rest =
+                    Max(rest, rest_speed_in_heap(row, pressing, pull, share, standing.lodged, settings.usual_length));
+            }
+            rest = rest + all(rest::least_noise) + all(rest::relative_noise) * (size_sum(a) + size_sum(b));
+            const Wide room = Max(gap.distance - all(rest::touch) / weight - all(settings.rounding), zero());
+            const Mask slow = speed * speed + all(2) * pressing * room <= rest * rest;
+            const Mask bound = And(room <= rest * substep, Or(slow, And(loaded, speed <= rest)));
+            // The accelerations are not known yet. Should they close a link that this passes over, the solver has it.
+            const Wide reach = (all(2) * Max(pressing, pull) * substep - Min(speed, zero())) * substep;
+            const Mask may_close = kind == LinkKind::wall ? room >= zero() : room <= reach;
+            bound_bits |= row.bits(bound);
+            due_bits |= row.bits(Or(And(bound, Neg(speed) > rest), AndNot(bound, may_close)));
+
+            const Wide force = IfThenElseZero(bound, row[&Batch::force]);
+            const Wide side_force = IfThenElseZero(bound, row[&Batch::side_force]);
+            row.set_normal(gap.normal);
+            row.set(&Batch::floor, Min(gap.distance, zero()));
+            row.set(&Batch::rest_speed, rest);
+            row.set(&Batch::pressing, pull + whirl);
+            row.set(&Batch::force, force);
+            row.set(&Batch::side_force, side_force);
+            row.add_to_sums(in_frame(gap.normal, force, side_force), rows.sums.data());
+            fall = Max(fall, IfThenElseZero(loaded, pull * weight));
+        }
+        batch.bound = bound_bits;
+        for (due_bits &= (1U << batch.count) - 1; due_bits != 0; due_bits &= due_bits - 1) {
+            section.links.push_back(batch.link[static_cast<std::size_t>(std::countr_zero(due_bits))]);
+        }
+    }
+    return {.fall = kind == LinkKind::string ? 0 : greatest(fall)};
+}
+
+RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings, bool first_round) {
+    const LinkKind kind = section.kind();
+    const Wide rate = all(1 / settings.length);
+    const Wide half = all(settings.length / 2);
+    Wide off = zero();
+    for (Batch& batch : section.batches()) {
+        unsigned near_bits = first_round ? 0 : batch.near;
+        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
+            const WideRow row{batch, lane};
+            if (first_round) {
+                row.set(&Batch::impulse, row[&Batch::force] * half);
+                row.set(&Batch::side_impulse, row[&Batch::side_force] * half);
+            }
+            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const Mask pushing = row[&Batch::impulse] > zero();
+            const Wide2 normal = choose(Or(row.bound(), pushing), row.normal(), gap.normal);
+            const Wide room = room_of(row, kind, gap, normal);
+            const Wide share = room * row[&Batch::weight];
+            row.set_normal(normal);
+            row.set(&Batch::target, dot(normal, row.across(rows.velocities.data())) - room * rate);
+            off = Max(off, IfThenElse(pushing, Abs(share), Neg(share)));
+            near_bits |= row.bits(Or(pushing, share < all(near_margin)));
+        }
+        batch.near = near_bits;
+    }
+    return {.off = greatest(off)};
+}
+
+RowReport turn_rows(Section& section, Rows& rows) {
+    const LinkKind kind = section.kind();
+    Wide new_error = zero();
+    Wide deepest = zero();
+    Wide turn = zero();
+    Mask newly_loaded = mask_of(0);
+    Mask anchored = mask_of(0);
+    for (Batch& batch : section.batches()) {
+        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
+            const WideRow row{batch, lane};
+            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const Wide share = gap.distance * row[&Batch::weight];
+            new_error = Max(new_error, row[&Batch::floor] * row[&Batch::weight] - share);
+            deepest = Max(deepest, Neg(share));
+
+            const Wide impulse = row[&Batch::impulse];
+            const Mask pushing = And(impulse > zero(), gap.distance < all(out_of_reach));
+            turn = Max(turn, IfThenElseZero(pushing, Abs(cross(row.normal(), gap.normal))));
+            newly_loaded = Or(newly_loaded, AndNot(row.bound(), pushing));
+            anchored =
+                Or(anchored, And(pushing, Min(row[&Batch::inverse_mass_a], row[&Batch::inverse_mass_b]) == zero()));
+
+            Mask holds = Or(pushing, share <= all(closed));
+            const Mask unbound = AndNot(row.bound(), holds);
+            if (any(unbound)) {
+                // A link that the solver only grazed keeps its speed, and meets it as an impact in the next sub-step.
+                const Wide speed = Neg(dot(gap.normal, row.across(rows.velocities.data())));
+                const Mask grazed = And(speed > row[&Batch::rest_speed], all(4) * impulse * row.inverse_mass() < speed);
+                holds = AndNot(And(unbound, grazed), holds);
+            }
+            batch.near |= row.bits(holds);
+            row.set_normal(gap.normal);
+            row.set(&Batch::target, IfThenZeroElse(holds, all(-out_of_reach)));
+            row.set(&Batch::impulse, IfThenElseZero(holds, impulse));
+            row.set(&Batch::side_impulse, IfThenElseZero(holds, row[&Batch::side_impulse]));
+            row.add_to_sums(in_frame(gap.normal, row[&Batch::impulse], row[&Batch::side_impulse]), rows.sums.data());
+        }
+    }
+    return {.new_error = greatest(new_error),
+            .turn = greatest(turn),
+            .tangled = greatest(deepest) > slop_of(kind),
+            .newly_loaded = any(newly_loaded),
+            .anchored = any(anchored)};
+}
+
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked) {
+    const Wide to_force = all(2 / settings.length);
+    const bool too_short = settings.length < sliver * settings.usual_length;
+    Wide shake = zero();
+    for (Batch& batch : section.batches()) {
+        unsigned loaded_bits = 0;
+        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
+            const WideRow row{batch, lane};
+            Wide force = row[&Batch::impulse] * to_force;
+            Wide side_force = row[&Batch::side_impulse] * to_force;
+            if (too_short) {
+                force = IfThenElseZero(row[&Batch::target] == zero(), row[&Batch::force]);
+                side_force = IfThenElseZero(row[&Batch::target] == zero(), row[&Batch::side_force]);
+            } else if (shocked) {
+                const Wide most = all(1.5) * row[&Batch::force] + all(2) * row[&Batch::pressing] / row.inverse_mass() +
+                                  all(foothold) * force;
+                side_force = side_force * Min(most / Max(force, all(1e-200)), all(1));
+                force = Min(force, most);
+            }
+            row.set(&Batch::force, force);
+            row.set(&Batch::side_force, IfThenElseZero(force > zero(), side_force));
+            shake = Max(shake, force * row[&Batch::weight] * row.inverse_mass());
+            loaded_bits |= row.bits(force > zero());
+        }
+        if (section.kind() == LinkKind::string) continue;
+        for (std::size_t lane = 0; lane < batch.count; ++lane) {
+            const double loaded = (loaded_bits >> lane) & 1U;
+            rows.standings[batch.a[lane]].x += loaded;
+            rows.standings[batch.b[lane]].x += loaded;
+        }
+    }
+    return {.shake = section.kind() == LinkKind::string ? greatest(shake) : 0};
+}
+
+}  // namespace tautline::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tautline::physics {
+
+HWY_EXPORT(sort_rows);
+HWY_EXPORT(aim_rows);
+HWY_EXPORT(turn_rows);
+HWY_EXPORT(read_forces);
+
+RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& settings) {
+    return HWY_DYNAMIC_DISPATCH(sort_rows)(section, rows, settings);
+}
+
+RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings, bool first_round) {
+    return HWY_DYNAMIC_DISPATCH(aim_rows)(section, rows, settings, first_round);
+}
+
+RowReport turn_rows(Section& section, Rows& rows) { return HWY_DYNAMIC_DISPATCH(turn_rows)(section, rows); }
+
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked) {
+    return HWY_DYNAMIC_DISPATCH(read_forces)(section, rows, settings, shocked);
+}
+
+}  // namespace tautline::physics
+#endif

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+
+#include "server/physics/solver/rows.hpp"
+
+/// The passes that BoundLinks makes over its rows, in the order of a sub-step.
+namespace tautline::physics {
+
+struct SubstepSettings {
+    double usual_length = 0;  ///< s
+    double length = 0;        ///< s; shorter if an impact cut it.
+    double rounding = 0;      ///< m: the noise in a position.
+    bool heap = false;
+};
+
+/// The worst that a pass saw. Each pass fills in its own part.
+struct RowReport {
+    double fall = 0;       ///< 1/s^2: weight over size, of a contact that carries force.
+    double off = 0;        ///< The share of its size by which a row misses its place.
+    double new_error = 0;  ///< The share of its size that a link sank or stretched by in this sub-step.
+    double turn = 0;       ///< rad, of a link that carries force.
+    double shake = 0;      ///< 1/s^2: a string's tension times its ends' inverse masses, over its length.
+    bool tangled = false;
+    bool newly_loaded = false;
+    bool anchored = false;
+
+    void operator+=(const RowReport& other) {
+        fall = std::max(fall, other.fall);
+        off = std::max(off, other.off);
+        new_error = std::max(new_error, other.new_error);
+        turn = std::max(turn, other.turn);
+        shake = std::max(shake, other.shake);
+        tangled = tangled || other.tangled;
+        newly_loaded = newly_loaded || other.newly_loaded;
+        anchored = anchored || other.anchored;
+    }
+};
+
+/// A link is bound if it carries force and is not leaving, or if it would arrive slower than its rest speed.
+/// Adds the bound links' forces to `Rows::sums`, and lists in `Section::links` those that may have an impact.
+RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& settings);
+
+/// Sets each row's target to the mean velocity at which its gap would just hold at the end of the sub-step.
+/// The first round starts the impulses from the forces that the paths already allow for.
+RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings, bool first_round);
+
+/// Turns the rows to their normals at the end of the sub-step, where those that are closed must stop closing.
+/// Their impulses are kept as a first guess, and added to `Rows::sums`.
+RowReport turn_rows(Section& section, Rows& rows);
+
+/// Turns the impulses into forces, and counts the loaded contacts in `Rows::standings`. With `shocked`, part of an
+/// impulse may have been a blow that will not come again, so a force may only grow gradually.
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked);
+
+}  // namespace tautline::physics

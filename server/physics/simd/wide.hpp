@@ -1,0 +1,121 @@
+// What the kernels are written in: numbers and vectors several abreast. Highway includes this file once for each
+// instruction set, hence its unusual guard.
+//
+// Every operation here is exactly rounded and stays within its lane, so results do not depend on the width.
+#if defined(TAUTLINE_WIDE_INCLUDED) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAUTLINE_WIDE_INCLUDED
+#undef TAUTLINE_WIDE_INCLUDED
+#else
+#define TAUTLINE_WIDE_INCLUDED
+#endif
+
+#include <array>
+#include <cstdint>
+
+#include <hwy/highway.h>
+#include <tautline/vec2.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace tautline::physics::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<double, 4>;
+using Wide = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+constexpr std::size_t lanes = hn::MaxLanes(Tag{});
+
+HWY_INLINE Wide all(double value) { return hn::Set(Tag{}, value); }
+HWY_INLINE Wide zero() { return hn::Zero(Tag{}); }
+HWY_INLINE Wide load(const double& first) { return hn::LoadU(Tag{}, &first); }
+HWY_INLINE void store(Wide value, double& first) { hn::StoreU(value, Tag{}, &first); }
+HWY_INLINE double greatest(Wide value) { return hn::GetLane(hn::MaxOfLanes(Tag{}, value)); }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag{}, mask); }
+
+HWY_INLINE unsigned bits_of(Mask mask) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(Tag{}, mask, bytes.data());
+    return bytes[0];
+}
+
+HWY_INLINE Mask mask_of(unsigned bits) {
+    const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits & ((1U << lanes) - 1))};
+    return hn::LoadMaskBits(Tag{}, bytes.data());
+}
+
+struct Wide2 {
+    Wide x;
+    Wide y;
+};
+
+HWY_INLINE Wide2 operator+(Wide2 a, Wide2 b) { return {a.x + b.x, a.y + b.y}; }
+HWY_INLINE Wide2 operator-(Wide2 a, Wide2 b) { return {a.x - b.x, a.y - b.y}; }
+HWY_INLINE Wide2 operator*(Wide2 a, Wide k) { return {a.x * k, a.y * k}; }
+HWY_INLINE Wide dot(Wide2 a, Wide2 b) { return a.x * b.x + a.y * b.y; }
+HWY_INLINE Wide cross(Wide2 a, Wide2 b) { return a.x * b.y - a.y * b.x; }
+HWY_INLINE Wide2 choose(Mask mask, Wide2 a, Wide2 b) {
+    return {IfThenElse(mask, a.x, b.x), IfThenElse(mask, a.y, b.y)};
+}
+
+/// `along` times the unit vector, plus `across` times that vector turned anticlockwise.
+HWY_INLINE Wide2 in_frame(Wide2 unit, Wide along, Wide across) {
+    return {unit.x * along - unit.y * across, unit.y * along + unit.x * across};
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
+    return {all(points[first].x), all(points[first].y)};
+}
+
+HWY_INLINE std::array<Vec2, lanes> split(Wide2 value) { return {{{GetLane(value.x), GetLane(value.y)}}}; }
+
+#else
+
+/// Every second point of those that `indices` names, end to end. This beats the processors' own gathers.
+template <class AnyTag>
+HWY_INLINE hn::Vec<AnyTag> alternate_points(AnyTag tag, const Vec2* points, const std::uint32_t* indices) {
+    if constexpr (hn::MaxLanes(AnyTag{}) == 2) {
+        return hn::LoadU(tag, &points[*indices].x);
+    } else {
+        const hn::Half<AnyTag> half;
+        return hn::Combine(tag, alternate_points(half, points, indices + hn::MaxLanes(half)),
+                           alternate_points(half, points, indices));
+    }
+}
+
+HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
+    const Wide even = alternate_points(Tag{}, points, &first);
+    const Wide odd = alternate_points(Tag{}, points, &first + 1);
+    return {hn::InterleaveLower(Tag{}, even, odd), hn::InterleaveUpper(Tag{}, even, odd)};
+}
+
+HWY_INLINE std::array<Vec2, lanes> split(Wide2 value) {
+    std::array<Vec2, lanes> points;
+    hn::StoreInterleaved2(value.x, value.y, Tag{}, &points[0].x);
+    return points;
+}
+
+#endif
+
+/// No two lanes may name the same point, unless they write the same value.
+HWY_INLINE void scatter(Wide2 value, Vec2* points, const std::uint32_t& first) {
+    const std::array<Vec2, lanes> values = split(value);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < lanes; ++i) points[(&first)[i]] = values[i];
+}
+
+/// Takes `value` from each a and gives it to each b, lane by lane, so that lanes may share a point.
+HWY_INLINE void transfer(Wide2 value, Vec2* points, const std::uint32_t& first_a, const std::uint32_t& first_b) {
+    const std::array<Vec2, lanes> values = split(value);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < lanes; ++i) {
+        points[(&first_a)[i]] -= values[i];
+        points[(&first_b)[i]] += values[i];
+    }
+}
+
+}  // namespace tautline::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,67 @@
+// Rows as the kernels read them. Included once for each instruction set; see wide.hpp.
+#if defined(TAUTLINE_WIDE_ROWS_INCLUDED) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAUTLINE_WIDE_ROWS_INCLUDED
+#undef TAUTLINE_WIDE_ROWS_INCLUDED
+#else
+#define TAUTLINE_WIDE_ROWS_INCLUDED
+#endif
+
+#include "server/physics/simd/wide.hpp"
+#include "server/physics/solver/batch.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tautline::physics::HWY_NAMESPACE {
+
+struct WideGap {
+    Wide distance;
+    Wide2 normal;
+    Wide2 line;
+};
+
+/// As many rows of a batch as there are lanes.
+struct WideRow {
+    Batch& batch;
+    std::size_t first;
+
+    HWY_INLINE Wide operator[](Batch::Numbers Batch::* field) const { return load((batch.*field)[first]); }
+    HWY_INLINE void set(Batch::Numbers Batch::* field, Wide value) const { store(value, (batch.*field)[first]); }
+
+    [[nodiscard]] HWY_INLINE Wide2 normal() const { return {(*this)[&Batch::normal_x], (*this)[&Batch::normal_y]}; }
+    HWY_INLINE void set_normal(Wide2 normal) const {
+        set(&Batch::normal_x, normal.x);
+        set(&Batch::normal_y, normal.y);
+    }
+
+    [[nodiscard]] HWY_INLINE Wide inverse_mass() const {
+        return (*this)[&Batch::inverse_mass_a] + (*this)[&Batch::inverse_mass_b];
+    }
+    [[nodiscard]] HWY_INLINE Mask bound() const { return mask_of(batch.bound >> first); }
+    [[nodiscard]] HWY_INLINE unsigned bits(Mask mask) const { return bits_of(mask) << first; }
+
+    HWY_INLINE Wide2 at_a(const Vec2* points) const { return gather(points, batch.a[first]); }
+    HWY_INLINE Wide2 at_b(const Vec2* points) const { return gather(points, batch.b[first]); }
+    HWY_INLINE Wide2 across(const Vec2* points) const { return at_b(points) - at_a(points); }
+    HWY_INLINE void add_to_sums(Wide2 on_b, Vec2* sums) const { transfer(on_b, sums, batch.a[first], batch.b[first]); }
+
+    /// Writes back the ends' positions or velocities, with a push shared out by their masses.
+    HWY_INLINE void push(Wide2 a, Wide2 b, Wide2 on_b, Vec2* points) const {
+        scatter(a - on_b * (*this)[&Batch::inverse_mass_a], points, batch.a[first]);
+        scatter(b + on_b * (*this)[&Batch::inverse_mass_b], points, batch.b[first]);
+    }
+
+    /// Ends on one spot keep the normal that they had.
+    [[nodiscard]] HWY_INLINE WideGap gap(LinkKind kind, Wide2 between) const {
+        const Wide2 offset{(*this)[&Batch::offset_x], (*this)[&Batch::offset_y]};
+        if (kind == LinkKind::wall) return {(*this)[&Batch::span], offset, offset};
+        const Wide side = all(kind == LinkKind::string ? -1 : 1);
+        const Wide2 line = between + offset;
+        const Wide distance = Sqrt(dot(line, line));
+        return {side * (distance - (*this)[&Batch::span]),
+                choose(distance > zero(), line * (side / Max(distance, all(1e-200))), normal()), line};
+    }
+};
+
+}  // namespace tautline::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

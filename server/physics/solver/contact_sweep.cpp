@@ -1,0 +1,51 @@
+#include "server/physics/solver/contact_sweep.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/physics/solver/contact_sweep.cpp"
+#include <hwy/foreach_target.h>
+
+#include "server/physics/simd/wide_rows.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tautline::physics::HWY_NAMESPACE {
+
+/// Bodies do not spin, so a row's push and its friction do not disturb each other.
+double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
+    Wide worst = zero();
+    for (Batch& batch : batches) {
+        if (batch.near == 0) continue;
+        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
+            const WideRow row{batch, lane};
+            const Wide2 a = row.at_a(velocities);
+            const Wide2 b = row.at_b(velocities);
+            const Wide2 normal = row.normal();
+            const Wide inverse_mass = row.inverse_mass();
+            const Wide mass = all(1) / inverse_mass;
+            const Wide impulse = Max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, b - a)) * mass, zero());
+            const Wide grip = row[&Batch::friction] * impulse;
+            const Wide side = Max(Min(row[&Batch::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
+            const Wide more = impulse - row[&Batch::impulse];
+            const Wide more_side = side - row[&Batch::side_impulse];
+            row.set(&Batch::impulse, impulse);
+            row.set(&Batch::side_impulse, side);
+            row.push(a, b, in_frame(normal, more, more_side), velocities);
+            worst = Max(worst, (Abs(more) + Abs(more_side)) * inverse_mass * row[&Batch::weight]);
+        }
+    }
+    return greatest(worst);
+}
+
+}  // namespace tautline::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tautline::physics {
+
+HWY_EXPORT(sweep_contacts);
+
+double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
+    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(batches, velocities);
+}
+
+}  // namespace tautline::physics
+#endif

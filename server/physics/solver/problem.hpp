@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <tautline/vec2.hpp>
+
+namespace tautline::physics {
+
+/// Particle 0 is the ground, which never moves.
+struct Particle {
+    Vec2 velocity;
+    double inverse_mass = 0;
+};
+
+/// One row on its own; the fields mean what they do in Batch.
+struct Row {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    Vec2 normal;
+    double target = 0;
+    double mass = 0;  ///< kg: 1 / (the sum of the inverse masses).
+    double impulse = 0;
+    double side_impulse = 0;
+    double friction = 0;
+    double lean = 0;  ///< s/m: for a string, the step's length over its own; see `side_damping`.
+    double weight = 1;
+    std::uint32_t source = 0;  ///< For whoever made the row.
+};
+
+/// A few rows picked out to be solved as a whole, with their particles numbered afresh.
+struct Problem {
+    std::vector<Particle> particles;
+    std::vector<Row> rows;
+
+    [[nodiscard]] Vec2 relative_velocity(const Row& row) const {
+        return particles[row.b].velocity - particles[row.a].velocity;
+    }
+
+    /// m/s by which the row falls short of its target.
+    [[nodiscard]] double shortfall(const Row& row) const {
+        return row.target - dot(row.normal, relative_velocity(row));
+    }
+
+    void set_impulses(Row& row, double impulse, double side_impulse) {
+        const Vec2 push =
+            row.normal * (impulse - row.impulse) + perpendicular(row.normal) * (side_impulse - row.side_impulse);
+        particles[row.a].velocity -= push * particles[row.a].inverse_mass;
+        particles[row.b].velocity += push * particles[row.b].inverse_mass;
+        row.impulse = impulse;
+        row.side_impulse = side_impulse;
+    }
+};
+
+}  // namespace tautline::physics
