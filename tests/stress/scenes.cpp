@@ -3,52 +3,11 @@
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <random>
 #include <vector>
 
+#include "tests/stress/building.hpp"
+
 namespace tautline::stress {
-namespace {
-
-using physics::Body;
-using physics::Box;
-using physics::Settings;
-using physics::String;
-using physics::Wall;
-using physics::World;
-
-/// Seeded, and the same with every standard library.
-class Dice {
-public:
-    double between(double low, double high) { return low + (high - low) * static_cast<double>(engine_()) / 0x1p32; }
-
-private:
-    std::mt19937 engine_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the scenes must repeat.
-};
-
-Vec2 polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }
-
-Vec2 place_in_grid(int index, int columns, double spacing) {
-    const int row = index / columns;
-    return Vec2{index % columns + 0.5, row + 0.5} * spacing;
-}
-
-/// The bounds are the walls, so that a body which gets through is reported lost.
-World box_world(double width, double height) {
-    World world(Settings{.bounds = Box{{0, 0}, {width, height}}});
-    const std::array<Vec2, 4> corners{{{0, 0}, {width, 0}, {width, height}, {0, height}}};
-    for (std::size_t i = 0; i < 4; ++i) world.add(Wall{corners[i], corners[(i + 1) % 4]});
-    return world;
-}
-
-BodyId anchor(World& world, Vec2 position) { return world.add(Body{.position = position, .radius = 0, .fixed = true}); }
-
-BodyId tie(World& world, BodyId to, const Body& body, double length) {
-    const BodyId id = world.add(body);
-    world.add(String{to, id, length});
-    return id;
-}
-
-}  // namespace
 
 World hammock() {
     constexpr int links = 30;
