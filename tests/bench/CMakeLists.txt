@@ -1,1 +1,12 @@
 add_subdirectory(peers)
+
+# Built only on demand.
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+add_executable(bench-scaling EXCLUDE_FROM_ALL scaling.cpp)
+target_link_libraries(bench-scaling PRIVATE tautline_stress_scenes CLI11::CLI11 fmt::fmt)
+add_executable(bench-kernels EXCLUDE_FROM_ALL kernels.cpp scene_ticks.cpp)
+target_link_libraries(bench-kernels PRIVATE tautline_stress_scenes tautline_scene benchmark::benchmark)
+target_compile_options(bench-kernels PRIVATE -fno-math-errno) # As the physics is, whose inline kernels it times.
+set_target_properties(bench-scaling bench-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

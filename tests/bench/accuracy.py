@@ -11,6 +11,7 @@ from acceptance.crowds import gas_scene
 from acceptance.engine import Engine, RunFailed
 from acceptance.figure import Figure, measure
 from bench import engines
+from bench.markdown import print_head, print_row, two_digits
 
 PEER_STEPS = (1, 8)  # in a tick: as the engine is usually run, and with eight times the work
 
@@ -58,13 +59,6 @@ TRIALS = [
 ]
 
 
-def two_digits(value: float) -> str:
-    if value == 0 or value >= 0.01:
-        return f"{float(f'{value:.2g}'):g}"
-    mantissa, exponent = f"{value:.1e}".split("e")
-    return f"{mantissa}e{int(exponent)}"
-
-
 def errors_of(trial: Trial, engine: Engine, seed: int) -> list[str]:
     """One for each of the trial's rows. If a case gives several figures of one name, the worst counts."""
     try:
@@ -85,10 +79,6 @@ def peer_errors_of(trial: Trial, program: Path, seed: int) -> list[str]:
     return [" / ".join(row) for row in zip(*runs, strict=True)]
 
 
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench accuracy", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
@@ -96,8 +86,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="CASE", choices=[trial.case for trial in TRIALS])
     args = parser.parse_args()
     peers = engines.peers(args.build)
-    print_row("Scene", "Error in", "Tautline", *peers)
-    print_row(*["---"] * (3 + len(peers)))
+    print_head("Scene", "Error in", "Tautline", *peers)
     for trial in TRIALS:
         if args.only and trial.case not in args.only:
             continue

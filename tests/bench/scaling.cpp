@@ -1,0 +1,223 @@
+// Prints Markdown tables of how the cost of a tick follows threads, sleep, size and awkward parts.
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "tests/bench/tick_times.hpp"
+#include "tests/stress/building.hpp"
+#include "tests/stress/crowds.hpp"
+
+namespace tautline::bench {
+namespace {
+
+using namespace stress;  // NOLINT(google-build-using-namespace): every scene comes from there.
+
+struct Options {
+    int bodies = 10'000;
+    int ticks = 300;
+    int runs = 2;
+};
+
+/// The run with the best mean. The first tick is left out, since it lays the world out and so belongs to loading.
+template <class Build>
+TickTimes best_run(const Options& options, int threads, Build build) {
+    TickTimes best;
+    for (int run = 0; run < options.runs; ++run) {
+        World world = build();
+        world.set_threads(threads);
+        world.step();
+        const TickTimes times = time_ticks(world, options.ticks);
+        if (run == 0 || times.mean < best.mean) best = times;
+    }
+    return best;
+}
+
+std::string cell(const TickTimes& times) { return fmt::format("{:.3g} / {:.3g}", times.mean, times.slowest); }
+
+void print_head(const std::vector<std::string>& titles) {
+    fmt::print("\n| {} |\n|", fmt::join(titles, " | "));
+    for (std::size_t i = 0; i < titles.size(); ++i) fmt::print(" --- |");
+    fmt::print("\n");
+}
+
+void compare_threads(const Options& options) {
+    print_head({"Scene", "One thread, ms", "Two threads, ms", "Times as fast"});
+    for (const Crowd& crowd : crowds) {
+        const auto build = [&] { return crowd.build(options.bodies); };
+        const TickTimes one = best_run(options, 1, build);
+        const TickTimes two = best_run(options, 2, build);
+        fmt::print("| {} | {} | {} | {:.2f} |\n", crowd.name, cell(one), cell(two), one.mean / two.mean);
+    }
+}
+
+void compare_sleep(const Options& options) {
+    print_head({"Moving pile, ms", "Settled pile, ms", "Share", "At rest after"});
+    const TickTimes moving = best_run(options, 1, [&] { return slumping_pile(options.bodies); });
+    World world = settling_pile(options.bodies, 40);
+    while (!world.at_rest() && world.time() < 60) world.step();
+    const std::string when = world.at_rest() ? fmt::format("{:.1f} s", world.time()) : "never";
+    const TickTimes settled = time_ticks(world, options.ticks);
+    fmt::print("| {} | {} | {:.2g}% | {} |\n", cell(moving), cell(settled), 100 * settled.mean / moving.mean, when);
+}
+
+double heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+void compare_sizes(const Options& options) {
+    const int many = 10 * options.bodies;
+    print_head({"Scene", fmt::format("{} bodies, ms", options.bodies), fmt::format("{} bodies, ms", many),
+                "Growth of time per body", "Bytes a body beyond loading"});
+    for (const Crowd& crowd : crowds) {
+        const TickTimes small = best_run(options, 1, [&] { return crowd.build(options.bodies); });
+        World world = crowd.build(many);
+        const double loaded = heap_bytes();
+        world.step();
+        const TickTimes large = time_ticks(world, options.ticks);
+        // The step keeps its buffers, so what it holds at the end is the most that it has held between ticks.
+        fmt::print("| {} | {} | {} | {:.2f} | {:.0f} |\n", crowd.name, cell(small), cell(large),
+                   large.mean / small.mean / 10, (heap_bytes() - loaded) / many);
+    }
+}
+
+/// Takes out the discs that a new part would start inside.
+template <class InTheWay>
+void clear_away(World& world, InTheWay in_the_way) {
+    const std::vector<BodyId> ids(world.body_ids().begin(), world.body_ids().end());
+    for (const BodyId id : ids) {
+        if (in_the_way(world.body(id).position)) world.remove(id);
+    }
+}
+
+// The gas starts on a grid of 0.4 m, whose lines are clear of discs.
+
+void add_huge_disc(World& world, double width) {
+    const Body disc{.position = {width / 2, width / 2}, .radius = width / 8, .mass = 1000, .restitution = 1};
+    clear_away(world, [&](Vec2 at) { return length(at - disc.position) < disc.radius + 0.1; });
+    world.add(disc);
+}
+
+void add_bullet(World& world, double /*width*/) {
+    world.add(Body{.position = {0.4, 0.4}, .velocity = {500, 330}, .radius = 0.02, .mass = 0.01, .restitution = 1});
+}
+
+void add_far_body(World& world, double /*width*/) {
+    physics::Checkpoint saved = world.save();
+    saved.settings.bounds.reset();
+    world = World(saved);
+    world.add(Body{.position = {5e4, 5e4}, .velocity = {1, 0}, .radius = 0.1});
+}
+
+void add_whipping_rope(World& world, double /*width*/) {
+    const Vec2 top{4, 4};
+    BodyId last = anchor(world, top);
+    for (int i = 1; i <= 19; ++i) {
+        last = tie(world, last, {.position = top + Vec2{0.2 * i, 0}, .velocity = {0, 2.0 * i}, .radius = 0.05}, 0.2);
+    }
+}
+
+void add_wall_segments(World& world, double width) {
+    constexpr int segments = 5000;
+    const int columns = static_cast<int>(std::lround(width / 0.4)) - 1;
+    for (int i = 0; i < segments; ++i) {
+        const Vec2 middle = place_in_grid(i * (columns * columns) / segments, columns, 0.4) + Vec2{0.2, 0.2};
+        const Vec2 half = polar(0.05, i);
+        world.add(Wall{middle - half, middle + half});
+    }
+}
+
+void compare_additions(const Options& options) {
+    struct Addition {
+        const char* name;
+        void (*add)(World& world, double width);
+    };
+    print_head({"Gas with", "ms", "Times the plain gas"});
+    const TickTimes plain = best_run(options, 1, [&] { return gas(options.bodies); });
+    fmt::print("| nothing added | {} | 1 |\n", cell(plain));
+    for (const Addition& addition : {Addition{"one huge disc", add_huge_disc},
+                                     {"one bullet", add_bullet},
+                                     {"one body far away", add_far_body},
+                                     {"one whipping rope", add_whipping_rope},
+                                     {"5,000 wall segments", add_wall_segments}}) {
+        const TickTimes times = best_run(options, 1, [&] {
+            World world = gas(options.bodies);
+            addition.add(world, gas_width(options.bodies));
+            return world;
+        });
+        fmt::print("| {} | {} | {:.2f} |\n", addition.name, cell(times), times.mean / plain.mean);
+    }
+}
+
+/// Cost is nearly in proportion to size, so each try aims just under the limit from the one before. Where a
+/// cache runs out that overshoots, so once a size has been too large the search bisects.
+void find_largest_worlds(const Options& options) {
+    constexpr double tick_length = 1000.0 / 60;  // ms
+    print_head({"Scene", "Most bodies at 60 Hz on two threads", "ms"});
+    for (const Crowd& crowd : crowds) {
+        int bodies = options.bodies;
+        int largest = 0;
+        int too_many = 0;
+        TickTimes at_largest;
+        for (int attempt = 0; attempt < 5; ++attempt) {
+            const TickTimes times =
+                best_run({.ticks = options.ticks, .runs = 1}, 2, [&] { return crowd.build(bodies); });
+            if (times.mean > tick_length) {
+                too_many = bodies;
+            } else if (bodies > largest) {
+                largest = bodies;
+                at_largest = times;
+            }
+            const double next =
+                largest > 0 && too_many > 0 ? (largest + too_many) / 2.0 : 0.95 * bodies * tick_length / times.mean;
+            bodies = 1000 * static_cast<int>(std::clamp(next / 1000, 1.0, 900.0));
+        }
+        fmt::print("| {} | {} | {} |\n", crowd.name, largest, cell(at_largest));
+    }
+}
+
+struct Table {
+    const char* name;
+    void (*print)(const Options& options);
+};
+
+constexpr std::array<Table, 5> tables{{{"threads", compare_threads},
+                                       {"sleep", compare_sleep},
+                                       {"additions", compare_additions},
+                                       {"sizes", compare_sizes},
+                                       {"largest", find_largest_worlds}}};
+
+int run(int argc, char** argv) {
+    Options options;
+    std::vector<std::string> chosen;
+    for (const Table& table : tables) chosen.emplace_back(table.name);
+    CLI::App program("How the cost of a tick follows threads, sleep, size and awkward parts", "./dev bench scaling");
+    program.add_option("--only", chosen, "The tables to print")->check(CLI::IsMember(chosen));
+    program.add_option("--bodies", options.bodies)->check(CLI::Range(1000, 50'000));
+    program.add_option("--ticks", options.ticks)->check(CLI::PositiveNumber);
+    program.add_option("--runs", options.runs)->check(CLI::PositiveNumber);
+    CLI11_PARSE(program, argc, argv);
+    fmt::print("Times are the mean / slowest tick, by the wall clock.\n");
+    for (const Table& table : tables) {
+        if (std::ranges::count(chosen, table.name) > 0) table.print(options);
+        static_cast<void>(std::fflush(stdout));
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace tautline::bench
+
+int main(int argc, char** argv) try { return tautline::bench::run(argc, argv); } catch (const std::exception& error) {
+    static_cast<void>(std::fputs(error.what(), stderr));
+    return 2;
+}
