@@ -199,6 +199,7 @@ constexpr std::array<Table, 5> tables{{{"threads", compare_threads},
 int run(int argc, char** argv) {
     Options options;
     std::vector<std::string> chosen;
+    chosen.reserve(tables.size());
     for (const Table& table : tables) chosen.emplace_back(table.name);
     CLI::App program("How the cost of a tick follows threads, sleep, size and awkward parts", "./dev bench scaling");
     program.add_option("--only", chosen, "The tables to print")->check(CLI::IsMember(chosen));

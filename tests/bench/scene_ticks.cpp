@@ -10,6 +10,7 @@
 #include "tests/bench/tick_times.hpp"
 #include "tests/stress/scenes.hpp"
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns the benchmarks that it registers.
 namespace tautline::bench {
 namespace {
 
@@ -24,7 +25,6 @@ void add_scene(const std::string& name, const std::function<physics::World()>& b
             state.counters["slowest_ms"] = times.slowest;
         }
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
     benchmark::RegisterBenchmark(name.c_str(), run)->Iterations(1)->Unit(benchmark::kMillisecond);
 }
 
@@ -46,3 +46,4 @@ int main(int argc, char** argv) {
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
