@@ -65,6 +65,9 @@ struct StringMemory {
     std::uint64_t taut = 0;  ///< 0 or 1; this wide so that the struct has no padding to save.
 };
 
+/// In `State::remembered`: the body is so often hit by bodies in flight that it is not worth an island of its own.
+constexpr std::uint8_t remembered_among_flyers = 2;
+
 /// Everything on which the next tick depends.
 struct State {
     Settings settings;
@@ -76,7 +79,7 @@ struct State {
 
     // By body.
     std::vector<Motion> motions;
-    std::vector<std::uint8_t> remembered;  ///< Whether its entry in `memories` counts.
+    std::vector<std::uint8_t> remembered;  ///< Nonzero if its entry in `memories` counts.
     std::vector<BodyMemory> memories;
     std::vector<std::uint64_t>
         naps;  ///< 0 if awake. Bodies that fell asleep together share a number, and wake together.

@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "server/physics/geometry/polynomial.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -52,7 +54,7 @@ void BoxGrid::build(std::span<const Entry> entries) {
     choose_levels(entries);
 
     // A counting sort. Counts go in two places up, so that filling the cells leaves each one's start behind.
-    std::vector<std::uint32_t>& starts = boxes_.cell_starts;
+    Scratch<std::uint32_t>& starts = boxes_.cell_starts;
     starts.assign(levels_.back().cells.first + levels_.back().cells.count + 2, 0);
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Level& level = levels_[level_of_band_[places_[i]]];
@@ -81,16 +83,26 @@ void BoxGrid::choose_levels(std::span<const Entry> entries) {
         sizes.add(longer_side(entries[i].box));
     typical_size_ = std::max(sizes.quantile(0.5), min_cell);
 
+    Level middle{.extent = {{never, never}, {-never, -never}}};  // Most go here, so it is kept in registers.
     std::array<Level, band_count> bands{};
+    bands.fill(middle);
+    const auto add_to = [](Level& band, const Box& box) {
+        band.extent = merged(band.extent, box);
+        band.cell = std::max(band.cell, longer_side(box));
+        ++band.entry_count;
+    };
     const double scale = 1 / typical_size_;
     places_.resize(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Box& box = entries[i].box;
         places_[i] = band_of(longer_side(box) * scale);
-        Level& band = bands[places_[i]];
-        band.extent = band.entry_count++ == 0 ? box : merged(band.extent, box);
-        band.cell = std::max(band.cell, longer_side(box));
+        if (places_[i] == band_count / 2) {
+            add_to(middle, box);
+        } else {
+            add_to(bands[places_[i]], box);
+        }
     }
+    bands[band_count / 2] = middle;
 
     level_of_band_.resize(band_count);
     for (std::uint32_t band = 0; band < band_count; ++band) {
@@ -128,7 +140,7 @@ void BoxGrid::shape_level(Level& level, std::span<const Entry> entries, std::uin
         across += std::min(extent.x, 2 * xs.spread()) * level.cells_per_metre;
         up += std::min(extent.y, 2 * ys.spread()) * level.cells_per_metre;
     }
-    level.by_columns = across > up;
+    level.by_columns = across > 1.5 * up;  // Scenes are mostly written row by row, so prefer that.
     const double cells =
         std::clamp(across * up, min_side * min_side, max_cells_per_entry * level.entry_count + min_side * min_side);
     level.cells.count = std::bit_ceil(static_cast<std::uint32_t>(cells));

@@ -3,10 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/geometry/box.hpp"
 #include "server/physics/geometry/box_scan.hpp"
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -68,11 +68,11 @@ private:
     void pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& found) const;
     void ask(const Level& asking, const BoxGrid& other, const Level& asked, ItemList& askers, ItemList& found) const;
 
-    std::vector<Level> levels_;
+    Scratch<Level> levels_;
     SortedBoxes boxes_;
     std::uint32_t count_ = 0;
-    std::vector<std::uint32_t> places_;  ///< While building: each entry's band of sizes, then its cell.
-    std::vector<std::uint32_t> level_of_band_;
+    Scratch<std::uint32_t> places_;  ///< While building: each entry's band of sizes, then its cell.
+    Scratch<std::uint32_t> level_of_band_;
     double typical_size_ = 1;
 };
 

@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/geometry/box_grid.hpp"
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -74,10 +74,10 @@ private:
 
     double cells_per_metre_ = 1;
     std::size_t bucket_count_ = 1;
-    std::vector<BoxGrid::Entry> entries_;
-    std::vector<std::uint32_t> heads_;
-    std::vector<Node> nodes_;
-    std::vector<std::uint32_t> oversized_;
+    Scratch<BoxGrid::Entry> entries_;
+    Scratch<std::uint32_t> heads_;
+    Scratch<Node> nodes_;
+    Scratch<std::uint32_t> oversized_;
 };
 
 }  // namespace tautline::physics

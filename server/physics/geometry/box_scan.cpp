@@ -1,6 +1,7 @@
 #include "server/physics/geometry/box_scan.hpp"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/physics/geometry/box_scan.cpp"
@@ -12,6 +13,22 @@ namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+/// Which lanes a mask's bits name. Highway 1.0's CompressStore does this too, but builds its table at every call.
+struct Packing {
+    std::array<std::int32_t, scan_overrun> lanes{};
+    std::uint32_t count = 0;
+};
+
+constexpr auto packings = [] {
+    std::array<Packing, 1U << scan_overrun> all{};
+    for (std::uint32_t bits = 0; bits < all.size(); ++bits) {
+        for (std::uint32_t lane = 0; lane < scan_overrun; ++lane) {
+            if (((bits >> lane) & 1U) != 0) all[bits].lanes[all[bits].count++] = static_cast<std::int32_t>(lane);
+        }
+    }
+    return all;
+}();
 
 class Scanner {
 public:
@@ -45,8 +62,13 @@ public:
                                     LoadU(floats, max_x_ + first) >= Set(floats, box.min_x));
             const auto up = And(LoadU(floats, min_y_ + first) <= Set(floats, box.max_y),
                                 LoadU(floats, max_y_ + first) >= Set(floats, box.min_y));
-            const auto hits = And(And(across, up), FirstN(floats, last - first));
-            out += CompressStore(LoadU(numbers, items_ + first), RebindMask(numbers, hits), numbers, out);
+            std::array<std::uint8_t, 8> bits{};
+            StoreMaskBits(floats, And(across, up), bits.data());
+            const Packing& packing =
+                packings[bits[0] & ((1U << std::min<std::uint32_t>(last - first, scan_overrun)) - 1)];
+            StoreU(TableLookupLanes(LoadU(numbers, items_ + first), SetTableIndices(numbers, packing.lanes.data())),
+                   numbers, out);
+            out += packing.count;
             first += static_cast<std::uint32_t>(Lanes(floats));
         } while (first < last && out <= full);
         return out;

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/parts.hpp"
+#include "server/physics/scratch.hpp"
 
 /// The kernels of BoxGrid, and what they read and write.
 namespace tautline::physics {
@@ -30,13 +30,13 @@ constexpr std::size_t scan_overrun = 8;
 
 /// Boxes by field, in the order of their cells.
 struct SortedBoxes {
-    std::vector<float> min_x;
-    std::vector<float> min_y;
-    std::vector<float> max_x;
-    std::vector<float> max_y;
-    std::vector<std::uint32_t> items;
-    std::vector<std::uint32_t> cells;
-    std::vector<std::uint32_t> cell_starts;
+    Scratch<float> min_x;
+    Scratch<float> min_y;
+    Scratch<float> max_x;
+    Scratch<float> max_y;
+    Scratch<std::uint32_t> items;
+    Scratch<std::uint32_t> cells;
+    Scratch<std::uint32_t> cell_starts;
 };
 
 /// One level's stretch of `SortedBoxes::cell_starts`: lines of cells laid end to end, wrapping round at `count`.
@@ -61,7 +61,7 @@ public:
     void resize(std::size_t count) { count_ = count; }
 
 private:
-    std::vector<std::uint32_t> items_;
+    Scratch<std::uint32_t> items_;
     std::size_t count_ = 0;
 };
 
@@ -71,7 +71,7 @@ struct PairList {
 
     ItemList firsts;
     ItemList seconds;
-    std::vector<std::uint32_t> crowded;  ///< The items that had more.
+    Scratch<std::uint32_t> crowded;  ///< The items that had more.
 
     void clear() {
         firsts.clear();

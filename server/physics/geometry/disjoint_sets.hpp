@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <numeric>
-#include <vector>
+
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -15,11 +16,15 @@ public:
     }
 
     std::uint32_t root(std::uint32_t member) {
-        while (parents_[member] != member) {
-            parents_[member] = parents_[parents_[member]];
-            member = parents_[member];
-        }
-        return member;
+        // Two steps unasked mostly reach it, which spares the processor a guess.
+        std::uint32_t top = parents_[parents_[member]];
+        while (parents_[top] != top) top = parents_[top] = parents_[parents_[top]];
+        return parents_[member] = top;
+    }
+
+    /// Makes every `root` cheap until the next `join`.
+    void flatten() {
+        for (std::uint32_t& parent : parents_) parent = parents_[parent];
     }
 
     void join(std::uint32_t a, std::uint32_t b) {
@@ -29,7 +34,7 @@ public:
     }
 
 private:
-    std::vector<std::uint32_t> parents_;
+    Scratch<std::uint32_t> parents_;
 };
 
 }  // namespace tautline::physics

@@ -36,15 +36,23 @@ struct Parabola {
 /// When a path that keeps to one side of a circle about the origin first presses on it: from outside if `side` is
 /// 1, from inside if it is -1. A path within `touch` (m) of the circle, or past it, counts as on it.
 /// A result past `end` means that there is none until then.
-inline double time_to_circle(const Parabola& path, double radius, double side, double touch, double end) {
-    Quartic f = path.beyond(radius);
-    for (double& coefficient : f) coefficient *= side;
-    if (f[0] <= 2 * radius * touch) f[0] = 0;
-    // A quadratic that lies below the quartic rules most paths out: it must end below zero, or dip there on the way.
-    const double bend = f[2] + end * (std::min(f[3], 0.0) + end * std::min(f[4], 0.0));
-    const double dip = std::max({f[1], -f[1] - 2 * bend * end, 4 * bend * f[0] - f[1] * f[1]});
-    if (std::min(f[0] + end * (f[1] + end * bend), dip) > 0) return never;
-    if (f[4] == 0) return falling_root(f[0], f[1], f[2]);
+[[gnu::always_inline]] inline double time_to_circle(const Parabola& path, double radius, double side, double touch,
+                                                    double end) {
+    const auto may_fall = [end](double c0, double c1, double c2) {
+        const double dip = std::max(std::max(c1, -c1 - 2 * c2 * end), 4 * c2 * c0 - c1 * c1);
+        return std::min(c0 + end * (c1 + end * c2), dip) <= 0;
+    };
+    double room = side * (length_squared(path.position) - radius * radius);
+    if (room <= 2 * radius * touch) room = 0;
+    const double opening = 2 * side * dot(path.position, path.velocity);
+    if (path.acceleration == Vec2{}) {
+        const double bend = side * length_squared(path.velocity);
+        return may_fall(room, opening, bend) ? falling_root(room, opening, bend) : never;
+    }
+    const Quartic whole = path.beyond(radius);
+    const Quartic f{room, opening, side * whole[2], side * whole[3], side * whole[4]};
+    // A quadratic that lies below the quartic rules most paths out.
+    if (!may_fall(room, opening, f[2] + end * (std::min(f[3], 0.0) + end * std::min(f[4], 0.0)))) return never;
     const Roots roots = sign_changes(f, end);
     return roots.count > 0 ? roots.times[0] : never;
 }

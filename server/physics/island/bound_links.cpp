@@ -6,14 +6,15 @@ namespace {
 // Shares of a link's size.
 constexpr double settled_for_one = 2e-7;  // Times the number of rows, up to the next.
 constexpr double settled_for_many = 1e-5;
-constexpr double max_new_overlap = 0.01;
+constexpr double max_new_overlap = 1e-3;
 constexpr double max_new_stretch = 3e-4;
 constexpr double max_fall = 0.05;       // Under its own weight, in a sub-step squared.
 constexpr double max_correction = 0.4;  // More could carry a body past another's centre.
 
 constexpr double max_contact_turn = 0.2;  // rad a sub-step
-constexpr double max_rope_phase = 1.4;    // rad a sub-step of a rope's fastest sideways shake; it is unstable past 2.
+constexpr double max_rope_phase = 1.7;    // rad a sub-step of a rope's fastest sideways shake; it is unstable past 2.
 
+constexpr double near_enough = 1000;  // Times the error at which the solver stops.
 constexpr std::size_t max_rounds = 6;
 constexpr std::size_t min_rounds_with_strings = 3;
 constexpr std::size_t rows_per_stage = 10'000;  // Rounds times rows, so a large heap gets one.
@@ -42,7 +43,7 @@ void BoundLinks::begin(bool at_cap) {
     correction_ = 0;
     if (island_.held_count == 0) return;
     settings_ = {island_.substep, 0, island_.rounding, island_.is_heap()};
-    if (at_cap && island_.mass_ratio() > inertia_ratio) add_inertia();
+    if ((at_cap || settings_.heap) && island_.mass_ratio() > inertia_ratio) add_inertia();
     // The last sub-step left the solver's points as this one needs them.
     if (island_.now == 0) island_.for_each_active([&](std::uint32_t index, Mover&) { island_.present(index); });
     measure_walls();
@@ -131,10 +132,10 @@ Excess BoundLinks::finish(double& budget) {
     const double position_error = hold_positions(budget);
     const double velocity_error = hold_velocities(budget);
 
-    // Short of convergence, the next solve needs all the head start that it can get.
-    const bool shocked = (island_.jolted || reports_.strings.newly_loaded || reports_.contacts.newly_loaded) &&
-                         std::max(position_error, velocity_error) < 1000 * Solver::converged;
-    reports_ += run([&](Section& section) { return read_forces(section, rows, settings_, shocked); });
+    const bool shocked = island_.jolted || reports_.strings.newly_loaded || reports_.contacts.newly_loaded;
+    Reading reading = shocked ? Reading::shocked : Reading::steady;
+    if (std::max(position_error, velocity_error) > near_enough * Solver::converged) reading = Reading::unconverged;
+    reports_ += run([&](Section& section) { return read_forces(section, rows, settings_, reading); });
     rows.strings().for_each_row([&](const RowRef& row) {
         const bool pulls = row[&Batch::force] > 0;
         Link& link = island_.links[row.link()];

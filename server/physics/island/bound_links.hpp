@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "server/physics/island/island.hpp"
 #include "server/physics/island/substep_kernels.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/solver.hpp"
 
 namespace tautline::physics {
@@ -66,9 +65,9 @@ private:
     SubstepSettings settings_;
     Reports reports_;
     double correction_ = 0;  ///< The farthest that the solver moved a body, as a share of its radius.
-    std::vector<double> inertia_;
-    std::vector<std::uint32_t> pushed_;
-    std::vector<std::uint32_t> escaped_;
+    Scratch<double> inertia_;
+    Scratch<std::uint32_t> pushed_;
+    Scratch<std::uint32_t> escaped_;
 };
 
 }  // namespace tautline::physics

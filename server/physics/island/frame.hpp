@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/physics/events.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/step/layout.hpp"
 
 namespace tautline::physics {
@@ -33,6 +34,7 @@ struct Members {
     std::span<const std::uint32_t> bodies;
     std::span<const std::uint32_t> ties;
     std::span<const Pair> pairs;
+    bool mingles = false;  ///< Its held bodies should be stepped with those in flight next time too.
 };
 
 /// The state at the end of a frame, kept apart until every island is known to have stayed clear of the others.
@@ -64,17 +66,17 @@ struct Waypoint {
 
 /// What stepping an island turned up, besides its Outcome.
 struct Findings {
-    std::vector<Event> events;
-    std::vector<Waypoint> waypoints;        ///< Only if zones are being watched.
-    std::vector<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first.
-    std::vector<std::uint32_t> trespasses;  ///< Bodies outside the island that such a reach overlaps.
+    Scratch<Event> events;
+    Scratch<Waypoint> waypoints;        ///< Only if zones are being watched.
+    Scratch<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first.
+    Scratch<std::uint32_t> trespasses;  ///< Bodies outside the island that such a reach overlaps.
 };
 
 /// Where a body's centre may go in `duration`: within `box`, which holds its path, and some way beyond, since a push
 /// may turn it. Widened by its radius, this is its *reach*.
 inline Box room_of(const Box& box, const Parabola& path, double radius, double duration) {
     constexpr double skin = 0.05;  // Of the radius.
-    constexpr double turn = 0.35;  // Of the distance that it travels.
+    constexpr double turn = 0.1;   // Of the distance that it travels.
     const double travel = (std::abs(path.velocity.x) + std::abs(path.velocity.y)) * duration;
     const double fall = (std::abs(path.acceleration.x) + std::abs(path.acceleration.y)) * duration * duration;
     return widened(box, skin * radius + std::min(turn * travel + fall, 2 * radius));

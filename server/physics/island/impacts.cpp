@@ -1,5 +1,7 @@
 #include "server/physics/island/impacts.hpp"
 
+#include "server/physics/prefetch.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -19,28 +21,24 @@ constexpr double impacts_per_loss = 8;
 // Links solved in a frame for the sake of cuts. The more elastic an impact, the more an error in its energy shows.
 constexpr std::size_t cut_budget = 64;
 constexpr std::size_t elastic_cut_budget = 2000;
+constexpr std::size_t max_rows_to_cut = 250;
 constexpr double elastic = 0.85;
 constexpr double sliding = 0.999;  // Of the most friction that a contact can give.
-
-constexpr auto later = [](const auto& a, const auto& b) {
-    return a.time != b.time ? a.time > b.time : a.link > b.link;
-};
 
 }  // namespace
 
 void Impacts::start() {
-    queue_.clear();
+    wave_.clear();
     work_ = cut_work_ = 0;
     budget_ = base_budget + budget_per_link * island_.links.size();
-    if (island_.rows.count == island_.links.size()) return;
     const double duration = island_.frame().duration;
-    for (std::uint32_t i = 0; i < island_.links.size(); ++i) {
+    for (std::uint32_t i = 0; i < island_.links.size() && island_.rows.count < island_.links.size(); ++i) {
         const Link& link = island_.links[i];
         if (link.watched()) continue;
         const double time = time_to_close(link, island_.settled_line_of(link), duration);
-        if (time <= duration) queue_.push_back({time, i, link.stamp, 0});
+        if (time <= duration) wave_.push_back({time, i, link.stamp, 0});
     }
-    std::ranges::make_heap(queue_, later);
+    queue_.start(wave_, duration);
 }
 
 void Impacts::predict_watched() {
@@ -77,7 +75,7 @@ void Impacts::predict(std::uint32_t index) {
     const double delay = link.watched() && island_.row(link).is_bound()
                              ? time_to_jolt(link, island_.row(link))
                              : time_to_close(link, island_.line_of(link), horizon);
-    if (delay <= horizon) push({island_.now + delay, index, link.stamp, island_.substep_number});
+    if (delay <= horizon) queue_.push({island_.now + delay, index, link.stamp, island_.substep_number});
 }
 
 /// A new sub-step voids what was predicted for the links that had rows by then.
@@ -88,7 +86,7 @@ bool Impacts::is_current(const Entry& entry) const {
            (!link.watched() || entry.substep_number == number || link.watched_since == number);
 }
 
-double Impacts::time_to_close(const Link& link, const Parabola& line, double horizon) const {
+inline double Impacts::time_to_close(const Link& link, const Parabola& line, double horizon) const {
     const double touch = island_.touch(link);
     if (link.kind == LinkKind::wall) return island_.wall(link).time_of_impact(line, link.span, touch, horizon);
     return time_to_circle(line, link.span, link.is_string() ? -1 : 1, touch, horizon);
@@ -115,11 +113,6 @@ bool Impacts::is_spent(const Link& link, double restitution) const {
     return link.impacts >= max_impacts || link.impacts * (1 - restitution) >= impacts_per_loss;
 }
 
-void Impacts::push(const Entry& entry) {
-    queue_.push_back(entry);
-    std::ranges::push_heap(queue_, later);
-}
-
 void Impacts::run() {
     while (pop_wave() && !cut_before_wave()) take_wave();
     island_.now = island_.substep_end;
@@ -129,10 +122,7 @@ void Impacts::run() {
 bool Impacts::pop_wave() {
     wave_.clear();
     double until = island_.substep_end;
-    while (!queue_.empty() && queue_.front().time <= until) {
-        std::ranges::pop_heap(queue_, later);
-        const Entry entry = queue_.back();
-        queue_.pop_back();
+    for (Entry entry{}; queue_.pop(until, entry);) {
         if (!is_current(entry)) continue;
         if (wave_.empty()) {
             island_.now = std::max(island_.now, entry.time);
@@ -140,11 +130,26 @@ bool Impacts::pop_wave() {
         }
         wave_.push_back(entry);
     }
+    fetch_ahead();
     return !wave_.empty();
 }
 
+/// Impacts fall all over a large island, so each would otherwise wait for memory three times in a row.
+void Impacts::fetch_ahead() const {
+    const std::span<const Entry> upcoming = queue_.upcoming();
+    if (upcoming.size() < 4) return;
+    prefetch(island_.links[upcoming[3].link]);
+    for (const std::uint32_t end : {island_.links[upcoming[2].link].a, island_.links[upcoming[2].link].b})
+        prefetch(island_.movers[end]);
+    for (const std::uint32_t end : {island_.links[upcoming[1].link].a, island_.links[upcoming[1].link].b}) {
+        prefetch(island_.traits(island_.movers[end]));
+        if (end != 0) prefetch(island_.links[island_.movers[end].first_link]);
+    }
+}
+
 bool Impacts::cut_before_wave() {
-    if (island_.now - island_.substep_start <= just_begun * island_.substep) return false;
+    if (island_.now - island_.substep_start <= just_begun * island_.substep || island_.rows.count > max_rows_to_cut)
+        return false;
     const auto deserves_cut = [&](const Entry& entry) {
         const Link& link = island_.links[entry.link];
         const double restitution = island_.material(link).restitution;
@@ -159,7 +164,7 @@ bool Impacts::cut_before_wave() {
     if (std::ranges::none_of(wave_, deserves_cut)) return false;
     cut_work_ += island_.rows.count + 1;
     island_.substep_end = island_.now;
-    for (const Entry& entry : wave_) push(entry);
+    for (const Entry& entry : wave_) queue_.push(entry);
     return true;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "server/physics/island/impact_queue.hpp"
 #include "server/physics/island/island.hpp"
 #include "server/physics/island/wave.hpp"
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -25,12 +26,7 @@ public:
     void run();
 
 private:
-    struct Entry {
-        double time;
-        std::uint32_t link;
-        std::uint32_t stamp;
-        std::uint16_t substep_number;
-    };
+    using Entry = ImpactQueue::Entry;
 
     void predict(std::uint32_t index);
     [[nodiscard]] double time_to_close(const Link& link, const Parabola& line, double horizon) const;
@@ -38,8 +34,8 @@ private:
     [[nodiscard]] bool is_current(const Entry& entry) const;
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const;
     [[nodiscard]] double time_to_jolt(const Link& link, const RowRef& row) const;
-    void push(const Entry& entry);
     bool pop_wave();
+    void fetch_ahead() const;
     bool cut_before_wave();
     void take_wave();
     void arrive(std::uint32_t index);
@@ -51,10 +47,10 @@ private:
 
     Island& island_;
     WaveSolver solver_;
-    std::vector<Entry> queue_;
-    std::vector<Entry> wave_;
-    std::vector<Hit> hits_;
-    std::vector<std::uint32_t> struck_;
+    ImpactQueue queue_;
+    Scratch<Entry> wave_;
+    Scratch<Hit> hits_;
+    Scratch<std::uint32_t> struck_;
     std::size_t work_ = 0;  ///< Predictions in this frame.
     std::size_t budget_ = 0;
     std::size_t cut_work_ = 0;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "server/physics/geometry/box_list.hpp"
 #include "server/physics/island/frame.hpp"
 #include "server/physics/island/link.hpp"
 #include "server/physics/island/rest_speed.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/rows.hpp"
 
 namespace tautline::physics {
@@ -17,16 +17,16 @@ class Island {
 public:
     /// The movers that one thread works through; see Rows.
     struct alignas(64) Region {
-        std::vector<std::uint32_t> active;   ///< Those that are not free.
-        std::vector<std::uint32_t> flagged;  ///< Those that a pass has left for one thread to see to.
+        Scratch<std::uint32_t> active;   ///< Those that are not free.
+        Scratch<std::uint32_t> flagged;  ///< Those that a pass has left for one thread to see to.
     };
 
-    std::vector<Mover> movers;
-    std::vector<Hold> holds;  ///< By mover, as are the points of `rows`.
-    std::vector<Link> links;  ///< Strings first, in the order of their paths and of their rows.
+    Scratch<Mover> movers;
+    Scratch<Hold> holds;  ///< By mover, as are the points of `rows`.
+    Scratch<Link> links;  ///< Strings first, in the order of their paths and of their rows.
     Rows rows;
-    std::array<Region, Rows::max_regions> regions;
-    std::vector<std::uint32_t> guests;  ///< Some may have been held since.
+    std::vector<Region> regions;
+    Scratch<std::uint32_t> guests;  ///< Some may have been held since.
     std::size_t held_count = 0;
 
     // Times are in s from the start of the frame.
@@ -41,10 +41,10 @@ public:
     bool jolted = false;    ///< There has been an impact in the middle of this sub-step.
     bool anchored = false;  ///< The ground has pushed on something in this frame.
 
-    std::vector<Event> events;
-    std::vector<Waypoint> waypoints;
-    std::vector<std::uint32_t> trespasses;
-    std::vector<std::uint32_t> overlapping;  ///< Links that were past their slop, and had no row, when they were made.
+    Scratch<Event> events;
+    Scratch<Waypoint> waypoints;
+    Scratch<std::uint32_t> trespasses;
+    Scratch<std::uint32_t> overlapping;  ///< Links that were past their slop, and had no row, when they were made.
 
     /// Copies the members in as they are at the start of the frame. `workers` may be null.
     void load(const Frame& frame, const Members& members, Workers* workers);
@@ -57,6 +57,7 @@ public:
     [[nodiscard]] Material material(const Link& link) const;
     [[nodiscard]] RowRef row(const Link& link) { return rows.sections()[link.section][link.row]; }
     [[nodiscard]] std::span<const BoxGrid::Entry> later_reaches() const { return later_reaches_.entries(); }
+    [[nodiscard]] bool traces_paths() const { return traces_paths_; }
     [[nodiscard]] bool is_heap() const { return held_count > 64; }
 
     // Over all the movers.
@@ -131,6 +132,7 @@ public:
 
     /// Links a mover to everything that it could touch with its centre in `box`.
     void make_room(std::uint32_t mover, const Box& box) {
+        if (!movers[mover].knows_room) work_out_room(movers[mover]);
         if (!encloses(movers[mover].room, box)) look_around(mover, box);
     }
 
@@ -197,6 +199,7 @@ private:
         Pace pace;  ///< The finest, and of those the one that has been easy for the shortest time.
 
         void operator+=(const Extremes& other);
+        void take_pace(const Pace& other);
     };
 
     Extremes load_movers(std::size_t region, std::span<const std::uint32_t> bodies);
@@ -206,6 +209,7 @@ private:
     void attach(std::uint32_t index);
     void check_overlap(std::uint32_t index, Vec2 line);
     void allocate_points();
+    void work_out_room(Mover& mover) const;
     void start_hold(std::uint32_t index);
     RowRef make_row(std::uint32_t index);
     void recall_force(const Link& link, const RowRef& row) const;
@@ -225,7 +229,7 @@ private:
     Extremes extremes_;
     BoxList later_reaches_;
     ItemList found_;
-    std::vector<std::uint32_t> to_hold_;
+    Scratch<std::uint32_t> to_hold_;
     std::size_t max_links_ = 0;
     std::uint32_t last_mark_ = 0;
     bool traces_paths_ = false;

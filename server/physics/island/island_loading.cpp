@@ -1,5 +1,6 @@
 // How an Island is copied out of the world.
 #include "server/physics/island/island.hpp"
+#include "server/physics/prefetch.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -8,20 +9,24 @@ namespace {
 constexpr std::size_t spare_links = 20'000;
 constexpr std::size_t spare_links_per_body = 16;
 
-constexpr double position_noise = 1e-15;  // Of a coordinate.
+constexpr std::size_t fetch_distance = 12;  // Movers.
+constexpr double position_noise = 1e-15;    // Of a coordinate.
 
 }  // namespace
 
-void Island::Extremes::operator+=(const Extremes& other) {
+inline void Island::Extremes::operator+=(const Extremes& other) {
     coordinate = std::max(coordinate, other.coordinate);
     drag = std::max(drag, other.drag);
     least_inverse_mass = std::min(least_inverse_mass, other.least_inverse_mass);
     most_inverse_mass = std::max(most_inverse_mass, other.most_inverse_mass);
     pull = std::max(pull, other.pull);
-    held = held || other.held;
-    resisted = resisted || other.resisted;
-    if (std::pair(other.pace.substeps, pace.easy_frames) > std::pair(pace.substeps, other.pace.easy_frames))
-        pace = other.pace;
+    held |= other.held;
+    resisted |= other.resisted;
+    if (other.pace.substeps > 1) take_pace(other.pace);
+}
+
+void Island::Extremes::take_pace(const Pace& other) {
+    if (std::pair(other.substeps, pace.easy_frames) > std::pair(pace.substeps, other.easy_frames)) pace = other;
 }
 
 void Island::load(const Frame& frame, const Members& members, Workers* workers) {
@@ -40,6 +45,7 @@ void Island::load(const Frame& frame, const Members& members, Workers* workers) 
     later_reaches_.reset(2 * frame.awake.typical_size(), members.bodies.size());
     rows.reset(members.bodies.size() + 1, traces_paths_ ? nullptr : workers);  // Waypoints go on one list.
 
+    if (regions.size() < rows.region_count()) regions.resize(rows.region_count());
     movers.resize(members.bodies.size() + 1);
     movers[0] = {};
     links.resize(members.ties.size() + members.pairs.size());
@@ -80,6 +86,10 @@ Island::Extremes Island::load_movers(std::size_t region, std::span<const std::ui
     regions[region].active.clear();
     Extremes extremes;
     for (std::uint32_t index = rows.region_start(region); index < rows.region_start(region + 1); ++index) {
+        const std::uint32_t ahead = bodies[std::min<std::size_t>(index + fetch_distance, bodies.size() - 1)];
+        prefetch(frame_->layout.traits[ahead]);
+        prefetch(state.motions[ahead]);
+        if (state.remembered[ahead] != 0) prefetch(state.memories[ahead]);
         const std::uint32_t body = bodies[index - 1];
         const Traits& traits = frame_->layout.traits[body];
         const Motion& motion = state.motions[body];
@@ -91,8 +101,6 @@ Island::Extremes Island::load_movers(std::size_t region, std::span<const std::ui
         mover.path = path;
         mover.clock = 0;
         mover.inverse_mass = traits.inverse_mass;
-        mover.room =
-            traits.radius > 0 ? room_of(path.box_until(duration), path, traits.radius, duration) : widened({}, never);
         mover.radius = traits.radius;
         mover.first_link = no_link;
         mover.body = body;
@@ -100,7 +108,7 @@ Island::Extremes Island::load_movers(std::size_t region, std::span<const std::ui
         mover.pull = traits.pull;
         mover.role = held ? Role::held : Role::free;
         mover.resisted = traits.resisted;
-        mover.near_wall = mover.tied = false;
+        mover.near_wall = mover.tied = mover.knows_room = false;
         mover.searches = 0;
         extremes += {std::abs(path.position.x) + std::abs(path.position.y),
                      drag,
@@ -108,8 +116,8 @@ Island::Extremes Island::load_movers(std::size_t region, std::span<const std::ui
                      traits.inverse_mass,
                      traits.pull,
                      held,
-                     traits.resisted,
-                     state.remembered[body] != 0 ? state.memories[body].pace : Pace{}};
+                     traits.resisted};
+        if (state.remembered[body] != 0) extremes.take_pace(state.memories[body].pace);
     }
     return extremes;
 }
@@ -226,8 +234,18 @@ void Island::allocate_points() {
     holds[0] = {};
 }
 
+/// Most movers in free flight never need theirs.
+void Island::work_out_room(Mover& mover) const {
+    const Motion& start = frame_->state.motions[mover.body];
+    const Parabola path{start.position, start.velocity, traits(mover).acceleration};
+    mover.room = mover.radius > 0 ? room_of(path.box_until(frame_->duration), path, mover.radius, frame_->duration)
+                                  : widened({}, never);
+    mover.knows_room = true;
+}
+
 void Island::start_hold(std::uint32_t index) {
-    const Mover& mover = movers[index];
+    Mover& mover = movers[index];
+    if (!mover.knows_room) work_out_room(mover);
     const State& state = frame_->state;
     const bool stands = now == 0 && state.remembered[mover.body] != 0;
     holds[index] = {.safe_position = mover.path.position};

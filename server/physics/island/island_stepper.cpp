@@ -25,6 +25,7 @@ bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& ou
                          Workers* workers) {
     island_.load(frame, members, workers);
     pace_ = island_.remembered_pace();
+    mingles_ = members.mingles;
     for (redos_ = 0;; ++redos_, island_.load(frame, members, workers)) {
         start();
         if (!run_substeps()) continue;
@@ -83,7 +84,10 @@ bool IslandStepper::run_substeps() {
         if (raise_pace()) return false;
     }
     island_.substep_start = duration;
-    if (island_.held_count + 1 == island_.movers.size()) return true;
+    // With none held and no zones to cross, nothing reads the movers before they are stored.
+    if (island_.held_count + 1 == island_.movers.size() ||
+        (island_.held_count == 0 && !island_.tangled && !island_.traces_paths()))
+        return true;
     island_.rows.for_each_region([&](std::size_t region) {
         for (std::uint32_t i = island_.rows.region_start(region); i < island_.rows.region_start(region + 1); ++i) {
             island_.advance(island_.movers[i], duration);
@@ -102,15 +106,17 @@ bool IslandStepper::raise_pace() {
 
 bool IslandStepper::store_movers(const EnergyLedger& ledger, bool shifted, Outcome& outcome) {
     const State& state = island_.frame().state;
+    const std::uint8_t mark = mingles_ ? remembered_among_flyers : 1;
     const std::size_t restless = island_.rows.sum_over_regions([&](std::size_t region) {
         std::size_t count = 0;
         for (std::uint32_t i = island_.rows.region_start(region); i < island_.rows.region_start(region + 1); ++i) {
             const Mover& mover = island_.movers[i];
-            const double speed_squared = length_squared(mover.path.velocity);
+            const Parabola end = mover.path_from(island_.now);
+            const double speed_squared = length_squared(end.velocity);
             // Stopping ends in rounding, which would otherwise dwindle through the slow subnormal numbers.
             const bool stopped = (mover.resisted || mover.held()) && speed_squared < no_speed * no_speed;
-            outcome.motions[mover.body] = {mover.path.position, stopped ? Vec2{} : mover.path.velocity};
-            outcome.remembered[mover.body] = mover.held() ? 1 : 0;
+            outcome.motions[mover.body] = {end.position, stopped ? Vec2{} : end.velocity};
+            outcome.remembered[mover.body] = mover.held() ? mark : 0;
             if (mover.held()) {
                 BodyMemory& memory = outcome.memories[mover.body];
                 memory = {.pace = pace_,

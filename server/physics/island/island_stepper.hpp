@@ -37,6 +37,7 @@ private:
     Pace pace_;
     Excess excess_;
     int redos_ = 0;
+    bool mingles_ = false;
 };
 
 }  // namespace tautline::physics

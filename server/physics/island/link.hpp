@@ -23,7 +23,7 @@ struct alignas(64) Mover {
     double clock = 0;  ///< s into the frame.
     double inverse_mass = 0;
 
-    Box room;  ///< Where its centre may go before it must look for new neighbours.
+    Box room;  ///< Where its centre may go before it must look for new neighbours; see `Island::work_out_room`.
     double radius = 0;
     std::uint32_t first_link = no_link;
     std::uint32_t body = 0;
@@ -33,6 +33,7 @@ struct alignas(64) Mover {
     bool resisted = false;
     bool near_wall = false;
     bool tied = false;
+    bool knows_room = false;
     std::uint8_t searches = 0;  ///< For new neighbours, in this frame.
 
     [[nodiscard]] bool held() const { return role == Role::held; }

@@ -20,9 +20,11 @@ constexpr double closed = 1e-5;
 constexpr double heap_hop = 0.01;
 constexpr double lively_hop = 0.05;
 
+constexpr double recovery = 0.03;  // Of an overlap, each sub-step.
 constexpr double foothold = 1e-3;  // Of a sudden force, which is kept so that the link counts as loaded.
 constexpr double lively = 0.7;     // Restitution.
-constexpr double sliver = 0.02;    // Of a sub-step: forces read off one this short are noise.
+constexpr double sliver = 0.02;    // Of a sub-step.
+constexpr double whole = 0.99;
 
 HWY_INLINE Wide size_sum(Wide2 v) { return Abs(v.x) + Abs(v.y); }
 
@@ -44,9 +46,8 @@ HWY_INLINE Standing standing_of(const WideRow& row, const Rows& rows, Wide2 norm
 /// In a heap, finer sub-steps would only find more bounces to take, so the rest speed is at least that of a small
 /// hop. Between two lodged bodies an inelastic impact would end dead anyway, and is left to the solver at any speed
 /// that it can follow.
-HWY_INLINE Wide rest_speed_in_heap(const WideRow& row, Wide pressing, Wide pull, Wide share, Mask lodged,
+HWY_INLINE Wide rest_speed_in_heap(const WideRow& row, Wide size, Wide pressing, Wide pull, Wide share, Mask lodged,
                                    double substep) {
-    const Wide size = all(1) / row[&Batch::weight];
     const Wide hop =
         Max(all(2 * heap_hop) * pressing * share * share, IfThenElseZero(lodged, all(2 * lively_hop) * pull));
     const Mask buried = And(lodged, row[&Batch::restitution] < all(lively));
@@ -84,6 +85,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             const Standing standing = standing_of(row, rows, gap.normal, settings.heap);
             const Wide pull = standing.pull;
             const Wide weight = row[&Batch::weight];
+            const Wide size = all(1) / weight;
             const Wide speed = dot(gap.normal, b - a);
             const Wide sideways = cross(gap.normal, b - a);
             const Wide whirl = kind == LinkKind::string ? sideways * sideways * weight : zero();
@@ -93,11 +95,11 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             const Wide share = Max(all(rest::least_share), all(2) - all(2) * row[&Batch::restitution]);
             Wide rest = pressing * substep * share;
             if (settings.heap && kind != LinkKind::string) {
-                rest =
-                    Max(rest, rest_speed_in_heap(row, pressing, pull, share, standing.lodged, settings.usual_length));
+                rest = Max(
+                    rest, rest_speed_in_heap(row, size, pressing, pull, share, standing.lodged, settings.usual_length));
             }
             rest = rest + all(rest::least_noise) + all(rest::relative_noise) * (size_sum(a) + size_sum(b));
-            const Wide room = Max(gap.distance - all(rest::touch) / weight - all(settings.rounding), zero());
+            const Wide room = Max(gap.distance - all(rest::touch) * size - all(settings.rounding), zero());
             const Mask slow = speed * speed + all(2) * pressing * room <= rest * rest;
             const Mask bound = And(room <= rest * substep, Or(slow, And(loaded, speed <= rest)));
             // The accelerations are not known yet. Should they close a link that this passes over, the solver has it.
@@ -109,7 +111,14 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             const Wide force = IfThenElseZero(bound, row[&Batch::force]);
             const Wide side_force = IfThenElseZero(bound, row[&Batch::side_force]);
             row.set_normal(gap.normal);
-            row.set(&Batch::floor, Min(gap.distance, zero()));
+            Wide floor = Min(gap.distance, zero());
+            if (settings.heap && kind != LinkKind::string) {
+                // Sweeps that stop short let a deep heap sink. A loaded contact wins a little of that back, no faster
+                // than its own load will stop it again.
+                const Wide sunk = Max(Neg(floor) - all(slop_of(kind)) * size, zero());
+                floor = floor + Min(sunk * all(recovery), force * row.inverse_mass() * substep * substep * all(0.25));
+            }
+            row.set(&Batch::floor, floor);
             row.set(&Batch::rest_speed, rest);
             row.set(&Batch::pressing, pull + whirl);
             row.set(&Batch::force, force);
@@ -198,9 +207,11 @@ RowReport turn_rows(Section& section, Rows& rows) {
             .anchored = any(anchored)};
 }
 
-RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked) {
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading) {
     const Wide to_force = all(2 / settings.length);
-    const bool too_short = settings.length < sliver * settings.usual_length;
+    // What is left of the last solve's error looks like a great force when it is stopped in a short time.
+    const double share = settings.length / settings.usual_length;
+    const double trust = share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
     Wide shake = zero();
     for (Batch& batch : section.batches()) {
         unsigned loaded_bits = 0;
@@ -208,12 +219,13 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
             const WideRow row{batch, lane};
             Wide force = row[&Batch::impulse] * to_force;
             Wide side_force = row[&Batch::side_impulse] * to_force;
-            if (too_short) {
-                force = IfThenElseZero(row[&Batch::target] == zero(), row[&Batch::force]);
-                side_force = IfThenElseZero(row[&Batch::target] == zero(), row[&Batch::side_force]);
-            } else if (shocked) {
-                const Wide most = all(1.5) * row[&Batch::force] + all(2) * row[&Batch::pressing] / row.inverse_mass() +
-                                  all(foothold) * force;
+            if (trust < 1 || reading == Reading::shocked) {
+                const Wide before = row[&Batch::force];
+                Wide most = before + (force - before) * all(trust);
+                if (reading == Reading::shocked) {
+                    most = Min(most, all(1.5) * before + all(2) * row[&Batch::pressing] / row.inverse_mass() +
+                                         all(foothold) * force);
+                }
                 side_force = side_force * Min(most / Max(force, all(1e-200)), all(1));
                 force = Min(force, most);
             }
@@ -253,8 +265,8 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
 
 RowReport turn_rows(Section& section, Rows& rows) { return HWY_DYNAMIC_DISPATCH(turn_rows)(section, rows); }
 
-RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked) {
-    return HWY_DYNAMIC_DISPATCH(read_forces)(section, rows, settings, shocked);
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading) {
+    return HWY_DYNAMIC_DISPATCH(read_forces)(section, rows, settings, reading);
 }
 
 }  // namespace tautline::physics

@@ -49,8 +49,14 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
 /// Their impulses are kept as a first guess, and added to `Rows::sums`.
 RowReport turn_rows(Section& section, Rows& rows);
 
-/// Turns the impulses into forces, and counts the loaded contacts in `Rows::standings`. With `shocked`, part of an
-/// impulse may have been a blow that will not come again, so a force may only grow gradually.
-RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, bool shocked);
+/// What a sub-step's impulses say about the forces to come.
+enum class Reading : std::uint8_t {
+    steady,
+    shocked,      ///< Part of them was a blow that will not come again, so a force may only grow gradually.
+    unconverged,  ///< Blow or not, the next solve needs all the head start that it can get.
+};
+
+/// Turns the impulses into forces, and counts the loaded contacts in `Rows::standings`.
+RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading);
 
 }  // namespace tautline::physics

@@ -16,7 +16,7 @@ constexpr double direct_budget = 1e5;
 constexpr double nominal_rate = 60;  // 1/s: the solver's tolerances are speeds.
 
 constexpr std::size_t large_heap = 5'000;  // Rows; it always has some overlap, and is only eased each frame.
-constexpr std::size_t easing_sweeps = 3;
+constexpr std::size_t fewest_sweeps = 3;
 constexpr std::size_t sweeps_per_search = 8;
 constexpr std::size_t max_searches = 12;
 constexpr std::size_t rows_per_frame = 400'000;  // Sweeps times rows.
@@ -32,8 +32,7 @@ bool Untangler::run() {
     Rows& rows = island_.rows;
     start_move();
     if (rows.count > large_heap && rows.string_count == 0) {
-        double worst = 0;
-        for (std::size_t sweep = 0; sweep < easing_sweeps; ++sweep) worst = push_apart();
+        const double worst = push_apart();
         finish_move();
         if (worst < deep) return worst > visible;
         start_move();
@@ -50,7 +49,7 @@ bool Untangler::run() {
         const bool spread = tangle_.worst > deep && spread_crowds();
         const bool urgent = tangle_.worst > (rows.count > large_heap ? deep : visible / 2);
         const std::size_t sweeps =
-            urgent ? std::clamp(rows_per_frame / (4 * rows.count), easing_sweeps, sweeps_per_search) : easing_sweeps;
+            urgent ? std::clamp(rows_per_frame / (4 * rows.count), fewest_sweeps, sweeps_per_search) : fewest_sweeps;
         for (std::size_t sweep = 0; sweep < sweeps; ++sweep) push_apart();
         work += (sweeps + 2) * rows.count;
         if ((!keep_if_better() && !spread) || !urgent) break;

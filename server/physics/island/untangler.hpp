@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/island.hpp"
 #include "server/physics/island/untangle_kernels.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/solver.hpp"
 
 namespace tautline::physics {
@@ -41,9 +41,9 @@ private:
     Island& island_;
     Solver& solver_;
     Tangle tangle_;
-    std::vector<Vec2> step_;  ///< By mover.
+    Scratch<Vec2> step_;  ///< By mover.
     DisjointSets crowds_;
-    std::vector<Crowd> crowd_sums_;  ///< By root.
+    Scratch<Crowd> crowd_sums_;  ///< By root.
 };
 
 }  // namespace tautline::physics

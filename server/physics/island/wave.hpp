@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/island.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/problem.hpp"
 
 namespace tautline::physics {
@@ -31,10 +31,10 @@ private:
     void bounce(std::span<const Hit> hits, std::span<Row> rows);
     void rub(std::span<Row> rows);
 
-    Problem problem_;                    ///< A row's `source` is the index of its hit.
-    std::vector<std::uint32_t> movers_;  ///< By particle.
-    std::vector<std::uint32_t> particle_of_;
-    std::vector<double> fastest_;
+    Problem problem_;                ///< A row's `source` is the index of its hit.
+    Scratch<std::uint32_t> movers_;  ///< By particle.
+    Scratch<std::uint32_t> particle_of_;
+    Scratch<double> fastest_;
     DisjointSets clusters_;
 };
 

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include <tautline/vec2.hpp>
+
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -62,21 +63,21 @@ private:
 
     void order_points(std::uint32_t point_count);
 
-    std::vector<Edge> edges_;
-    std::vector<std::uint32_t> ranks_;  ///< Each point's place in the order of elimination.
-    std::vector<std::uint32_t> column_starts_;
-    std::vector<std::uint32_t> block_rows_;
-    std::vector<std::uint32_t> edge_blocks_;
+    Scratch<Edge> edges_;
+    Scratch<std::uint32_t> ranks_;  ///< Each point's place in the order of elimination.
+    Scratch<std::uint32_t> column_starts_;
+    Scratch<std::uint32_t> block_rows_;
+    Scratch<std::uint32_t> edge_blocks_;
     std::size_t work_ = 0;
 
-    std::vector<Block> diagonal_;
-    std::vector<Pivot> pivots_;
-    std::vector<Block> blocks_;
-    std::vector<double> masses_;
+    Scratch<Block> diagonal_;
+    Scratch<Pivot> pivots_;
+    Scratch<Block> blocks_;
+    Scratch<double> masses_;
 
-    std::vector<std::uint64_t> neighbours_;  ///< A row of bits for each point.
-    std::vector<std::uint32_t> degrees_;
-    std::vector<Vec2> ordered_;
+    Scratch<std::uint64_t> neighbours_;  ///< A row of bits for each point.
+    Scratch<std::uint32_t> degrees_;
+    Scratch<Vec2> ordered_;
 };
 
 }  // namespace tautline::physics

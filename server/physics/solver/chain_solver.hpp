@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/rows.hpp"
 
 namespace tautline::physics {
@@ -39,7 +39,7 @@ private:
     bool revise_pulling();
     Result apply(Rows& rows, const Chain& chain, double duration);
 
-    std::vector<Term> store_;
+    Scratch<Term> store_;
     std::span<Term> terms_;
     bool all_pull_ = false;
 };

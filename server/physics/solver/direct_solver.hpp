@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/block_cholesky.hpp"
 #include "server/physics/solver/problem.hpp"
 
@@ -40,10 +40,10 @@ private:
     void add_impulse(const Row& row, Vec2 impulse);
 
     BlockCholesky matrix_;
-    std::vector<BlockCholesky::Edge> edges_;
-    std::vector<double> masses_;  ///< These leave the ground out, as does `changes_`.
-    std::vector<Vec2> changes_;
-    std::vector<Guess> guesses_;
+    Scratch<BlockCholesky::Edge> edges_;
+    Scratch<double> masses_;  ///< These leave the ground out, as does `changes_`.
+    Scratch<Vec2> changes_;
+    Scratch<Guess> guesses_;
     double stiffness_ = 0;
 };
 

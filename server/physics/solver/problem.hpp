@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include <tautline/vec2.hpp>
+
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
@@ -30,8 +31,8 @@ struct Row {
 
 /// A few rows picked out to be solved as a whole, with their particles numbered afresh.
 struct Problem {
-    std::vector<Particle> particles;
-    std::vector<Row> rows;
+    Scratch<Particle> particles;
+    Scratch<Row> rows;
 
     [[nodiscard]] Vec2 relative_velocity(const Row& row) const {
         return particles[row.b].velocity - particles[row.a].velocity;

@@ -33,7 +33,7 @@ void Rows::reset(std::size_t point_count, Workers* workers) {
 
 void Rows::allocate_points() {
     const std::size_t room = point_count_ + (region_count_ + 1) * ground_spacing;
-    for (std::vector<Vec2>* field : {&positions, &velocities, &sums, &weights, &standings}) {
+    for (Scratch<Vec2>* field : {&positions, &velocities, &sums, &weights, &standings}) {
         if (field->size() < room) field->resize(room);
         const Vec2 ground = field == &standings ? Vec2{2, 0} : Vec2{};
         field->front() = ground;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/section.hpp"
 #include "server/physics/step/workers.hpp"
 
@@ -26,13 +27,13 @@ public:
     static constexpr std::size_t max_regions = 16;
 
     // By point.
-    std::vector<Vec2> positions;
-    std::vector<Vec2> velocities;
-    std::vector<Vec2> sums;       ///< Of the forces or impulses that a kernel has handed out.
-    std::vector<Vec2> weights;    ///< Its acceleration from gravity and its own force.
-    std::vector<Vec2> standings;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
+    Scratch<Vec2> positions;
+    Scratch<Vec2> velocities;
+    Scratch<Vec2> sums;       ///< Of the forces or impulses that a kernel has handed out.
+    Scratch<Vec2> weights;    ///< Its acceleration from gravity and its own force.
+    Scratch<Vec2> standings;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
 
-    std::vector<Chain> chains;
+    Scratch<Chain> chains;
     bool chains_meet = false;
     std::size_t count = 0;
     std::size_t string_count = 0;

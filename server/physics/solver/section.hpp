@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/batch.hpp"
 
 namespace tautline::physics {
@@ -34,7 +34,7 @@ public:
     }
 
     /// Links that are waiting for a row, or that a kernel has picked out.
-    std::vector<std::uint32_t> links;
+    Scratch<std::uint32_t> links;
 
 private:
     static constexpr std::uint32_t none = ~0U;
@@ -45,9 +45,9 @@ private:
     LinkKind kind_ = LinkKind::contact;
     std::uint32_t ground_ = 0;
     std::size_t point_count_ = 0;
-    std::vector<Batch> batches_;
-    std::array<std::uint32_t, 16> open_{};   ///< The batches that are being filled.
-    std::vector<std::uint16_t> open_slots_;  ///< By point: a bit for each of those that it is in.
+    Scratch<Batch> batches_;
+    std::array<std::uint32_t, 16> open_{};  ///< The batches that are being filled.
+    Scratch<std::uint16_t> open_slots_;     ///< By point: a bit for each of those that it is in.
 };
 
 }  // namespace tautline::physics

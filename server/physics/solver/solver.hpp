@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include "server/physics/scratch.hpp"
 #include "server/physics/solver/chain_solver.hpp"
 #include "server/physics/solver/direct_solver.hpp"
 #include "server/physics/solver/rows.hpp"
@@ -30,8 +30,8 @@ private:
     ChainSolver chains_;
     DirectSolver direct_;
     Problem problem_;
-    std::vector<std::uint32_t> points_;     ///< By particle of `problem_`.
-    std::vector<std::uint32_t> particles_;  ///< By point; counts only where `points_` points back.
+    Scratch<std::uint32_t> points_;     ///< By particle of `problem_`.
+    Scratch<std::uint32_t> particles_;  ///< By point; counts only where `points_` points back.
     double duration_ = 0;
 };
 

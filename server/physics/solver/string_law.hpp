@@ -10,7 +10,7 @@ namespace tautline::physics {
 /// A string that pulls along its starting normal throws a light body past the straight line once `lean` nears that
 /// body's mass, as in any hard snap. Past that point its pull leans towards where it will lie at the end of the step
 /// instead, which loses a little energy but is stable whatever the tension.
-constexpr double side_damping(double lean, double mass) { return std::clamp(2 * lean - mass, 0.0, lean); }
+constexpr double side_damping(double lean, double mass) { return std::clamp(4 * lean - 3 * mass, 0.0, lean); }
 
 /// kg: the most impulse that a direct solver spends per m/s of shortfall. A demand that would take more, such as
 /// holding a rope dead straight under a load, gives a little instead.

@@ -3,6 +3,10 @@
 namespace tautline::physics {
 namespace {
 
+constexpr double fast_reach = 5;       // Radii across.
+constexpr std::size_t many_pairs = 6;  // For each body.
+constexpr std::size_t few_pairs = 200;
+
 Box reach_of(const State& state, const Layout& layout, std::uint32_t body, double duration) {
     const Traits& traits = layout.traits[body];
     const Parabola path{state.motions[body].position, state.motions[body].velocity, traits.acceleration};
@@ -52,16 +56,19 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
         grid.find_like_pairs(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last), shares_[share].found);
     });
     grid.find_unlike_pairs(shares_[share_count - 1].found);
+    const auto is_fast = [&](std::uint32_t body) {
+        return longer_side(reach_of(state, layout, body, duration)) > fast_reach * layout.traits[body].radius;
+    };
     for (const Share& share : std::span(shares_).first(share_count)) {
         const std::size_t start = pairs.size();
         pairs.resize(start + share.found.firsts.size());
         std::ranges::transform(share.found.firsts.items(), share.found.seconds.items(),
                                pairs.begin() + static_cast<std::ptrdiff_t>(start),
                                [](std::uint32_t a, std::uint32_t b) { return Pair{a, b}; });
-        for (const std::uint32_t body : share.found.crowded) {
-            too_fast =
-                too_fast || longer_side(reach_of(state, layout, body, duration)) > 4 * layout.traits[body].radius;
-        }
+        too_fast = too_fast || std::ranges::any_of(share.found.crowded, is_fast);
+    }
+    if (pairs.size() > many_pairs * discs.size() + few_pairs) {
+        too_fast = too_fast || 2 * static_cast<std::size_t>(std::ranges::count_if(discs, is_fast)) > discs.size();
     }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/physics/island/frame.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/step/workers.hpp"
 
 namespace tautline::physics {
@@ -12,10 +13,10 @@ namespace tautline::physics {
 class Neighbours {
 public:
     BoxGrid grid;  ///< Of the bodies' reaches.
-    std::vector<Pair> pairs;
-    std::vector<std::uint32_t> bodies;     ///< Every awake body, with neighbours mostly side by side.
-    std::vector<std::uint64_t> disturbed;  ///< The naps of the sleepers within reach. If any, the search stopped there.
-    bool too_fast = false;                 ///< Bodies pass so many others that some pairs were left out.
+    Scratch<Pair> pairs;
+    Scratch<std::uint32_t> bodies;     ///< Every awake body, with neighbours mostly side by side.
+    Scratch<std::uint64_t> disturbed;  ///< The naps of the sleepers within reach. If any, the search stopped there.
+    bool too_fast = false;             ///< Bodies pass so many others that a shorter frame would cost less.
 
     void find(const State& state, const Layout& layout, double duration, Workers& workers);
 
@@ -24,7 +25,7 @@ private:
         PairList found;
     };
 
-    std::vector<BoxGrid::Entry> entries_;
+    Scratch<BoxGrid::Entry> entries_;
     PairList dormant_;
     std::vector<Share> shares_;
 };

@@ -3,6 +3,9 @@
 namespace tautline::physics {
 namespace {
 
+constexpr std::uint64_t mingling_ticks = 32;
+constexpr std::size_t multitude = 1000;  // Bodies.
+
 std::uint32_t free_end(const Layout& layout, const Tie& tie) {
     return layout.traits[tie.a].inverse_mass > 0 ? tie.a : tie.b;
 }
@@ -17,17 +20,22 @@ void append_own(std::vector<Item>& items, std::uint32_t first, std::uint32_t las
 void Partition::build(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
                       std::span<const Pair> pairs) {
     seats_.resize(state.bodies.size());
-    const bool all_in_flight =
-        layout.awake_ties.empty() &&
-        std::ranges::none_of(layout.awake_bodies, [&](std::uint32_t body) { return state.remembered[body] != 0; });
+    unsigned marks = 0;
+    for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
+    mingles_ = (marks & remembered_among_flyers) != 0 && state.tick % mingling_ticks != 0;
+    const auto mingles = [&](std::uint32_t tie) {
+        return state.remembered[free_end(layout, layout.ties[tie])] == remembered_among_flyers;
+    };
+    const bool all_in_flight = (marks & 1U) == 0 && std::ranges::all_of(layout.awake_ties, mingles);
+    flyers_ = 0;
     const std::uint32_t islands = all_in_flight ? 1 : number_islands(state, layout, bodies, pairs);
     if (islands == 1) {
         bodies_.assign(bodies.begin(), bodies.end());
-        ties_ = layout.awake_ties;
+        ties_.assign(layout.awake_ties.begin(), layout.awake_ties.end());
         pairs_.assign(pairs.begin(), pairs.end());
-        starts_.assign({{},
-                        {static_cast<std::uint32_t>(bodies_.size()), static_cast<std::uint32_t>(ties_.size()),
-                         static_cast<std::uint32_t>(pairs_.size())}});
+        starts_.assign(1, {});
+        starts_.push_back({static_cast<std::uint32_t>(bodies_.size()), static_cast<std::uint32_t>(ties_.size()),
+                           static_cast<std::uint32_t>(pairs_.size())});
         seat(0);
         return;
     }
@@ -61,17 +69,24 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
     sets_.reset(bodies.size());
     const auto is_free = [&](std::uint32_t thing) { return layout.traits[thing].inverse_mass > 0; };
     const auto join = [&](std::uint32_t a, std::uint32_t b) { sets_.join(seats_[a].mover, seats_[b].mover); };
-    for (const Pair& pair : pairs) {
-        if ((pair.thing & dormant_bit) == 0) join(pair.body, pair.thing);
-    }
     for (const std::uint32_t index : layout.awake_ties) {
         const Tie& tie = layout.ties[index];
         if (is_free(tie.a) && is_free(tie.b)) join(tie.a, tie.b);
     }
 
+    for (const Pair& pair : pairs) {
+        if ((pair.thing & dormant_bit) == 0) join(pair.body, pair.thing);
+    }
+    sets_.flatten();
+
     constexpr std::uint32_t in_flight = ~0U;
+    constexpr std::uint32_t mingling = in_flight - 1;
     std::uint32_t islands = 0;
     island_of_root_.assign(bodies.size(), in_flight);
+    for (const std::uint32_t body : bodies) {
+        if (state.remembered[body] == remembered_among_flyers)
+            island_of_root_[sets_.root(seats_[body].mover)] = mingling;
+    }
     const auto set_apart = [&](std::uint32_t body) {
         std::uint32_t& island = island_of_root_[sets_.root(seats_[body].mover)];
         if (island == in_flight) island = islands++;
@@ -84,14 +99,19 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
     bool any_in_flight = false;
     for (std::uint32_t i = 0; i < bodies.size(); ++i) {
         const std::uint32_t island = island_of_root_[sets_.root(i)];
-        any_in_flight = any_in_flight || island == in_flight;
+        any_in_flight = any_in_flight || island >= mingling;
         seats_[bodies[i]].island = std::min(island, islands);
     }
+    flyers_ = any_in_flight ? islands : in_flight;
     return islands + (any_in_flight ? 1 : 0);
 }
 
 void Partition::merge(std::span<const std::uint32_t> islands) {
     for (const std::uint32_t island : islands) {
+        if (island == flyers_ && members(island).bodies.size() >= multitude) {
+            flyers_ = count();
+            mingles_ = true;
+        }
         append_own(bodies_, starts_[island].body, starts_[island + 1].body);
         append_own(ties_, starts_[island].tie, starts_[island + 1].tie);
         append_own(pairs_, starts_[island].pair, starts_[island + 1].pair);
@@ -106,7 +126,7 @@ Members Partition::members(std::uint32_t island) const {
     const Starts& last = starts_[island + 1];
     return {island, std::span(bodies_).subspan(first.body, last.body - first.body),
             std::span(ties_).subspan(first.tie, last.tie - first.tie),
-            std::span(pairs_).subspan(first.pair, last.pair - first.pair)};
+            std::span(pairs_).subspan(first.pair, last.pair - first.pair), mingles_ && island == flyers_};
 }
 
 void Partition::seat(std::uint32_t island) {

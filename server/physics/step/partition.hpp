@@ -2,15 +2,16 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/frame.hpp"
+#include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
 /// Shares the awake bodies out among islands: those that are tied, or near enough to touch, go together.
 /// Bodies in free flight need no solver, so all of those make one island, however far apart they are.
+/// An island that clashed with a multitude of them stays among them for a while, rather than have them stepped twice.
 class Partition {
 public:
     /// `bodies` is every awake body, in the order in which the islands should hold them.
@@ -36,13 +37,15 @@ private:
                                  std::span<const Pair> pairs);
     void seat(std::uint32_t island);
 
-    std::vector<Starts> starts_;
-    std::vector<std::uint32_t> bodies_;
-    std::vector<std::uint32_t> ties_;
-    std::vector<Pair> pairs_;
-    std::vector<Seat> seats_;
+    Scratch<Starts> starts_;
+    Scratch<std::uint32_t> bodies_;
+    Scratch<std::uint32_t> ties_;
+    Scratch<Pair> pairs_;
+    Scratch<Seat> seats_;
+    std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.
+    bool mingles_ = false;
     DisjointSets sets_;
-    std::vector<std::uint32_t> island_of_root_;
+    Scratch<std::uint32_t> island_of_root_;
 };
 
 }  // namespace tautline::physics

@@ -1,14 +1,16 @@
 #include "server/physics/step/stepper.hpp"
 
+#include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/step/zones.hpp"
 
 namespace tautline::physics {
 namespace {
 
-constexpr int max_halvings = 5;  // Of a frame in which bodies pass too many others.
-constexpr int max_wakings = 4;   // In a frame; then everything is woken.
-constexpr int max_mergings = 6;  // Rounds in a frame; then everything is merged.
+constexpr std::size_t max_bodies_to_halve = 100'000;  // Times the frames that a tick has by then.
+constexpr int max_halvings = 8;                       // Of a frame in which bodies pass too many others.
+constexpr int max_wakings = 4;                        // In a frame; then everything is woken.
+constexpr int max_mergings = 6;                       // Rounds in a frame; then everything is merged.
 constexpr std::size_t bodies_per_task = 256;
 constexpr std::size_t large_island = 2000;  // Bodies.
 constexpr double moving = 1e-6;             // m/s
@@ -35,7 +37,8 @@ void Stepper::step_frame(double start, double duration, int halvings) {
         layout_.refresh(state_);
         if (layout_.awake_bodies.empty()) return;
         neighbours_.find(state_, layout_, duration, workers_);
-        if (neighbours_.too_fast && halvings < max_halvings) {
+        if (neighbours_.too_fast && halvings < max_halvings &&
+            (layout_.awake_bodies.size() << halvings) <= max_bodies_to_halve) {
             step_frame(start, duration / 2, halvings + 1);
             step_frame(start + duration / 2, duration / 2, halvings + 1);
             return;
@@ -64,11 +67,12 @@ bool Stepper::step_islands(double start, double duration) {
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
-    for (Desk& desk : desks_) {
-        desk.findings.events.clear();
-        desk.findings.waypoints.clear();
-        desk.findings.reaches.clear();
-        desk.findings.trespasses.clear();
+    for (const std::unique_ptr<Desk>& desk : desks_) {
+        if (!desk) continue;
+        desk->findings.events.clear();
+        desk->findings.waypoints.clear();
+        desk->findings.reaches.clear();
+        desk->findings.trespasses.clear();
     }
     visits_.clear();
     const Frame frame{state_,
@@ -113,20 +117,34 @@ void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
     const std::size_t count = small_islands_.size();
     const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
     workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
-        for (std::size_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i)
+        for (std::size_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i) {
+            if (i + 1 < count) fetch(partition_.members(small_islands_[i + 1]));
             visit(small_islands_[i], frame, 1 + worker);
+        }
     });
 }
 
+void Stepper::fetch(const Members& members) const {
+    constexpr std::size_t most = 64;
+    for (const std::uint32_t body : members.bodies.first(std::min(members.bodies.size(), most))) {
+        prefetch(layout_.traits[body]);
+        prefetch(state_.motions[body]);
+        prefetch(state_.memories[body]);
+        prefetch(outcome_.motions[body]);
+        prefetch(outcome_.memories[body]);
+    }
+}
+
 void Stepper::visit(std::uint32_t island, const Frame& frame, std::size_t desk) {
-    Findings& findings = desks_[desk].findings;
+    if (!desks_[desk]) desks_[desk] = std::make_unique<Desk>();
+    Findings& findings = desks_[desk]->findings;
     const auto marks = [&] {
         return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
                      findings.trespasses.size()};
     };
     const Marks before = marks();
-    const bool sleepy = desks_[desk].stepper.step(frame, partition_.members(island), outcome_, findings,
-                                                  desk == 0 ? &workers_ : nullptr);
+    const bool sleepy = desks_[desk]->stepper.step(frame, partition_.members(island), outcome_, findings,
+                                                   desk == 0 ? &workers_ : nullptr);
     visits_[island] = {desk, before, marks(), sleepy};
 }
 

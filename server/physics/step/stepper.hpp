@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "server/physics/island/island_stepper.hpp"
+#include "server/physics/scratch.hpp"
 #include "server/physics/step/neighbours.hpp"
 #include "server/physics/step/partition.hpp"
 #include "server/physics/step/workers.hpp"
@@ -52,6 +53,7 @@ private:
 
     void step_frame(double start, double duration, int halvings);
     bool step_islands(double start, double duration);
+    void fetch(const Members& members) const;
     void visit(std::uint32_t island, const Frame& frame, std::size_t desk);
     void visit_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
@@ -62,9 +64,9 @@ private:
     void note_lost();
 
     template <class Item>
-    [[nodiscard]] std::span<const Item> found(const Visit& visit, std::vector<Item> Findings::* list,
+    [[nodiscard]] std::span<const Item> found(const Visit& visit, Scratch<Item> Findings::* list,
                                               std::size_t Marks::* mark) const {
-        return std::span(desks_[visit.desk].findings.*list)
+        return std::span(desks_[visit.desk]->findings.*list)
             .subspan(visit.first.*mark, visit.last.*mark - visit.first.*mark);
     }
 
@@ -72,21 +74,22 @@ private:
     Layout& layout_;
     std::vector<Event>* events_ = nullptr;
     Workers workers_;
-    std::deque<Desk> desks_;  ///< One for the large islands, which all threads work on together, then one a thread.
+    std::vector<std::unique_ptr<Desk>> desks_;  ///< One for the large islands, which all threads work on together, then
+                                                ///< one a thread; each made at its first use.
     Neighbours neighbours_;
     Partition partition_;
     Outcome outcome_;
-    std::vector<Visit> visits_;  ///< By island.
+    Scratch<Visit> visits_;  ///< By island.
     DisjointSets clashes_;
-    std::vector<BoxGrid::Entry> later_reaches_;
+    Scratch<BoxGrid::Entry> later_reaches_;
     BoxGrid later_grid_;
     PairList later_pairs_;
-    std::vector<std::uint32_t> lost_;
-    std::vector<std::uint32_t> small_islands_;
-    std::vector<std::uint32_t> clashing_;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
-    std::vector<Waypoint> waypoints_;
-    std::vector<Waypoint> sorted_waypoints_;
+    Scratch<std::uint32_t> lost_;
+    Scratch<std::uint32_t> small_islands_;
+    Scratch<std::uint32_t> clashing_;
+    Scratch<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
+    Scratch<Waypoint> waypoints_;
+    Scratch<Waypoint> sorted_waypoints_;
 };
 
 }  // namespace tautline::physics

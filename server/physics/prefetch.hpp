@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+namespace tautline::physics {
+
+/// Asks for an object's memory ahead of its use.
+template <class Object>
+void prefetch(const Object& object) {
+    constexpr std::size_t cache_line = 64;
+    const auto* bytes = static_cast<const char*>(static_cast<const void*>(&object));
+    for (std::size_t offset = 0; offset < sizeof(Object); offset += cache_line) __builtin_prefetch(bytes + offset);
+    if (alignof(Object) < cache_line) __builtin_prefetch(bytes + sizeof(Object) - 1);
+}
+
+}  // namespace tautline::physics

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <vector>
+
+namespace tautline::physics {
+
+/// A vector that the step fills again and again. It starts with some room and grows with some to spare, so that a
+/// steady step allocates nothing; a plain one starts with none, and `resize` and `assign` may grow it to an exact fit.
+template <class Item>
+class Scratch : public std::vector<Item> {
+public:
+    Scratch() { this->reserve(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)); }
+
+    void resize(std::size_t count) {
+        make_room(count);
+        std::vector<Item>::resize(count);
+    }
+
+    void assign(std::size_t count, const Item& item) {
+        make_room(count);
+        std::vector<Item>::assign(count, item);
+    }
+
+    template <std::forward_iterator Iterator>
+    void assign(Iterator first, Iterator last) {
+        make_room(static_cast<std::size_t>(std::distance(first, last)));
+        std::vector<Item>::assign(first, last);
+    }
+
+private:
+    static constexpr std::size_t first_bytes = 32'768;
+
+    void make_room(std::size_t count) {
+        if (count > this->capacity()) this->reserve(count + std::max(count / 4, std::min<std::size_t>(count, 1024)));
+    }
+};
+
+}  // namespace tautline::physics
