@@ -14,28 +14,28 @@ class Scratch : public std::vector<Item> {
 public:
     Scratch() { this->reserve(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)); }
 
+    void expect(std::size_t count) {
+        if (count > this->capacity()) this->reserve(count + std::max(count / 4, std::min<std::size_t>(count, 1024)));
+    }
+
     void resize(std::size_t count) {
-        make_room(count);
+        expect(count);
         std::vector<Item>::resize(count);
     }
 
     void assign(std::size_t count, const Item& item) {
-        make_room(count);
+        expect(count);
         std::vector<Item>::assign(count, item);
     }
 
     template <std::forward_iterator Iterator>
     void assign(Iterator first, Iterator last) {
-        make_room(static_cast<std::size_t>(std::distance(first, last)));
+        expect(static_cast<std::size_t>(std::distance(first, last)));
         std::vector<Item>::assign(first, last);
     }
 
 private:
     static constexpr std::size_t first_bytes = 32'768;
-
-    void make_room(std::size_t count) {
-        if (count > this->capacity()) this->reserve(count + std::max(count / 4, std::min<std::size_t>(count, 1024)));
-    }
 };
 
 }  // namespace tautline::physics

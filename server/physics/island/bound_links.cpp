@@ -8,8 +8,12 @@ constexpr double settled_for_one = 2e-7;  // Times the number of rows, up to the
 constexpr double settled_for_many = 1e-5;
 constexpr double max_new_overlap = 1e-3;
 constexpr double max_new_stretch = 3e-4;
+constexpr double deep = 1;
+constexpr double torn = 0.1;
 constexpr double max_fall = 0.05;       // Under its own weight, in a sub-step squared.
 constexpr double max_correction = 0.4;  // More could carry a body past another's centre.
+
+constexpr double blown_up = 2;  // Times the kinetic energy that was predicted.
 
 constexpr double max_contact_turn = 0.2;  // rad a sub-step
 constexpr double max_rope_phase = 1.7;    // rad a sub-step of a rope's fastest sideways shake; it is unstable past 2.
@@ -70,7 +74,7 @@ void BoundLinks::expect(std::uint32_t index, const Mover& mover) {
     Hold& hold = island_.holds[index];
     const Vec2 from_links = std::exchange(rows.sums[index], {}) * mover.inverse_mass;
     const Vec2 net = rows.weights[index] + from_links;
-    const bool lodged = !mover.tied && rows.standings[index].x >= (settings_.heap ? 1 : 2);
+    const bool lodged = mover.strings == 0 && rows.standings[index].x >= (settings_.heap ? 1 : 2);
     hold.withheld =
         lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
     hold.link_acceleration = from_links - hold.withheld;
@@ -129,8 +133,11 @@ Excess BoundLinks::finish(double& budget) {
     Rows& rows = island_.rows;
     settings_ = {island_.substep, island_.substep_end - island_.substep_start, island_.rounding, island_.is_heap()};
     island_.for_each_active([&](std::uint32_t index, Mover&) { island_.present(index); });
-    const double position_error = hold_positions(budget);
-    const double velocity_error = hold_velocities(budget);
+    // Bodies deep in each other make demands that conflict, which a direct solve would meet with huge opposed forces.
+    double nothing = 0;
+    double& spendable = reports_.contacts.depth > deep ? nothing : budget;
+    const double position_error = hold_positions(spendable);
+    const double velocity_error = hold_velocities(spendable);
 
     const bool shocked = island_.jolted || reports_.strings.newly_loaded || reports_.contacts.newly_loaded;
     Reading reading = shocked ? Reading::shocked : Reading::steady;
@@ -153,7 +160,7 @@ double BoundLinks::hold_positions(double& budget) {
         std::clamp(rows_per_stage / (rows.count + 1), rows.string_count > 0 ? min_rounds_with_strings : 1, max_rounds);
     const double settled = std::min(settled_for_one * static_cast<double>(rows.count), settled_for_many);
     double error = 0;
-    for (std::size_t round = 0; round < rounds; ++round) {
+    for (std::size_t round = 0; round < rounds && (round < min_rounds_with_strings || budget > 0); ++round) {
         aim_walls(round == 0);
         const Reports aimed = run([&](Section& section) { return aim_rows(section, rows, settings_, round == 0); });
         if (round > 0 &&
@@ -224,11 +231,50 @@ void BoundLinks::keep_inside_walls() {
     escaped_.clear();
 }
 
+/// Links only ever take energy away, so mean velocities far above those that were predicted are the solver's failure.
+bool BoundLinks::has_blown_up() const {
+    double excess = 0;
+    for (std::uint32_t index = 1; index < island_.movers.size(); ++index) {
+        const Mover& mover = island_.movers[index];
+        if (!mover.held()) continue;
+        const double fall = mover.pull * island_.substep;
+        excess += (length_squared(island_.rows.velocities[index]) -
+                   blown_up * (length_squared(mover.path.velocity) + fall * fall)) /
+                  mover.inverse_mass;
+    }
+    return excess > 0;
+}
+
+/// The last resort, when no positions were found at which the links hold: the held movers stay where they were for
+/// this sub-step, and the links act afresh on their velocities alone, which can only lose energy.
+void BoundLinks::stand_still() {
+    Rows& rows = island_.rows;
+    island_.for_each_active([&](std::uint32_t index, Mover& mover) {
+        rows.sums[index] = {};
+        if (!mover.held()) return;
+        const Hold& hold = island_.holds[index];
+        rows.positions[index] = mover.path.position = hold.safe_position;
+        rows.velocities[index] =
+            mover.path.velocity - (mover.path.acceleration + hold.link_acceleration) * (settings_.length / 2);
+    });
+    for (Section& section : rows.sections()) {
+        for (Batch& batch : section.batches()) batch.impulse = batch.side_impulse = {};
+    }
+}
+
 double BoundLinks::hold_velocities(double& budget) {
     Rows& rows = island_.rows;
     keep_inside_walls();
-    measure_walls();
-    reports_ += run([&](Section& section) { return turn_rows(section, rows); });
+    const auto turn = [&] {
+        measure_walls();
+        return run([&](Section& section) { return turn_rows(section, rows); });
+    };
+    const Reports turned = turn();
+    reports_ += turned;
+    if (turned.strings.new_error > torn || (correction_ > max_correction && has_blown_up())) {
+        stand_still();
+        turn();
+    }
     island_.for_each_active([&](std::uint32_t index, const Mover& mover) {
         Hold& hold = island_.holds[index];
         hold.known_velocity =

@@ -32,7 +32,7 @@ public:
     /// sub-steps, so that a body too light for its load must be steadied another way.
     void begin(bool at_cap);
 
-    /// The direct solver's work comes out of `budget`.
+    /// The solver's work comes out of `budget`.
     Excess finish(double& budget);
 
 private:
@@ -56,6 +56,8 @@ private:
     double hold_positions(double& budget);
     void move();
     void keep_inside_walls();
+    [[nodiscard]] bool has_blown_up() const;
+    void stand_still();
     double hold_velocities(double& budget);
     void hold_pushed_guests();
     [[nodiscard]] Excess excess() const;

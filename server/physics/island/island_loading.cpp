@@ -108,7 +108,8 @@ Island::Extremes Island::load_movers(std::size_t region, std::span<const std::ui
         mover.pull = traits.pull;
         mover.role = held ? Role::held : Role::free;
         mover.resisted = traits.resisted;
-        mover.near_wall = mover.tied = mover.knows_room = false;
+        mover.near_wall = mover.knows_room = false;
+        mover.strings = 0;
         mover.searches = 0;
         extremes += {std::abs(path.position.x) + std::abs(path.position.y),
                      drag,
@@ -141,7 +142,8 @@ void Island::load_strings(std::span<const std::uint32_t> ties) {
                 return 0U;
             }
             const std::uint32_t mover = frame_->seats[body].mover;
-            rows.chains_meet = (std::exchange(movers[mover].tied, true) && new_to_chain) || rows.chains_meet;
+            rows.chains_meet = rows.chains_meet || (movers[mover].strings > 0 && new_to_chain);
+            if (movers[mover].strings < std::numeric_limits<std::uint16_t>::max()) ++movers[mover].strings;
             movers[mover].role = Role::held;
             return mover;
         };
@@ -277,6 +279,12 @@ void Island::recall_force(const Link& link, const RowRef& row) const {
     const State& state = frame_->state;
     if (link.is_string()) {
         row[&Batch::force] = state.string_memories[link.source].tension;
+        if (!rows.chains_meet) return;
+        // Each string stiffens its ends sideways. A net's four do so two each way, as a rope's two do; more add up.
+        const auto shaken = [&](const Mover& end) { return end.inverse_mass * std::max(end.strings / 4.0, 1.0); };
+        const Mover& a = movers[link.a];
+        const Mover& b = movers[link.b];
+        row[&Batch::hub] = (shaken(a) + shaken(b)) / (a.inverse_mass + b.inverse_mass);
         return;
     }
     const Mover& owner = movers[link.b];

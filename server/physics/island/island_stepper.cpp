@@ -6,7 +6,7 @@ namespace tautline::physics {
 namespace {
 
 constexpr int max_redos = 3;
-constexpr double direct_budget = 6e7;  // Block products for each second of world time.
+constexpr double solver_budget = 6e7;  // See Solver; for each second of world time.
 
 constexpr double excess_of_a_gain = 1.5;
 
@@ -68,7 +68,7 @@ void IslandStepper::start() {
 bool IslandStepper::run_substeps() {
     const double duration = island_.frame().duration;
     const bool at_cap = pace_.substeps >= pace::Caps(island_).contacts || redos_ == max_redos;
-    const double budget_rate = direct_budget / (redos_ + 1);
+    const double budget_rate = solver_budget / (redos_ + 1);
     double budget = budget_rate * duration / 2;
     for (int boundary = 1; island_.now < duration;) {
         // After a cut, the sub-step that follows runs to the next boundary that is not just ahead.

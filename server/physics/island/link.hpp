@@ -32,7 +32,7 @@ struct alignas(64) Mover {
     Role role = Role::free;
     bool resisted = false;
     bool near_wall = false;
-    bool tied = false;
+    std::uint16_t strings = 0;
     bool knows_room = false;
     std::uint8_t searches = 0;  ///< For new neighbours, in this frame.
 

@@ -24,7 +24,7 @@ struct Caps {
                              static_cast<double>(island.rows.count) / 4;
         const double share = std::min(island.frame().duration * 60, 1.0);
         strings = std::ceil(std::clamp(std::floor(8'000 / links), 8.0, max_substeps) * share);
-        contacts = std::ceil(std::clamp(std::floor(12'000 / links), 2.0, max_substeps / 2) * share);
+        contacts = std::ceil(std::clamp(std::floor(9'000 / links), 2.0, max_substeps / 2) * share);
     }
 
     /// The sub-steps that would have done, where `substeps` left this excess.

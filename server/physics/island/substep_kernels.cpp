@@ -74,6 +74,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
     const LinkKind kind = section.kind();
     const Wide substep = all(settings.usual_length);
     Wide fall = zero();
+    Wide depth = zero();
     for (Batch& batch : section.batches()) {
         unsigned bound_bits = 0;
         unsigned due_bits = 0;
@@ -98,7 +99,8 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
                 rest = Max(
                     rest, rest_speed_in_heap(row, size, pressing, pull, share, standing.lodged, settings.usual_length));
             }
-            rest = rest + all(rest::least_noise) + all(rest::relative_noise) * (size_sum(a) + size_sum(b));
+            const Wide speeds = size_sum(a) + size_sum(b);
+            rest = rest + all(rest::least_noise) + all(rest::relative_noise) * speeds;
             const Wide room = Max(gap.distance - all(rest::touch) * size - all(settings.rounding), zero());
             const Mask slow = speed * speed + all(2) * pressing * room <= rest * rest;
             const Mask bound = And(room <= rest * substep, Or(slow, And(loaded, speed <= rest)));
@@ -114,9 +116,10 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             Wide floor = Min(gap.distance, zero());
             if (settings.heap && kind != LinkKind::string) {
                 // Sweeps that stop short let a deep heap sink. A loaded contact wins a little of that back, no faster
-                // than its own load will stop it again.
+                // than its own load will stop it again, nor than its ends are moving, so that a jammed heap can rest.
                 const Wide sunk = Max(Neg(floor) - all(slop_of(kind)) * size, zero());
-                floor = floor + Min(sunk * all(recovery), force * row.inverse_mass() * substep * substep * all(0.25));
+                const Wide fastest = Min(force * row.inverse_mass() * substep * all(0.25), speeds * all(0.5));
+                floor = floor + Min(sunk * all(recovery), fastest * substep);
             }
             row.set(&Batch::floor, floor);
             row.set(&Batch::rest_speed, rest);
@@ -124,6 +127,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             row.set(&Batch::force, force);
             row.set(&Batch::side_force, side_force);
             row.add_to_sums(in_frame(gap.normal, force, side_force), rows.sums.data());
+            depth = Max(depth, Neg(gap.distance) * weight);
             fall = Max(fall, IfThenElseZero(loaded, pull * weight));
         }
         batch.bound = bound_bits;
@@ -131,7 +135,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             section.links.push_back(batch.link[static_cast<std::size_t>(std::countr_zero(due_bits))]);
         }
     }
-    return {.fall = kind == LinkKind::string ? 0 : greatest(fall)};
+    return {.fall = kind == LinkKind::string ? 0 : greatest(fall), .depth = greatest(depth)};
 }
 
 RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings, bool first_round) {
@@ -231,7 +235,8 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
             }
             row.set(&Batch::force, force);
             row.set(&Batch::side_force, IfThenElseZero(force > zero(), side_force));
-            shake = Max(shake, force * row[&Batch::weight] * row.inverse_mass());
+            if (section.kind() == LinkKind::string)
+                shake = Max(shake, force * row[&Batch::weight] * row.inverse_mass() * row[&Batch::hub]);
             loaded_bits |= row.bits(force > zero());
         }
         if (section.kind() == LinkKind::string) continue;
@@ -241,7 +246,7 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
             rows.standings[batch.b[lane]].x += loaded;
         }
     }
-    return {.shake = section.kind() == LinkKind::string ? greatest(shake) : 0};
+    return {.shake = greatest(shake)};
 }
 
 }  // namespace tautline::physics::HWY_NAMESPACE

@@ -52,6 +52,7 @@ struct alignas(64) Batch {
     Numbers floor;  ///< m, at most 0: the gap that it began the sub-step with, which is not the solver's to mend.
     Numbers restitution;
     Numbers rest_speed;  ///< m/s; see `Island::rest_speed`.
+    Numbers hub;         ///< For a string: how many times harder than in a rope its ends can be shaken.
     Numbers pressing;    ///< m/s^2 that weight and whirling could press it shut with.
 };
 

@@ -16,7 +16,7 @@ double relax(const RowRef& row, std::vector<Vec2>& velocities, double duration) 
     const double inverse_mass = row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b];
     const double mass = 1 / inverse_mass;
     const double impulse = std::max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, velocity)) * mass, 0.0);
-    const double damping = side_damping(impulse * duration * row[&Batch::weight], mass);
+    const double damping = side_damping(impulse * duration * row[&Batch::weight], mass / row[&Batch::hub]);
     const double side =
         damping > 0 ? (row[&Batch::side_impulse] - cross(normal, velocity) * mass) * damping / (damping + mass) : 0;
     const double more = impulse - row[&Batch::impulse];
@@ -139,7 +139,7 @@ ChainSolver::Result ChainSolver::apply(Rows& rows, const Chain& chain, double du
         row[&Batch::impulse] = impulse;
         change =
             std::max(change, (term.pulling ? std::abs(term.shortfall) : term.impulse * term.diagonal) * term.weight);
-        lean = std::max(lean, impulse * term.weight * term.diagonal);
+        lean = std::max(lean, impulse * term.weight * term.diagonal * row[&Batch::hub]);
         side = std::max(side, std::abs(row[&Batch::side_impulse]));
         last_push = push;
     }

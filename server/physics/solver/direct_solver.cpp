@@ -37,8 +37,8 @@ int DirectSolver::improve(Problem& problem, int max_revisions) {
     for (const Row& row : problem.rows) {
         const bool pushing = row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
         const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
-        guesses_.push_back(
-            {row.impulse, row.side_impulse, side_damping(row.impulse * row.lean, row.mass), pushing, sticking});
+        guesses_.push_back({row.impulse, row.side_impulse, side_damping(row.impulse * row.lean, row.mass / row.hub),
+                            pushing, sticking});
     }
     int revisions = 0;
     bool settled = false;
@@ -115,8 +115,8 @@ bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
         const double slip = cross(row.normal, problem.relative_velocity(row) + change);
         if (row.lean > 0) {
             guess.side_impulse = -guess.damping * slip;
-            const double damping = side_damping(guess.impulse * row.lean, row.mass);
-            revised = revised || std::abs(damping - guess.damping) > damping_agreement * (damping + row.mass);
+            const double damping = side_damping(guess.impulse * row.lean, row.mass / row.hub);
+            revised = revised || std::abs(damping - guess.damping) > damping_agreement * (damping + row.mass / row.hub);
             guess.damping = damping;
         }
         if (row.friction == 0) continue;

@@ -25,6 +25,7 @@ struct Row {
     double side_impulse = 0;
     double friction = 0;
     double lean = 0;  ///< s/m: for a string, the step's length over its own; see `side_damping`.
+    double hub = 1;
     double weight = 1;
     std::uint32_t source = 0;  ///< For whoever made the row.
 };

@@ -7,7 +7,8 @@ namespace {
 
 constexpr Batch blank(double span) {
     Batch batch{};
-    for (Batch::Numbers* ones : {&batch.normal_x, &batch.offset_x, &batch.inverse_mass_a, &batch.weight}) ones->fill(1);
+    for (Batch::Numbers* ones : {&batch.normal_x, &batch.offset_x, &batch.inverse_mass_a, &batch.weight, &batch.hub})
+        ones->fill(1);
     batch.span.fill(span);
     batch.target.fill(-out_of_reach);
     return batch;

@@ -1,5 +1,7 @@
 #include "server/physics/solver/solver.hpp"
 
+#include <utility>
+
 #include "server/physics/solver/contact_sweep.hpp"
 
 namespace tautline::physics {
@@ -8,7 +10,12 @@ namespace {
 constexpr std::size_t rows_per_solve = 24'000;  // Sweeps times rows, between the two limits below.
 constexpr std::size_t fewest_sweeps = 3;
 constexpr std::size_t most_sweeps = 12;
-constexpr std::size_t sweeps_after_direct = 3;
+constexpr std::size_t sweeps_after_direct = 2;
+constexpr double good_progress = 0.5;  // The share of the error that a sweep leaves.
+
+// Work is counted in contacts swept, each of which costs about as much as a block product of the direct solver.
+constexpr std::size_t string_work = 6;
+constexpr double least_direct_work = 8;  // For each row, in a revision.
 
 constexpr std::size_t max_direct_rows = 6'000;
 constexpr int max_direct_passes = 4;
@@ -38,26 +45,39 @@ void for_each_near_row(Rows& rows, Visit visit) {
 double Solver::solve(Rows& rows, double duration, double& budget) {
     if (rows.count == 0) return 0;
     duration_ = duration;
-    double error = sweep_until_converged(rows, std::clamp(rows_per_solve / rows.count, fewest_sweeps, most_sweeps));
+    const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
+    std::size_t sweeps = 0;
+    double error = never;
+    const auto sweep_while = [&](auto wanted) {
+        for (double last = never; error > converged && wanted(last); ++sweeps) {
+            last = std::exchange(error, sweep(rows));
+            budget -= sweep_work;
+        }
+    };
+    const std::size_t most = std::clamp(rows_per_solve / rows.count, fewest_sweeps, most_sweeps);
+    sweep_while([&](double last) { return sweeps < fewest_sweeps || (sweeps < most && error < good_progress * last); });
+
     const double tolerable = tolerable_error(rows);
-    for (int pass = 0; pass < max_direct_passes && error > tolerable && budget > 0 && rows.count <= max_direct_rows;
-         ++pass) {
-        pick_near_rows(rows);
-        if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) break;
-        const auto work = static_cast<double>(direct_.prepare(problem_));
-        budget -= work;
-        if (budget < min_revisions * work) break;
-        budget -= work * direct_.improve(problem_, static_cast<int>(std::min<double>(budget / work, max_revisions)));
-        put_back(rows);
-        error = sweep_until_converged(rows, sweeps_after_direct);
+    for (int pass = 0; pass < max_direct_passes && error > tolerable && solve_directly(rows, budget); ++pass) {
+        error = never;
+        sweep_while([&, until = sweeps + sweeps_after_direct](double) { return sweeps < until; });
     }
+    sweep_while([&](double) { return sweeps < most && budget > 0; });
     return error;
 }
 
-double Solver::sweep_until_converged(Rows& rows, std::size_t max_sweeps) {
-    double error = sweep(rows);
-    for (std::size_t i = 1; i < max_sweeps && error > converged; ++i) error = sweep(rows);
-    return error;
+/// False if the rows are too many, or the budget too small.
+bool Solver::solve_directly(Rows& rows, double& budget) {
+    if (rows.count > max_direct_rows || budget < min_revisions * least_direct_work * static_cast<double>(rows.count))
+        return false;
+    pick_near_rows(rows);
+    if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) return false;
+    const auto work = static_cast<double>(direct_.prepare(problem_));
+    budget -= work;
+    if (budget < min_revisions * work) return false;
+    budget -= work * direct_.improve(problem_, static_cast<int>(std::min<double>(budget / work, max_revisions)));
+    put_back(rows);
+    return true;
 }
 
 double Solver::sweep(Rows& rows) {
@@ -99,6 +119,7 @@ void Solver::pick_near_rows(Rows& rows) {
                                  .side_impulse = row[&Batch::side_impulse],
                                  .friction = row[&Batch::friction],
                                  .lean = is_string ? duration_ * row[&Batch::weight] : 0,
+                                 .hub = row[&Batch::hub],
                                  .weight = row[&Batch::weight]});
     });
 }

@@ -17,13 +17,13 @@ public:
     /// Errors are in shares of a link's size a second.
     static constexpr double converged = 6e-6;
 
-    /// Returns the error that is left. `duration` (s) is that of the step. The direct solver's work comes out of
+    /// Returns the error that is left. `duration` (s) is that of the step. The work comes out of
     /// `budget`, which may end below zero.
     double solve(Rows& rows, double duration, double& budget);
 
 private:
     double sweep(Rows& rows);
-    double sweep_until_converged(Rows& rows, std::size_t max_sweeps);
+    bool solve_directly(Rows& rows, double& budget);
     void pick_near_rows(Rows& rows);
     void put_back(Rows& rows);
 

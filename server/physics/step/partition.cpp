@@ -20,6 +20,10 @@ void append_own(std::vector<Item>& items, std::uint32_t first, std::uint32_t las
 void Partition::build(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
                       std::span<const Pair> pairs) {
     seats_.resize(state.bodies.size());
+    // A merged island goes after the others, and may be all of them again.
+    bodies_.expect(2 * bodies.size());
+    ties_.expect(2 * layout.awake_ties.size());
+    pairs_.expect(2 * pairs.size());
     unsigned marks = 0;
     for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
     mingles_ = (marks & remembered_among_flyers) != 0 && state.tick % mingling_ticks != 0;
