@@ -215,6 +215,20 @@ TEST(Textbook, ATowedPuckLoadsItsStringWithItsFrictionAndItsInertia) {
     EXPECT_NEAR(world.tension(cord), 0.4 * 2 * g + 2 * acceleration, 1e-3);
 }
 
+TEST(Textbook, DecelerationNeverAddsEnergyWhereABodyTurnsRound) {
+    for (const double deceleration : {2.0, 12.0}) {
+        for (const double speed : {0.02, 0.08, 0.11, 0.15}) {
+            World world;
+            world.add(Body{.velocity = {0.01, speed}, .deceleration = deceleration});
+            double last = energy_of(world);
+            run_for(world, 0.2, [&] {
+                EXPECT_LE(energy_of(world), last + 1e-12) << deceleration << " m/s^2, " << speed << " m/s";
+                last = energy_of(world);
+            });
+        }
+    }
+}
+
 // The string and the contact pull and push almost along one line, which leaves the ball a narrow wedge to lie in.
 TEST(Textbook, ABallTiedTightAgainstAPegGainsNoEnergyAndStops) {
     World world;

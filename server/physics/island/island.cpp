@@ -69,10 +69,14 @@ void Island::resist(Mover& mover, double duration) const {
     mover.path.acceleration = dragged;
     if (body.deceleration == 0) return;
     const Vec2 unbraked = velocity + dragged * duration;
-    const double speed = length(unbraked);
     const double braking = body.deceleration * share;
-    mover.path.acceleration =
-        speed <= braking * duration ? -velocity / duration : dragged - unbraked * (braking / speed);
+    if (length(unbraked) <= braking * duration && dot(velocity, unbraked) >= 0) {
+        mover.path.acceleration = -velocity / duration;
+        return;
+    }
+    // Against the mean velocity and never past stopping that, it does no work even where the body turns round.
+    const Vec2 mean = (velocity + unbraked) / 2;
+    mover.path.acceleration -= mean * std::min(braking / length(mean), 2 / duration);
 }
 
 void Island::note_waypoint(const Mover& mover, double time) {
