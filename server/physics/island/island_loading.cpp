@@ -217,6 +217,7 @@ void Island::load_rows() {
     held_count = total.held;
 
     const auto fill = [&](Section& section) {
+        if (section.links.size() > Batch::width * Batch::width) section.expect(section.links.size());
         for (const std::uint32_t index : section.links) recall_force(links[index], make_row(index));
     };
     const std::span<Section> sections = rows.sections();

@@ -17,6 +17,9 @@ public:
     /// threads do not write to one place.
     void reset(LinkKind kind, std::size_t point_count, std::uint32_t ground);
 
+    /// Makes room for about this many rows, rather than double it as they come.
+    void expect(std::size_t rows) { batches_.expect(rows / Batch::width + open_.size()); }
+
     /// Returns the number of a new row between these points, whose other fields are for the caller to fill.
     std::uint32_t add(std::uint32_t a, std::uint32_t b);
 
