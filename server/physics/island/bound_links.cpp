@@ -85,12 +85,8 @@ void BoundLinks::expect(std::uint32_t index, const Mover& mover) {
 void BoundLinks::add_inertia() {
     inertia_.resize(island_.movers.size());
     island_.for_each_active([&](std::uint32_t index, Mover&) { inertia_[index] = 0; });
-    const auto for_each_row = [&](auto visit) {
-        for (Section& section : island_.rows.sections()) {
-            section.for_each_row([&](const RowRef& row) { visit(row, island_.links[row.link()]); });
-        }
-    };
-    for_each_row([&](const RowRef& row, const Link& link) {
+    island_.rows.for_each_row([&](const RowRef& row, LinkKind) {
+        const Link& link = island_.links[row.link()];
         const double needed = island_.substep * island_.substep * row[&Batch::force] / link.size *
                               (link.is_string() ? 1 : contact_inertia);
         inertia_[link.a] += needed;
@@ -101,7 +97,8 @@ void BoundLinks::add_inertia() {
         const double inertia = std::min(inertia_[index], island_.top_mass() / inertia_ratio);
         mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
     });
-    for_each_row([&](const RowRef& row, const Link& link) {
+    island_.rows.for_each_row([&](const RowRef& row, LinkKind) {
+        const Link& link = island_.links[row.link()];
         row[&Batch::inverse_mass_a] = island_.movers[link.a].inverse_mass;
         row[&Batch::inverse_mass_b] = island_.movers[link.b].inverse_mass;
     });
@@ -167,10 +164,8 @@ double BoundLinks::hold_positions(double& budget) {
             std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
             break;
         if (round == 0 && rows.count > rows.string_count) {
-            rows.for_each_region([&](std::size_t region) {
-                for (const std::uint32_t index : island_.regions[region].active) {
-                    rows.velocities[index] += island_.holds[index].withheld * (settings_.length / 2);
-                }
+            island_.for_each_active([&](std::uint32_t index, Mover&) {
+                rows.velocities[index] += island_.holds[index].withheld * (settings_.length / 2);
             });
         }
         error = solver_.solve(rows, settings_.length, budget);

@@ -66,6 +66,14 @@ public:
         return static_cast<std::uint8_t>(1 + (a == 0 || region_of(a) == region ? region : region_count_));
     }
 
+    /// Calls `visit(row, kind)` for each, in the order of solving and on this thread.
+    template <class Visit>
+    void for_each_row(Visit visit) {
+        for (Section& section : sections()) {
+            section.for_each_row([&](const RowRef& row) { visit(row, section.kind()); });
+        }
+    }
+
     /// Calls `visit(region)` for each, perhaps at once.
     template <class Visit>
     void for_each_region(Visit visit) {

@@ -32,12 +32,10 @@ double tolerable_error(const Rows& rows) {
 
 template <class Visit>
 void for_each_near_row(Rows& rows, Visit visit) {
-    for (Section& section : rows.sections()) {
-        const bool strings = section.kind() == LinkKind::string;
-        section.for_each_row([&](const RowRef& row) {
-            if (strings || row.is_near()) visit(row, strings);
-        });
-    }
+    rows.for_each_row([&](const RowRef& row, LinkKind kind) {
+        const bool is_string = kind == LinkKind::string;
+        if (is_string || row.is_near()) visit(row, is_string);
+    });
 }
 
 }  // namespace

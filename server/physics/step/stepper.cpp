@@ -75,14 +75,7 @@ bool Stepper::step_islands(double start, double duration) {
         desk->findings.trespasses.clear();
     }
     visits_.clear();
-    const Frame frame{state_,
-                      layout_,
-                      start,
-                      duration,
-                      neighbours_.grid,
-
-                      partition_.seats(),
-                      events_ != nullptr};
+    const Frame frame{state_, layout_, start, duration, neighbours_.grid, partition_.seats(), events_ != nullptr};
     for (int round = 0; visits_.size() < partition_.count(); ++round) {
         const auto first = static_cast<std::uint32_t>(visits_.size());
         visit_from(first, frame);
