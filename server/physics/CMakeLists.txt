@@ -4,12 +4,15 @@ add_library(tautline_physics STATIC
     editor.cpp
     solver_block.cpp
     validate.cpp
+    workers.cpp
     world.cpp
+    geometry/box_filing.cpp
     geometry/box_grid.cpp
     geometry/box_scan.cpp
     geometry/polynomial.cpp
     geometry/wall_shape.cpp
     island/bound_links.cpp
+    island/bound_links_remedies.cpp
     island/energy_ledger.cpp
     island/impacts.cpp
     island/island.cpp
@@ -20,6 +23,8 @@ add_library(tautline_physics STATIC
     island/untangle_kernels.cpp
     island/untangler.cpp
     island/wave.cpp
+    rope/bundle.cpp
+    rope/rope_stepper.cpp
     solver/block_cholesky.cpp
     solver/chain_solver.cpp
     solver/contact_sweep.cpp
@@ -31,8 +36,8 @@ add_library(tautline_physics STATIC
     step/neighbours.cpp
     step/partition.cpp
     step/stepper.cpp
+    step/reach_kernel.cpp
     step/string_paths.cpp
-    step/workers.cpp
     step/zones.cpp)
 target_link_libraries(tautline_physics PUBLIC tautline_basics PRIVATE hwy::hwy Threads::Threads)
 # No result changes; a square root just becomes one instruction.

@@ -35,6 +35,7 @@ void Editor::add(BodyId id, const Body& body) {
     state_.motions.push_back(motion_of(body));
     state_.remembered.push_back(0);
     state_.memories.emplace_back();
+    state_.loads.emplace_back();
     state_.naps.push_back(0);
     layout_.note_bodies_changed();
     if (body.fixed) wake_all();
@@ -132,7 +133,7 @@ void Editor::remove_bodies(std::span<const std::uint32_t> sorted_indices) {
     }
     erase_at(strings, state_.strings.ids, state_.strings.parts, state_.string_memories);
     erase_at(sorted_indices, state_.bodies.ids, state_.bodies.parts, state_.motions, state_.remembered, state_.memories,
-             state_.naps);
+             state_.loads, state_.naps);
     renumber_loads(0, sorted_indices);
     layout_.note_bodies_changed();
 }
@@ -169,17 +170,16 @@ void Editor::wake_all() {
 }
 
 void Editor::renumber_loads(std::uint32_t kind_bit, std::span<const std::uint32_t> removed) {
-    for (BodyMemory& memory : state_.memories) {
-        const BodyMemory old = memory;
-        memory.load_count = 0;
-        memory.loads = {};
-        for (Load load : std::span(old.loads).first(old.load_count)) {
+    for (std::size_t body = 0; body < state_.loads.size(); ++body) {
+        Loads& loads = state_.loads[body];
+        std::uint16_t& count = state_.memories[body].load_count;
+        for (Load load : std::span(loads).first(std::exchange(count, 0))) {
             if ((load.thing & wall_bit) == kind_bit) {
                 const auto next = std::ranges::lower_bound(removed, load.thing & ~wall_bit);
                 if (next != removed.end() && *next == (load.thing & ~wall_bit)) continue;
                 load.thing -= static_cast<std::uint32_t>(next - removed.begin());
             }
-            memory.loads[memory.load_count++] = load;
+            loads[count++] = load;
         }
     }
 }

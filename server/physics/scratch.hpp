@@ -15,7 +15,13 @@ public:
     Scratch() { this->reserve(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)); }
 
     void expect(std::size_t count) {
-        if (count > this->capacity()) this->reserve(count + std::max(count / 4, std::min<std::size_t>(count, 1024)));
+        if (count > this->capacity())
+            this->reserve(count + std::max(count / 16, std::min(count, first_bytes / sizeof(Item))));
+    }
+
+    /// For a list that grows an item at a time, where small steps would copy it again and again.
+    void expect_one_more() {
+        if (this->size() == this->capacity()) expect(this->size() + this->size() / 4 + 1);
     }
 
     void resize(std::size_t count) {

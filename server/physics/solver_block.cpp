@@ -8,7 +8,7 @@ namespace {
 
 /// Raise this when a remembered struct, or what the step makes of it, changes. A block is in the machine's own byte
 /// order, so one from a machine of the other order reads as another version.
-constexpr std::uint64_t version = 1;
+constexpr std::uint64_t version = 2;
 
 struct Header {
     std::uint64_t version;
@@ -65,7 +65,9 @@ std::vector<std::byte> write_solver_block(const State& state) {
     append(block, std::span(state.string_memories));
     append(block, std::span(state.remembered));
     for (std::size_t body = 0; body < state.memories.size(); ++body) {
-        if (state.remembered[body] != 0) append(block, std::span(state.memories).subspan(body, 1));
+        if (state.remembered[body] == 0) continue;
+        append(block, std::span(state.memories).subspan(body, 1));
+        append(block, std::span(state.loads[body]).first(state.memories[body].load_count));
     }
     Header header{version, 0, state.last_nap, state.moved_since_rest ? 1U : 0U};
     header.checksum = checksum(header, std::span(block).subspan(sizeof(Header)), state);
@@ -82,16 +84,19 @@ void read_solver_block(std::span<const std::byte> block, State& state) {
     std::vector<StringMemory> strings(state.string_memories.size());
     std::vector<std::uint8_t> remembered(state.remembered.size());
     std::vector<BodyMemory> memories(state.memories.size());
+    std::vector<Loads> loads(state.loads.size());
     if (!take(block, std::span(naps)) || !take(block, std::span(strings)) || !take(block, std::span(remembered)))
         return;
     for (std::size_t body = 0; body < memories.size(); ++body) {
         if (remembered[body] != 0 && !take(block, std::span(memories).subspan(body, 1))) return;
-        if (memories[body].load_count > BodyMemory::max_loads) return;
+        const std::size_t count = memories[body].load_count;
+        if (count > loads[body].size() || !take(block, std::span(loads[body]).first(count))) return;
     }
     state.naps = std::move(naps);
     state.string_memories = std::move(strings);
     state.remembered = std::move(remembered);
     state.memories = std::move(memories);
+    state.loads = std::move(loads);
     state.last_nap = header.last_nap;
     state.moved_since_rest = header.moved_since_rest != 0;
 }

@@ -46,18 +46,17 @@ struct Pace {
     float easy_need = 0;            ///< The most sub-steps that those frames needed.
 };
 
+/// A contact belongs to its smaller disc, round which no more than six others fit.
+using Loads = std::array<Load, 6>;
+
 /// What the solver remembers about a body that rests on or hangs from something.
 struct BodyMemory {
-    /// A contact belongs to its smaller disc, round which no more than six others fit.
-    static constexpr std::size_t max_loads = 6;
-
     Pace pace;
-    float still_time = 0;        ///< s
-    float energy_debt = 0;       ///< J: this body's share of what its island has gained through error.
-    float peak_energy = 0;       ///< J: its recent peak of kinetic energy.
-    std::uint16_t supports = 0;  ///< Its contacts that carry force, whoever they belong to.
-    std::uint16_t load_count = 0;
-    std::array<Load, max_loads> loads{};
+    float still_time = 0;          ///< s
+    float energy_debt = 0;         ///< J: this body's share of what its island has gained through error.
+    float peak_energy = 0;         ///< J: its recent peak of kinetic energy.
+    std::uint16_t supports = 0;    ///< Its contacts that carry force, whoever they belong to.
+    std::uint16_t load_count = 0;  ///< How many of its Loads count.
 };
 
 struct StringMemory {
@@ -81,6 +80,7 @@ struct State {
     std::vector<Motion> motions;
     std::vector<std::uint8_t> remembered;  ///< Nonzero if its entry in `memories` counts.
     std::vector<BodyMemory> memories;
+    std::vector<Loads> loads;
     std::vector<std::uint64_t>
         naps;  ///< 0 if awake. Bodies that fell asleep together share a number, and wake together.
 

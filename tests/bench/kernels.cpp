@@ -29,7 +29,7 @@ std::vector<BoxGrid::Entry> scattered_boxes(std::int64_t count) {
     std::vector<BoxGrid::Entry> entries;
     for (std::uint32_t item = 0; item < count; ++item) {
         const Vec2 center{dice.between(0, width), dice.between(0, width)};
-        entries.push_back({widened({center, center}, dice.between(0.1, 0.125)), item});
+        entries.push_back({Reach::of(widened({center, center}, dice.between(0, 0.025)), 0.1), item});
     }
     return entries;
 }
@@ -73,7 +73,7 @@ void contact_sweep(benchmark::State& state) {
     constexpr std::uint32_t depth = 40;
     const auto points = static_cast<std::uint32_t>(state.range());
     Section section;
-    section.reset(LinkKind::contact, points + 1, 0);
+    section.reset(LinkKind::contact, 1, points + 1, 0);
     std::size_t rows = points;
     for (std::uint32_t point = 1; point <= points; ++point) {
         add_row(section, point % depth == 1 ? 0 : point - 1, point, {0, 1}, 0.1);
@@ -95,12 +95,14 @@ void chain_solve(benchmark::State& state) {
     rows.reset(links + 1, nullptr);
     rows.allocate_points();
     rows.total_mass = links;
+    rows.chains.push_back({0, links});
     for (std::uint32_t link = 0; link < links; ++link) add_row(rows.strings(), link, link + 1, {0, 1}, 0);
     ChainSolver solver;
     for ([[maybe_unused]] const auto iteration : state) {
         rows.strings().for_each_row([&](const RowRef& row) { row[&Batch::impulse] = 1; });
         fall(rows.velocities);
-        benchmark::DoNotOptimize(solver.solve(rows, {0, links}, 1.0 / 240));
+        solver.prepare(rows);
+        benchmark::DoNotOptimize(solver.solve(rows, 0, 1.0 / 240));
     }
     count_items(state, links);
 }

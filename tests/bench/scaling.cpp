@@ -136,6 +136,17 @@ void add_wall_segments(World& world, double width) {
     }
 }
 
+/// The same box, with its sides cut into segments.
+void segment_walls(World& world, double /*width*/) {
+    constexpr int pieces = 1250;
+    for (const WallId id : std::vector(world.wall_ids().begin(), world.wall_ids().end())) {
+        const Wall side = world.wall(id);
+        world.remove(id);
+        const auto point = [&](int i) { return side.a + (side.b - side.a) * (static_cast<double>(i) / pieces); };
+        for (int i = 0; i < pieces; ++i) world.add(Wall{point(i), point(i + 1)});
+    }
+}
+
 void compare_additions(const Options& options) {
     struct Addition {
         const char* name;
@@ -148,7 +159,8 @@ void compare_additions(const Options& options) {
                                      {"one bullet", add_bullet},
                                      {"one body far away", add_far_body},
                                      {"one whipping rope", add_whipping_rope},
-                                     {"5,000 wall segments", add_wall_segments}}) {
+                                     {"5,000 wall segments round it", segment_walls},
+                                     {"5,000 wall segments all through it", add_wall_segments}}) {
         const TickTimes times = best_run(options, 1, [&] {
             World world = gas(options.bodies);
             addition.add(world, gas_width(options.bodies));

@@ -118,6 +118,27 @@ TEST(Stress, AThousandBodiesOnOneSpotPartInHalfASecondWithoutSpeed) {
     EXPECT_LT(top_speed(world), 1e-9);
 }
 
+TEST(Stress, CrowdsOfOtherSizesPartToo) {
+    for (const int bodies : {150, 600, 1100, 1300}) {
+        World world(physics::Settings{.gravity = {}});
+        for (int i = 0; i < bodies; ++i) world.add(physics::Body{.radius = 0.1});
+        for (int tick = 0; tick < 30; ++tick) world.step();
+        EXPECT_LT(deepest_overlap(world), 0.03) << bodies << " bodies";
+    }
+}
+
+TEST(Stress, AStringFarTooShortIsReeledInWithoutSpeed) {
+    for (const double apart : {1.7, 2.1, 3.3, 17.9}) {
+        World world(physics::Settings{.gravity = {}});
+        const BodyId a = world.add(physics::Body{.radius = 0.3});
+        const BodyId b = world.add(physics::Body{.position = {apart, 0.1}, .radius = 0.05, .mass = 0.01});
+        world.add(physics::Body{.radius = 0.03, .mass = 5});
+        world.add(physics::String{a, b, 0.5});
+        for (int tick = 0; tick < 30; ++tick) world.step();
+        EXPECT_EQ(top_speed(world), 0) << apart << " m apart";
+    }
+}
+
 TEST(Stress, AnOverfullBoxKeepsItsBodiesAndSettles) {
     World world = overfull_box();
     EXPECT_EQ(Record(world, 10).lost, 0);

@@ -9,7 +9,7 @@
 
 namespace tautline::physics {
 
-/// Boxes that are added between searches, which a BoxGrid does not allow. A search may meet an entry twice.
+/// Reaches that are added between searches, which a BoxGrid does not allow. A search may meet an entry twice.
 class BoxList {
 public:
     /// `cell` (m) should be a few times a typical box's side.
@@ -27,20 +27,20 @@ public:
         if (entries_.empty()) heads_.assign(bucket_count_, end);
         const auto index = static_cast<std::uint32_t>(entries_.size());
         entries_.push_back(entry);
-        const bool filed = for_each_bucket(entry.box, [&](std::size_t bucket) {
+        const bool filed = for_each_bucket(entry.reach.box(), [&](std::size_t bucket) {
             nodes_.push_back({index, heads_[bucket]});
             heads_[bucket] = static_cast<std::uint32_t>(nodes_.size() - 1);
         });
         if (!filed) oversized_.push_back(index);
     }
 
-    void query(const Box& box, ItemList& found) const {
+    /// Adds the items, not the places, of those that overlap `reach`.
+    void query(const Reach& reach, ItemList& found) const {
         if (entries_.empty()) return;
         const auto offer = [&](std::uint32_t index) {
-            *found.tail(1) = entries_[index].item;
-            found.resize(found.size() + (overlap(entries_[index].box, box) ? 1 : 0));
+            found.push_back_if(overlap(entries_[index].reach, reach), entries_[index].item);
         };
-        const bool searched = for_each_bucket(box, [&](std::size_t bucket) {
+        const bool searched = for_each_bucket(reach.box(), [&](std::size_t bucket) {
             for (std::uint32_t node = heads_[bucket]; node != end; node = nodes_[node].next) offer(nodes_[node].entry);
         });
         if (searched) {
@@ -64,8 +64,10 @@ private:
     bool for_each_bucket(const Box& box, Visit visit) const {
         if (longer_side(box) * cells_per_metre_ > max_cells_across) return false;
         const auto index_of = [&](double at) { return static_cast<std::int64_t>(at * cells_per_metre_ + 0x1p42); };
-        for (std::int64_t row = index_of(box.min.y); row <= index_of(box.max.y); ++row) {
-            for (std::int64_t column = index_of(box.min.x); column <= index_of(box.max.x); ++column) {
+        const std::int64_t left = index_of(box.min.x);
+        const std::int64_t right = index_of(box.max.x);
+        for (std::int64_t row = index_of(box.min.y), top = index_of(box.max.y); row <= top; ++row) {
+            for (std::int64_t column = left; column <= right; ++column) {
                 visit(static_cast<std::size_t>(row * 1543 + column) & (bucket_count_ - 1));
             }
         }

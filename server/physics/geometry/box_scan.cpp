@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/physics/geometry/box_scan.cpp"
@@ -16,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Which lanes a mask's bits name. Highway 1.0's CompressStore does this too, but builds its table at every call.
 struct Packing {
-    std::array<std::int32_t, scan_overrun> lanes{};
+    std::array<std::uint32_t, scan_overrun> lanes{};
     std::uint32_t count = 0;
 };
 
@@ -24,107 +25,219 @@ constexpr auto packings = [] {
     std::array<Packing, 1U << scan_overrun> all{};
     for (std::uint32_t bits = 0; bits < all.size(); ++bits) {
         for (std::uint32_t lane = 0; lane < scan_overrun; ++lane) {
-            if (((bits >> lane) & 1U) != 0) all[bits].lanes[all[bits].count++] = static_cast<std::int32_t>(lane);
+            if (((bits >> lane) & 1U) != 0) all[bits].lanes[all[bits].count++] = lane;
         }
     }
     return all;
 }();
 
-class Scanner {
+using Floats = hn::CappedTag<float, scan_overrun>;
+using Places = hn::RebindToUnsigned<Floats>;
+
+/// Writes `value` at least once, since a loop that may not run at all is often mispredicted.
+HWY_INLINE void repeat(std::uint32_t value, std::size_t count, std::uint32_t* out) {
+    for (std::size_t written = 0; written == 0 || written < count; written += Lanes(Places{}))
+        StoreU(Set(Places{}, value), Places{}, out + written);
+}
+
+/// Writes the places, counted from `first`, that `bits` names. Returns how many those are.
+HWY_INLINE std::uint32_t write_places(std::uint32_t first, unsigned bits, std::uint32_t* out) {
+    const Packing& packing = packings[bits];
+    for (std::size_t lane = 0; lane < scan_overrun; lane += Lanes(Places{}))
+        StoreU(LoadU(Places{}, &packing.lanes[lane]) + Set(Places{}, first), Places{}, out + lane);
+    return packing.count;
+}
+
+constexpr unsigned first_bits(std::uint32_t count) { return (1U << std::min<std::uint32_t>(count, scan_overrun)) - 1; }
+
+/// Collects which places of a group overlap another, and writes the pairs out later. Written at once, each would go to
+/// an address that depends on the last comparison, and the next comparison's loads may wait for that.
+class PairWriter {
 public:
-    Scanner(const SortedBoxes& boxes, const CellTable& table)
-        : min_x_(boxes.min_x.data()),
-          min_y_(boxes.min_y.data()),
-          max_x_(boxes.max_x.data()),
-          max_y_(boxes.max_y.data()),
-          items_(boxes.items.data()),
-          starts_(boxes.cell_starts.data() + table.first),
-          cell_count_(table.count) {}
+    static constexpr std::uint32_t capacity = 256;
 
-    [[nodiscard]] CoarseBox box(std::uint32_t i) const { return {min_x_[i], min_y_[i], max_x_[i], max_y_[i]}; }
+    explicit PairWriter(PairList& found) : found_(found) {}  // NOLINT(cppcoreguidelines-pro-type-member-init)
 
-    /// Calls `visit(first, last, true)` for the boxes in a run of cells, and again with false if the run wraps round.
-    template <class Visit>
-    HWY_INLINE void for_run(std::uint32_t cell, std::uint32_t length, Visit visit) const {
-        cell &= cell_count_ - 1;
-        visit(starts_[cell], starts_[std::min(cell + length, cell_count_)], true);
-        if (cell + length > cell_count_) visit(starts_[0], starts_[cell + length - cell_count_], false);
+    /// Notes `overlaps(other)` for each other place from `first` up to `last`, which must be at most `capacity`.
+    template <class Overlaps>
+    HWY_INLINE void note(std::uint32_t group, std::size_t first, std::size_t last, Overlaps overlaps) {
+        if (count_ + last - first > capacity) flush();
+        Hit* hit = hits_.data() + count_;
+        count_ += last - first;
+        for (std::size_t other = first; other < last; ++other, ++hit)
+            *hit = {group, static_cast<std::uint32_t>(other), overlaps(other)};
     }
 
-    /// Writes the items that overlap `box` at `out`, stopping soon after `full`, and returns their end.
-    HWY_INLINE std::uint32_t* scan(std::uint32_t first, std::uint32_t last, const CoarseBox& box, std::uint32_t* out,
-                                   const std::uint32_t* full) const {
-        const hn::CappedTag<float, scan_overrun> floats;
-        const hn::RebindToUnsigned<decltype(floats)> numbers;
-        // An empty run is as common as any, and cheaper to scan than to foresee.
-        do {  // NOLINT(cppcoreguidelines-avoid-do-while)
-            const auto across = And(LoadU(floats, min_x_ + first) <= Set(floats, box.max_x),
-                                    LoadU(floats, max_x_ + first) >= Set(floats, box.min_x));
-            const auto up = And(LoadU(floats, min_y_ + first) <= Set(floats, box.max_y),
-                                LoadU(floats, max_y_ + first) >= Set(floats, box.min_y));
-            std::array<std::uint8_t, 8> bits{};
-            StoreMaskBits(floats, And(across, up), bits.data());
-            const Packing& packing =
-                packings[bits[0] & ((1U << std::min<std::uint32_t>(last - first, scan_overrun)) - 1)];
-            StoreU(TableLookupLanes(LoadU(numbers, items_ + first), SetTableIndices(numbers, packing.lanes.data())),
-                   numbers, out);
-            out += packing.count;
-            first += static_cast<std::uint32_t>(Lanes(floats));
-        } while (first < last && out <= full);
-        return out;
+    HWY_INLINE void flush() {
+        std::uint32_t* const firsts = found_.firsts.tail(count_ * scan_overrun);
+        std::uint32_t* const seconds = found_.seconds.tail(count_ * scan_overrun);
+        std::size_t pairs = 0;
+        for (const Hit& hit : std::span(hits_).first(count_)) {
+            repeat(hit.other, scan_overrun, seconds + pairs);
+            pairs += write_places(hit.group, hit.bits, firsts + pairs);
+        }
+        found_.firsts.resize(found_.size() + pairs);
+        found_.seconds.resize(found_.size());
+        count_ = 0;
     }
 
 private:
+    struct Hit {
+        std::uint32_t group;
+        std::uint32_t other;
+        unsigned bits;
+    };
+
+    PairList& found_;
+    std::array<Hit, capacity> hits_;
+    std::size_t count_ = 0;
+};
+
+class Scanner {
+public:
+    Scanner(const SortedReaches& reaches, const Level& level)
+        : min_x_(reaches.min_x.data()),
+          min_y_(reaches.min_y.data()),
+          max_x_(reaches.max_x.data()),
+          max_y_(reaches.max_y.data()),
+          radii_(reaches.radii.data()),
+          starts_(reaches.cell_starts.data() + level.first_cell),
+          cell_count_(level.cell_count) {}
+
+    [[nodiscard]] Reach at(std::size_t i) const { return {{min_x_[i], min_y_[i], max_x_[i], max_y_[i]}, radii_[i]}; }
+
+    /// Calls `visit(first, last, true)` for the places in a run of cells, and again with false if it wraps round.
+    template <class Visit>
+    HWY_INLINE void for_run(std::uint32_t cell, std::uint32_t length, Visit visit) const {
+        cell &= cell_count_ - 1;
+        if (cell + length <= cell_count_) [[likely]] {
+            visit(starts_[cell], starts_[cell + length], true);
+        } else {
+            visit(starts_[cell], starts_[cell_count_], true);
+            visit(starts_[0], starts_[cell + length - cell_count_], false);
+        }
+    }
+
+    /// A bit for each of the `scan_overrun` places from `first` on that overlaps `reach`.
+    [[nodiscard]] HWY_INLINE unsigned overlaps(std::size_t first, const Reach& reach) const {
+        const Floats floats;
+        unsigned all = 0;
+        for (std::size_t lane = 0; lane < scan_overrun; lane += Lanes(floats)) {
+            const auto apart = [&](const float* mins, const float* maxes, float min, float max) HWY_ATTR {
+                return Max(Max(LoadU(floats, mins + first + lane) - Set(floats, max),
+                               Set(floats, min) - LoadU(floats, maxes + first + lane)),
+                           Zero(floats));
+            };
+            const auto across = apart(min_x_, max_x_, reach.room.min_x, reach.room.max_x);
+            const auto up = apart(min_y_, max_y_, reach.room.min_y, reach.room.max_y);
+            const auto span = LoadU(floats, radii_ + first + lane) + Set(floats, reach.radius);
+            std::array<std::uint8_t, 8> bits{};
+            StoreMaskBits(floats, across * across + up * up <= span * span, bits.data());
+            all |= unsigned{bits[0]} << lane;
+        }
+        return all;
+    }
+
+    HWY_INLINE void scan_around(const Level& level, const Reach& reach, ItemList& found) const {
+        const Box box = reach.box();
+        const Box& extent = level.extent;
+        if (!overlap(extent, box)) return;
+        if (level.last_place - level.first_place <= scan_overrun) {  // Such as the four walls of a box.
+            add(level.first_place, level.last_place, reach, found);
+            return;
+        }
+        const auto low = level.locate(
+            {std::max(box.min.x - level.cell, extent.min.x), std::max(box.min.y - level.cell, extent.min.y)});
+        const auto high = level.locate({std::min(box.max.x, extent.max.x), std::min(box.max.y, extent.max.y)});
+        std::int64_t lines = high[0] - low[0] + 1;
+        std::int64_t length = high[1] - low[1] + 1;
+        const std::int64_t whole = (lines - 1) * level.line + length;
+        if (length >= level.line || whole > cell_count_) {  // The runs would meet.
+            length = std::min<std::int64_t>(whole, cell_count_);
+            lines = 1;
+        }
+        for (std::uint32_t cell = level.cell_at(low); lines > 0; --lines, cell += level.line) {
+            for_run(cell, static_cast<std::uint32_t>(length),
+                    [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR { add(from, to, reach, found); });
+        }
+    }
+
+private:
+    HWY_INLINE void add(std::uint32_t first, std::uint32_t last, const Reach& reach, ItemList& found) const {
+        std::uint32_t* const out = found.tail(last - first);
+        std::size_t count = 0;
+        // An empty run is as common as any, and cheaper to scan than to foresee.
+        do {  // NOLINT(cppcoreguidelines-avoid-do-while)
+            count += write_places(first, overlaps(first, reach) & first_bits(last - first), out + count);
+            first += scan_overrun;
+        } while (first < last);
+        found.resize(found.size() + count);
+    }
+
     const float* min_x_;
     const float* min_y_;
     const float* max_x_;
     const float* max_y_;
-    const std::uint32_t* items_;
+    const float* radii_;
     const std::uint32_t* starts_;
     std::uint32_t cell_count_;
 };
 
 }  // namespace
 
-void scan_cells(const SortedBoxes& boxes, const CellTable& table, std::uint32_t cell, std::uint32_t length,
-                std::uint32_t lines, const CoarseBox& box, ItemList& found) {
-    const Scanner scanner(boxes, table);
-    for (std::uint32_t line = 0; line < lines; ++line) {
-        scanner.for_run(cell + line * table.line, length, [&](std::uint32_t first, std::uint32_t last, bool) HWY_ATTR {
-            std::uint32_t* start = found.tail(last - first);
-            found.resize(found.size() + static_cast<std::size_t>(
-                                            scanner.scan(first, last, box, start, start + (last - first)) - start));
-        });
+HWY_FLATTEN void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach,
+                             ItemList& found) {
+    for (const Level& level : levels) Scanner(reaches, level).scan_around(level, reach, found);
+}
+
+HWY_FLATTEN void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
+                                  const Level& level, ItemList& askers, ItemList& found) {
+    const Scanner scanner(reaches, level);
+    for (std::uint32_t place = asking.first_place; place < asking.last_place; ++place) {
+        scanner.scan_around(level, askings[place], found);
+        const std::size_t added = found.size() - askers.size();
+        repeat(place, added, askers.tail(added));
+        askers.resize(found.size());
     }
 }
 
-void scan_pairs(const SortedBoxes& boxes, const CellTable& table, std::uint32_t first, std::uint32_t last,
-                PairList& found) {
-    const Scanner scanner(boxes, table);
-    const hn::CappedTag<std::uint32_t, scan_overrun> numbers;
-    constexpr std::size_t room = PairList::max_of_one + 4 * scan_overrun;
-    for (std::uint32_t i = first; i < last; ++i) {
-        const CoarseBox box = scanner.box(i);
-        std::uint32_t* const start = found.seconds.tail(room);
-        std::uint32_t* const full = start + PairList::max_of_one;
-        std::uint32_t* end = start;
-        const std::uint32_t cell = boxes.cells[i] - table.first;
-        scanner.for_run(cell, 2, [&](std::uint32_t from, std::uint32_t to, bool own) HWY_ATTR {
-            end = scanner.scan(own ? i + 1 : from, to, box, end, full);
+/// Takes a group of neighbouring places at a time, and holds each place in their runs of cells against them all.
+HWY_FLATTEN void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
+                            PairList& found) {
+    constexpr std::size_t most = PairList::max_of_one * scan_overrun;
+    const Scanner scanner(reaches, level);
+    PairWriter writer(found);
+    const std::uint32_t* const cells = reaches.cells.data();
+    // Over more cells, a group's runs would meet each other or wrap round to behind it.
+    const std::uint32_t widest = std::min(level.line - 3, level.cell_count - 2 * level.line - 3);
+    for (std::uint32_t group = first, end = 0; group < last; group = end) {
+        end = std::min<std::uint32_t>(group + scan_overrun, last);
+        while (cells[end - 1] - cells[group] > widest) --end;
+        const std::uint32_t cell = cells[group] - level.first_cell;
+        const std::uint32_t width = cells[end - 1] - cells[group];
+        const unsigned all = first_bits(end - group);
+        std::size_t pairs = 0;
+        const auto hold_run = [&](std::uint32_t from, std::uint32_t to, bool own) HWY_ATTR {
+            for (; from < to && pairs < most; from += PairList::max_of_one) {
+                // In its own run, a place is held against only those of the group that come before it.
+                unsigned wanted = own ? first_bits(from - group) : all;
+                writer.note(group, from, std::min<std::size_t>(to, from + PairList::max_of_one),
+                            [&](std::size_t other) HWY_ATTR {
+                                const unsigned bits = scanner.overlaps(group, scanner.at(other)) & wanted & all;
+                                wanted = 2 * wanted + 1;
+                                pairs += static_cast<std::size_t>(std::popcount(bits));
+                                return bits;
+                            });
+            }
+        };
+        scanner.for_run(cell, width + 2, [&](std::uint32_t from, std::uint32_t to, bool own) HWY_ATTR {
+            hold_run(own ? group + 1 : from, to, own);
         });
-        scanner.for_run(cell + table.line - 1, 3, [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR {
-            end = scanner.scan(from, to, box, end, full);
-        });
-        if (end > full) found.crowded.push_back(boxes.items[i]);
-
-        const auto count = static_cast<std::size_t>(std::min(end, full) - start);
-        std::uint32_t* const firsts = found.firsts.tail(room);
-        for (std::size_t written = 0; written == 0 || written < count; written += Lanes(numbers)) {
-            StoreU(Set(numbers, boxes.items[i]), numbers, firsts + written);
-        }
-        found.seconds.resize(found.seconds.size() + count);
-        found.firsts.resize(found.seconds.size());
+        scanner.for_run(cell + level.line - 1, width + 3,
+                        [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR { hold_run(from, to, false); });
+        for (std::uint32_t place = group; pairs >= most && place < end; ++place) found.crowded.push_back(place);
     }
+    writer.flush();
 }
 
 }  // namespace tautline::physics::HWY_NAMESPACE
@@ -133,17 +246,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tautline::physics {
 
-HWY_EXPORT(scan_cells);
+HWY_EXPORT(scan_around);
+HWY_EXPORT(scan_around_each);
 HWY_EXPORT(scan_pairs);
 
-void scan_cells(const SortedBoxes& boxes, const CellTable& table, std::uint32_t cell, std::uint32_t length,
-                std::uint32_t lines, const CoarseBox& box, ItemList& found) {
-    HWY_DYNAMIC_DISPATCH(scan_cells)(boxes, table, cell, length, lines, box, found);
+void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach, ItemList& found) {
+    HWY_DYNAMIC_DISPATCH(scan_around)(reaches, levels, reach, found);
 }
 
-void scan_pairs(const SortedBoxes& boxes, const CellTable& table, std::uint32_t first, std::uint32_t last,
+void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
+                      const Level& level, ItemList& askers, ItemList& found) {
+    HWY_DYNAMIC_DISPATCH(scan_around_each)(askings, asking, reaches, level, askers, found);
+}
+
+void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
                 PairList& found) {
-    HWY_DYNAMIC_DISPATCH(scan_pairs)(boxes, table, first, last, found);
+    HWY_DYNAMIC_DISPATCH(scan_pairs)(reaches, level, first, last, found);
 }
 
 }  // namespace tautline::physics

@@ -1,49 +1,81 @@
 #pragma once
 
-#include <cmath>
+#include <array>
 #include <cstdint>
 #include <span>
 
-#include "server/physics/parts.hpp"
+#include "server/physics/geometry/reach.hpp"
 #include "server/physics/scratch.hpp"
 
 /// The kernels of BoxGrid, and what they read and write.
 namespace tautline::physics {
 
-/// A box in single precision, rounded outwards.
-struct CoarseBox {
-    float min_x;
-    float min_y;
-    float max_x;
-    float max_y;
-
-    static CoarseBox around(const Box& box) {
-        const auto moved = [](double value, double way) {
-            return static_cast<float>(value + std::abs(value) * way * 0x1p-23);
-        };
-        return {moved(box.min.x, -1), moved(box.min.y, -1), moved(box.max.x, 1), moved(box.max.y, 1)};
-    }
-};
-
 /// A kernel reads and writes whole vectors, and so up to this many places past the end of a list.
 constexpr std::size_t scan_overrun = 8;
 
-/// Boxes by field, in the order of their cells.
-struct SortedBoxes {
+/// Reaches by field. Those past the end have a negative size, and so belong to no level.
+struct Reaches {
     Scratch<float> min_x;
     Scratch<float> min_y;
     Scratch<float> max_x;
     Scratch<float> max_y;
-    Scratch<std::uint32_t> items;
+    Scratch<float> radii;
+
+    [[nodiscard]] std::size_t size() const { return radii.empty() ? 0 : radii.size() - scan_overrun; }
+
+    void resize(std::size_t count) {
+        for (Scratch<float>* column : {&min_x, &min_y, &max_x, &max_y, &radii}) {
+            column->resize(count + scan_overrun);
+            std::fill(column->end() - scan_overrun, column->end(), -1.0F);
+        }
+    }
+
+    [[nodiscard]] Reach operator[](std::size_t i) const { return {{min_x[i], min_y[i], max_x[i], max_y[i]}, radii[i]}; }
+
+    void set(std::size_t i, const Reach& reach) {
+        min_x[i] = reach.room.min_x;
+        min_y[i] = reach.room.min_y;
+        max_x[i] = reach.room.max_x;
+        max_y[i] = reach.room.max_y;
+        radii[i] = reach.radius;
+    }
+};
+
+/// In the order of their cells. An index here is a *place*.
+struct SortedReaches : Reaches {
     Scratch<std::uint32_t> cells;
     Scratch<std::uint32_t> cell_starts;
 };
 
-/// One level's stretch of `SortedBoxes::cell_starts`: lines of cells laid end to end, wrapping round at `count`.
-struct CellTable {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;  ///< A power of two, and over twice `line` + 1, so that no search meets a cell twice.
+/// The longer sides (m) of the boxes that share a level: from `low` up to `high`.
+struct Sizes {
+    double low = 0;
+    double high = 0;
+};
+
+/// The reaches of one range of sizes. Each lies in the cell of its box's lowest corner, and lines of cells are laid
+/// end to end in `SortedReaches::cell_starts`, wrapping round at `cell_count`.
+struct Level {
+    Sizes sizes;
+    Box extent;
+    double cell = 0;  ///< m
+    double cells_per_metre = 0;
+    std::uint32_t first_cell = 0;
+    std::uint32_t cell_count = 0;  ///< A power of two, and over twice `line` + 1, so that no search meets a cell twice.
     std::uint32_t line = 0;
+    bool by_columns = false;  ///< Whether a line of cells runs up rather than across.
+    std::uint32_t first_place = 0;
+    std::uint32_t last_place = 0;
+
+    /// The line that a point is in, and how far along that.
+    [[nodiscard]] std::array<std::int64_t, 2> locate(Vec2 point) const {
+        const auto column = static_cast<std::int64_t>((point.x - extent.min.x) * cells_per_metre);
+        const auto row = static_cast<std::int64_t>((point.y - extent.min.y) * cells_per_metre);
+        return by_columns ? std::array{column, row} : std::array{row, column};
+    }
+    [[nodiscard]] std::uint32_t cell_at(std::array<std::int64_t, 2> where) const {
+        return static_cast<std::uint32_t>(where[0] * line + where[1]) & (cell_count - 1);
+    }
 };
 
 /// A list that a kernel can add to without asking at each item.
@@ -52,41 +84,68 @@ public:
     void clear() { count_ = 0; }
     [[nodiscard]] std::size_t size() const { return count_; }
     [[nodiscard]] std::span<const std::uint32_t> items() const { return std::span(items_).first(count_); }
+    [[nodiscard]] std::span<std::uint32_t> items() { return std::span(items_).first(count_); }
 
     /// Where the next items go, with room for `more` of them. `resize` then keeps those that were written.
     std::uint32_t* tail(std::size_t more) {
-        if (items_.size() < count_ + more + scan_overrun) items_.resize(count_ + count_ / 2 + more + scan_overrun);
+        if (count_ + more + scan_overrun > room_) [[unlikely]]
+            grow(more);
         return items_.data() + count_;
     }
     void resize(std::size_t count) { count_ = count; }
 
+    /// Without a branch, for when that would be a coin toss.
+    void push_back_if(bool wanted, std::uint32_t item) {
+        *tail(1) = item;
+        count_ += wanted ? 1 : 0;
+    }
+
 private:
+    [[gnu::noinline]] void grow(std::size_t more) {
+        items_.expect(count_ + count_ / 4 + more + scan_overrun);
+        items_.resize(room_ = items_.capacity());
+    }
+
     Scratch<std::uint32_t> items_;
     std::size_t count_ = 0;
+    std::size_t room_ = 0;
 };
 
 struct PairList {
-    /// The most pairs that one box starts among those of its own size; a heap on one spot would have billions.
+    /// The most pairs, on average over a few neighbours, that one reach starts among those of its own size; a heap on
+    /// one spot would have billions.
     static constexpr std::size_t max_of_one = 48;
 
     ItemList firsts;
     ItemList seconds;
-    Scratch<std::uint32_t> crowded;  ///< The items that had more.
+    Scratch<std::uint32_t> crowded;  ///< The places that may have had more.
 
     void clear() {
         firsts.clear();
         seconds.clear();
         crowded.clear();
     }
+
+    [[nodiscard]] std::size_t size() const { return firsts.size(); }
+
+    template <class Visit>
+    void for_each(Visit visit) const {
+        const std::span<const std::uint32_t> as = firsts.items();
+        const std::span<const std::uint32_t> bs = seconds.items();
+        for (std::size_t i = 0; i < as.size(); ++i) visit(as[i], bs[i]);
+    }
 };
 
-/// Adds the items that overlap `box` in `lines` runs of `length` cells, the first of which begins at `cell`.
-void scan_cells(const SortedBoxes& boxes, const CellTable& table, std::uint32_t cell, std::uint32_t length,
-                std::uint32_t lines, const CoarseBox& box, ItemList& found);
+/// Adds the places in `levels` that overlap `reach`.
+void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach, ItemList& found);
 
-/// Pairs each box from `first` up to `last` with those in the rest of its cell, the next cell, and the three beside
+/// Does that in one level for each place of the level `asking`, and adds that place to `askers` for each that it finds.
+void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
+                      const Level& level, ItemList& askers, ItemList& found);
+
+/// Pairs each place from `first` up to `last` with those in the rest of its cell, the next cell, and the three beside
 /// them in the next line.
-void scan_pairs(const SortedBoxes& boxes, const CellTable& table, std::uint32_t first, std::uint32_t last,
+void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
                 PairList& found);
 
 }  // namespace tautline::physics

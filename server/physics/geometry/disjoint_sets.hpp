@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <numeric>
+#include <span>
 
 #include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
 
-/// Sets of small numbers that can be joined. A set's root is its least member.
+/// Sets of small numbers that can be joined. A set's root is its least member. Threads may work at once on sets that
+/// have no member in common.
 class DisjointSets {
 public:
     void reset(std::size_t count) {
@@ -22,16 +24,16 @@ public:
         return parents_[member] = top;
     }
 
-    /// Makes every `root` cheap until the next `join`.
-    void flatten() {
+    /// Every member's root. Valid until the next change.
+    std::span<const std::uint32_t> flatten() {
         for (std::uint32_t& parent : parents_) parent = parents_[parent];
+        return parents_;
     }
 
-    void join(std::uint32_t a, std::uint32_t b) {
-        a = root(a);
-        b = root(b);
-        parents_[std::max(a, b)] = std::min(a, b);
-    }
+    void join(std::uint32_t a, std::uint32_t b) { join_roots(root(a), root(b)); }
+
+    /// Returns the root of the whole.
+    std::uint32_t join_roots(std::uint32_t a, std::uint32_t b) { return parents_[std::max(a, b)] = std::min(a, b); }
 
 private:
     Scratch<std::uint32_t> parents_;

@@ -21,7 +21,8 @@ std::vector<WallShape> WallShape::joined(std::span<const Wall> walls) {
     std::vector<WallShape> shapes(walls.begin(), walls.end());
     std::vector<BoxGrid::Entry> entries;
     entries.reserve(shapes.size());
-    for (std::uint32_t i = 0; i < shapes.size(); ++i) entries.push_back({widened(shapes[i].box(), joint_tolerance), i});
+    for (std::uint32_t i = 0; i < shapes.size(); ++i)
+        entries.push_back({Reach::of(shapes[i].box(), joint_tolerance), i});
     BoxGrid grid;
     grid.build(entries);
     ItemList near;
@@ -29,9 +30,9 @@ std::vector<WallShape> WallShape::joined(std::span<const Wall> walls) {
         for (std::size_t end = 0; end < 2; ++end) {
             const Vec2 point = shape.ends_[end];
             near.clear();
-            grid.query({point, point}, near);
-            for (const std::uint32_t index : near.items().first(std::min(near.size(), max_walls_at_a_joint))) {
-                const WallShape& other = shapes[index];
+            grid.query(Reach::of({point, point}, 0), near);
+            for (const std::uint32_t place : near.items().first(std::min(near.size(), max_walls_at_a_joint))) {
+                const WallShape& other = shapes[grid.items()[place]];
                 if (length(other.nearest_point(point) - point) > joint_tolerance) continue;
                 if (other.along(point) > joint_tolerance) shape.cover(end, -other.direction_);
                 if (other.along(point) < other.length_ - joint_tolerance) shape.cover(end, other.direction_);
@@ -51,10 +52,6 @@ bool WallShape::is_exposed(std::size_t end, Vec2 point) const {
     const Vec2 out = point - ends_[end];
     const double nearest = std::max({dot(out, inward(end)), dot(out, covers_[end][0]), dot(out, covers_[end][1])});
     return nearest <= seam_overlap * length(out);
-}
-
-Vec2 WallShape::nearest_point(Vec2 point) const {
-    return ends_[0] + direction_ * std::clamp(along(point), 0.0, length_);
 }
 
 Gap WallShape::gap(Vec2 center, double radius) const {
@@ -124,6 +121,7 @@ double WallShape::time_to_pass_an_end(const Parabola& path) const {
 }
 
 double WallShape::time_of_impact(const Parabola& path, double radius, double touch, double end) const {
+    if (stays_clear(path, radius + touch, end)) return never;
     double first = time_to_faces(path, radius, touch);
     const Box reach = widened(path.box_until(end), radius + touch);
     for (std::size_t i = 0; i < 2; ++i) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/physics/geometry/parabola.hpp"
+#include "server/physics/geometry/reach.hpp"
 
 namespace tautline::physics {
 
@@ -18,7 +19,7 @@ struct Gap {
 ///
 /// Where walls join, an end is *covered* from the directions in which the other wall is nearer. A disc never meets
 /// a covered end, so joined walls act as one surface.
-class WallShape {
+class alignas(64) WallShape {
 public:
     explicit WallShape(const Wall& wall);
 
@@ -26,7 +27,27 @@ public:
     static std::vector<WallShape> joined(std::span<const Wall> walls);
 
     [[nodiscard]] Box box() const { return box_around(ends_[0], ends_[1]); }
-    [[nodiscard]] Vec2 nearest_point(Vec2 point) const;
+    [[nodiscard]] Vec2 nearest_point(Vec2 point) const {
+        return ends_[0] + direction_ * std::min(std::max(along(point), 0.0), length_);
+    }
+
+    /// A slanting wall's box is mostly empty, so this rules out much of what overlaps that.
+    [[nodiscard]] bool may_touch(const Reach& reach) const {
+        const Box room = reach.room.exact();
+        const Vec2 center = (room.min + room.max) / 2;
+        const Vec2 away = center - nearest_point(center);
+        const double squared = length_squared(away);
+        return beside(squared, std::abs(away.x) * (room.max.x - center.x) + std::abs(away.y) * (room.max.y - center.y),
+                      reach.radius);
+    }
+
+    /// True only if a path keeps farther than `distance` from the wall until `end`.
+    [[nodiscard]] bool stays_clear(const Parabola& path, double distance, double end) const {
+        const Vec2 away = path.position - nearest_point(path.position);
+        const double closing =
+            std::min(dot(away, path.velocity), 0.0) + std::min(dot(away, path.acceleration), 0.0) * (end / 2);
+        return !beside(length_squared(away), -closing * end, distance);
+    }
 
     /// The distance is `never` towards a covered end.
     [[nodiscard]] Gap gap(Vec2 center, double radius) const;
@@ -46,6 +67,13 @@ public:
     [[nodiscard]] double time_to_pass_an_end(const Parabola& path) const;
 
 private:
+    /// Whether a point at the distance d from the wall could end within `distance` of it by moving m towards it.
+    /// The first two are d^2 and d m, which spares a square root.
+    static bool beside(double squared, double approach, double distance) {
+        const double left = std::max(squared - approach, 0.0);
+        return left * left <= distance * distance * squared;
+    }
+
     [[nodiscard]] double along(Vec2 point) const { return dot(point - ends_[0], direction_); }
     [[nodiscard]] double height(Vec2 point) const { return cross(direction_, point - ends_[0]); }
     [[nodiscard]] bool faces(Vec2 point) const { return along(point) >= 0 && along(point) <= length_; }

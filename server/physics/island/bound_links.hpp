@@ -7,16 +7,6 @@
 
 namespace tautline::physics {
 
-/// How many times too long a sub-step was, by its worst string and its worst contact. Up to 1 is good.
-struct Excess {
-    double strings = 0;
-    double contacts = 0;
-
-    void operator+=(const Excess& other) {
-        *this = {std::max(strings, other.strings), std::max(contacts, other.contacts)};
-    }
-};
-
 /// Takes the held movers through a sub-step of length h by RATTLE, which is what keeps a pendulum's energy:
 ///
 ///     u  = v0 + h/2 (a + F0 n0 / m)     with F0 such that every gap holds at x1 = x0 + h u
@@ -36,6 +26,9 @@ public:
     Excess finish(double& budget);
 
 private:
+    /// Of a radius. More could carry a body past another's centre.
+    static constexpr double max_correction = 0.4;
+
     /// What the rows reported, for the strings and for the rest.
     struct Reports {
         RowReport strings;

@@ -10,16 +10,19 @@
 
 namespace tautline::physics {
 
-/// Set in a Pair's `thing` unless that is a free body too.
 constexpr std::uint32_t dormant_bit = 1U << 30U;
 
 /// The most that drag (1/s) times a step may come to. A body with more is held, and takes sub-steps.
 constexpr double max_drag_step = 0.1;
 
-/// A free body, and a thing near enough for it to touch within the frame.
+/// The place of an awake body (see Neighbours), and that of another near enough for it to touch within the frame.
+/// With `dormant_bit`, `other` is a thing instead.
 struct Pair {
-    std::uint32_t body = 0;
-    std::uint32_t thing = 0;
+    std::uint32_t place = 0;
+    std::uint32_t other = 0;
+
+    [[nodiscard]] bool is_dormant() const { return (other & dormant_bit) != 0; }
+    [[nodiscard]] std::uint32_t thing() const { return other & ~dormant_bit; }
 };
 
 /// Where an awake body is being stepped.
@@ -28,13 +31,13 @@ struct Seat {
     std::uint32_t mover = 0;
 };
 
-/// What one island is made of: indices of bodies and of ties, and its pairs.
+/// What one island is made of.
 struct Members {
     std::uint32_t island = 0;
-    std::span<const std::uint32_t> bodies;
-    std::span<const std::uint32_t> ties;
-    std::span<const Pair> pairs;
-    bool mingles = false;  ///< Its held bodies should be stepped with those in flight next time too.
+    std::span<const std::uint32_t> places;
+    std::span<const std::uint32_t> paths;
+    std::span<const Pair> pairs;  ///< Mostly in the order of `places`.
+    bool mingles = false;         ///< Its held bodies should be stepped with those in flight next time too.
 };
 
 /// The state at the end of a frame, kept apart until every island is known to have stayed clear of the others.
@@ -42,6 +45,7 @@ struct Outcome {
     std::vector<Motion> motions;
     std::vector<std::uint8_t> remembered;
     std::vector<BodyMemory> memories;
+    std::vector<Loads> loads;
     std::vector<StringMemory> string_memories;
 };
 
@@ -49,11 +53,16 @@ struct Outcome {
 struct Frame {
     const State& state;
     const Layout& layout;
-    double start;                 ///< World time, s.
-    double duration;              ///< s
-    const BoxGrid& awake;         ///< Of the bodies' reaches at the start.
-    std::span<const Seat> seats;  ///< By body.
+    double start;                           ///< World time, s.
+    double duration;                        ///< s
+    const BoxGrid& awake;                   ///< Of the bodies' reaches at the start.
+    std::span<const std::uint32_t> bodies;  ///< By place.
+    std::span<const Seat> seats;            ///< By place.
+    std::span<const std::uint32_t> places;  ///< By body; kept only while a string is awake.
     bool reports_events;
+
+    /// Whether zones are being watched, which takes Waypoints.
+    [[nodiscard]] bool traces_paths() const { return reports_events && state.zones.size() > 0; }
 };
 
 /// A point on a body's path, and the acceleration with which it came there.
@@ -68,18 +77,18 @@ struct Waypoint {
 struct Findings {
     Scratch<Event> events;
     Scratch<Waypoint> waypoints;        ///< Only if zones are being watched.
-    Scratch<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first.
-    Scratch<std::uint32_t> trespasses;  ///< Bodies outside the island that such a reach overlaps.
+    Scratch<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first, with their places.
+    Scratch<std::uint32_t> trespasses;  ///< What such a reach overlaps outside the island, as in `Pair::other`.
 };
 
-/// Where a body's centre may go in `duration`: within `box`, which holds its path, and some way beyond, since a push
-/// may turn it. Widened by its radius, this is its *reach*.
-inline Box room_of(const Box& box, const Parabola& path, double radius, double duration) {
-    constexpr double skin = 0.05;  // Of the radius.
-    constexpr double turn = 0.1;   // Of the distance that it travels.
+/// Where a body's centre may go in `duration` is its *room*: within `box`, which holds its path, and some way beyond,
+/// since a push may turn it. One in flight is turned further, and its links cost less, as they have no rows.
+inline Reach reach_of(const Box& box, const Parabola& path, double radius, double duration, bool in_flight) {
+    const double skin = in_flight ? 0.2 : 0.05;  // Of the radius.
+    constexpr double turn = 0.1;                 // Of the distance that it travels.
     const double travel = (std::abs(path.velocity.x) + std::abs(path.velocity.y)) * duration;
     const double fall = (std::abs(path.acceleration.x) + std::abs(path.acceleration.y)) * duration * duration;
-    return widened(box, skin * radius + std::min(turn * travel + fall, 2 * radius));
+    return Reach::of(widened(box, skin * radius + std::min(turn * travel + fall, 2 * radius)), radius);
 }
 
 }  // namespace tautline::physics

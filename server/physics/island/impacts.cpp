@@ -25,6 +25,8 @@ constexpr std::size_t max_rows_to_cut = 250;
 constexpr double elastic = 0.85;
 constexpr double sliding = 0.999;  // Of the most friction that a contact can give.
 
+constexpr std::size_t fetching_island = 2000;  // Movers; a smaller one stays in the nearest caches.
+
 }  // namespace
 
 void Impacts::start() {
@@ -32,12 +34,20 @@ void Impacts::start() {
     work_ = cut_work_ = 0;
     budget_ = base_budget + budget_per_link * island_.links.size();
     const double duration = island_.frame().duration;
-    for (std::uint32_t i = 0; i < island_.links.size() && island_.rows.count < island_.links.size(); ++i) {
-        const Link& link = island_.links[i];
-        if (link.watched()) continue;
-        const double time = time_to_close(link, island_.settled_line_of(link), duration);
-        if (time <= duration) wave_.push_back({time, i, link.stamp, 0});
+    const auto foresee = [&](std::uint32_t index, bool newly_loaded) {
+        const Link& link = island_.links[index];
+        if (link.watched()) return;
+        const Parabola line = island_.settled_line_of(link);
+        if (newly_loaded) island_.check_overlap(index, line.position);
+        const double time = island_.time_to_close(link, line, duration);
+        if (time <= duration) wave_.push_back({time, index, link.stamp, 0});
+    };
+    for (const Island::Region& region : std::span(island_.regions).first(island_.rows.region_count())) {
+        wave_.insert(wave_.end(), region.foreseen.begin(), region.foreseen.end());
+        for (const std::uint32_t index : region.close.items()) foresee(index, true);
     }
+    for (auto index = static_cast<std::uint32_t>(island_.loaded_links()); index < island_.links.size(); ++index)
+        foresee(index, false);
     queue_.start(wave_, duration);
 }
 
@@ -68,13 +78,13 @@ double Impacts::time_to_change(const RowRef& row) const {
                                        : stop;
 }
 
-void Impacts::predict(std::uint32_t index) {
+[[gnu::flatten]] void Impacts::predict(std::uint32_t index) {
     Link& link = island_.links[index];
     ++link.stamp;
     const double horizon = (link.watched() ? island_.substep_end : island_.frame().duration) - island_.now;
     const double delay = link.watched() && island_.row(link).is_bound()
                              ? time_to_jolt(link, island_.row(link))
-                             : time_to_close(link, island_.line_of(link), horizon);
+                             : island_.time_to_close(link, island_.line_of(link), horizon);
     if (delay <= horizon) queue_.push({island_.now + delay, index, link.stamp, island_.substep_number});
 }
 
@@ -82,14 +92,10 @@ void Impacts::predict(std::uint32_t index) {
 bool Impacts::is_current(const Entry& entry) const {
     const Link& link = island_.links[entry.link];
     const std::uint16_t number = island_.substep_number;
-    return entry.stamp == link.stamp &&
-           (!link.watched() || entry.substep_number == number || link.watched_since == number);
-}
-
-inline double Impacts::time_to_close(const Link& link, const Parabola& line, double horizon) const {
-    const double touch = island_.touch(link);
-    if (link.kind == LinkKind::wall) return island_.wall(link).time_of_impact(line, link.span, touch, horizon);
-    return time_to_circle(line, link.span, link.is_string() ? -1 : 1, touch, horizon);
+    if (entry.stamp != link.stamp) return false;
+    if (!link.watched() || entry.substep_number == number) return true;
+    const RowRef row = island_.row(link);
+    return row.batch.since[row.lane] == number;
 }
 
 /// A bound link has an impact only when something has knocked it shut: that is what carries a Newton's cradle.
@@ -99,7 +105,7 @@ double Impacts::time_to_jolt(const Link& link, const RowRef& row) const {
     if (speed <= row[&Batch::rest_speed] + island_.speed_noise(link) || is_spent(link, row[&Batch::restitution]))
         return never;
     if (row[&Batch::force] > 0) return row[&Batch::restitution] > 0 ? 0 : never;
-    return time_to_close(link, line, island_.substep_end - island_.now);
+    return island_.time_to_close(link, line, island_.substep_end - island_.now);
 }
 
 /// A row's rest speed also allows for its load, and for its ends being held up.
@@ -134,17 +140,30 @@ bool Impacts::pop_wave() {
     return !wave_.empty();
 }
 
-/// Impacts fall all over a large island, so each would otherwise wait for memory three times in a row.
+/// Impacts fall all over a large island, so each would otherwise wait for memory many times in a row. What an impact
+/// will read is asked for in stages, each of which finds its addresses in what the one before brought.
 void Impacts::fetch_ahead() const {
     const std::span<const Entry> upcoming = queue_.upcoming();
-    if (upcoming.size() < 4) return;
-    prefetch(island_.links[upcoming[3].link]);
-    for (const std::uint32_t end : {island_.links[upcoming[2].link].a, island_.links[upcoming[2].link].b})
-        prefetch(island_.movers[end]);
-    for (const std::uint32_t end : {island_.links[upcoming[1].link].a, island_.links[upcoming[1].link].b}) {
-        prefetch(island_.traits(island_.movers[end]));
-        if (end != 0) prefetch(island_.links[island_.movers[end].first_link]);
+    constexpr std::size_t stage = 2;  // Impacts.
+    if (upcoming.size() <= 4 * stage || island_.movers.size() < fetching_island) return;
+    const auto for_each_end = [&](std::size_t stages, auto visit) {
+        const Link& link = island_.links[upcoming[stages * stage].link];
+        visit(link.a);
+        visit(link.b);
+    };
+    const auto fetch_beyond = [&](std::uint32_t end) {
+        const Link& link = island_.links[island_.movers[end].first_link];
+        prefetch(island_.movers[link.other_than(end)]);
+        prefetch(island_.links[std::min(link.next_of(end), island_.movers[end].first_link)]);
+    };
+    prefetch(island_.links[upcoming[4 * stage].link]);
+    if (const Link& link = island_.links[upcoming[3 * stage].link]; link.kind == LinkKind::wall) {
+        prefetch(island_.wall(link));
+        prefetch(island_.frame().state.walls.parts[link.source & ~wall_bit]);
     }
+    for_each_end(3, [&](std::uint32_t end) { prefetch(island_.movers[end]); });
+    for_each_end(2, [&](std::uint32_t end) { prefetch(island_.links[island_.movers[end].first_link]); });
+    for_each_end(1, fetch_beyond);
 }
 
 bool Impacts::cut_before_wave() {
@@ -183,11 +202,13 @@ void Impacts::take_wave() {
         leave(hit);
     }
     for (const std::uint32_t mover : struck_) island_.make_room(mover, island_.steer(mover));
+    const std::uint32_t done = island_.fresh_mark();
     for (const std::uint32_t mover : struck_) {
         island_.for_each_link_of(mover, [&](std::uint32_t link) {
-            predict(link);
+            if (island_.movers[island_.links[link].other_than(mover)].mark != done) predict(link);
             ++work_;
         });
+        island_.movers[mover].mark = done;
     }
     for (const Hit& hit : hits_) {
         if (hit.impulse == 0) predict(hit.link);
@@ -254,7 +275,8 @@ void Impacts::release(const Link& link, bool midway) {
         const Vec2 force = row.normal() * row[&Batch::force] + perpendicular(row.normal()) * row[&Batch::side_force];
         island_.holds[link.a].link_acceleration += force * island_.movers[link.a].inverse_mass;
         island_.holds[link.b].link_acceleration -= force * island_.movers[link.b].inverse_mass;
-        row[&Batch::force] = row[&Batch::side_force] = 0;
+        row[&Batch::force] = 0;
+        row.set(&Batch::side_force, 0);
     }
     row.set_bound(false);
 }
@@ -262,11 +284,8 @@ void Impacts::release(const Link& link, bool midway) {
 void Impacts::report(const Link& link, const Hit& hit) {
     const State& state = island_.frame().state;
     const Mover& mover = island_.movers[link.b];
-    Impact impact{state.bodies.ids[mover.body],
-                  {},
-                  hit.impulse,
-                  mover.path.position - hit.normal * island_.traits(mover).radius,
-                  hit.normal};
+    Impact impact{
+        state.bodies.ids[mover.body], {}, hit.impulse, mover.path.position - hit.normal * mover.radius, hit.normal};
     if (link.kind == LinkKind::wall) {
         impact.other = state.walls.ids[link.source & ~wall_bit];
     } else {

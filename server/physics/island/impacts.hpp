@@ -29,7 +29,7 @@ private:
     using Entry = ImpactQueue::Entry;
 
     void predict(std::uint32_t index);
-    [[nodiscard]] double time_to_close(const Link& link, const Parabola& line, double horizon) const;
+
     [[nodiscard]] double time_to_change(const RowRef& row) const;
     [[nodiscard]] bool is_current(const Entry& entry) const;
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const;

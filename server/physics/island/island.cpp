@@ -24,7 +24,7 @@ void Island::hold(std::uint32_t mover) {
         ++held_count;
         // A push on one end of a row of touching bodies must reach the other end in the same solve.
         for_each_link_of(index, [&](std::uint32_t i) {
-            if (!links[i].watched() && watch(i) < touching * links[i].size)
+            if (!links[i].watched() && watch(i) < touching * shape(links[i]).size)
                 to_hold_.push_back(links[i].other_than(index));
         });
     }
@@ -38,7 +38,7 @@ void Island::invite(std::uint32_t index) {
     regions[rows.region_of(index)].active.push_back(index);
     rows.total_mass += 1 / movers[index].inverse_mass;
     advance(movers[index], now);
-    start_hold(index);
+    extremes_ += start_hold(index, traits(movers[index]).acceleration);
     present(index);
 }
 
@@ -54,8 +54,8 @@ double Island::watch(std::uint32_t index) {
     const Gap gap = gap_of(link, line.position);
     own.set_normal(gap.normal);
     own[&Batch::floor] = std::min(gap.distance, 0.0);
-    own[&Batch::rest_speed] = rest_speed(link, own[&Batch::restitution], gap.normal, line);
-    own[&Batch::pressing] = std::max(movers[link.a].pull, movers[link.b].pull);
+    own.set(&Batch::rest_speed, rest_speed(link, own[&Batch::restitution], gap.normal, line));
+    own.set(&Batch::pressing, std::max(movers[link.a].pull, movers[link.b].pull));
     return gap.distance;
 }
 
@@ -92,9 +92,20 @@ Vec2 Island::parting_direction(const Link& link) const {
     return direction / length(direction);
 }
 
-void Island::set_taut(Link& link, bool taut, double impulse) {
-    if (std::exchange(link.taut, taut) == taut || !frame_->reports_events) return;
-    const StringId id = frame_->state.strings.ids[link.source];
+void Island::check_overlap(std::uint32_t index, Vec2 line) {
+    const Link& link = links[index];
+    if (link.kind == LinkKind::wall) line -= wall(link).nearest_point(line);
+    const LinkShape own = shape(link);
+    const double nearest = own.span - slop_of(link.kind) * own.size;
+    if (length_squared(line) >= nearest * nearest) return;
+    overlapping.push_back(index);
+    tangled = true;
+}
+
+void Island::set_taut(const Link& link, bool taut, double impulse) {
+    Tether& tether = tethers[link.source];
+    if (std::exchange(tether.taut, taut) == taut || !frame_->reports_events) return;
+    const StringId id = frame_->state.strings.ids[tether.string];
     events.push_back(taut ? Event{frame_->start + now, StringTaut{id, impulse}}
                           : Event{frame_->start + now, StringSlack{id}});
 }

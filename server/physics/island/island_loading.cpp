@@ -1,4 +1,6 @@
 // How an Island is copied out of the world.
+#include <bit>
+
 #include "server/physics/island/island.hpp"
 #include "server/physics/prefetch.hpp"
 
@@ -9,225 +11,310 @@ namespace {
 constexpr std::size_t spare_links = 20'000;
 constexpr std::size_t spare_links_per_body = 16;
 
-constexpr std::size_t fetch_distance = 12;  // Movers.
-constexpr double position_noise = 1e-15;    // Of a coordinate.
+constexpr Load no_load;
+
+/// Where the pairs of the movers from `mover` on begin. Pairs that are out of order only make this a poorer guess; it
+/// still never falls as `mover` rises.
+std::size_t first_pair_of(std::uint32_t mover, std::span<const Pair> pairs, std::span<const Seat> seats) {
+    std::size_t low = 0;
+    for (std::size_t high = pairs.size(); low < high;) {
+        const std::size_t middle = (low + high) / 2;
+        if (seats[pairs[middle].place].mover < mover) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
 
 }  // namespace
 
-inline void Island::Extremes::operator+=(const Extremes& other) {
-    coordinate = std::max(coordinate, other.coordinate);
-    drag = std::max(drag, other.drag);
-    least_inverse_mass = std::min(least_inverse_mass, other.least_inverse_mass);
-    most_inverse_mass = std::max(most_inverse_mass, other.most_inverse_mass);
-    pull = std::max(pull, other.pull);
-    held |= other.held;
-    resisted |= other.resisted;
-    if (other.pace.substeps > 1) take_pace(other.pace);
-}
-
-void Island::Extremes::take_pace(const Pace& other) {
-    if (std::pair(other.substeps, pace.easy_frames) > std::pair(pace.substeps, other.easy_frames)) pace = other;
-}
-
+/// Each region is loaded whole while it is in the cache. What it leaves over is links that reach outside it.
 void Island::load(const Frame& frame, const Members& members, Workers* workers) {
     frame_ = &frame;
     id_ = members.island;
-    traces_paths_ = frame.reports_events && frame.state.zones.size() > 0;
+    places_ = members.places;
+    traces_paths_ = frame.traces_paths();
     now = substep_start = 0;
     substep_number = 0;
     last_mark_ = 0;
+    held_count = 0;
     tangled = jolted = anchored = has_points_ = false;
     events.clear();
     waypoints.clear();
     trespasses.clear();
     overlapping.clear();
     guests.clear();
-    later_reaches_.reset(2 * frame.awake.typical_size(), members.bodies.size());
-    rows.reset(members.bodies.size() + 1, traces_paths_ ? nullptr : workers);  // Waypoints go on one list.
+    later_reaches_.reset(2 * frame.awake.typical_size(), places_.size());
+    rows.reset(places_.size() + 1, traces_paths_ ? nullptr : workers);  // Waypoints go on one list.
 
     if (regions.size() < rows.region_count()) regions.resize(rows.region_count());
-    movers.resize(members.bodies.size() + 1);
+    movers.resize(places_.size() + 1);
     movers[0] = {};
-    links.resize(members.ties.size() + members.pairs.size());
-    max_links_ = links.size() + spare_links + spare_links_per_body * movers.size();
-    extremes_ = rows.sum_over_regions([&](std::size_t region) { return load_movers(region, members.bodies); });
-    rounding = position_noise * extremes_.coordinate;
-    load_strings(members.ties);
-    rows.for_each_region([&](std::size_t region) {
-        const auto start = [&](std::size_t of) { return members.pairs.size() * of / rows.region_count(); };
-        for (std::size_t i = start(region); i < start(region + 1); ++i) {
-            make_contact(links[members.ties.size() + i], members.pairs[i].body, members.pairs[i].thing & ~dormant_bit);
-        }
+    for (const std::uint32_t path : members.paths) rows.string_count += frame.layout.paths[path].count;
+    const auto first_contact = static_cast<std::uint32_t>(rows.string_count);
+    loaded_links_ = first_contact + members.pairs.size();
+    links.resize(loaded_links_);
+    max_links_ = loaded_links_ + spare_links + spare_links_per_body * movers.size();
+    extremes_ = {};
+    needs_ = rows.sum_over_regions([&](std::size_t region) {
+        const Needs needs = load_movers(region);
+        load_contacts(region, members.pairs, first_contact);
+        return needs;
     });
+    load_strings(members.paths);
+    for (Region& region : std::span(regions).first(rows.region_count())) {
+        for (const std::uint32_t index : region.flagged) {
+            const Pair& pair = members.pairs[index - first_contact];
+            const std::uint32_t mover = frame.seats[pair.place].mover;
+            if (pair.is_dormant()) {
+                join_to_thing(index, mover, pair.thing());
+            } else {
+                join_discs(index, mover, frame.seats[pair.other].mover);
+            }
+            const Link& link = links[index];
+            take_in(index, region, rows.section_for(link.kind, link.a, link.b));
+        }
+    }
+    if (needs_.held) load_holds();
+}
 
-    held_count = 0;
-    const bool holds_any = extremes_.held || !members.ties.empty();
-    for (std::uint32_t index = 0; index < links.size(); ++index) {
-        attach(index);
-        Link& link = links[index];
-        if (!holds_any || !(movers[link.a].held() || movers[link.b].held())) {
-            check_overlap(index, settled_line_of(link).position);
+[[gnu::flatten]] Island::Needs Island::load_movers(std::size_t region) {
+    // In locals, which the stores below cannot be suspected of changing.
+    const Traits* const all_traits = frame_->layout.traits.data();
+    const Motion* const motions = frame_->state.motions.data();
+    const BodyMemory* const memories = frame_->state.memories.data();
+    const std::uint8_t* const remembered = frame_->state.remembered.data();
+    const BoxGrid::Rooms rooms = frame_->awake.rooms();
+    regions[region].active.clear();
+    Needs needs;
+    for_each_body_in(
+        region,
+        [&](std::uint32_t body) {
+            prefetch(all_traits[body]);
+            prefetch(motions[body]);
+            if (remembered[body] != 0) prefetch(memories[body]);
+        },
+        [&](std::uint32_t place, std::uint32_t body, Mover& mover) {
+            // Field by field, since a whole Mover would be built on the stack and then copied.
+            const Traits& traits = all_traits[body];
+            mover.path.position = motions[body].position;
+            mover.path.velocity = motions[body].velocity;
+            mover.path.acceleration = traits.acceleration;
+            mover.clock = 0;
+            mover.radius = traits.radius;
+            mover.room = traits.radius > 0 ? rooms[place] : CoarseBox::around(widened({}, never));
+            mover.inverse_mass = traits.inverse_mass;
+            mover.material = {traits.restitution, traits.friction};
+            mover.first_link = no_link;
+            mover.body = body;
+            mover.mark = 0;
+            mover.pull = traits.pull;
+            mover.strings = traits.strings;
+            mover.resisted = traits.resisted;
+            mover.role = Role::free;
+            mover.walls = 0;
+            mover.supports = 0;
+            mover.load_count = 0;
+            mover.searches = 0;
+            if (remembered[body] != 0 || traits.strings > 0 || traits.resisted) recall(mover, needs);
+        });
+    return needs;
+}
+
+/// For a mover that may be in more than free flight.
+inline void Island::recall(Mover& mover, Needs& needs) const {
+    const State& state = frame_->state;
+    bool held = mover.strings > 0;
+    if (state.remembered[mover.body] != 0) {
+        const BodyMemory& memory = state.memories[mover.body];
+        mover.supports = static_cast<std::uint8_t>(memory.supports);
+        mover.load_count = static_cast<std::uint8_t>(memory.load_count);
+        if (memory.supports > 0) prefetch(state.loads[mover.body]);
+        needs.pace = pace::finer(needs.pace, memory.pace);
+        held |= memory.supports > 0;
+    }
+    if (mover.resisted) {
+        const double drag = state.bodies.parts[mover.body].drag;
+        needs.resisted = true;
+        needs.drag = std::max(needs.drag, drag);
+        held |= drag * frame_->duration > max_drag_step;
+    }
+    mover.role = held ? Role::held : Role::free;
+    needs.held |= held;
+}
+
+[[gnu::flatten]] void Island::load_contacts(std::size_t region, std::span<const Pair> pairs, std::uint32_t first_link) {
+    const std::span<const Seat> seats = frame_->seats;
+    const std::uint32_t first = rows.region_start(region);
+    const std::uint32_t last = rows.region_start(region + 1);
+    const auto is_inside = [&](std::uint32_t place) { return seats[place].mover - first < last - first; };
+    Region& own = regions[region];
+    own.flagged.clear();
+    own.close.clear();
+    for (std::size_t i = first_pair_of(first, pairs, seats), end = first_pair_of(last, pairs, seats); i < end; ++i) {
+        const auto index = static_cast<std::uint32_t>(first_link + i);
+        const Pair& pair = pairs[i];
+        if (pair.is_dormant() || !is_inside(pair.place) || !is_inside(pair.other)) {
+            own.flagged.push_back(index);
             continue;
         }
-        link.section = rows.section_for(link.kind, link.a, link.b);
-        rows.sections()[link.section].links.push_back(index);
-        for (const std::uint32_t end : {link.a, link.b}) {
-            if (end == 0 || movers[end].role != Role::free) continue;
-            movers[end].role = Role::guest;
-            guests.push_back(end);
+        join_discs(index, seats[pair.place].mover, seats[pair.other].mover);
+        take_in(index, own, static_cast<std::uint8_t>(1 + region));
+    }
+    foresee(own);
+}
+
+/// A resisted mover has yet to be steered, and an overlap has to be noted, so those links stay in `close`.
+inline void Island::foresee(Region& region) const {
+    region.foreseen.clear();
+    std::size_t kept = 0;
+    for (const std::uint32_t index : region.close.items()) {
+        const Link& link = links[index];
+        const Parabola line = settled_line_of(link);
+        const double span = shape(link).span;
+        if (movers[link.a].resisted || movers[link.b].resisted || length_squared(line.position) < span * span) {
+            region.close.items()[kept++] = index;
+        } else if (const double time = time_to_close(link, line, frame_->duration); time <= frame_->duration) {
+            region.foreseen.push_back({time, index, 0, 0});
         }
     }
-    if (holds_any) load_rows();
+    region.close.resize(kept);
 }
 
-Island::Extremes Island::load_movers(std::size_t region, std::span<const std::uint32_t> bodies) {
+void Island::load_strings(std::span<const std::uint32_t> paths) {
     const State& state = frame_->state;
-    const double duration = frame_->duration;
-    regions[region].active.clear();
-    Extremes extremes;
-    for (std::uint32_t index = rows.region_start(region); index < rows.region_start(region + 1); ++index) {
-        const std::uint32_t ahead = bodies[std::min<std::size_t>(index + fetch_distance, bodies.size() - 1)];
-        prefetch(frame_->layout.traits[ahead]);
-        prefetch(state.motions[ahead]);
-        if (state.remembered[ahead] != 0) prefetch(state.memories[ahead]);
-        const std::uint32_t body = bodies[index - 1];
-        const Traits& traits = frame_->layout.traits[body];
-        const Motion& motion = state.motions[body];
-        const Parabola path{motion.position, motion.velocity, traits.acceleration};
-        const double drag = traits.resisted ? state.bodies.parts[body].drag : 0;
-        const bool held =
-            (state.remembered[body] != 0 && state.memories[body].supports > 0) || drag * duration > max_drag_step;
-        Mover& mover = movers[index];
-        mover.path = path;
-        mover.clock = 0;
-        mover.inverse_mass = traits.inverse_mass;
-        mover.radius = traits.radius;
-        mover.first_link = no_link;
-        mover.body = body;
-        mover.mark = 0;
-        mover.pull = traits.pull;
-        mover.role = held ? Role::held : Role::free;
-        mover.resisted = traits.resisted;
-        mover.near_wall = mover.knows_room = false;
-        mover.strings = 0;
-        mover.searches = 0;
-        extremes += {std::abs(path.position.x) + std::abs(path.position.y),
-                     drag,
-                     traits.inverse_mass,
-                     traits.inverse_mass,
-                     traits.pull,
-                     held,
-                     traits.resisted};
-        if (state.remembered[body] != 0) extremes.take_pace(state.memories[body].pace);
-    }
-    return extremes;
-}
-
-void Island::load_strings(std::span<const std::uint32_t> ties) {
-    const State& state = frame_->state;
-    rows.string_count = ties.size();
-    for (std::uint32_t index = 0; index < ties.size(); ++index) {
-        const Tie& tie = frame_->layout.ties[ties[index]];
-        const double length = state.strings.parts[tie.string].length;
-        Link& link = links[index];
-        link = {.offset = tie.offset,
-                .span = length,
-                .size = static_cast<float>(length),
-                .source = tie.string,
-                .kind = LinkKind::string,
-                .taut = state.string_memories[tie.string].taut != 0};
-        const auto end_at = [&](std::uint32_t body, double side, bool new_to_chain) {
-            if (frame_->layout.traits[body].inverse_mass == 0) {
-                link.offset += state.motions[body].position * side;
+    const Layout& layout = frame_->layout;
+    tethers.resize(rows.string_count);
+    std::uint32_t index = 0;
+    for (const std::uint32_t number : paths) {
+        const Path& path = layout.paths[number];
+        rows.chains.push_back({index, path.count});
+        rows.chains_meet = rows.chains_meet || !path.alone;
+        for (const Tie& tie : layout.ties_of(path)) {
+            Tether& tether = tethers[index];
+            tether = {tie.offset, state.strings.parts[tie.string].length, tie.string,
+                      state.string_memories[tie.string].taut != 0};
+            const auto end_at = [&](std::uint32_t body, double side) {
+                if (layout.traits[body].inverse_mass > 0) return frame_->seats[frame_->places[body]].mover;
+                tether.offset += state.motions[body].position * side;
                 return 0U;
+            };
+            const std::uint32_t first_end = end_at(tie.a, -1);
+            join(index, first_end, end_at(tie.b, 1), index, LinkKind::string);
+            links[index].section = 0;
+            const RowRef row = make_row(index);
+            row[&Batch::force] = state.string_memories[tie.string].tension;
+            // Each string stiffens its ends sideways. A net's four do so two each way, as a rope's two do; more add up.
+            const Mover& a = movers[links[index].a];
+            const Mover& b = movers[links[index].b];
+            if (std::max(a.strings, b.strings) > 4) {
+                const auto shaken = [](const Mover& end) {
+                    return end.inverse_mass * std::max(end.strings / 4.0, 1.0);
+                };
+                row.set(&Batch::hub, (shaken(a) + shaken(b)) / (a.inverse_mass + b.inverse_mass));
             }
-            const std::uint32_t mover = frame_->seats[body].mover;
-            rows.chains_meet = rows.chains_meet || (movers[mover].strings > 0 && new_to_chain);
-            if (movers[mover].strings < std::numeric_limits<std::uint16_t>::max()) ++movers[mover].strings;
-            movers[mover].role = Role::held;
-            return mover;
-        };
-        link.a = end_at(tie.a, -1, !tie.continues_path);
-        link.b = end_at(tie.b, 1, true);
-        if (!tie.continues_path) rows.chains.push_back({index, 0});
-        ++rows.chains.back().count;
-    }
-}
-
-void Island::make_contact(Link& link, std::uint32_t body, std::uint32_t thing) const {
-    const std::vector<Traits>& all = frame_->layout.traits;
-    link = {};
-    if ((thing & wall_bit) != 0) {
-        link.kind = LinkKind::wall;
-        link.span = all[body].radius;
-        link.size = static_cast<float>(link.span);
-    } else {
-        link.span = all[body].radius + all[thing].radius;
-        link.size = static_cast<float>(std::min(all[body].radius, all[thing].radius));
-        if (all[thing].inverse_mass == 0) {
-            link.offset = -frame_->state.motions[thing].position;
-        } else {
-            // The contact belongs to b, the smaller disc; see BodyMemory.
-            const bool swapped =
-                all[thing].radius != all[body].radius ? all[thing].radius < all[body].radius : thing < body;
-            const std::uint32_t both = body ^ thing;
-            body = swapped ? thing : body;
-            thing = both ^ body;
-            link.a = frame_->seats[thing].mover;
+            ++index;
         }
     }
-    link.b = frame_->seats[body].mover;
-    link.source = thing;
 }
 
-void Island::attach(std::uint32_t index) {
+inline void Island::join(std::uint32_t index, std::uint32_t a, std::uint32_t b, std::uint32_t source, LinkKind kind) {
     Link& link = links[index];
-    link.next = {std::exchange(movers[link.a].first_link, index), std::exchange(movers[link.b].first_link, index)};
-    if (link.kind == LinkKind::wall) movers[link.b].near_wall = true;
+    link.a = a;
+    link.b = b;
+    link.next[0] = std::exchange(movers[a].first_link, index);
+    link.next[1] = std::exchange(movers[b].first_link, index);
+    link.source = source;
+    link.stamp = 0;
+    link.impacts = 0;
+    link.section = Link::no_section;
+    link.kind = kind;
 }
 
-void Island::check_overlap(std::uint32_t index, Vec2 line) {
-    const Link& link = links[index];
-    if (link.kind == LinkKind::wall) line -= wall(link).nearest_point(line);
-    const double nearest = link.span - slop_of(link.kind) * link.size;
-    if (length_squared(line) >= nearest * nearest) return;
-    overlapping.push_back(index);
-    tangled = true;
+void Island::join_discs(std::uint32_t index, std::uint32_t mover, std::uint32_t other) {
+    // The contact belongs to b, the smaller disc; see Loads. Which that is, is a coin toss, so there is no branch.
+    const Mover& one = movers[mover];
+    const Mover& two = movers[other];
+    const auto swapped =
+        static_cast<std::uint32_t>(two.radius < one.radius) |
+        (static_cast<std::uint32_t>(two.radius <= one.radius) & static_cast<std::uint32_t>(two.body < one.body));
+    const std::uint32_t a = other ^ ((mover ^ other) & -swapped);
+    join(index, a, mover ^ other ^ a, movers[a].body, LinkKind::contact);
 }
 
-void Island::load_rows() {
+void Island::join_to_thing(std::uint32_t index, std::uint32_t mover, std::uint32_t thing) {
+    const bool is_wall = (thing & wall_bit) != 0;
+    join(index, 0, mover, thing, is_wall ? LinkKind::wall : LinkKind::contact);
+    if (is_wall && movers[mover].walls < Mover::many_walls) ++movers[mover].walls;
+}
+
+/// Gives a contact a row in `section` if either end is held.
+inline void Island::take_in(std::uint32_t index, Region& region, std::uint8_t section) {
+    Link& link = links[index];
+    Mover& a = movers[link.a];
+    Mover& b = movers[link.b];
+    if (!a.held() && !b.held()) {
+        region.close.push_back_if(may_close(link), index);
+        return;
+    }
+    link.section = section;
+    const RowRef row = make_row(index);
+    if (b.held() && (link.a == 0 || a.held())) {
+        recall_force(link, row);
+    } else if (Mover& other = b.held() ? a : b; link.a != 0) {
+        other.role = Role::guest;
+    }
+}
+
+/// Rules out most links, by a line that lies below the squared distance.
+inline bool Island::may_close(const Link& link) const {
+    constexpr double margin = 1.001;  // Far more than `touch`, which is not known yet.
+    if (movers[link.a].resisted || movers[link.b].resisted) return true;
+    if (link.kind == LinkKind::wall)
+        return !wall(link).stays_clear(movers[link.b].path, margin * movers[link.b].radius, frame_->duration);
+    const Parabola line = settled_line_of(link);
+    const double span = shape(link).span;
+    const double duration = frame_->duration;
+    // Twice the part of each that is below zero, without a branch.
+    const double speed = dot(line.position, line.velocity);
+    const double gain = dot(line.position, line.acceleration);
+    const double closing = (speed - std::abs(speed)) + (gain - std::abs(gain)) * (duration / 2);
+    return length_squared(line.position) + closing * duration <= margin * span * span;
+}
+
+void Island::load_holds() {
     struct Total {
         double mass = 0;
         std::size_t held = 0;
+        Extremes extremes;
 
-        void operator+=(const Total& other) { *this = {mass + other.mass, held + other.held}; }
+        void operator+=(const Total& other) {
+            mass += other.mass;
+            held += other.held;
+            extremes += other.extremes;
+        }
     };
     allocate_points();
-    const Total total = rows.sum_over_regions([&](std::size_t region) {
+    const Total total = rows.sum_over_regions([&](std::size_t number) {
+        Region& region = regions[number];
+        region.flagged.clear();
         Total sum;
-        for (std::uint32_t index = rows.region_start(region); index < rows.region_start(region + 1); ++index) {
-            if (movers[index].role == Role::free) continue;
-            regions[region].active.push_back(index);
-            start_hold(index);
-            sum += {1 / movers[index].inverse_mass, movers[index].held() ? 1U : 0U};
-        }
+        for_each_in(number, [&](std::uint32_t index, const Mover& mover) {
+            if (mover.role == Role::free) return;
+            region.active.push_back(index);
+            if (!mover.held()) region.flagged.push_back(index);
+            sum += {1 / mover.inverse_mass, mover.held() ? 1U : 0U, start_hold(index, mover.path.acceleration)};
+        });
         return sum;
     });
     rows.total_mass = total.mass;
     held_count = total.held;
-
-    const auto fill = [&](Section& section) {
-        if (section.links.size() > Batch::width * Batch::width) section.expect(section.links.size());
-        for (const std::uint32_t index : section.links) recall_force(links[index], make_row(index));
-    };
-    const std::span<Section> sections = rows.sections();
-    rows.for_each_region([&](std::size_t region) { fill(sections[1 + region]); });
-    fill(sections.front());
-    for (Section& section : sections.last(2)) fill(section);
-    for (Section& section : sections) {
-        rows.count += section.links.size();
-        section.links.clear();
-    }
+    extremes_ = total.extremes;
+    for (const Region& region : std::span(regions).first(rows.region_count()))
+        guests.insert(guests.end(), region.flagged.begin(), region.flagged.end());
+    for (const Section& section : rows.sections()) rows.count += section.count();
 }
 
 void Island::allocate_points() {
@@ -237,79 +324,48 @@ void Island::allocate_points() {
     holds[0] = {};
 }
 
-/// Most movers in free flight never need theirs.
-void Island::work_out_room(Mover& mover) const {
-    const Motion& start = frame_->state.motions[mover.body];
-    const Parabola path{start.position, start.velocity, traits(mover).acceleration};
-    mover.room = mover.radius > 0 ? room_of(path.box_until(frame_->duration), path, mover.radius, frame_->duration)
-                                  : widened({}, never);
-    mover.knows_room = true;
-}
-
-void Island::start_hold(std::uint32_t index) {
-    Mover& mover = movers[index];
-    if (!mover.knows_room) work_out_room(mover);
-    const State& state = frame_->state;
-    const bool stands = now == 0 && state.remembered[mover.body] != 0;
+Island::Extremes Island::start_hold(std::uint32_t index, Vec2 weight) {
+    const Mover& mover = movers[index];
     holds[index] = {.safe_position = mover.path.position};
     rows.sums[index] = {};
-    rows.weights[index] = traits(mover).acceleration;
-    rows.standings[index] = {stands ? static_cast<double>(state.memories[mover.body].supports) : 0, mover.pull};
+    rows.weights[index] = weight;
+    rows.standings[index] = {now == 0 ? static_cast<double>(mover.supports) : 0, mover.pull};
+    return {rest::noise_in(mover.path.position), mover.inverse_mass, mover.inverse_mass, mover.pull};
 }
 
 RowRef Island::make_row(std::uint32_t index) {
     Link& link = links[index];
     Section& section = rows.sections()[link.section];
     link.row = section.add(link.a, link.b);
-    link.watched_since = substep_number;
+
     const RowRef row = section[link.row];
     const Material stuff = material(link);
+    const LinkShape own = shape(link);
     row.batch.link[row.lane] = index;
+    row.batch.since[row.lane] = substep_number;
     row[&Batch::inverse_mass_a] = movers[link.a].inverse_mass;
     row[&Batch::inverse_mass_b] = movers[link.b].inverse_mass;
     row[&Batch::friction] = stuff.friction;
-    row[&Batch::restitution] = stuff.restitution;
-    row[&Batch::weight] = 1.0 / link.size;
-    row[&Batch::span] = link.span;
-    row.set_offset(link.offset);
-    if (settled_line_of(link).position == Vec2{}) row.set_normal(parting_direction(link));
+    row[&Batch::span] = own.span;
+    row.set(&Batch::restitution, stuff.restitution);
+    row.set(&Batch::weight, 1 / own.size);
+    if (!link.joins_free_discs()) section.set_offset(row, own.offset);
+    if (movers[link.b].path.position - movers[link.a].path.position + own.offset == Vec2{})
+        row.set_normal(parting_direction(link));
     return row;
 }
 
-void Island::recall_force(const Link& link, const RowRef& row) const {
-    const State& state = frame_->state;
-    if (link.is_string()) {
-        row[&Batch::force] = state.string_memories[link.source].tension;
-        if (!rows.chains_meet) return;
-        // Each string stiffens its ends sideways. A net's four do so two each way, as a rope's two do; more add up.
-        const auto shaken = [&](const Mover& end) { return end.inverse_mass * std::max(end.strings / 4.0, 1.0); };
-        const Mover& a = movers[link.a];
-        const Mover& b = movers[link.b];
-        row[&Batch::hub] = (shaken(a) + shaken(b)) / (a.inverse_mass + b.inverse_mass);
-        return;
-    }
+inline void Island::recall_force(const Link& link, const RowRef& row) const {
     const Mover& owner = movers[link.b];
-    if (!owner.held() || (link.a != 0 && !movers[link.a].held()) || state.remembered[owner.body] == 0) return;
-    // Unused places hold no force, so all can be read without a branch to mispredict.
-    float force = 0;
-    float side_force = 0;
-    for (const Load& load : state.memories[owner.body].loads) {
-        const auto matches = static_cast<float>(load.thing == link.source);
-        force += matches * load.force;
-        side_force += matches * load.side_force;
-    }
-    row[&Batch::force] = force;
-    row[&Batch::side_force] = side_force;
-}
-
-Material Island::material(const Link& link) const {
-    if (link.is_string()) return {frame_->state.strings.parts[link.source].restitution, 0};
-    const Traits& own = traits(movers[link.b]);
-    const auto with = [&](const auto& other) {
-        return Material{std::min(own.restitution, other.restitution), std::min(own.friction, other.friction)};
-    };
-    if (link.kind == LinkKind::wall) return with(frame_->state.walls.parts[link.source & ~wall_bit]);
-    return with(frame_->layout.traits[link.source]);
+    const Loads& loads = frame_->state.loads[owner.body];
+    // Without a branch to mispredict.
+    unsigned matches = 1U << owner.load_count;
+    for (std::size_t i = 0; i < loads.size(); ++i) matches |= static_cast<unsigned>(loads[i].thing == link.source) << i;
+    const auto found = static_cast<std::size_t>(std::countr_zero(matches));
+    const std::array<const Load*, 2> choices{&no_load, loads.data() + found};
+    const Load& load = *choices[found < owner.load_count ? 1 : 0];
+    row[&Batch::force] = load.force;
+    row.set(&Batch::side_force, load.side_force);
 }
 
 }  // namespace tautline::physics

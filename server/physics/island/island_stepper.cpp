@@ -1,6 +1,9 @@
 #include "server/physics/island/island_stepper.hpp"
 
-#include "server/physics/island/pace.hpp"
+#include <bit>
+
+#include "server/physics/island/stillness.hpp"
+#include "server/physics/prefetch.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -9,15 +12,6 @@ constexpr int max_redos = 3;
 constexpr double solver_budget = 6e7;  // See Solver; for each second of world time.
 
 constexpr double excess_of_a_gain = 1.5;
-
-constexpr double no_speed = 1e-12;  // m/s
-constexpr float sleep_delay = 0.5;  // s
-// Shares of sqrt(weight x radius) below which a body counts as still. One lodged in a heap has nowhere to go, while
-// one that hangs or slides freely might.
-constexpr double still_if_lodged = 2e-3;
-constexpr double still_if_loose = 1e-4;
-constexpr double still_if_resisted = 1e-6;  // m/s; drag alone would never quite stop it.
-constexpr double size_of_a_point = 0.1;     // m
 
 }  // namespace
 
@@ -30,16 +24,15 @@ bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& ou
         start();
         if (!run_substeps()) continue;
         EnergyLedger ledger(island_);
-        if (ledger.overdraft() > 1) {
+        if (ledger.account().overdraft() > 1) {
             excess_ += island_.rows.string_count > 0 ? Excess{.strings = excess_of_a_gain}
                                                      : Excess{.contacts = excess_of_a_gain};
             if (raise_pace()) continue;
         }
         ledger.settle();
         const bool shifted = island_.tangled && untangler_.run();
-        pace_ = pace::next(pace_, island_, excess_);
-        const bool sleepy = store_movers(ledger, shifted, outcome);
-        store_links(outcome);
+        pace_ = pace::next(pace_, island_.workload(), excess_);
+        const bool sleepy = store(ledger.account(), shifted, outcome);
 
         const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
         append(findings.events, island_.events);
@@ -52,7 +45,7 @@ bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& ou
 
 void IslandStepper::start() {
     const double duration = island_.frame().duration;
-    const pace::Caps caps(island_);
+    const pace::Caps caps(island_.workload());
     const double wanted = std::max<double>(pace_.substeps, std::ceil(island_.top_drag() * duration / max_drag_step));
     pace_.substeps =
         static_cast<std::uint16_t>(std::min(wanted, island_.rows.string_count > 0 ? caps.strings : caps.contacts));
@@ -67,7 +60,7 @@ void IslandStepper::start() {
 /// False if the frame must be done again at the pace that is now set.
 bool IslandStepper::run_substeps() {
     const double duration = island_.frame().duration;
-    const bool at_cap = pace_.substeps >= pace::Caps(island_).contacts || redos_ == max_redos;
+    const bool at_cap = pace_.substeps >= pace::Caps(island_.workload()).contacts || redos_ == max_redos;
     const double budget_rate = solver_budget / (redos_ + 1);
     double budget = budget_rate * duration / 2;
     for (int boundary = 1; island_.now < duration;) {
@@ -89,83 +82,98 @@ bool IslandStepper::run_substeps() {
         (island_.held_count == 0 && !island_.tangled && !island_.traces_paths()))
         return true;
     island_.rows.for_each_region([&](std::size_t region) {
-        for (std::uint32_t i = island_.rows.region_start(region); i < island_.rows.region_start(region + 1); ++i) {
-            island_.advance(island_.movers[i], duration);
-        }
+        island_.for_each_in(region, [&](std::uint32_t, Mover& mover) { island_.advance(mover, duration); });
     });
     return true;
 }
 
 bool IslandStepper::raise_pace() {
     if (redos_ == max_redos || std::max(excess_.strings, excess_.contacts) <= pace::redo_excess) return false;
-    const pace::Caps caps(island_);
+    const pace::Caps caps(island_.workload());
     if (caps.need(excess_, pace_.substeps) <= pace::redo_excess * pace_.substeps) return false;
     pace_ = {caps.substeps_for(excess_, pace_.substeps)};
     return true;
 }
 
-bool IslandStepper::store_movers(const EnergyLedger& ledger, bool shifted, Outcome& outcome) {
-    const State& state = island_.frame().state;
-    const std::uint8_t mark = mingles_ ? remembered_among_flyers : 1;
-    const std::size_t restless = island_.rows.sum_over_regions([&](std::size_t region) {
-        std::size_t count = 0;
-        for (std::uint32_t i = island_.rows.region_start(region); i < island_.rows.region_start(region + 1); ++i) {
-            const Mover& mover = island_.movers[i];
-            const Parabola end = mover.path_from(island_.now);
-            const double speed_squared = length_squared(end.velocity);
-            // Stopping ends in rounding, which would otherwise dwindle through the slow subnormal numbers.
-            const bool stopped = (mover.resisted || mover.held()) && speed_squared < no_speed * no_speed;
-            outcome.motions[mover.body] = {end.position, stopped ? Vec2{} : end.velocity};
-            outcome.remembered[mover.body] = mover.held() ? mark : 0;
-            if (mover.held()) {
-                BodyMemory& memory = outcome.memories[mover.body];
-                memory = {.pace = pace_,
-                          .still_time = shifted ? 0 : still_time(i),
-                          .supports = static_cast<std::uint16_t>(std::min(island_.rows.standings[i].x, 2.0))};
-                ledger.remember(mover, memory);
-                count += memory.still_time < sleep_delay ? 1 : 0;
-                continue;
-            }
-            const double least = mover.resisted ? still_if_resisted : 0;
-            const bool still = speed_squared <= least * least &&
-                               length_squared(state.motions[mover.body].velocity) <= least * least &&
-                               mover.pull <= state.bodies.parts[mover.body].deceleration;
-            count += still ? 0 : 1;
-        }
+/// Returns whether the island may go to sleep.
+bool IslandStepper::store(const EnergyAccount& account, bool shifted, Outcome& outcome) {
+    Rows& rows = island_.rows;
+    const std::size_t restless = rows.sum_over_regions([&](std::size_t region) {
+        const std::size_t count = store_movers(region, account, shifted, outcome);
+        store_loads(rows.contacts_in(region), outcome);
         return count;
+    });
+    store_loads(rows.borders(), outcome);
+    store_loads(rows.walls(), outcome);
+    rows.strings().for_each_row([&](const RowRef& row) {
+        const Tether& tether = island_.tethers[row.link()];
+        outcome.string_memories[tether.string] = {row[&Batch::force], tether.taut ? 1U : 0U};
     });
     return restless == 0 && !shifted;
 }
 
-float IslandStepper::still_time(std::uint32_t index) const {
-    const State& state = island_.frame().state;
-    const Mover& mover = island_.movers[index];
-    const double share = island_.rows.standings[index].x >= 2 ? still_if_lodged : still_if_loose;
-    const double least = mover.resisted ? still_if_resisted : no_speed;
-    const double limit =
-        share * share * island_.top_pull() * (mover.radius > 0 ? mover.radius : size_of_a_point) + least * least;
-    if (std::max(length_squared(mover.path.velocity), length_squared(state.motions[mover.body].velocity)) > limit)
-        return 0;
-    const float before = state.remembered[mover.body] != 0 ? state.memories[mover.body].still_time : 0;
-    return std::min(before + static_cast<float>(island_.frame().duration), sleep_delay);
-}
-
-void IslandStepper::store_links(Outcome& outcome) {
-    island_.rows.sum_over_sections([&](Section& section) {
-        section.for_each_row([&](const RowRef& row) {
-            const double force = row[&Batch::force];
-            if (section.kind() == LinkKind::string) {
-                const Link& link = island_.links[row.link()];
-                outcome.string_memories[link.source] = {force, link.taut ? 1U : 0U};
-            } else if (force > 0) {
-                BodyMemory& memory = outcome.memories[island_.movers[row.b()].body];
-                if (memory.load_count == BodyMemory::max_loads) return;
-                memory.loads[memory.load_count++] = {island_.links[row.link()].source, static_cast<float>(force),
-                                                     static_cast<float>(row[&Batch::side_force])};
+/// Returns 0 if all are ready to sleep.
+[[gnu::flatten]] std::size_t IslandStepper::store_movers(std::size_t region, const EnergyAccount& account, bool shifted,
+                                                         Outcome& outcome) {
+    const Frame& frame = island_.frame();
+    Motion* const motions = outcome.motions.data();
+    std::uint8_t* const remembered = outcome.remembered.data();
+    const double now = island_.now;
+    const bool mostly_held = 2 * island_.held_count > island_.movers.size();
+    std::size_t restless = 0;
+    island_.for_each_body_in(
+        region,
+        [&](std::uint32_t body) {
+            prefetch(motions[body]);
+            if (!mostly_held) return;
+            prefetch(outcome.memories[body]);
+            prefetch(frame.layout.traits[body]);
+            prefetch(frame.state.motions[body]);
+            prefetch(frame.state.memories[body]);
+            prefetch(outcome.loads[body]);
+        },
+        [&](std::uint32_t, std::uint32_t body, const Mover& mover) {
+            const double left = now - mover.clock;
+            const Vec2 velocity = mover.path.velocity_at(left);
+            motions[body].position = mover.path.position_at(left);
+            motions[body].velocity = velocity;
+            if (mover.resisted || mover.held()) motions[body].velocity = stillness::without_noise(velocity);
+            if (mover.held()) {
+                restless += store_memory(mover, account, shifted, outcome) ? 0 : 1;
+            } else {
+                remembered[body] = 0;
+                if (restless == 0 && !stillness::is_still(frame, body, velocity, mover.resisted)) restless = 1;
             }
         });
-        return 0;
-    });
+    return restless;
+}
+
+/// Returns whether the mover is ready to sleep.
+inline bool IslandStepper::store_memory(const Mover& mover, const EnergyAccount& account, bool shifted,
+                                        Outcome& outcome) {
+    const Frame& frame = island_.frame();
+    const auto supports = static_cast<std::uint16_t>(std::min(island_.rows.standings[island_.index_of(mover)].x, 2.0));
+    const float still_time =
+        shifted ? 0 : stillness::still_time(frame, mover.body, mover.path.velocity, supports == 2, island_.top_pull());
+    outcome.remembered[mover.body] = mingles_ ? remembered_among_flyers : 1;
+    BodyMemory& memory = outcome.memories[mover.body];
+    memory = {.pace = pace_, .still_time = still_time, .supports = supports};
+    account.remember(frame, mover.body, memory);
+    return still_time >= stillness::sleep_delay;
+}
+
+void IslandStepper::store_loads(Section& section, Outcome& outcome) {
+    for (const Batch& batch : section.batches()) {
+        prefetch(batch, 4);
+        for (unsigned bits = batch.loaded; bits != 0; bits &= bits - 1) {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
+            const std::uint32_t body = island_.movers[batch.b[lane]].body;
+            std::uint16_t& count = outcome.memories[body].load_count;
+            if (count == outcome.loads[body].size()) continue;
+            outcome.loads[body][count++] = {island_.links[batch.link[lane]].source,
+                                            static_cast<float>(batch.force[lane]), batch.side_force[lane]};
+        }
+    }
 }
 
 }  // namespace tautline::physics

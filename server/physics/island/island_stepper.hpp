@@ -25,9 +25,10 @@ private:
     void start();
     bool run_substeps();
     bool raise_pace();
-    bool store_movers(const EnergyLedger& ledger, bool shifted, Outcome& outcome);
-    [[nodiscard]] float still_time(std::uint32_t index) const;
-    void store_links(Outcome& outcome);
+    bool store(const EnergyAccount& account, bool shifted, Outcome& outcome);
+    std::size_t store_movers(std::size_t region, const EnergyAccount& account, bool shifted, Outcome& outcome);
+    bool store_memory(const Mover& mover, const EnergyAccount& account, bool shifted, Outcome& outcome);
+    void store_loads(Section& section, Outcome& outcome);
 
     Island island_;
     Solver solver_;

@@ -17,25 +17,37 @@ enum class Role : std::uint8_t {
     held,   ///< It has a string or a bound link. It stops at every sub-step, and each of its links has a row.
 };
 
+struct Material {
+    double restitution = 0;
+    double friction = 0;
+};
+
 /// A free body while its island is stepped. Mover 0 is the ground, which stands in for walls and fixed bodies.
 struct alignas(64) Mover {
+    static constexpr std::uint8_t many_walls = 0xFF;
+
+    // All that a prediction reads.
     Parabola path;     ///< From `clock` on.
     double clock = 0;  ///< s into the frame.
-    double inverse_mass = 0;
-
-    Box room;  ///< Where its centre may go before it must look for new neighbours; see `Island::work_out_room`.
     double radius = 0;
+
+    CoarseBox room;  ///< Where its centre may go before it must look for new neighbours.
+    double inverse_mass = 0;
+    Material material;
     std::uint32_t first_link = no_link;
     std::uint32_t body = 0;
     std::uint32_t mark = 0;  ///< Scratch; see `Island::fresh_mark`.
-    float pull = 0;          ///< As in Traits.
-    Role role = Role::free;
-    bool resisted = false;
-    bool near_wall = false;
+    float pull = 0;          ///< As in Traits, as are the next two.
     std::uint16_t strings = 0;
-    bool knows_room = false;
+    bool resisted = false;
+    Role role = Role::free;
+    std::uint8_t walls = 0;     ///< That it is linked to, up to `many_walls`.
+    std::uint8_t supports = 0;  ///< As in BodyMemory at the start of the frame, as is the next.
+    std::uint8_t load_count = 0;
     std::uint8_t searches = 0;  ///< For new neighbours, in this frame.
 
+    [[nodiscard]] bool has_room_for(const Box& box) const { return encloses(room.exact(), box); }
+    [[nodiscard]] bool has_room_at(Vec2 point) const { return encloses(room.exact(), point); }
     [[nodiscard]] bool held() const { return role == Role::held; }
     [[nodiscard]] Parabola path_from(double time) const { return path.from(time - clock); }
 };
@@ -48,35 +60,44 @@ struct alignas(64) Hold {
     Vec2 known_velocity;     ///< The solver's velocity for it, when that was last taken into account.
 };
 
-struct Material {
-    double restitution = 0;
-    double friction = 0;
-};
-
 /// A gap that must not go negative: between two discs, a disc and a wall, or a string's ends and its length.
-struct alignas(64) Link {
+struct alignas(32) Link {
     static constexpr std::uint8_t no_section = 0xFF;
 
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     std::array<std::uint32_t, 2> next{};  ///< The next link of a, and of b.
-    Vec2 offset;                          ///< Added to b's position less a's, to give the line that the link measures.
-    double span = 0;                      ///< m: that line's length when the gap is zero.
-    float size = 0;            ///< m: the smaller radius or the string's length, against which errors are measured.
-    std::uint32_t source = 0;  ///< A string's index, or the thing that b touches.
-    std::uint32_t stamp = 0;   ///< Rises with each prediction, which voids the earlier ones.
+    std::uint32_t source = 0;             ///< A string's place in `Island::tethers`, or the thing that b touches.
     std::uint32_t row = 0;
-    std::uint16_t watched_since = 0;  ///< The sub-step in which it got its row.
-    std::uint16_t impacts = 0;        ///< In this frame.
+    std::uint32_t stamp = 0;    ///< Rises with each prediction, which voids the earlier ones.
+    std::uint16_t impacts = 0;  ///< In this frame.
     std::uint8_t section = no_section;
     LinkKind kind = LinkKind::contact;
-    bool taut = false;
 
     /// Whether it has a row.
     [[nodiscard]] bool watched() const { return section != no_section; }
     [[nodiscard]] bool is_string() const { return kind == LinkKind::string; }
+    [[nodiscard]] bool joins_free_discs() const { return kind == LinkKind::contact && a != 0; }
     [[nodiscard]] std::uint32_t next_of(std::uint32_t mover) const { return next[mover == a ? 0 : 1]; }
     [[nodiscard]] std::uint32_t other_than(std::uint32_t mover) const { return a ^ b ^ mover; }
 };
+
+/// What a link measures.
+struct LinkShape {
+    Vec2 offset;      ///< Added to b's position less a's, to give the line that it measures.
+    double span = 0;  ///< m: that line's length when the gap is zero.
+    double size = 0;  ///< m: the smaller radius or the string's length, against which errors are measured.
+};
+
+/// What is known besides of a link that is a string.
+struct Tether {
+    Vec2 offset;
+    double length = 0;
+    std::uint32_t string = 0;
+    bool taut = false;
+};
+
+// Large islands are bound by how fast memory can be read.
+static_assert(sizeof(Mover) == 128 && sizeof(Link) == 32);
 
 }  // namespace tautline::physics

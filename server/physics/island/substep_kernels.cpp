@@ -26,8 +26,6 @@ constexpr double lively = 0.7;     // Restitution.
 constexpr double sliver = 0.02;    // Of a sub-step.
 constexpr double whole = 0.99;
 
-HWY_INLINE Wide size_sum(Wide2 v) { return Abs(v.x) + Abs(v.y); }
-
 /// How a link's ends are weighed down, in m/s^2.
 struct Standing {
     Wide pull;
@@ -63,7 +61,7 @@ HWY_INLINE Wide room_of(const WideRow& row, LinkKind kind, const WideGap& gap, W
         const Wide longest = row[&Batch::span] - row[&Batch::floor];
         return Sqrt(Max(longest * longest - aside * aside, longest * longest * all(0.25))) + along;
     }
-    const Wide nearest = row[&Batch::span] + row[&Batch::floor];
+    const Wide nearest = Max(row[&Batch::span] + row[&Batch::floor], zero());
     const Wide depth_squared = nearest * nearest - aside * aside;
     return IfThenElse(depth_squared > zero(), along - Sqrt(Max(depth_squared, zero())), all(out_of_reach));
 }
@@ -76,11 +74,12 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
     Wide fall = zero();
     Wide depth = zero();
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         unsigned bound_bits = 0;
         unsigned due_bits = 0;
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
-            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const WideGap gap = row.gap(section, row.across(rows.positions.data()));
             const Wide2 a = row.at_a(rows.velocities.data());
             const Wide2 b = row.at_b(rows.velocities.data());
             const Standing standing = standing_of(row, rows, gap.normal, settings.heap);
@@ -144,6 +143,7 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
     const Wide half = all(settings.length / 2);
     Wide off = zero();
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         unsigned near_bits = first_round ? 0 : batch.near;
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
@@ -151,7 +151,7 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
                 row.set(&Batch::impulse, row[&Batch::force] * half);
                 row.set(&Batch::side_impulse, row[&Batch::side_force] * half);
             }
-            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const WideGap gap = row.gap(section, row.across(rows.positions.data()));
             const Mask pushing = row[&Batch::impulse] > zero();
             const Wide2 normal = choose(Or(row.bound(), pushing), row.normal(), gap.normal);
             const Wide room = room_of(row, kind, gap, normal);
@@ -174,9 +174,10 @@ RowReport turn_rows(Section& section, Rows& rows) {
     Mask newly_loaded = mask_of(0);
     Mask anchored = mask_of(0);
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
-            const WideGap gap = row.gap(kind, row.across(rows.positions.data()));
+            const WideGap gap = row.gap(section, row.across(rows.positions.data()));
             const Wide share = gap.distance * row[&Batch::weight];
             new_error = Max(new_error, row[&Batch::floor] * row[&Batch::weight] - share);
             deepest = Max(deepest, Neg(share));
@@ -218,6 +219,7 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
     const double trust = share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
     Wide shake = zero();
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         unsigned loaded_bits = 0;
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
@@ -237,8 +239,9 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
             row.set(&Batch::side_force, IfThenElseZero(force > zero(), side_force));
             if (section.kind() == LinkKind::string)
                 shake = Max(shake, force * row[&Batch::weight] * row.inverse_mass() * row[&Batch::hub]);
-            loaded_bits |= row.bits(force > zero());
+            loaded_bits |= row.bits(row[&Batch::force] > zero());
         }
+        batch.loaded = loaded_bits;
         if (section.kind() == LinkKind::string) continue;
         for (std::size_t lane = 0; lane < batch.count; ++lane) {
             const double loaded = (loaded_bits >> lane) & 1U;

@@ -16,10 +16,11 @@ Tangle measure_tangle(Section& section, const Vec2* positions, double rate) {
     Batch::Numbers squares{};  // Summed by place in the batch, which is the same at any width.
     Wide worst = zero();
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         batch.near = 0;
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
-            const WideGap gap = row.gap(section.kind(), row.across(positions));
+            const WideGap gap = row.gap(section, row.across(positions));
             const Wide weight = row[&Batch::weight];
             const Wide missing = Max(Neg(gap.distance) - margin / weight, zero());
             store(load(squares[lane]) + missing * missing, squares[lane]);
@@ -40,13 +41,15 @@ double push_rows_apart(Section& section, Vec2* positions) {
     const Wide margin = all(slop_of(section.kind()) / 2);
     Wide worst = zero();
     for (Batch& batch : section.batches()) {
+        batch.fetch_next();
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
             const Wide2 a = row.at_a(positions);
             const Wide2 b = row.at_b(positions);
-            const WideGap gap = row.gap(section.kind(), b - a);
+            const WideGap gap = row.gap(section, b - a);
             const Wide share = Max(Neg(gap.distance) * row[&Batch::weight] - margin, zero());
-            row.push(a, b, gap.normal * (share / (row[&Batch::weight] * row.inverse_mass())), positions);
+            const Wide2 push = gap.normal * (share / (row[&Batch::weight] * row.inverse_mass()));
+            row.put(a - push * row[&Batch::inverse_mass_a], b + push * row[&Batch::inverse_mass_b], positions);
             worst = Max(worst, share);
         }
     }

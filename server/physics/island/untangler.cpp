@@ -52,7 +52,10 @@ bool Untangler::run() {
             urgent ? std::clamp(rows_per_frame / (4 * rows.count), fewest_sweeps, sweeps_per_search) : fewest_sweeps;
         for (std::size_t sweep = 0; sweep < sweeps; ++sweep) push_apart();
         work += (sweeps + 2) * rows.count;
-        if ((!keep_if_better() && !spread) || !urgent) break;
+        // A move that ran into bodies that it did not know of deserves another try, now that they have rows.
+        const std::size_t known = island_.links.size();
+        const bool kept = keep_if_better();
+        if (!urgent || !(kept || spread || island_.links.size() > known)) break;
     }
     return before.worst > visible && tangle_.squares < before.squares;
 }
@@ -71,7 +74,7 @@ void Untangler::finish_move() {
             const Vec2 origin = island_.holds[index].safe_position;
             mover.path.position = rows.positions[index];
             if (!mover.held()) return mover.path.position != origin;
-            return !encloses(mover.room, mover.path.position) || island_.wall_crossed(index, origin) != nullptr;
+            return !mover.has_room_at(mover.path.position) || island_.wall_crossed(index, origin) != nullptr;
         },
         [&](std::uint32_t index) {
             const Vec2 origin = island_.holds[index].safe_position;
@@ -91,7 +94,8 @@ bool Untangler::keep_if_better() {
     finish_move();
     // A crowd has more pairs than were listed, and those that turn up now count on both sides.
     for (const Link& link : std::span(island_.links).subspan(known)) {
-        const Vec2 line = island_.holds[link.b].safe_position - island_.holds[link.a].safe_position + link.offset;
+        const Vec2 line =
+            island_.holds[link.b].safe_position - island_.holds[link.a].safe_position + island_.shape(link).offset;
         const double overlap = std::max(-island_.gap_of(link, line).distance, 0.0);
         tangle_.squares += overlap * overlap;
     }
@@ -108,10 +112,12 @@ bool Untangler::keep_if_better() {
 }
 
 void Untangler::measure_walls() {
-    island_.rows.walls().for_each_row([&](const RowRef& row) {
+    Section& walls = island_.rows.walls();
+    walls.for_each_row([&](const RowRef& row) {
         const Link& link = island_.links[row.link()];
-        row.set_wall_gap(island_.wall(link).gap_after(island_.holds[link.b].safe_position,
-                                                      island_.rows.positions[link.b], link.span));
+        walls.set_wall_gap(
+            row, island_.wall(link).gap_after(island_.holds[link.b].safe_position, island_.rows.positions[link.b],
+                                              island_.movers[link.b].radius));
     });
 }
 
@@ -148,8 +154,10 @@ bool Untangler::spread_crowds() {
     constexpr double loose_cover = 0.6;
     crowds_.reset(island_.movers.size());
     for (const Link& link : island_.links) {
-        if (link.kind != LinkKind::contact || link.a == 0 || !link.watched()) continue;
-        if (length(island_.settled_line_of(link).position) < link.span - deep * link.size) crowds_.join(link.a, link.b);
+        if (!link.joins_free_discs() || !link.watched()) continue;
+        const LinkShape shape = island_.shape(link);
+        if (length(island_.settled_line_of(link).position) < shape.span - deep * shape.size)
+            crowds_.join(link.a, link.b);
     }
     crowd_sums_.assign(island_.movers.size(), {});
     const auto for_each_mover = [&](auto visit) {

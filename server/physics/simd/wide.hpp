@@ -21,6 +21,7 @@ namespace tautline::physics::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<double, 4>;
+using NarrowTag = hn::Rebind<float, Tag>;
 using Wide = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
 constexpr std::size_t lanes = hn::MaxLanes(Tag{});
@@ -29,7 +30,10 @@ HWY_INLINE Wide all(double value) { return hn::Set(Tag{}, value); }
 HWY_INLINE Wide zero() { return hn::Zero(Tag{}); }
 HWY_INLINE Wide load(const double& first) { return hn::LoadU(Tag{}, &first); }
 HWY_INLINE void store(Wide value, double& first) { hn::StoreU(value, Tag{}, &first); }
+HWY_INLINE Wide load(const float& first) { return hn::PromoteTo(Tag{}, hn::LoadU(NarrowTag{}, &first)); }
+HWY_INLINE void store(Wide value, float& first) { hn::StoreU(hn::DemoteTo(NarrowTag{}, value), NarrowTag{}, &first); }
 HWY_INLINE double greatest(Wide value) { return hn::GetLane(hn::MaxOfLanes(Tag{}, value)); }
+HWY_INLINE double least(Wide value) { return hn::GetLane(hn::MinOfLanes(Tag{}, value)); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag{}, mask); }
 
 HWY_INLINE unsigned bits_of(Mask mask) {
@@ -53,6 +57,7 @@ HWY_INLINE Wide2 operator-(Wide2 a, Wide2 b) { return {a.x - b.x, a.y - b.y}; }
 HWY_INLINE Wide2 operator*(Wide2 a, Wide k) { return {a.x * k, a.y * k}; }
 HWY_INLINE Wide dot(Wide2 a, Wide2 b) { return a.x * b.x + a.y * b.y; }
 HWY_INLINE Wide cross(Wide2 a, Wide2 b) { return a.x * b.y - a.y * b.x; }
+HWY_INLINE Wide size_sum(Wide2 a) { return Abs(a.x) + Abs(a.y); }
 HWY_INLINE Wide2 choose(Mask mask, Wide2 a, Wide2 b) {
     return {IfThenElse(mask, a.x, b.x), IfThenElse(mask, a.y, b.y)};
 }
@@ -62,13 +67,29 @@ HWY_INLINE Wide2 in_frame(Wide2 unit, Wide along, Wide across) {
     return {unit.x * along - unit.y * across, unit.y * along + unit.x * across};
 }
 
+/// A point for each lane. They are found before the first is written to, since a load may wait for a store whose
+/// address is not yet known.
+using Ends = std::array<Vec2*, lanes>;
+
+HWY_INLINE Ends ends_in(Vec2* points, const std::uint32_t& first) {
+    Ends ends{};
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < lanes; ++lane) ends[lane] = points + (&first)[lane];
+    return ends;
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
     return {all(points[first].x), all(points[first].y)};
 }
 
-HWY_INLINE std::array<Vec2, lanes> split(Wide2 value) { return {{{GetLane(value.x), GetLane(value.y)}}}; }
+HWY_INLINE void scatter(Wide2 value, const Ends& ends) { *ends[0] = {GetLane(value.x), GetLane(value.y)}; }
+
+HWY_INLINE void transfer(Wide2 value, const Ends& as, const Ends& bs) {
+    *as[0] -= {GetLane(value.x), GetLane(value.y)};
+    *bs[0] += {GetLane(value.x), GetLane(value.y)};
+}
 
 #else
 
@@ -90,30 +111,43 @@ HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
     return {hn::InterleaveLower(Tag{}, even, odd), hn::InterleaveUpper(Tag{}, even, odd)};
 }
 
-HWY_INLINE std::array<Vec2, lanes> split(Wide2 value) {
-    std::array<Vec2, lanes> points;
-    hn::StoreInterleaved2(value.x, value.y, Tag{}, &points[0].x);
-    return points;
+using PointTag = hn::CappedTag<double, 2>;
+
+/// Calls `visit(lane, its x and y)` for each lane in turn.
+template <class Visit>
+HWY_INLINE void for_each_point(Wide2 value, Visit visit) {
+    const auto from = [&](auto tag, auto even, auto odd) HWY_ATTR {
+        if constexpr (hn::MaxLanes(decltype(tag){}) == 2) {
+            visit(0, even);
+            visit(1, odd);
+        } else {
+            const hn::Half<decltype(tag)> half;
+            visit(0, hn::LowerHalf(half, even));
+            visit(1, hn::LowerHalf(half, odd));
+            visit(2, hn::UpperHalf(half, even));
+            visit(3, hn::UpperHalf(half, odd));
+        }
+    };
+    from(Tag{}, hn::InterleaveLower(Tag{}, value.x, value.y), hn::InterleaveUpper(Tag{}, value.x, value.y));
 }
 
-#endif
-
 /// No two lanes may name the same point, unless they write the same value.
-HWY_INLINE void scatter(Wide2 value, Vec2* points, const std::uint32_t& first) {
-    const std::array<Vec2, lanes> values = split(value);
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < lanes; ++i) points[(&first)[i]] = values[i];
+HWY_INLINE void scatter(Wide2 value, const Ends& ends) {
+    for_each_point(value,
+                   [&](std::size_t lane, auto point) HWY_ATTR { hn::StoreU(point, PointTag{}, &ends[lane]->x); });
 }
 
 /// Takes `value` from each a and gives it to each b, lane by lane, so that lanes may share a point.
-HWY_INLINE void transfer(Wide2 value, Vec2* points, const std::uint32_t& first_a, const std::uint32_t& first_b) {
-    const std::array<Vec2, lanes> values = split(value);
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < lanes; ++i) {
-        points[(&first_a)[i]] -= values[i];
-        points[(&first_b)[i]] += values[i];
-    }
+HWY_INLINE void transfer(Wide2 value, const Ends& as, const Ends& bs) {
+    for_each_point(value, [&](std::size_t lane, auto point) HWY_ATTR {
+        double* const a = &as[lane]->x;
+        double* const b = &bs[lane]->x;
+        hn::StoreU(hn::LoadU(PointTag{}, a) - point, PointTag{}, a);
+        hn::StoreU(hn::LoadU(PointTag{}, b) + point, PointTag{}, b);
+    });
 }
+
+#endif
 
 }  // namespace tautline::physics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,7 +7,7 @@
 #endif
 
 #include "server/physics/simd/wide.hpp"
-#include "server/physics/solver/batch.hpp"
+#include "server/physics/solver/section.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
@@ -23,8 +23,14 @@ struct WideRow {
     Batch& batch;
     std::size_t first;
 
-    HWY_INLINE Wide operator[](Batch::Numbers Batch::* field) const { return load((batch.*field)[first]); }
-    HWY_INLINE void set(Batch::Numbers Batch::* field, Wide value) const { store(value, (batch.*field)[first]); }
+    template <class Column>
+    HWY_INLINE Wide operator[](Column Batch::* field) const {
+        return load((batch.*field)[first]);
+    }
+    template <class Column>
+    HWY_INLINE void set(Column Batch::* field, Wide value) const {
+        store(value, (batch.*field)[first]);
+    }
 
     [[nodiscard]] HWY_INLINE Wide2 normal() const { return {(*this)[&Batch::normal_x], (*this)[&Batch::normal_y]}; }
     HWY_INLINE void set_normal(Wide2 normal) const {
@@ -41,20 +47,26 @@ struct WideRow {
     HWY_INLINE Wide2 at_a(const Vec2* points) const { return gather(points, batch.a[first]); }
     HWY_INLINE Wide2 at_b(const Vec2* points) const { return gather(points, batch.b[first]); }
     HWY_INLINE Wide2 across(const Vec2* points) const { return at_b(points) - at_a(points); }
-    HWY_INLINE void add_to_sums(Wide2 on_b, Vec2* sums) const { transfer(on_b, sums, batch.a[first], batch.b[first]); }
+    HWY_INLINE void add_to_sums(Wide2 on_b, Vec2* sums) const {
+        transfer(on_b, ends_in(sums, batch.a[first]), ends_in(sums, batch.b[first]));
+    }
 
-    /// Writes back the ends' positions or velocities, with a push shared out by their masses.
-    HWY_INLINE void push(Wide2 a, Wide2 b, Wide2 on_b, Vec2* points) const {
-        scatter(a - on_b * (*this)[&Batch::inverse_mass_a], points, batch.a[first]);
-        scatter(b + on_b * (*this)[&Batch::inverse_mass_b], points, batch.b[first]);
+    /// Writes back the ends' positions or velocities.
+    HWY_INLINE void put(Wide2 a, Wide2 b, Vec2* points) const {
+        const Ends as = ends_in(points, batch.a[first]);
+        const Ends bs = ends_in(points, batch.b[first]);
+        scatter(a, as);
+        scatter(b, bs);
     }
 
     /// Ends on one spot keep the normal that they had.
-    [[nodiscard]] HWY_INLINE WideGap gap(LinkKind kind, Wide2 between) const {
-        const Wide2 offset{(*this)[&Batch::offset_x], (*this)[&Batch::offset_y]};
-        if (kind == LinkKind::wall) return {(*this)[&Batch::span], offset, offset};
-        const Wide side = all(kind == LinkKind::string ? -1 : 1);
-        const Wide2 line = between + offset;
+    [[nodiscard]] HWY_INLINE WideGap gap(const Section& section, Wide2 line) const {
+        if (const Offsets* offsets = section.offsets_of(batch)) {
+            const Wide2 offset{load(offsets->x[first]), load(offsets->y[first])};
+            if (section.kind() == LinkKind::wall) return {(*this)[&Batch::span], offset, offset};
+            line = line + offset;
+        }
+        const Wide side = all(section.kind() == LinkKind::string ? -1 : 1);
         const Wide distance = Sqrt(dot(line, line));
         return {side * (distance - (*this)[&Batch::span]),
                 choose(distance > zero(), line * (side / Max(distance, all(1e-200))), normal()), line};

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "server/physics/geometry/wall_shape.hpp"
+#include "server/physics/prefetch.hpp"
 
 namespace tautline::physics {
 
@@ -23,15 +25,17 @@ constexpr double out_of_reach = 1e30;
 struct alignas(64) Batch {
     static constexpr std::size_t width = 8;
     using Numbers = std::array<double, width>;
+    using Estimates = std::array<float, width>;  ///< For thresholds and first guesses, whose last digits do not count.
     using Indices = std::array<std::uint32_t, width>;
 
-    Indices link;
-    std::uint32_t count;
-    std::uint32_t bound;  ///< A bit for each row that is left to the solver, rather than met as an impact.
-    std::uint32_t near;   ///< A bit for each row that could act in this sub-step.
-
     // What a sweep reads, side by side.
-    alignas(64) Indices a;
+    std::uint32_t count;
+    std::uint32_t bound;   ///< A bit for each row that is left to the solver, rather than met as an impact.
+    std::uint32_t near;    ///< A bit for each row that could act in this sub-step.
+    std::uint32_t loaded;  ///< A bit for each row that carried force at the end of the latest sub-step.
+    std::array<std::uint16_t, width> since;  ///< The sub-step in which each row was made.
+    Estimates weight;                        ///< 1/m: one over the link's size.
+    Indices a;
     Indices b;
     Numbers normal_x;
     Numbers normal_y;
@@ -41,19 +45,26 @@ struct alignas(64) Batch {
     Numbers impulse;  ///< N s, already part of the velocities, as is `side_impulse`.
     Numbers side_impulse;
     Numbers friction;
-    Numbers weight;  ///< 1/m: one over the link's size.
 
-    Numbers force;  ///< N, at the end of the latest sub-step.
-    Numbers side_force;
-    /// As in Link. The kernels cannot measure a wall, so they find its normal here and its gap in `span`.
-    Numbers offset_x;
-    Numbers offset_y;
-    Numbers span;
+    Numbers span;   ///< As in LinkShape. The kernels cannot measure a wall, so they find its gap here.
     Numbers floor;  ///< m, at most 0: the gap that it began the sub-step with, which is not the solver's to mend.
-    Numbers restitution;
-    Numbers rest_speed;  ///< m/s; see `Island::rest_speed`.
-    Numbers hub;         ///< For a string: how many times harder than in a rope its ends can be shaken.
-    Numbers pressing;    ///< m/s^2 that weight and whirling could press it shut with.
+    Numbers force;  ///< N, at the end of the latest sub-step.
+    Estimates side_force;
+    Estimates rest_speed;  ///< m/s; see `Island::rest_speed`.
+    Estimates pressing;    ///< m/s^2 that weight and whirling could press it shut with.
+    Estimates restitution;
+    Estimates hub;  ///< For a string: how many times harder than in a rope its ends can be shaken.
+    Indices link;
+
+    /// A large island's rows outgrow the caches, and the processor does not read far enough ahead by itself.
+    void fetch_next() const { prefetch(*this, 4); }
+    void fetch_next_for_sweep() const { prefetch_part<offsetof(Batch, span)>(*this, 4); }
+};
+
+/// A batch's offsets, as in LinkShape, or its walls' normals. Contacts between free bodies need none.
+struct alignas(64) Offsets {
+    Batch::Numbers x;
+    Batch::Numbers y;
 };
 
 /// One row of a batch.
@@ -62,6 +73,9 @@ struct RowRef {
     std::uint32_t lane;
 
     [[nodiscard]] double& operator[](Batch::Numbers Batch::* field) const { return (batch.*field)[lane]; }
+    [[nodiscard]] double operator[](Batch::Estimates Batch::* field) const { return (batch.*field)[lane]; }
+    void set(Batch::Estimates Batch::* field, double value) const { (batch.*field)[lane] = static_cast<float>(value); }
+
     [[nodiscard]] std::uint32_t a() const { return batch.a[lane]; }
     [[nodiscard]] std::uint32_t b() const { return batch.b[lane]; }
     [[nodiscard]] std::uint32_t link() const { return batch.link[lane]; }
@@ -75,14 +89,6 @@ struct RowRef {
     void set_normal(Vec2 normal) const {
         batch.normal_x[lane] = normal.x;
         batch.normal_y[lane] = normal.y;
-    }
-    void set_wall_gap(const Gap& gap) const {
-        batch.span[lane] = std::min(gap.distance, out_of_reach);
-        set_offset(gap.normal);
-    }
-    void set_offset(Vec2 offset) const {
-        batch.offset_x[lane] = offset.x;
-        batch.offset_y[lane] = offset.y;
     }
 };
 

@@ -1,5 +1,8 @@
 #include "server/physics/solver/chain_solver.hpp"
 
+#include <ranges>
+#include <utility>
+
 #include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {
@@ -8,6 +11,7 @@ namespace {
 constexpr int max_revisions = 12;
 constexpr double negligible = 1e-8;  // Of a string's length a second.
 constexpr double nearly_taut = 1e-3;
+constexpr double undisturbed = 1e-6;  // A chain that was solved exactly and is still this near is left alone.
 
 /// Meets one string's demand as if it were alone, with its side damping. Returns the change, weighted.
 double relax(const RowRef& row, std::vector<Vec2>& velocities, double duration) {
@@ -31,89 +35,121 @@ double relax(const RowRef& row, std::vector<Vec2>& velocities, double duration) 
 
 }  // namespace
 
-ChainSolver::Result ChainSolver::solve(Rows& rows, const Chain& chain, double duration) {
+void ChainSolver::prepare(Rows& rows) {
     Section& strings = rows.strings();
+    if (store_.size() <= strings.count()) store_.resize(strings.count() + 1);
+    store_[strings.count()].coupling = store_[strings.count()].change = 0;
+    progress_.resize(rows.chains.size());
+    for (std::size_t number = 0; number < rows.chains.size(); ++number) {
+        const Chain& chain = rows.chains[number];
+        store_[chain.first].coupling = 0;
+        if (chain.count == 1) continue;
+        Vec2 last_normal;
+        for (std::uint32_t i = chain.first; i < chain.first + chain.count; ++i) {
+            const RowRef row = strings[i];
+            Term& term = store_[i];
+            term.normal = row.normal();
+            term.inverse_mass_a = row[&Batch::inverse_mass_a];
+            term.diagonal = row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b];
+            term.coupling = -row[&Batch::inverse_mass_a] * dot(row.normal(), last_normal);
+            term.target = row[&Batch::target];
+            term.weight = row[&Batch::weight];
+            term.hub = row[&Batch::hub];
+            term.row_impulse = &row[&Batch::impulse];
+            term.row_side_impulse = &row[&Batch::side_impulse];
+            term.a = row.a();
+            last_normal = row.normal();
+        }
+        const RowRef last = strings[chain.first + chain.count - 1];
+        progress_[number] = {last.b(), last[&Batch::inverse_mass_b]};
+    }
+}
+
+ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double duration) {
+    Section& strings = rows.strings();
+    const Chain& chain = rows.chains[number];
     if (chain.count == 1) return {relax(strings[chain.first], rows.velocities, duration)};
 
-    read(rows, chain);
+    Progress& progress = progress_[number];
+    terms_ = std::span(store_).subspan(chain.first, chain.count);
+    const double error = read(rows.velocities.data(), progress);
+    if (progress.exact && error < undisturbed) return {error, true};
     Result result{0, false};
     for (int revision = 0; revision < max_revisions; ++revision) {
-        const bool held = eliminate(1 / stiffness_for(rows.total_mass));
-        if (revise_pulling()) continue;
-        result = apply(rows, chain, duration);
-        if (result.exact) return {result.change, held};
+        if (!std::exchange(progress.factorised, true)) progress.held = factorise(1 / stiffness_for(rows.total_mass));
+        if (!substitute() && revise_pulling()) {
+            progress.factorised = false;
+            continue;
+        }
+        result = apply(rows.velocities.data(), progress, duration);
         break;
     }
+    progress.exact = result.exact && progress.held;
+    if (result.exact) return {result.change, progress.held};
     for (std::uint32_t i = 0; i < chain.count; ++i) {
         result.change = std::max(result.change, relax(strings[chain.first + i], rows.velocities, duration));
     }
     return result;
 }
 
-void ChainSolver::read(Rows& rows, const Chain& chain) {
-    if (store_.size() <= chain.count) store_.resize(chain.count + 1);
-    terms_ = std::span(store_).first(chain.count);
-    store_[chain.count].coupling = store_[chain.count].change = 0;  // Spares the loops a test for the last row.
-    Section& strings = rows.strings();
-    Vec2 last_normal;
-    Vec2 last_velocity = rows.velocities[strings[chain.first].a()];
-    for (std::uint32_t i = 0; i < chain.count; ++i) {
-        const RowRef row = strings[chain.first + i];
-        const Vec2 normal = row.normal();
-        const Vec2 velocity = rows.velocities[row.b()];
-        Term& term = terms_[i];
-        term.diagonal = row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b];
-        term.coupling = -row[&Batch::inverse_mass_a] * dot(normal, last_normal);
-        term.shortfall = row[&Batch::target] - dot(normal, velocity - last_velocity);
-        term.impulse = row[&Batch::impulse];
-        term.weight = row[&Batch::weight];
-        term.pulling = term.impulse > 0 || term.shortfall * term.weight > -nearly_taut;
-        last_normal = normal;
-        last_velocity = velocity;
+/// Guesses which rows pull, and returns the most by which one of those misses its target, weighted.
+double ChainSolver::read(const Vec2* velocities, Progress& progress) {
+    double error = 0;
+    bool same = progress.factorised;
+    Vec2 later = velocities[progress.last_point];
+    for (Term& term : terms_ | std::views::reverse) {
+        const Vec2 velocity = velocities[term.a];
+        term.shortfall = term.target - dot(term.normal, later - velocity);
+        term.impulse = *term.row_impulse;
+        const bool pulling = term.impulse > 0 || term.shortfall * term.weight > -nearly_taut;
+        same &= std::exchange(term.pulling, pulling) == pulling;
+        if (pulling) error = std::max(error, std::abs(term.shortfall) * term.weight);
+        later = velocity;
     }
+    progress.factorised = same;
+    return error;
 }
 
-/// The Thomas algorithm, in which a row that is not pulling gives up its impulse. False if the chain had to give.
-bool ChainSolver::eliminate(double min_pivot) {
+/// The first half of the Thomas algorithm. False if the chain has to give.
+bool ChainSolver::factorise(double min_pivot) {
     bool held = true;
     double inverse = 0;
-    double change = 0;
-    all_pull_ = true;
-    for (std::size_t i = 0; i < terms_.size(); ++i) {
-        Term& term = terms_[i];
-        if (term.pulling) {
-            double pivot = term.diagonal - term.coupling * term.coupling * inverse;
-            if (pivot < min_pivot) [[unlikely]] {
-                pivot = min_pivot;
-                held = false;
-            }
-            inverse = 1 / pivot;
-            change = (term.shortfall - term.coupling * change) * inverse;
-        } else {
-            inverse = 0;
-            change = -term.impulse;
-            all_pull_ = false;
+    for (Term& term : terms_) {
+        double pivot = term.diagonal - term.coupling * term.coupling * inverse;
+        if (term.pulling && pivot < min_pivot) [[unlikely]] {
+            pivot = min_pivot;
+            held = false;
         }
-        term.ratio = store_[i + 1].coupling * inverse;
-        term.change = change;
-    }
-    change = 0;
-    for (std::size_t i = terms_.size(); i-- > 0;) {
-        Term& term = terms_[i];
-        change = term.change -= term.ratio * change;
-        all_pull_ = all_pull_ && term.impulse + change >= 0;
+        term.inverse_pivot = inverse = term.pulling ? 1 / pivot : 0;
+        term.ratio = next(term).coupling * inverse;
     }
     return held;
 }
 
+/// The second half, in which a row that is not pulling gives up its impulse. True if every row pulls, and rightly.
+bool ChainSolver::substitute() {
+    bool all_pull = true;
+    double change = 0;
+    for (Term& term : terms_) {
+        all_pull &= term.pulling;
+        term.change = change = term.pulling
+                                   ? term.shortfall * term.inverse_pivot - term.coupling * term.inverse_pivot * change
+                                   : -term.impulse;
+    }
+    change = 0;
+    for (Term& term : terms_ | std::views::reverse) {
+        change = term.change -= term.ratio * change;
+        all_pull &= term.impulse + change >= 0;
+    }
+    return all_pull;
+}
+
 bool ChainSolver::revise_pulling() {
-    if (all_pull_) return false;
     bool revised = false;
     double last_change = 0;
-    for (std::size_t i = 0; i < terms_.size(); ++i) {
-        Term& term = terms_[i];
+    for (Term& term : terms_) {
         const double gained =
-            term.coupling * last_change + term.diagonal * term.change + store_[i + 1].coupling * store_[i + 1].change;
+            term.coupling * last_change + term.diagonal * term.change + next(term).coupling * next(term).change;
         const bool pulling =
             term.pulling ? term.impulse + term.change >= 0 : (term.shortfall - gained) * term.weight > negligible;
         revised = revised || pulling != term.pulling;
@@ -124,27 +160,23 @@ bool ChainSolver::revise_pulling() {
 }
 
 /// The result is not exact if some string needs its side damping.
-ChainSolver::Result ChainSolver::apply(Rows& rows, const Chain& chain, double duration) {
-    Section& strings = rows.strings();
+ChainSolver::Result ChainSolver::apply(Vec2* velocities, const Progress& progress, double duration) {
     double change = 0;
     double lean = 0;
     double side = 0;
     Vec2 last_push;
-    for (std::uint32_t i = 0; i < chain.count; ++i) {
-        const RowRef row = strings[chain.first + i];
-        const Term& term = terms_[i];
-        const Vec2 push = row.normal() * term.change;
+    for (const Term& term : terms_) {
+        const Vec2 push = term.normal * term.change;
         const double impulse = term.impulse + term.change;
-        rows.velocities[row.a()] += (last_push - push) * row[&Batch::inverse_mass_a];
-        row[&Batch::impulse] = impulse;
+        velocities[term.a] += (last_push - push) * term.inverse_mass_a;
+        *term.row_impulse = impulse;
         change =
             std::max(change, (term.pulling ? std::abs(term.shortfall) : term.impulse * term.diagonal) * term.weight);
-        lean = std::max(lean, impulse * term.weight * term.diagonal * row[&Batch::hub]);
-        side = std::max(side, std::abs(row[&Batch::side_impulse]));
+        lean = std::max(lean, impulse * term.weight * term.diagonal * term.hub);
+        side = std::max(side, std::abs(*term.row_side_impulse));
         last_push = push;
     }
-    const RowRef last = strings[chain.first + chain.count - 1];
-    rows.velocities[last.b()] += last_push * last[&Batch::inverse_mass_b];
+    velocities[progress.last_point] += last_push * progress.last_inverse_mass;
     return {change, side == 0 && side_damping(lean * duration, 1) == 0};
 }
 

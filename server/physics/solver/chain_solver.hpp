@@ -19,29 +19,52 @@ public:
         bool exact = true;
     };
 
-    /// `duration` (s) is that of the step, for `side_damping`.
-    Result solve(Rows& rows, const Chain& chain, double duration);
+    /// Call whenever the rows' normals, masses or targets have changed. Until then a chain keeps its factorisation.
+    void prepare(Rows& rows);
+
+    /// Solves `rows.chains[number]`. `duration` (s) is that of the step, for `side_damping`.
+    Result solve(Rows& rows, std::size_t number, double duration);
 
 private:
     struct Term {
+        Vec2 normal;
+        double inverse_mass_a;
         double diagonal;
         double coupling;  ///< With the previous row.
+        double target;
+        double weight;
+        double hub;
+        double* row_impulse;
+        const double* row_side_impulse;
+        std::uint32_t a;
+        bool pulling;
+
+        double inverse_pivot;
+        double ratio;
         double shortfall;
         double impulse;
-        double weight;
-        double ratio;
         double change;
-        bool pulling;
     };
 
-    void read(Rows& rows, const Chain& chain);
-    bool eliminate(double min_pivot);
-    bool revise_pulling();
-    Result apply(Rows& rows, const Chain& chain, double duration);
+    struct Progress {
+        std::uint32_t last_point = 0;
+        double last_inverse_mass = 0;
+        bool factorised = false;
+        bool held = false;   ///< The factorisation did not have to let the chain give.
+        bool exact = false;  ///< Nor did the last solve leave anything undone.
+    };
 
-    Scratch<Term> store_;
+    static const Term& next(const Term& term) { return *(&term + 1); }
+
+    double read(const Vec2* velocities, Progress& progress);
+    bool factorise(double min_pivot);
+    bool substitute();
+    bool revise_pulling();
+    Result apply(Vec2* velocities, const Progress& progress, double duration);
+
+    Scratch<Term> store_;  ///< By row, and one more. A chain's first coupling is 0, which also ends the one before.
+    Scratch<Progress> progress_;  ///< By chain.
     std::span<Term> terms_;
-    bool all_pull_ = false;
 };
 
 }  // namespace tautline::physics

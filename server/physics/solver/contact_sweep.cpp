@@ -9,28 +9,46 @@
 HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
 
+namespace {
+
+struct Velocities {
+    Wide2 a;
+    Wide2 b;
+};
+
 /// Bodies do not spin, so a row's push and its friction do not disturb each other.
+HWY_INLINE Velocities meet_demands(const WideRow& row, const Vec2* velocities, Wide& worst) {
+    const Wide2 a = row.at_a(velocities);
+    const Wide2 b = row.at_b(velocities);
+    const Wide2 normal = row.normal();
+    const Wide inverse_mass = row.inverse_mass();
+    const Wide mass = all(1) / inverse_mass;
+    const Wide impulse = Max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, b - a)) * mass, zero());
+    const Wide grip = row[&Batch::friction] * impulse;
+    const Wide side = Max(Min(row[&Batch::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
+    const Wide more = impulse - row[&Batch::impulse];
+    const Wide more_side = side - row[&Batch::side_impulse];
+    row.set(&Batch::impulse, impulse);
+    row.set(&Batch::side_impulse, side);
+    worst = Max(worst, (Abs(more) + Abs(more_side)) * (inverse_mass * row[&Batch::weight]));
+    const Wide2 push = in_frame(normal, more, more_side);
+    return {a - push * row[&Batch::inverse_mass_a], b + push * row[&Batch::inverse_mass_b]};
+}
+
+}  // namespace
+
 double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
     Wide worst = zero();
     for (Batch& batch : batches) {
+        batch.fetch_next_for_sweep();
         if (batch.near == 0) continue;
-        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
-            const WideRow row{batch, lane};
-            const Wide2 a = row.at_a(velocities);
-            const Wide2 b = row.at_b(velocities);
-            const Wide2 normal = row.normal();
-            const Wide inverse_mass = row.inverse_mass();
-            const Wide mass = all(1) / inverse_mass;
-            const Wide impulse = Max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, b - a)) * mass, zero());
-            const Wide grip = row[&Batch::friction] * impulse;
-            const Wide side = Max(Min(row[&Batch::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
-            const Wide more = impulse - row[&Batch::impulse];
-            const Wide more_side = side - row[&Batch::side_impulse];
-            row.set(&Batch::impulse, impulse);
-            row.set(&Batch::side_impulse, side);
-            row.push(a, b, in_frame(normal, more, more_side), velocities);
-            worst = Max(worst, (Abs(more) + Abs(more_side)) * inverse_mass * row[&Batch::weight]);
-        }
+        // A batch waits for the one before, so all of it is read before any is written, and its parts overlap in time.
+        std::array<Velocities, Batch::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        HWY_UNROLL(8)
+        for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = meet_demands({batch, i * lanes}, velocities, worst);
+        HWY_UNROLL(8)
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            WideRow{batch, i * lanes}.put(parts[i].a, parts[i].b, velocities);
     }
     return greatest(worst);
 }

@@ -1,11 +1,14 @@
 #include "server/physics/solver/rows.hpp"
 
 #include <bit>
+#include <cmath>
 
 namespace tautline::physics {
 namespace {
 
-constexpr std::size_t min_region = 1000;   // Points.
+// A region has at least this many points, and is at least this many of them thick, since one thread takes the borders.
+constexpr double min_region = 1000;
+constexpr double min_thickness = 8;
 constexpr std::size_t ground_spacing = 8;  // Points, so that no two grounds share a cache line.
 
 }  // namespace
@@ -13,18 +16,19 @@ constexpr std::size_t ground_spacing = 8;  // Points, so that no two grounds sha
 void Rows::reset(std::size_t point_count, Workers* workers) {
     point_count_ = point_count;
     workers_ = workers;
-    region_count_ = std::bit_floor(std::clamp<std::size_t>(point_count / min_region, 1, max_regions));
+    const auto points = static_cast<std::uint32_t>(point_count);
+    const double regions = std::min(points / min_region, std::sqrt(points) / min_thickness);
+    region_count_ = std::bit_floor(std::clamp<std::size_t>(static_cast<std::size_t>(regions), 1, max_regions));
     region_size_ = static_cast<std::uint32_t>(point_count / region_count_ + 1);
     if (sections_.size() < region_count_ + 3) sections_.resize(region_count_ + 3);
-    const std::size_t room = point_count + (region_count_ > 1 ? (region_count_ + 1) * ground_spacing : 0);
-    strings().reset(LinkKind::string, room, 0);
-    for (std::size_t region = 0; region <= region_count_; ++region) {
-        const bool own_ground = region_count_ > 1 && region < region_count_;
-        sections_[1 + region].reset(
-            LinkKind::contact, room,
-            static_cast<std::uint32_t>(own_ground ? point_count + (region + 1) * ground_spacing : 0));
+    strings().reset(LinkKind::string, 1, points, 0);
+    for (std::size_t region = 0; region < region_count_; ++region) {
+        const std::size_t ground = region_count_ > 1 ? point_count + (region + 1) * ground_spacing : 0;
+        contacts_in(region).reset(LinkKind::contact, region_start(region), region_start(region + 1),
+                                  static_cast<std::uint32_t>(ground));
     }
-    walls().reset(LinkKind::wall, room, 0);
+    borders().reset(LinkKind::contact, 1, points, 0);
+    walls().reset(LinkKind::wall, 1, points, 0);
     chains.clear();
     chains_meet = false;
     count = string_count = 0;

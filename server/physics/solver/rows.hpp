@@ -8,7 +8,7 @@
 
 #include "server/physics/scratch.hpp"
 #include "server/physics/solver/section.hpp"
-#include "server/physics/step/workers.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tautline::physics {
 
@@ -24,7 +24,7 @@ struct Chain {
 /// can take a region each. The cuts depend on the island alone, so the results do not depend on the threads.
 class Rows {
 public:
-    static constexpr std::size_t max_regions = 16;
+    static constexpr std::size_t max_regions = 32;
 
     // By point.
     Scratch<Vec2> positions;
@@ -57,6 +57,8 @@ public:
     /// solving too: what the sweeps leave undone then lies between bodies, not in a wall.
     [[nodiscard]] std::span<Section> sections() { return std::span(sections_).first(region_count_ + 3); }
     [[nodiscard]] Section& strings() { return sections_[0]; }
+    [[nodiscard]] Section& contacts_in(std::size_t region) { return sections_[1 + region]; }
+    [[nodiscard]] Section& borders() { return sections_[region_count_ + 1]; }
     [[nodiscard]] Section& walls() { return sections_[region_count_ + 2]; }
 
     [[nodiscard]] std::uint8_t section_for(LinkKind kind, std::uint32_t a, std::uint32_t b) const {
@@ -77,11 +79,10 @@ public:
     /// Calls `visit(region)` for each, perhaps at once.
     template <class Visit>
     void for_each_region(Visit visit) {
-        if (workers_ != nullptr) {
-            workers_->run(region_count_, [&](std::size_t region, std::size_t) { visit(region); });
-        } else {
-            for (std::size_t region = 0; region < region_count_; ++region) visit(region);
-        }
+        // One thread goes to and fro, and so starts each pass with what is still in the cache.
+        if (workers_ == nullptr || workers_->count() == 1) backwards_ = !backwards_;
+        in_parallel(workers_, region_count_,
+                    [&](std::size_t turn) { visit(backwards_ ? region_count_ - 1 - turn : turn); });
     }
 
     /// Adds up `measure(region)`, in order.
@@ -102,8 +103,8 @@ public:
             return section.batches().empty() ? decltype(visit(section)){} : visit(section);
         };
         auto sum = of(strings());
-        sum += sum_over_regions([&](std::size_t region) { return of(sections_[1 + region]); });
-        sum += of(sections_[1 + region_count_]);
+        sum += sum_over_regions([&](std::size_t region) { return of(contacts_in(region)); });
+        sum += of(borders());
         sum += of(walls());
         return sum;
     }
@@ -114,6 +115,7 @@ private:
     std::size_t point_count_ = 0;
     std::size_t region_count_ = 1;
     std::uint32_t region_size_ = 1;
+    bool backwards_ = false;
 };
 
 /// A number whose sums keep the greatest.

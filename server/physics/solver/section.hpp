@@ -13,17 +13,31 @@ namespace tautline::physics {
 /// in a batch share a point, which lets a sweep take a batch at once and still be Gauss-Seidel.
 class alignas(64) Section {
 public:
-    /// Rows may join points below `point_count`. Point 0 is the ground, for which `ground` stands in here, so that
-    /// threads do not write to one place.
-    void reset(LinkKind kind, std::size_t point_count, std::uint32_t ground);
-
-    /// Makes room for about this many rows, rather than double it as they come.
-    void expect(std::size_t rows) { batches_.expect(rows / Batch::width + open_.size()); }
+    /// Rows may join the points from `first_point` up to `last_point`, and point 0. That is the ground, for which
+    /// `ground` stands in here, so that threads do not write to one place.
+    void reset(LinkKind kind, std::uint32_t first_point, std::uint32_t last_point, std::uint32_t ground);
 
     /// Returns the number of a new row between these points, whose other fields are for the caller to fill.
     std::uint32_t add(std::uint32_t a, std::uint32_t b);
 
+    void set_offset(const RowRef& row, Vec2 offset) {
+        if (offsets_.empty()) offsets_.resize(batches_.size());
+        offsets_[number_of(row.batch)].x[row.lane] = offset.x;
+        offsets_[number_of(row.batch)].y[row.lane] = offset.y;
+    }
+
+    void set_wall_gap(const RowRef& row, const Gap& gap) {
+        row[&Batch::span] = std::min(gap.distance, out_of_reach);
+        set_offset(row, gap.normal);
+    }
+
+    /// Null if no row has an offset.
+    [[nodiscard]] const Offsets* offsets_of(const Batch& batch) const {
+        return offsets_.empty() ? nullptr : &offsets_[number_of(batch)];
+    }
+
     [[nodiscard]] LinkKind kind() const { return kind_; }
+    [[nodiscard]] std::size_t count() const { return count_; }
     [[nodiscard]] std::span<Batch> batches() { return batches_; }
     [[nodiscard]] RowRef operator[](std::uint32_t row) {
         return {batches_[row / Batch::width], static_cast<std::uint32_t>(row % Batch::width)};
@@ -36,21 +50,35 @@ public:
         }
     }
 
-    /// Links that are waiting for a row, or that a kernel has picked out.
+    /// Links that a kernel has picked out.
     Scratch<std::uint32_t> links;
 
 private:
     static constexpr std::uint32_t none = ~0U;
+
+    [[nodiscard]] std::size_t number_of(const Batch& batch) const {
+        return static_cast<std::size_t>(&batch - batches_.data());
+    }
+
+    /// Place 0 serves the ground, and stays empty.
+    std::uint64_t& open_slots_of(std::uint32_t point) {
+        return open_slots_[point == ground_ || point == 0 ? 0 : point - first_point_ + 1];
+    }
 
     void open(std::uint32_t slot);
     void close(std::uint32_t slot);
 
     LinkKind kind_ = LinkKind::contact;
     std::uint32_t ground_ = 0;
-    std::size_t point_count_ = 0;
+    std::uint32_t first_point_ = 0;
+    std::uint32_t last_point_ = 0;
+    std::size_t count_ = 0;
     Scratch<Batch> batches_;
-    std::array<std::uint32_t, 16> open_{};  ///< The batches that are being filled.
-    Scratch<std::uint16_t> open_slots_;     ///< By point: a bit for each of those that it is in.
+    Scratch<Offsets> offsets_;  ///< By batch, or empty.
+    /// The batches that are being filled. A body in a crowd has dozens of rows, each of which needs another.
+    std::array<std::uint32_t, 64> open_{};
+    std::uint32_t slots_used_ = 64;
+    Scratch<std::uint64_t> open_slots_;  ///< By point: a bit for each of those that it is in.
 };
 
 }  // namespace tautline::physics

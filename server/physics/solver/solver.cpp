@@ -43,6 +43,7 @@ void for_each_near_row(Rows& rows, Visit visit) {
 double Solver::solve(Rows& rows, double duration, double& budget) {
     if (rows.count == 0) return 0;
     duration_ = duration;
+    chains_.prepare(rows);
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
     std::size_t sweeps = 0;
     double error = never;
@@ -83,7 +84,7 @@ double Solver::sweep(Rows& rows) {
         if (section.kind() != LinkKind::string)
             return Greatest{sweep_contacts(section.batches(), rows.velocities.data())};
         Greatest error;
-        for (const Chain& chain : rows.chains) {
+        for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
             const ChainSolver::Result result = chains_.solve(rows, chain, duration_);
             if (rows.chains_meet || !result.exact) error += {result.change};
         }

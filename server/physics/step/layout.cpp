@@ -1,9 +1,13 @@
 #include "server/physics/step/layout.hpp"
 
+#include <limits>
+
 namespace tautline::physics {
 namespace {
 
-Traits traits_of(const Body& body, Vec2 gravity) {
+constexpr double radii_in_a_cell = 6;  // Of a disc that searches the dormant things.
+
+Traits traits_of(const Body& body, Vec2 gravity, std::uint16_t strings) {
     const Vec2 acceleration = body.fixed ? Vec2{} : gravity + body.force / body.mass;
     return {acceleration,
             body.radius,
@@ -12,13 +16,15 @@ Traits traits_of(const Body& body, Vec2 gravity) {
             body.restitution,
             body.friction,
             static_cast<float>(length(acceleration)),
+            strings,
             body.drag > 0 || body.deceleration > 0};
 }
 
 }  // namespace
 
 void Layout::note_traits_changed(const State& state, std::uint32_t body) {
-    if (!bodies_stale_) traits[body] = traits_of(state.bodies.parts[body], state.settings.gravity);
+    if (!bodies_stale_)
+        traits[body] = traits_of(state.bodies.parts[body], state.settings.gravity, traits[body].strings);
 }
 
 void Layout::wake(State& state, std::span<const std::uint64_t> sorted_naps) {
@@ -36,12 +42,33 @@ void Layout::wake_all(State& state) {
 void Layout::refresh(const State& state) {
     if (bodies_stale_) {
         traits.clear();
-        for (const Body& body : state.bodies.parts) traits.push_back(traits_of(body, state.settings.gravity));
+        traits.reserve(state.bodies.size());
+        for (const Body& body : state.bodies.parts) traits.push_back(traits_of(body, state.settings.gravity, 0));
     }
-    if (bodies_stale_ || strings_stale_) ties = cut_into_paths(state);
+    if (bodies_stale_ || strings_stale_) find_paths(state);
     if (walls_stale_) walls = WallShape::joined(state.walls.parts);
     if (bodies_stale_ || strings_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
     bodies_stale_ = strings_stale_ = walls_stale_ = sleep_stale_ = false;
+}
+
+void Layout::find_paths(const State& state) {
+    ties = cut_into_paths(state);
+    for (Traits& body : traits) body.strings = 0;
+    for (const Tie& tie : ties) {
+        for (const std::uint32_t end : {tie.a, tie.b}) {
+            if (traits[end].inverse_mass > 0 && traits[end].strings < std::numeric_limits<std::uint16_t>::max())
+                ++traits[end].strings;
+        }
+    }
+    paths.clear();
+    for (std::uint32_t index = 0; index < ties.size(); ++index) {
+        const Tie& tie = ties[index];
+        const bool goes_on = index + 1 < ties.size() && ties[index + 1].continues_path;
+        if (!tie.continues_path)
+            paths.push_back({index, 0, traits[tie.a].inverse_mass > 0 ? tie.a : tie.b, traits[tie.a].strings <= 1});
+        ++paths.back().count;
+        paths.back().alone = paths.back().alone && traits[tie.b].strings <= (goes_on ? 2 : 1);
+    }
 }
 
 void Layout::sort_by_sleep(const State& state) {
@@ -58,15 +85,17 @@ void Layout::sort_by_sleep(const State& state) {
             (traits[body].radius > 0 ? awake_discs : awake_points).push_back(body);
         } else {
             dormant_bodies.push_back(body);
-            if (traits[body].radius > 0) entries_.push_back({widened({center, center}, traits[body].radius), body});
+            if (traits[body].radius > 0) entries_.push_back({Reach::of({center, center}, traits[body].radius), body});
         }
     }
-    for (std::uint32_t wall = 0; wall < walls.size(); ++wall) entries_.push_back({walls[wall].box(), wall | wall_bit});
-    dormant.build(entries_);
+    for (std::uint32_t wall = 0; wall < walls.size(); ++wall)
+        entries_.push_back({Reach::of(walls[wall].box(), 0), wall | wall_bit});
+    const double some_radius = awake_discs.empty() ? 0 : traits[awake_discs[awake_discs.size() / 2]].radius;
+    dormant.build(entries_, radii_in_a_cell * some_radius);
 
-    awake_ties.clear();
-    for (std::uint32_t tie = 0; tie < ties.size(); ++tie) {
-        if (is_awake(ties[tie].a) || is_awake(ties[tie].b)) awake_ties.push_back(tie);
+    awake_paths.clear();
+    for (std::uint32_t path = 0; path < paths.size(); ++path) {
+        if (is_awake(paths[path].body)) awake_paths.push_back(path);
     }
 }
 

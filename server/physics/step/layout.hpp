@@ -19,8 +19,9 @@ struct alignas(64) Traits {
     double mass = 0;
     double restitution = 0;
     double friction = 0;
-    float pull = 0;         ///< m/s^2: the size of `acceleration`.
-    bool resisted = false;  ///< By drag or deceleration.
+    float pull = 0;             ///< m/s^2: the size of `acceleration`.
+    std::uint16_t strings = 0;  ///< That a free body is tied to, up to the most that this can count.
+    bool resisted = false;      ///< By drag or deceleration.
 };
 
 /// What the step works out from a State and keeps until that changes. It holds nothing that a State does not.
@@ -28,13 +29,18 @@ class Layout {
 public:
     std::vector<Traits> traits;
     std::vector<Tie> ties;
+    std::vector<Path> paths;
     std::vector<WallShape> walls;
     std::vector<std::uint32_t> dormant_bodies;
     std::vector<std::uint32_t> awake_bodies;
     std::vector<std::uint32_t> awake_discs;  ///< Those with a radius, and those without.
     std::vector<std::uint32_t> awake_points;
-    std::vector<std::uint32_t> awake_ties;
+    std::vector<std::uint32_t> awake_paths;
     BoxGrid dormant;  ///< The things that stay put: walls, fixed bodies and sleeping ones.
+
+    [[nodiscard]] std::span<const Tie> ties_of(const Path& path) const {
+        return std::span(ties).subspan(path.first, path.count);
+    }
 
     void note_bodies_changed() { bodies_stale_ = true; }
     void note_strings_changed() { strings_stale_ = true; }
@@ -51,6 +57,7 @@ public:
     void refresh(const State& state);
 
 private:
+    void find_paths(const State& state);
     void sort_by_sleep(const State& state);
 
     std::vector<BoxGrid::Entry> entries_;

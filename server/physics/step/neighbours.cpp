@@ -1,75 +1,76 @@
 #include "server/physics/step/neighbours.hpp"
 
+#include <ranges>
+
+#include "server/physics/step/reach_kernel.hpp"
+
 namespace tautline::physics {
 namespace {
 
-constexpr double fast_reach = 5;       // Radii across.
+constexpr double fast_room = 3;        // Radii across.
 constexpr std::size_t many_pairs = 6;  // For each body.
 constexpr std::size_t few_pairs = 200;
-
-Box reach_of(const State& state, const Layout& layout, std::uint32_t body, double duration) {
-    const Traits& traits = layout.traits[body];
-    const Parabola path{state.motions[body].position, state.motions[body].velocity, traits.acceleration};
-    return widened(room_of(path.box_until(duration), path, traits.radius, duration), traits.radius);
-}
-
-/// A slanting wall's box is mostly empty.
-bool may_touch(const WallShape& wall, const Box& reach) {
-    const Vec2 center = (reach.min + reach.max) / 2;
-    return length_squared(wall.nearest_point(center) - center) <= length_squared(reach.max - center);
-}
 
 }  // namespace
 
 void Neighbours::find(const State& state, const Layout& layout, double duration, Workers& workers) {
     const std::span<const std::uint32_t> discs = layout.awake_discs;
-    entries_.resize(discs.size());
-    workers.run_in_shares(discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
-        for (std::size_t i = first; i < last; ++i)
-            entries_[i] = {reach_of(state, layout, discs[i], duration), discs[i]};
+    reaches_.resize(discs.size());
+    in_shares(&workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+        find_reaches(state, layout, duration, first, last, reaches_);
     });
-    grid.build(entries_);
+    grid.build(reaches_, discs, &workers);
     bodies.assign(grid.items().begin(), grid.items().end());
     bodies.insert(bodies.end(), layout.awake_points.begin(), layout.awake_points.end());
 
-    pairs.clear();
-    disturbed.clear();
     too_fast = false;
-    dormant_.clear();
-    grid.find_pairs_with(layout.dormant, dormant_);
-    for (std::size_t i = 0; i < dormant_.firsts.size(); ++i) {
-        const std::uint32_t body = dormant_.firsts.items()[i];
-        const std::uint32_t thing = dormant_.seconds.items()[i];
-        if ((thing & wall_bit) != 0) {
-            if (!may_touch(layout.walls[thing & ~wall_bit], reach_of(state, layout, body, duration))) continue;
-        } else if (state.naps[thing] != 0) {
-            disturbed.push_back(state.naps[thing]);
-        }
-        pairs.push_back({body, thing | dormant_bit});
-    }
+    find_dormant(state, layout);
     if (!disturbed.empty()) return;
 
-    const std::size_t share_count = Workers::shares_of(discs.size());
-    if (shares_.size() < share_count) shares_.resize(share_count);
-    workers.run_in_shares(discs.size(), [&](std::size_t share, std::size_t first, std::size_t last) {
-        shares_[share].found.clear();
-        grid.find_like_pairs(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last), shares_[share].found);
+    found_.clear();
+    grid.find_unlike_pairs(found_);
+    found_.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.push_back({a, b}); });
+
+    share_count_ = Workers::shares_of(discs.size());
+    if (shares_.size() < share_count_) shares_.resize(share_count_);
+    in_shares(&workers, discs.size(), [&](std::size_t number, std::size_t first, std::size_t last) {
+        Share& share = shares_[number];
+        share.first = static_cast<std::uint32_t>(first);
+        share.last = static_cast<std::uint32_t>(last);
+        share.pairs.clear();
+        grid.find_like_pairs(share.first, share.last, share.pairs);
     });
-    grid.find_unlike_pairs(shares_[share_count - 1].found);
-    const auto is_fast = [&](std::uint32_t body) {
-        return longer_side(reach_of(state, layout, body, duration)) > fast_reach * layout.traits[body].radius;
+    pair_count_ = other_pairs.size();
+    for (const Share& share : shares()) pair_count_ += share.pairs.size();
+    too_fast = is_too_fast();
+}
+
+void Neighbours::find_dormant(const State& state, const Layout& layout) {
+    disturbed.clear();
+    found_.clear();
+    grid.find_pairs_with(layout.dormant, found_);
+    other_pairs.resize(found_.size());
+    std::size_t kept = 0;
+    found_.for_each([&](std::uint32_t place, std::uint32_t dormant_place) {
+        const std::uint32_t thing = layout.dormant.items()[dormant_place];
+        const bool is_wall = (thing & wall_bit) != 0;
+        if (!is_wall && state.naps[thing] != 0) disturbed.push_back(state.naps[thing]);
+        other_pairs[kept] = {place, thing | dormant_bit};
+        kept += !is_wall || layout.walls[thing & ~wall_bit].may_touch(grid.reach(place)) ? 1 : 0;
+    });
+    other_pairs.resize(kept);
+}
+
+bool Neighbours::is_too_fast() const {
+    const auto is_fast = [&](std::uint32_t place) {
+        const Reach reach = grid.reach(place);
+        return longer_side(reach.room.exact()) > fast_room * reach.radius;
     };
-    for (const Share& share : std::span(shares_).first(share_count)) {
-        const std::size_t start = pairs.size();
-        pairs.resize(start + share.found.firsts.size());
-        std::ranges::transform(share.found.firsts.items(), share.found.seconds.items(),
-                               pairs.begin() + static_cast<std::ptrdiff_t>(start),
-                               [](std::uint32_t a, std::uint32_t b) { return Pair{a, b}; });
-        too_fast = too_fast || std::ranges::any_of(share.found.crowded, is_fast);
-    }
-    if (pairs.size() > many_pairs * discs.size() + few_pairs) {
-        too_fast = too_fast || 2 * static_cast<std::size_t>(std::ranges::count_if(discs, is_fast)) > discs.size();
-    }
+    if (std::ranges::any_of(shares(), [&](const Share& it) { return std::ranges::any_of(it.pairs.crowded, is_fast); }))
+        return true;
+    const auto discs = static_cast<std::uint32_t>(grid.items().size());
+    return pair_count_ > many_pairs * discs + few_pairs &&
+           2 * std::ranges::count_if(std::views::iota(0U, discs), is_fast) > discs;
 }
 
 }  // namespace tautline::physics

@@ -6,136 +6,169 @@ namespace {
 constexpr std::uint64_t mingling_ticks = 32;
 constexpr std::size_t multitude = 1000;  // Bodies.
 
-std::uint32_t free_end(const Layout& layout, const Tie& tie) {
-    return layout.traits[tie.a].inverse_mass > 0 ? tie.a : tie.b;
-}
+// In place of an island's number, while those are given out.
+constexpr std::uint32_t in_flight = ~0U;
+constexpr std::uint32_t mingling = in_flight - 1;
 
 template <class Item>
-void append_own(std::vector<Item>& items, std::uint32_t first, std::uint32_t last) {
-    for (std::uint32_t i = first; i < last; ++i) items.push_back(items[i]);
+void append_own(Scratch<Item>& items, std::uint32_t first, std::uint32_t last) {
+    const std::size_t size = items.size();
+    items.resize(size + last - first);
+    std::copy(items.begin() + first, items.begin() + last, items.begin() + static_cast<std::ptrdiff_t>(size));
 }
 
 }  // namespace
 
-void Partition::build(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
-                      std::span<const Pair> pairs) {
-    seats_.resize(state.bodies.size());
+void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers) {
+    const std::span<const std::uint32_t> bodies = neighbours.bodies;
+    seats_.resize(bodies.size());
     // A merged island goes after the others, and may be all of them again.
-    bodies_.expect(2 * bodies.size());
-    ties_.expect(2 * layout.awake_ties.size());
-    pairs_.expect(2 * pairs.size());
+    places_.expect(2 * bodies.size());
+    paths_.expect(2 * layout.awake_paths.size());
+    pairs_.expect(2 * neighbours.pair_count());
+    places_.resize(bodies.size());
+    paths_.resize(layout.awake_paths.size());
+    pairs_.resize(neighbours.pair_count());
+    if (!layout.awake_paths.empty()) {
+        place_of_body_.resize(state.bodies.size());
+        for (std::uint32_t place = 0; place < bodies.size(); ++place) place_of_body_[bodies[place]] = place;
+    }
+
     unsigned marks = 0;
     for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
     mingles_ = (marks & remembered_among_flyers) != 0 && state.tick % mingling_ticks != 0;
-    const auto mingles = [&](std::uint32_t tie) {
-        return state.remembered[free_end(layout, layout.ties[tie])] == remembered_among_flyers;
+    const auto mingles = [&](std::uint32_t path) {
+        return state.remembered[layout.paths[path].body] == remembered_among_flyers;
     };
-    const bool all_in_flight = (marks & 1U) == 0 && std::ranges::all_of(layout.awake_ties, mingles);
     flyers_ = 0;
-    const std::uint32_t islands = all_in_flight ? 1 : number_islands(state, layout, bodies, pairs);
-    if (islands == 1) {
-        bodies_.assign(bodies.begin(), bodies.end());
-        ties_.assign(layout.awake_ties.begin(), layout.awake_ties.end());
-        pairs_.assign(pairs.begin(), pairs.end());
-        starts_.assign(1, {});
-        starts_.push_back({static_cast<std::uint32_t>(bodies_.size()), static_cast<std::uint32_t>(ties_.size()),
-                           static_cast<std::uint32_t>(pairs_.size())});
-        seat(0);
-        return;
+    std::uint32_t islands = 1;
+    if ((marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, mingles)) {
+        join_neighbours(layout, neighbours, workers);
+        islands = number_islands(state, layout, bodies);
     }
+    if (islands == 1) {
+        make_one_island(layout, neighbours);
+    } else {
+        sort_into_islands(layout, neighbours, islands);
+    }
+}
 
-    // A counting sort. Counts go in two places up, so that filling the islands leaves each one's start behind.
-    starts_.assign(islands + 2, {});
-    const auto starts_of = [&](std::uint32_t body, std::uint32_t up) -> Starts& {
-        return starts_[seats_[body].island + up];
-    };
-    for (const std::uint32_t body : bodies) ++starts_of(body, 2).body;
-    for (const std::uint32_t tie : layout.awake_ties) ++starts_of(free_end(layout, layout.ties[tie]), 2).tie;
-    for (const Pair& pair : pairs) ++starts_of(pair.body, 2).pair;
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin(), [](const Starts& a, const Starts& b) {
-        return Starts{a.body + b.body, a.tie + b.tie, a.pair + b.pair};
+void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers) {
+    sets_.reset(seats_.size());
+    const std::span<const Neighbours::Share> shares = neighbours.shares();
+    if (crossings_.size() < shares.size()) crossings_.resize(shares.size());
+    in_parallel(&workers, shares.size(), [&](std::size_t number) {
+        const Neighbours::Share& share = shares[number];
+        crossings_[number].pairs.clear();
+        share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
+            if (b >= share.first && b < share.last) {
+                sets_.join(a, b);
+            } else {
+                crossings_[number].pairs.push_back({a, b});
+            }
+        });
     });
-    bodies_.resize(bodies.size());
-    ties_.resize(layout.awake_ties.size());
-    pairs_.resize(pairs.size());
-    for (const std::uint32_t body : bodies) bodies_[starts_of(body, 1).body++] = body;
-    for (const std::uint32_t tie : layout.awake_ties)
-        ties_[starts_of(free_end(layout, layout.ties[tie]), 1).tie++] = tie;
-    for (const Pair& pair : pairs) pairs_[starts_of(pair.body, 1).pair++] = pair;
-    starts_.pop_back();
-    for (std::uint32_t island = 0; island < islands; ++island) seat(island);
+    for (const Crossings& crossings : std::span(crossings_).first(shares.size())) {
+        for (const Pair& pair : crossings.pairs) sets_.join(pair.place, pair.other);
+    }
+    for (const Pair& pair : neighbours.other_pairs) {
+        if (!pair.is_dormant()) sets_.join(pair.place, pair.other);
+    }
+    for (const std::uint32_t index : layout.awake_paths) {
+        const Path& path = layout.paths[index];
+        std::uint32_t root = sets_.root(place_of_body_[path.body]);
+        for (std::uint32_t tie = path.first; tie < path.first + path.count; ++tie) {
+            const std::uint32_t body = layout.ties[tie].b;
+            // Only a path's ends can be fixed.
+            if (tie + 1 < path.first + path.count || layout.traits[body].inverse_mass > 0)
+                root = sets_.join_roots(root, sets_.root(place_of_body_[body]));
+        }
+    }
 }
 
 /// Leaves each body's island in `seats_`, and returns how many there are.
-std::uint32_t Partition::number_islands(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
-                                        std::span<const Pair> pairs) {
-    for (std::uint32_t i = 0; i < bodies.size(); ++i) seats_[bodies[i]].mover = i;
-    sets_.reset(bodies.size());
-    const auto is_free = [&](std::uint32_t thing) { return layout.traits[thing].inverse_mass > 0; };
-    const auto join = [&](std::uint32_t a, std::uint32_t b) { sets_.join(seats_[a].mover, seats_[b].mover); };
-    for (const std::uint32_t index : layout.awake_ties) {
-        const Tie& tie = layout.ties[index];
-        if (is_free(tie.a) && is_free(tie.b)) join(tie.a, tie.b);
-    }
-
-    for (const Pair& pair : pairs) {
-        if ((pair.thing & dormant_bit) == 0) join(pair.body, pair.thing);
-    }
-    sets_.flatten();
-
-    constexpr std::uint32_t in_flight = ~0U;
-    constexpr std::uint32_t mingling = in_flight - 1;
+std::uint32_t Partition::number_islands(const State& state, const Layout& layout,
+                                        std::span<const std::uint32_t> bodies) {
+    const std::span<const std::uint32_t> roots = sets_.flatten();
+    std::ranges::fill(seats_, Seat{in_flight});
+    const auto island_at = [&](std::uint32_t place) -> std::uint32_t& { return seats_[roots[place]].island; };
     std::uint32_t islands = 0;
-    island_of_root_.assign(bodies.size(), in_flight);
-    for (const std::uint32_t body : bodies) {
-        if (state.remembered[body] == remembered_among_flyers)
-            island_of_root_[sets_.root(seats_[body].mover)] = mingling;
-    }
-    const auto set_apart = [&](std::uint32_t body) {
-        std::uint32_t& island = island_of_root_[sets_.root(seats_[body].mover)];
-        if (island == in_flight) island = islands++;
+    const auto set_apart = [&](std::uint32_t place) {
+        if (island_at(place) == in_flight) island_at(place) = islands++;
     };
-    for (const std::uint32_t body : bodies) {
-        if (state.remembered[body] != 0) set_apart(body);
+    for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+        if (state.remembered[bodies[place]] == remembered_among_flyers) island_at(place) = mingling;
     }
-    for (const std::uint32_t tie : layout.awake_ties) set_apart(free_end(layout, layout.ties[tie]));
+    for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+        if (state.remembered[bodies[place]] != 0) set_apart(place);
+    }
+    for (const std::uint32_t path : layout.awake_paths) set_apart(place_of_body_[layout.paths[path].body]);
 
-    bool any_in_flight = false;
-    for (std::uint32_t i = 0; i < bodies.size(); ++i) {
-        const std::uint32_t island = island_of_root_[sets_.root(i)];
-        any_in_flight = any_in_flight || island >= mingling;
-        seats_[bodies[i]].island = std::min(island, islands);
+    // A root comes before the rest of its set.
+    std::uint32_t last = 0;
+    for (std::uint32_t place = 0; place < bodies.size(); ++place) {
+        seats_[place].island = std::min(island_at(place), islands);
+        last = std::max(last, seats_[place].island);
     }
-    flyers_ = any_in_flight ? islands : in_flight;
-    return islands + (any_in_flight ? 1 : 0);
+    flyers_ = last == islands ? islands : in_flight;
+    return last + 1;
+}
+
+void Partition::make_one_island(const Layout& layout, const Neighbours& neighbours) {
+    std::iota(places_.begin(), places_.end(), 0U);
+    std::ranges::copy(layout.awake_paths, paths_.begin());
+    neighbours.for_each_pair([next = pairs_.begin()](const Pair& pair) mutable { *next++ = pair; });
+    starts_.assign(1, {});
+    end_island();
+}
+
+/// A counting sort. Counts go in two places up, so that filling the islands leaves each one's start behind.
+void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands) {
+    starts_.assign(islands + 2, {});
+    const auto starts_of = [&](std::uint32_t place, std::uint32_t up) -> Starts& {
+        return starts_[seats_[place].island + up];
+    };
+    const auto place_of = [&](std::uint32_t path) { return place_of_body_[layout.paths[path].body]; };
+    for (std::uint32_t place = 0; place < seats_.size(); ++place) seats_[place].mover = ++starts_of(place, 2).place;
+    for (const std::uint32_t path : layout.awake_paths) ++starts_of(place_of(path), 2).path;
+    neighbours.for_each_pair([&](const Pair& pair) { ++starts_of(pair.place, 2).pair; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin(), [](const Starts& a, const Starts& b) {
+        return Starts{a.place + b.place, a.path + b.path, a.pair + b.pair};
+    });
+    for (std::uint32_t place = 0; place < seats_.size(); ++place) places_[starts_of(place, 1).place++] = place;
+    for (const std::uint32_t path : layout.awake_paths) paths_[starts_of(place_of(path), 1).path++] = path;
+    neighbours.for_each_pair([&](const Pair& pair) { pairs_[starts_of(pair.place, 1).pair++] = pair; });
+    starts_.pop_back();
 }
 
 void Partition::merge(std::span<const std::uint32_t> islands) {
     for (const std::uint32_t island : islands) {
-        if (island == flyers_ && members(island).bodies.size() >= multitude) {
+        if (island == flyers_ && members(island).places.size() >= multitude) {
             flyers_ = count();
             mingles_ = true;
         }
-        append_own(bodies_, starts_[island].body, starts_[island + 1].body);
-        append_own(ties_, starts_[island].tie, starts_[island + 1].tie);
+        append_own(places_, starts_[island].place, starts_[island + 1].place);
+        append_own(paths_, starts_[island].path, starts_[island + 1].path);
         append_own(pairs_, starts_[island].pair, starts_[island + 1].pair);
     }
-    starts_.push_back({static_cast<std::uint32_t>(bodies_.size()), static_cast<std::uint32_t>(ties_.size()),
+    end_island();
+}
+
+/// Makes an island of all that lies past the last one.
+void Partition::end_island() {
+    const std::uint32_t island = count();
+    starts_.push_back({static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(paths_.size()),
                        static_cast<std::uint32_t>(pairs_.size())});
-    seat(count() - 1);
+    std::uint32_t mover = 0;
+    for (const std::uint32_t place : members(island).places) seats_[place] = {island, ++mover};
 }
 
 Members Partition::members(std::uint32_t island) const {
     const Starts& first = starts_[island];
     const Starts& last = starts_[island + 1];
-    return {island, std::span(bodies_).subspan(first.body, last.body - first.body),
-            std::span(ties_).subspan(first.tie, last.tie - first.tie),
+    return {island, std::span(places_).subspan(first.place, last.place - first.place),
+            std::span(paths_).subspan(first.path, last.path - first.path),
             std::span(pairs_).subspan(first.pair, last.pair - first.pair), mingles_ && island == flyers_};
-}
-
-void Partition::seat(std::uint32_t island) {
-    std::uint32_t mover = 0;
-    for (const std::uint32_t body : members(island).bodies) seats_[body] = {island, ++mover};
 }
 
 }  // namespace tautline::physics

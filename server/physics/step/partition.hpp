@@ -6,6 +6,7 @@
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/frame.hpp"
 #include "server/physics/scratch.hpp"
+#include "server/physics/step/neighbours.hpp"
 
 namespace tautline::physics {
 
@@ -14,9 +15,7 @@ namespace tautline::physics {
 /// An island that clashed with a multitude of them stays among them for a while, rather than have them stepped twice.
 class Partition {
 public:
-    /// `bodies` is every awake body, in the order in which the islands should hold them.
-    void build(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
-               std::span<const Pair> pairs);
+    void build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers);
 
     /// Makes a new island of the members of these, which must not be used again.
     void merge(std::span<const std::uint32_t> islands);
@@ -25,27 +24,35 @@ public:
     [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
     [[nodiscard]] Members members(std::uint32_t island) const;
     [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
+    [[nodiscard]] std::span<const std::uint32_t> places() const { return place_of_body_; }
 
 private:
     struct Starts {
-        std::uint32_t body = 0;
-        std::uint32_t tie = 0;
+        std::uint32_t place = 0;
+        std::uint32_t path = 0;
         std::uint32_t pair = 0;
     };
 
-    std::uint32_t number_islands(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies,
-                                 std::span<const Pair> pairs);
-    void seat(std::uint32_t island);
+    struct alignas(64) Crossings {
+        Scratch<Pair> pairs;
+    };
+
+    void join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers);
+    std::uint32_t number_islands(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies);
+    void make_one_island(const Layout& layout, const Neighbours& neighbours);
+    void sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands);
+    void end_island();
 
     Scratch<Starts> starts_;
-    Scratch<std::uint32_t> bodies_;
-    Scratch<std::uint32_t> ties_;
+    Scratch<std::uint32_t> places_;
+    Scratch<std::uint32_t> paths_;
     Scratch<Pair> pairs_;
     Scratch<Seat> seats_;
+    Scratch<std::uint32_t> place_of_body_;
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.
     bool mingles_ = false;
-    DisjointSets sets_;
-    Scratch<std::uint32_t> island_of_root_;
+    DisjointSets sets_;                 ///< Of places.
+    std::vector<Crossings> crossings_;  ///< By share of the neighbours: its pairs that reach outside it.
 };
 
 }  // namespace tautline::physics

@@ -1,6 +1,5 @@
 #include "server/physics/step/stepper.hpp"
 
-#include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/step/zones.hpp"
 
@@ -11,7 +10,7 @@ constexpr std::size_t max_bodies_to_halve = 100'000;  // Times the frames that a
 constexpr int max_halvings = 8;                       // Of a frame in which bodies pass too many others.
 constexpr int max_wakings = 4;                        // In a frame; then everything is woken.
 constexpr int max_mergings = 6;                       // Rounds in a frame; then everything is merged.
-constexpr std::size_t bodies_per_task = 256;
+constexpr std::size_t bodies_per_task = 512;
 constexpr std::size_t large_island = 2000;  // Bodies.
 constexpr double moving = 1e-6;             // m/s
 
@@ -62,10 +61,11 @@ void Stepper::wake_disturbed(int attempt) {
 
 /// False if a body was thrown within reach of a sleeper.
 bool Stepper::step_islands(double start, double duration) {
-    partition_.build(state_, layout_, neighbours_.bodies, neighbours_.pairs);
+    partition_.build(state_, layout_, neighbours_, workers_);
     outcome_.motions.resize(state_.motions.size());
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
+    outcome_.loads.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
     for (const std::unique_ptr<Desk>& desk : desks_) {
         if (!desk) continue;
@@ -75,7 +75,15 @@ bool Stepper::step_islands(double start, double duration) {
         desk->findings.trespasses.clear();
     }
     visits_.clear();
-    const Frame frame{state_, layout_, start, duration, neighbours_.grid, partition_.seats(), events_ != nullptr};
+    const Frame frame{state_,
+                      layout_,
+                      start,
+                      duration,
+                      neighbours_.grid,
+                      neighbours_.bodies,
+                      partition_.seats(),
+                      partition_.places(),
+                      events_ != nullptr};
     for (int round = 0; visits_.size() < partition_.count(); ++round) {
         const auto first = static_cast<std::uint32_t>(visits_.size());
         visit_from(first, frame);
@@ -94,51 +102,57 @@ bool Stepper::step_islands(double start, double duration) {
     return true;
 }
 
-void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
-    visits_.resize(partition_.count());
-    small_islands_.clear();
-    std::size_t small_bodies = 0;
-    for (std::uint32_t island = first; island < visits_.size(); ++island) {
-        const std::size_t bodies = partition_.members(island).bodies.size();
-        if (bodies >= large_island) {
-            visit(island, frame, 0);
-        } else {
-            small_islands_.push_back(island);
-            small_bodies += bodies;
-        }
-    }
-    const std::size_t count = small_islands_.size();
-    const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
-    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
-        for (std::size_t i = count * task / tasks; i < count * (task + 1) / tasks; ++i) {
-            if (i + 1 < count) fetch(partition_.members(small_islands_[i + 1]));
-            visit(small_islands_[i], frame, 1 + worker);
-        }
-    });
-}
-
-void Stepper::fetch(const Members& members) const {
-    constexpr std::size_t most = 64;
-    for (const std::uint32_t body : members.bodies.first(std::min(members.bodies.size(), most))) {
-        prefetch(layout_.traits[body]);
-        prefetch(state_.motions[body]);
-        prefetch(state_.memories[body]);
-        prefetch(outcome_.motions[body]);
-        prefetch(outcome_.memories[body]);
-    }
-}
-
-void Stepper::visit(std::uint32_t island, const Frame& frame, std::size_t desk) {
+Stepper::Desk& Stepper::desk_at(std::size_t desk) {
     if (!desks_[desk]) desks_[desk] = std::make_unique<Desk>();
-    Findings& findings = desks_[desk]->findings;
+    return *desks_[desk];
+}
+
+/// `step(desk)` returns whether the island may go to sleep.
+template <class Step>
+void Stepper::visit(std::uint32_t island, std::size_t desk, Step step) {
+    const Findings& findings = desk_at(desk).findings;
     const auto marks = [&] {
         return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
                      findings.trespasses.size()};
     };
     const Marks before = marks();
-    const bool sleepy = desks_[desk]->stepper.step(frame, partition_.members(island), outcome_, findings,
-                                                   desk == 0 ? &workers_ : nullptr);
+    const bool sleepy = step(desk_at(desk));
     visits_[island] = {desk, before, marks(), sleepy};
+}
+
+void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
+    visits_.resize(partition_.count());
+    small_islands_.clear();
+    std::size_t small_bodies = 0;
+    for (std::uint32_t island = first; island < visits_.size(); ++island) {
+        const Members members = partition_.members(island);
+        if (members.places.size() >= large_island) {
+            visit(island, 0,
+                  [&](Desk& desk) { return desk.stepper.step(frame, members, outcome_, desk.findings, &workers_); });
+        } else {
+            small_islands_.push_back(members);
+            small_bodies += members.places.size();
+        }
+    }
+    const std::size_t count = small_islands_.size();
+    const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
+    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
+        const std::size_t start = count * task / tasks;
+        visit_small(std::span(small_islands_).subspan(start, count * (task + 1) / tasks - start), frame, 1 + worker);
+    });
+}
+
+void Stepper::visit_small(std::span<const Members> islands, const Frame& frame, std::size_t desk) {
+    desk_at(desk).ropes.swing(frame, islands, outcome_);
+    for (std::size_t i = 0; i < islands.size(); ++i) {
+        visit(islands[i].island, desk, [&](Desk& own) {
+            const std::optional<RopeStepper::Result> swung = own.ropes.result(frame, i, islands[i], outcome_);
+            if (!swung) return own.stepper.step(frame, islands[i], outcome_, own.findings, nullptr);
+            own.findings.waypoints.insert(own.findings.waypoints.end(), swung->waypoints.begin(),
+                                          swung->waypoints.end());
+            return swung->sleepy;
+        });
+    }
 }
 
 /// Lists in `clashing_` the islands that came within reach of another, and joins them in `clashes_`.
@@ -160,11 +174,11 @@ void Stepper::find_clashes(std::uint32_t first_new) {
         later_reaches_.insert(later_reaches_.end(), reaches.begin(), reaches.end());
         ++islands_that_strayed;
         if (island < first_new) continue;
-        for (const std::uint32_t body : found(visit, &Findings::trespasses, &Marks::trespasses)) {
-            if (state_.naps[body] != 0) {
-                neighbours_.disturbed.push_back(state_.naps[body]);
+        for (const std::uint32_t other : found(visit, &Findings::trespasses, &Marks::trespasses)) {
+            if ((other & dormant_bit) != 0) {
+                neighbours_.disturbed.push_back(state_.naps[other & ~dormant_bit]);
             } else {
-                clash(island, seats[body].island);
+                clash(island, seats[other].island);
             }
         }
     }
@@ -173,9 +187,8 @@ void Stepper::find_clashes(std::uint32_t first_new) {
     later_pairs_.clear();
     later_grid_.find_like_pairs(0, static_cast<std::uint32_t>(later_reaches_.size()), later_pairs_);
     later_grid_.find_unlike_pairs(later_pairs_);
-    for (std::size_t i = 0; i < later_pairs_.firsts.size(); ++i) {
-        clash(seats[later_pairs_.firsts.items()[i]].island, seats[later_pairs_.seconds.items()[i]].island);
-    }
+    const auto island_at = [&](std::uint32_t place) { return seats[later_grid_.items()[place]].island; };
+    later_pairs_.for_each([&](std::uint32_t a, std::uint32_t b) { clash(island_at(a), island_at(b)); });
 }
 
 void Stepper::merge_clashing() {
@@ -210,12 +223,14 @@ void Stepper::report(double start, double duration) {
 
 void Stepper::commit() {
     const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
-    const std::span<const std::uint32_t> ties = layout_.awake_ties;
+
     const auto copy = [](const auto& from, auto& to, std::span<const std::uint32_t> which) {
         for (const std::uint32_t body : which) {
             to.motions[body] = from.motions[body];
             to.remembered[body] = from.remembered[body];
-            if (from.remembered[body] != 0) to.memories[body] = from.memories[body];
+            if (from.remembered[body] == 0) continue;
+            to.memories[body] = from.memories[body];
+            to.loads[body] = from.loads[body];
         }
     };
     if (bodies.size() < layout_.dormant_bodies.size()) {
@@ -225,10 +240,15 @@ void Stepper::commit() {
         state_.motions.swap(outcome_.motions);
         state_.remembered.swap(outcome_.remembered);
         state_.memories.swap(outcome_.memories);
+        state_.loads.swap(outcome_.loads);
     }
-    for (const std::uint32_t tie : ties) {
-        const std::uint32_t string = layout_.ties[tie].string;
-        state_.string_memories[string] = outcome_.string_memories[string];
+    if (layout_.awake_paths.size() == layout_.paths.size() && layout_.ties.size() == state_.strings.size()) {
+        state_.string_memories.swap(outcome_.string_memories);
+    } else {
+        for (const std::uint32_t path : layout_.awake_paths) {
+            for (const Tie& tie : layout_.ties_of(layout_.paths[path]))
+                state_.string_memories[tie.string] = outcome_.string_memories[tie.string];
+        }
     }
     note_lost();
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
@@ -237,7 +257,8 @@ void Stepper::commit() {
     for (std::uint32_t island = 0; island < visits_.size(); ++island) {
         if (visits_[island].merged_away || !visits_[island].sleepy) continue;
         ++state_.last_nap;
-        for (const std::uint32_t body : partition_.members(island).bodies) {
+        for (const std::uint32_t place : partition_.members(island).places) {
+            const std::uint32_t body = neighbours_.bodies[place];
             state_.naps[body] = state_.last_nap;
             state_.motions[body].velocity = {};
         }
@@ -247,14 +268,14 @@ void Stepper::commit() {
 
 void Stepper::note_lost() {
     const Box bounds = state_.settings.bounds.value_or(widened({}, ranges::max_coordinate));
-    const auto is_lost = [&](std::uint32_t body) {
-        const Motion& motion = state_.motions[body];
+    const auto is_lost = [bounds, motions = state_.motions.data()](std::uint32_t body) {
+        const Motion& motion = motions[body];
         return !(encloses(bounds, motion.position) &&
                  length_squared(motion.velocity) <= ranges::max_speed * ranges::max_speed);
     };
     const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
     std::atomic<bool> any_lost = false;
-    workers_.run_in_shares(bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+    in_shares(&workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
     });
     if (any_lost) std::ranges::copy_if(bodies, std::back_inserter(lost_), is_lost);

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "server/physics/island/island_stepper.hpp"
+#include "server/physics/rope/rope_stepper.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/step/neighbours.hpp"
 #include "server/physics/step/partition.hpp"
-#include "server/physics/step/workers.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tautline::physics {
 
@@ -32,6 +33,7 @@ private:
     /// One thread's tools and findings.
     struct Desk {
         IslandStepper stepper;
+        RopeStepper ropes;
         Findings findings;
     };
 
@@ -53,8 +55,10 @@ private:
 
     void step_frame(double start, double duration, int halvings);
     bool step_islands(double start, double duration);
-    void fetch(const Members& members) const;
-    void visit(std::uint32_t island, const Frame& frame, std::size_t desk);
+    Desk& desk_at(std::size_t desk);
+    void visit_small(std::span<const Members> islands, const Frame& frame, std::size_t desk);
+    template <class Step>
+    void visit(std::uint32_t island, std::size_t desk, Step step);
     void visit_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
     void merge_clashing();
@@ -85,7 +89,7 @@ private:
     BoxGrid later_grid_;
     PairList later_pairs_;
     Scratch<std::uint32_t> lost_;
-    Scratch<std::uint32_t> small_islands_;
+    Scratch<Members> small_islands_;
     Scratch<std::uint32_t> clashing_;
     Scratch<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
     Scratch<Waypoint> waypoints_;

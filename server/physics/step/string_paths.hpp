@@ -16,6 +16,14 @@ struct Tie {
     Vec2 offset;                  ///< Where it is tied to b, less where it is tied to a.
 };
 
+/// A run of ties.
+struct Path {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t body = 0;  ///< One of its free bodies.
+    bool alone = true;       ///< No other path meets its free bodies.
+};
+
 /// Cuts the strings into paths, by how they are joined and whatever order they were tied in. A path meets no free
 /// body twice and ends at a fixed one. Strings between two fixed bodies are left out.
 std::vector<Tie> cut_into_paths(const State& state);

@@ -37,16 +37,10 @@ public:
         });
     }
 
-    /// How many shares `run_in_shares` makes of so many items. It does not depend on the threads.
-    static std::size_t shares_of(std::size_t items) { return std::clamp<std::size_t>(items / 1000, 1, 16); }
+    static constexpr std::size_t max_shares = 16;
 
-    /// Calls `task(share, first, last)` for runs of items that together make up `items`.
-    template <class Task>
-    void run_in_shares(std::size_t items, Task task) {
-        const std::size_t shares = shares_of(items);
-        run(shares,
-            [&](std::size_t share, std::size_t) { task(share, items * share / shares, items * (share + 1) / shares); });
-    }
+    /// How many shares `in_shares` makes of so many items. It does not depend on the threads.
+    static std::size_t shares_of(std::size_t items) { return std::clamp<std::size_t>(items / 1000, 1, max_shares); }
 
 private:
     using Call = void (*)(void* context, std::size_t index, std::size_t worker);
@@ -68,5 +62,24 @@ private:
     alignas(64) std::atomic<std::size_t> unfinished_ = 0;
     alignas(64) std::atomic<std::uint32_t> job_ = 0;
 };
+
+/// Calls `task(index)` for each index below `tasks`, perhaps at once. `workers` may be null.
+template <class Task>
+void in_parallel(Workers* workers, std::size_t tasks, Task task) {
+    if (workers != nullptr) {
+        workers->run(tasks, [&](std::size_t index, std::size_t) { task(index); });
+    } else {
+        for (std::size_t index = 0; index < tasks; ++index) task(index);
+    }
+}
+
+/// Calls `task(share, first, last)` in that way for runs of items that together make up `items`. Each begins at
+/// a multiple of 16, so that no two write to one vector or cache line.
+template <class Task>
+void in_shares(Workers* workers, std::size_t items, Task task) {
+    const std::size_t shares = Workers::shares_of(items);
+    const auto start = [&](std::size_t share) { return share == shares ? items : items * share / shares / 16 * 16; };
+    in_parallel(workers, shares, [&](std::size_t share) { task(share, start(share), start(share + 1)); });
+}
 
 }  // namespace tautline::physics

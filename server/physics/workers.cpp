@@ -1,4 +1,4 @@
-#include "server/physics/step/workers.hpp"
+#include "server/physics/workers.hpp"
 
 #include <utility>
 

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "server/physics/scratch.hpp"
+
+namespace tautline::physics {
+
+/// Ropes of as many strings, side by side, so that a kernel takes them all at once. No lane affects another.
+struct Bundle {
+    static constexpr std::size_t width = 4;
+    using Numbers = std::array<double, width>;
+
+    struct Vectors {
+        Numbers x;
+        Numbers y;
+    };
+
+    /// A body of each rope, and the string that leads to it. The first knot has no string.
+    struct alignas(32) Knot {
+        Vectors position;
+        Vectors velocity;
+        Vectors weight;  ///< Its acceleration from gravity and its own force.
+        Numbers inverse_mass;
+        Vectors offset;
+        Numbers length;
+        Numbers tension;  ///< N
+
+        Vectors acceleration;  ///< In the latest sub-step.
+        Numbers swerve;        ///< m/s^2: at least the size of any acceleration that it has had in the frame.
+
+        // The kernels' own.
+        Vectors direction;  ///< Of the string, towards this knot.
+        Vectors mean_velocity;
+        Numbers longest;  ///< m: its length, and any stretch that it began the sub-step with.
+        Numbers impulse;
+        Numbers inverse_pivot;
+        Numbers ratio;
+        Numbers change;
+    };
+
+    Scratch<Knot> knots;
+    double substep = 0;  ///< s
+    double settled = 0;  ///< The share of its length by which a string may miss it.
+    Numbers least_pivot{};
+
+    /// A bit for each rope that has done what only an island can follow: gone slack, snapped taut, or been pulled too
+    /// hard or too straight. Its numbers then mean nothing.
+    unsigned failed = 0;
+
+    // The worst so far, as in RowReport.
+    Numbers new_stretch{};
+    Numbers turn{};
+    Numbers shake{};
+};
+
+/// Readies a bundle for its first sub-step.
+void start_swinging(Bundle& bundle);
+
+/// Takes a bundle through a sub-step by RATTLE, as BoundLinks would. Every string pulls, so each solve is one pass of
+/// the Thomas algorithm (see ChainSolver), and a factorisation serves from one stage to the next.
+void swing(Bundle& bundle);
+
+}  // namespace tautline::physics

@@ -1,0 +1,222 @@
+#include "server/physics/rope/rope_stepper.hpp"
+
+#include <algorithm>
+
+#include "server/physics/island/energy_account.hpp"
+#include "server/physics/island/pace.hpp"
+#include "server/physics/island/stillness.hpp"
+#include "server/physics/solver/string_law.hpp"
+
+namespace tautline::physics {
+namespace {
+
+constexpr std::size_t usual_beads = 1000;  // In one call, at the most.
+
+Vec2 lane_of(const Bundle::Vectors& vectors, std::size_t lane) { return {vectors.x[lane], vectors.y[lane]}; }
+
+void set_lane(Bundle::Vectors& vectors, std::size_t lane, Vec2 value) {
+    vectors.x[lane] = value.x;
+    vectors.y[lane] = value.y;
+}
+
+/// Calls `visit(knot's number, body)` for each free body of a path. Only its ends can be fixed.
+template <class Visit>
+void for_each_bead(const Layout& layout, const Path& path, Visit visit) {
+    const std::span<const Tie> ties = layout.ties_of(path);
+    const auto is_free = [&](std::uint32_t body) { return layout.traits[body].inverse_mass > 0; };
+    const std::size_t last = is_free(ties.back().b) ? ties.size() : ties.size() - 1;
+    for (std::size_t i = is_free(ties.front().a) ? 0 : 1; i <= last; ++i) visit(i, i == 0 ? ties[0].a : ties[i - 1].b);
+}
+
+/// The anchored end is counted as held too, which makes no odds.
+pace::Workload workload_of(const Path& path, double duration) { return {path.count, path.count, path.count, duration}; }
+
+/// Whether the straight way from one line to another keeps them longer than `distance`.
+bool keeps_apart(Vec2 before, Vec2 after, double distance) {
+    return std::min({length_squared(before), dot(before, after), length_squared(after)}) > distance * distance;
+}
+
+}  // namespace
+
+void RopeStepper::swing(const Frame& frame, std::span<const Members> islands, Outcome& outcome) {
+    attempts_.clear();
+    ropes_.clear();
+    bulges_.clear();
+    waypoints_.clear();
+    for (const Members& members : islands) {
+        const std::size_t known = ropes_.size();
+        attempts_.push_back({.first_bulge = bulges_.size(), .first_waypoint = waypoints_.size()});
+        if (enlist(frame, members)) {
+            bulges_.expect(usual_beads);
+            bulges_.resize(bulges_.size() + members.places.size() + 1);
+            attempts_.back().last_waypoint = waypoints_.size();
+        } else {
+            attempts_.back().failed = true;
+            ropes_.resize(known);
+        }
+    }
+    const auto kind_of = [](const Rope& rope) { return std::pair(rope.path->count, rope.pace.substeps); };
+    std::ranges::sort(ropes_, {}, [&](const Rope& rope) { return std::pair(kind_of(rope), rope.path->first); });
+    for (std::size_t first = 0, last = 1; first < ropes_.size(); first = last++) {
+        while (last < std::min(first + Bundle::width, ropes_.size()) && kind_of(ropes_[last]) == kind_of(ropes_[first]))
+            ++last;
+        swing_together(frame, std::span(ropes_).subspan(first, last - first), outcome);
+    }
+}
+
+/// False unless the island is all ropes that pulled at the end of the last frame and that nothing else loaded.
+bool RopeStepper::enlist(const Frame& frame, const Members& members) {
+    const State& state = frame.state;
+    if (members.mingles) return false;
+    std::size_t all_beads = 0;
+    for (const std::uint32_t number : members.paths) {
+        const Path& path = frame.layout.paths[number];
+        bool fit = path.alone;
+        Pace pace;
+        std::size_t beads = 0;
+        for_each_bead(frame.layout, path, [&](std::size_t, std::uint32_t body) {
+            const BodyMemory& memory = state.memories[body];
+            fit = fit && state.remembered[body] != 0 && memory.supports == 0 && !frame.layout.traits[body].resisted;
+            pace = pace::finer(pace, memory.pace);
+            ++beads;
+        });
+        if (!fit) return false;
+        const double cap = pace::Caps(workload_of(path, frame.duration)).strings;
+        pace.substeps = static_cast<std::uint16_t>(std::min<double>(pace.substeps, cap));
+        ropes_.push_back({&path, attempts_.size() - 1, waypoints_.size(), pace});
+        if (frame.traces_paths()) waypoints_.resize(waypoints_.size() + beads * pace.substeps);
+        all_beads += beads;
+    }
+    return all_beads == members.places.size();
+}
+
+void RopeStepper::swing_together(const Frame& frame, std::span<Rope> ropes, Outcome& outcome) {
+    const std::size_t strings = ropes[0].path->count;
+    const int substeps = ropes[0].pace.substeps;
+    bundle_.knots.resize(strings + 1);
+    bundle_.substep = frame.duration / substeps;
+    bundle_.settled = pace::settled_error(strings);
+    for (std::size_t lane = 0; lane < Bundle::width; ++lane)
+        load(frame, *ropes[std::min(lane, ropes.size() - 1)].path, lane);
+    start_swinging(bundle_);
+    for (int done = 1; done <= substeps && bundle_.failed != (1U << Bundle::width) - 1; ++done) {
+        physics::swing(bundle_);
+        for (std::size_t lane = 0; lane < ropes.size() && frame.traces_paths(); ++lane)
+            note_waypoints(frame, ropes[lane], lane, done < substeps ? done * bundle_.substep : frame.duration);
+    }
+    for (std::size_t lane = 0; lane < ropes.size(); ++lane) {
+        bool& failed = attempts_[ropes[lane].attempt].failed;
+        failed = failed || ((bundle_.failed >> lane) & 1U) != 0 || !store(frame, ropes[lane], lane, outcome);
+    }
+}
+
+void RopeStepper::load(const Frame& frame, const Path& path, std::size_t lane) {
+    const State& state = frame.state;
+    double mass = 0;
+    Bundle::Knot* knot = bundle_.knots.data();
+    const auto load_body = [&](std::uint32_t body) {
+        const Traits& traits = frame.layout.traits[body];
+        set_lane(knot->position, lane, state.motions[body].position);
+        set_lane(knot->velocity, lane, state.motions[body].velocity);
+        set_lane(knot->weight, lane, traits.acceleration);
+        knot->inverse_mass[lane] = traits.inverse_mass;
+        mass += traits.inverse_mass > 0 ? traits.mass : 0;
+    };
+    load_body(frame.layout.ties[path.first].a);
+    knot->tension[lane] = 0;
+    for (const Tie& tie : frame.layout.ties_of(path)) {
+        ++knot;
+        load_body(tie.b);
+        set_lane(knot->offset, lane, tie.offset);
+        knot->length[lane] = state.strings.parts[tie.string].length;
+        knot->tension[lane] = state.string_memories[tie.string].tension;
+    }
+    bundle_.least_pivot[lane] = 1 / stiffness_for(mass);
+}
+
+void RopeStepper::note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time) {
+    for_each_bead(frame.layout, *rope.path, [&](std::size_t i, std::uint32_t body) {
+        const Bundle::Knot& knot = bundle_.knots[i];
+        waypoints_[rope.next_waypoint++] = {body, time, lane_of(knot.position, lane), lane_of(knot.acceleration, lane)};
+    });
+}
+
+/// False if the rope needed more sub-steps, or gained energy that it must give back.
+bool RopeStepper::store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome) {
+    const Layout& layout = frame.layout;
+    const Path& path = *rope.path;
+    const pace::StringErrors errors{bundle_.new_stretch[lane], bundle_.turn[lane], bundle_.shake[lane]};
+    const Excess excess{.strings = pace::string_excess(errors, path.count, bundle_.substep)};
+    if (excess.strings > pace::redo_excess) return false;
+
+    EnergyAccount account;
+    float top_pull = 0;
+    for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
+        const Bundle::Knot& knot = bundle_.knots[i];
+        const Motion end{lane_of(knot.position, lane), stillness::without_noise(lane_of(knot.velocity, lane))};
+        outcome.motions[body] = end;
+        account.add(frame, body, end, true);
+        top_pull = std::max(top_pull, layout.traits[body].pull);
+    });
+    account.close();
+    if (std::max(account.gain, account.debt) > account.allowance) return false;
+
+    const Pace pace = pace::next(rope.pace, workload_of(path, frame.duration), excess);
+    Attempt& attempt = attempts_[rope.attempt];
+    const double bulge_per_swerve = frame.duration * frame.duration / 8;
+    bool restless = false;
+    for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
+        const float still_time = stillness::still_time(frame, body, outcome.motions[body].velocity, false, top_pull);
+        BodyMemory& memory = outcome.memories[body];
+        memory = {.pace = pace, .still_time = still_time};
+        account.remember(frame, body, memory);
+        outcome.remembered[body] = 1;
+        restless |= still_time < stillness::sleep_delay;
+        bulges_[attempt.first_bulge + frame.seats[frame.places[body]].mover] =
+            static_cast<float>(bundle_.knots[i].swerve[lane] * bulge_per_swerve);
+    });
+    attempt.restless |= restless;
+    const Bundle::Knot* knot = bundle_.knots.data();
+    for (const Tie& tie : layout.ties_of(path)) outcome.string_memories[tie.string] = {(++knot)->tension[lane], 1};
+    return true;
+}
+
+std::optional<RopeStepper::Result> RopeStepper::result(const Frame& frame, std::size_t index, const Members& members,
+                                                       const Outcome& outcome) const {
+    const Attempt& attempt = attempts_[index];
+    if (attempt.failed) return std::nullopt;
+    const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
+    const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
+    const auto bulge = [&](std::uint32_t place) { return bulges_[attempt.first_bulge + frame.seats[place].mover]; };
+
+    // A bead that kept to its room can have met only what it was paired with.
+    const BoxGrid::Rooms rooms = frame.awake.rooms();
+    for (const std::uint32_t place : members.places) {
+        if (place >= frame.awake.items().size()) continue;
+        const std::uint32_t body = frame.bodies[place];
+        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), bulge(place))))
+            return std::nullopt;
+    }
+    for (const Pair& pair : members.pairs) {
+        const std::uint32_t body = frame.bodies[pair.place];
+        const double reach = frame.layout.traits[body].radius + bulge(pair.place);
+        bool clear = false;
+        if (!pair.is_dormant()) {
+            const std::uint32_t other = frame.bodies[pair.other];
+            clear = keeps_apart(start(body) - start(other), end(body) - end(other),
+                                reach + frame.layout.traits[other].radius + bulge(pair.other));
+        } else if ((pair.thing() & wall_bit) == 0) {
+            clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
+                                reach + frame.layout.traits[pair.thing()].radius);
+        } else {
+            clear = frame.layout.walls[pair.thing() & ~wall_bit].stays_clear({start(body), end(body) - start(body)},
+                                                                             reach, 1);
+        }
+        if (!clear) return std::nullopt;
+    }
+    return Result{
+        !attempt.restless,
+        std::span(waypoints_).subspan(attempt.first_waypoint, attempt.last_waypoint - attempt.first_waypoint)};
+}
+
+}  // namespace tautline::physics

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "server/physics/island/frame.hpp"
+#include "server/physics/rope/bundle.hpp"
+#include "server/physics/scratch.hpp"
+
+namespace tautline::physics {
+
+/// Steps the islands that are only ropes, several ropes abreast, in the hope that those stay taut and touch nothing.
+/// That is most ropes in most frames. An island where it proves wrong is left to IslandStepper. Each thread has its
+/// own.
+class RopeStepper {
+public:
+    struct Result {
+        bool sleepy = false;
+        std::span<const Waypoint> waypoints;
+    };
+
+    /// Writes `outcome` for those of `islands` that it can try.
+    void swing(const Frame& frame, std::span<const Members> islands, Outcome& outcome);
+
+    /// For `islands[index]`. Empty if that has yet to be stepped.
+    [[nodiscard]] std::optional<Result> result(const Frame& frame, std::size_t index, const Members& members,
+                                               const Outcome& outcome) const;
+
+private:
+    struct Attempt {
+        bool failed = false;
+        bool restless = false;
+        std::size_t first_bulge = 0;
+        std::size_t first_waypoint = 0;
+        std::size_t last_waypoint = 0;
+    };
+
+    struct Rope {
+        const Path* path = nullptr;
+        std::size_t attempt = 0;
+        std::size_t next_waypoint = 0;
+        Pace pace;
+    };
+
+    bool enlist(const Frame& frame, const Members& members);
+    void swing_together(const Frame& frame, std::span<Rope> ropes, Outcome& outcome);
+    void load(const Frame& frame, const Path& path, std::size_t lane);
+    void note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time);
+    bool store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome);
+
+    Scratch<Attempt> attempts_;  ///< By island.
+    Scratch<Rope> ropes_;
+    Scratch<float> bulges_;  ///< By attempt and mover: m by which its path may have left the straight way to its end.
+    Scratch<Waypoint> waypoints_;
+    Bundle bundle_;
+};
+
+}  // namespace tautline::physics
