@@ -29,19 +29,23 @@ private:
     std::size_t consumed_ = 0;
 };
 
-/// Random, so that only those who see a session's traffic can send datagrams in its name.
+/// Random. It names the session in each datagram, whatever address that comes from.
 enum class SessionId : std::uint64_t {};
 
-constexpr std::size_t datagram_header_bytes = 9;
+/// All that a datagram adds to its message: format, session, counter and tag.
+constexpr std::size_t datagram_header_bytes = 33;
+constexpr std::size_t datagram_tag_bytes = 16;  ///< The part of that which follows the message.
 
 struct Datagram {
     SessionId session{};
     std::string_view message;
+    std::uint64_t counter = 0;
 };
 
+/// Lays a datagram out with a blank tag, for a DatagramSeal to encrypt in place.
 [[nodiscard]] std::string write_datagram(const Datagram& datagram);
 
-/// Empty if it is too short, too long or of another format.
+/// The message is still encrypted, and nothing is vouched for. Empty if it is too short, too long or of another format.
 [[nodiscard]] std::optional<Datagram> read_datagram(std::string_view bytes);
 
 }  // namespace tautline

@@ -6,6 +6,7 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
+#include "common/compact_codec.hpp"
 #include "common/framing.hpp"
 #include "common/limits.hpp"
 #include "common/protocol_error.hpp"
@@ -14,6 +15,8 @@ namespace tautline {
 namespace {
 
 constexpr int numbers_per_body = 4;
+constexpr double max_step = 1000;  // m; far above any that a server uses, and keeps every position finite.
+constexpr const char* mismatch = "a snapshot does not match the world's structure";
 
 // With their tags: four 64-bit varints, two doubles, two 32-bit varints, and the lengths of four nested fields.
 constexpr std::size_t max_part_header_bytes = 4 * 11 + 2 * 9 + 2 * 6 + 4 * 3;
@@ -35,11 +38,16 @@ std::size_t write_run(const std::vector<BodyState>& bodies, std::size_t first, v
 }
 
 bool fits(const v1::SnapshotPart& part, const Structure& structure) {
+    const std::size_t count =
+        part.has_compact() ? part.compact().count() : static_cast<std::size_t>(part.exact().ids_size());
+    return part.structure_version() == structure.version && part.body_count() == structure.bodies.size() &&
+           part.first() + count <= structure.bodies.size();
+}
+
+bool has_exact_bodies(const v1::SnapshotPart& part, const Structure& structure) {
     const auto& ids = part.exact().ids();
     const auto& motions = part.exact().motions();
-    if (!part.has_exact() || part.structure_version() != structure.version) return false;
-    if (part.body_count() != structure.bodies.size() || motions.size() != ids.size() * numbers_per_body) return false;
-    if (std::size_t{part.first()} + static_cast<std::size_t>(ids.size()) > structure.bodies.size()) return false;
+    if (!part.has_exact() || motions.size() != ids.size() * numbers_per_body) return false;
     const auto same_id = [](std::uint64_t id, const BodyInfo& body) { return id == number(body.id); };
     return std::equal(ids.begin(), ids.end(), structure.bodies.begin() + part.first(), same_id) &&
            std::ranges::all_of(motions, [](double value) { return std::isfinite(value); });
@@ -68,16 +76,19 @@ Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
     return messages;
 }
 
-SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<const Structure> structure)
+SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<const Structure> structure,
+                                 std::shared_ptr<const RoundedSnapshot> baseline)
     : snapshot_{.sequence = part.sequence(),
                 .epoch = part.epoch(),
                 .tick = part.tick(),
                 .time = part.time(),
                 .clock_speed = part.clock_speed(),
                 .structure = std::move(structure)},
+      baseline_(std::move(baseline)),
       received_(snapshot_.structure->bodies.size()),
       missing_(received_.size()) {
-    if (!std::isfinite(part.time()) || !std::isfinite(part.clock_speed()) || part.clock_speed() < 0) {
+    if (part.has_compact()) start_compact(part);
+    if (!std::isfinite(snapshot_.time) || !std::isfinite(snapshot_.clock_speed) || snapshot_.clock_speed < 0) {
         throw ProtocolError("a snapshot's time or clock speed is out of range");
     }
     snapshot_.bodies.reserve(missing_);
@@ -85,23 +96,61 @@ SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<c
     add(part);
 }
 
+void SnapshotDecoder::start_compact(const v1::SnapshotPart& part) {
+    const v1::CompactBodies& run = part.compact();
+    const double step = baseline_ ? baseline_->step : run.step();
+    snapshot_.time = static_cast<double>(part.tick()) / snapshot_.structure->tick_rate;
+    snapshot_.clock_speed = run.has_clock_speed() ? run.clock_speed() : 1;
+    snapshot_.accuracy = accuracy_of(step);
+    rounded_ = std::make_shared<RoundedSnapshot>(RoundedSnapshot{part.sequence(), part.epoch(), part.tick(),
+                                                                 snapshot_.clock_speed, step, snapshot_.structure,
+                                                                 std::vector<RoundedMotion>(missing_)});
+    if (!(step > 0 && step <= max_step) || (baseline_ && !can_be_baseline(*baseline_, *rounded_)))
+        throw ProtocolError("a snapshot's step or baseline is out of range");
+}
+
 void SnapshotDecoder::add(const v1::SnapshotPart& part) {
-    if (part.sequence() != snapshot_.sequence || !fits(part, *snapshot_.structure)) {
-        throw ProtocolError("a snapshot does not match the world's structure");
+    if (part.sequence() != snapshot_.sequence || !fits(part, *snapshot_.structure)) throw ProtocolError(mismatch);
+    if (rounded_) {
+        add_compact(part);
+    } else {
+        add_exact(part);
     }
+}
+
+bool SnapshotDecoder::is_new(std::size_t index) {
+    if (received_[index]) return false;
+    received_[index] = true;
+    --missing_;
+    return true;
+}
+
+void SnapshotDecoder::add_exact(const v1::SnapshotPart& part) {
+    if (!has_exact_bodies(part, *snapshot_.structure)) throw ProtocolError(mismatch);
     const auto& motions = part.exact().motions();
     std::size_t index = part.first();
     for (int at = 0; at < motions.size(); at += numbers_per_body, ++index) {
-        if (received_[index]) continue;
-        received_[index] = true;
-        --missing_;
+        if (!is_new(index)) continue;
         snapshot_.bodies[index].position = {motions[at], motions[at + 1]};
         snapshot_.bodies[index].velocity = {motions[at + 2], motions[at + 3]};
     }
 }
 
+void SnapshotDecoder::add_compact(const v1::SnapshotPart& part) {
+    if (!part.has_compact() || part.compact().baseline_age() != (baseline_ ? part.sequence() - baseline_->sequence : 0))
+        throw ProtocolError("a snapshot's parts disagree on their baseline");
+    std::size_t index = part.first();
+    for (const RoundedMotion& motion : decode_compact(part.compact(), index, *rounded_, baseline_.get())) {
+        if (is_new(index)) {
+            rounded_->motions[index] = motion;
+            snapshot_.bodies[index] = unround(snapshot_.bodies[index].id, motion, rounded_->step);
+        }
+        ++index;
+    }
+}
+
 Snapshot SnapshotDecoder::take() {
-    snapshot_.exact = whole();
+    snapshot_.exact = whole() && !rounded_;
     return std::move(snapshot_);
 }
 

@@ -9,6 +9,8 @@
 namespace tautline {
 namespace {
 
+constexpr double max_tick_rate = 1e6;  // Hz; far above any server's. Clients count ticks with it.
+
 Rect from_wire(const v1::Box& box) { return {tautline::from_wire(box.min()), tautline::from_wire(box.max())}; }
 using tautline::from_wire;
 
@@ -21,6 +23,7 @@ void read(const v1::Body& in, BodyInfo& body) {
     body.drag = in.drag();
     body.deceleration = in.deceleration();
     body.force = from_wire(in.force());
+    body.placements = in.placements();
 }
 
 void read(const v1::String& in, StringInfo& string) {
@@ -84,8 +87,8 @@ void check(const Structure& structure) {
         limits::max_structure_entries) {
         throw ProtocolError("a structure has too many parts");
     }
-    if (!std::isfinite(structure.tick_rate) || structure.tick_rate <= 0) {
-        throw ProtocolError("a structure has no tick rate");
+    if (!(structure.tick_rate > 0 && structure.tick_rate <= max_tick_rate)) {
+        throw ProtocolError("a structure's tick rate is missing or out of range");
     }
     for (const StringInfo& string : structure.strings) {
         if (structure.find_body(string.a) == nullptr || structure.find_body(string.b) == nullptr) {

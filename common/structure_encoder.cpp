@@ -31,6 +31,7 @@ std::size_t write(const BodyInfo& body, v1::StructurePart& part) {
     out.set_drag(body.drag);
     out.set_deceleration(body.deceleration);
     if (body.force != Vec2{}) to_wire(body.force, out.mutable_force());
+    out.set_placements(body.placements);
     return out.ByteSizeLong();
 }
 

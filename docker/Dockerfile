@@ -11,7 +11,7 @@ RUN cmake --preset headless && cmake --build --preset headless --target tautline
 
 FROM ${BASE}
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libprotobuf32 libspdlog1.10 libfmt9 libhwy1 \
+    && apt-get install -y --no-install-recommends libprotobuf32 libspdlog1.10 libfmt9 libhwy1 libssl3 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline
 COPY --from=build /source/build/bin/tautline-server /usr/local/bin/

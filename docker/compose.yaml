@@ -8,6 +8,7 @@ services:
       dockerfile: docker/Dockerfile
     image: tautline
     command: ["${TAUTLINE_SCENE:-playground}"]
+    environment: [TAUTLINE_PASSWORD]  # Passed on if it is set.
     # Only this machine can join, unless TAUTLINE_PUBLISH is 0.0.0.0. State falls back to TCP without the UDP port.
     ports:
       - "${TAUTLINE_PUBLISH:-127.0.0.1}:7777:7777/tcp"

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(tautline main.cpp output.cpp push.cpp view.cpp watch.cpp)
+add_executable(tautline commands.cpp dial.cpp main.cpp output.cpp reply_timer.cpp swarm.cpp view.cpp watch.cpp)
 target_link_libraries(tautline PRIVATE tautline_client tautline_state_line CLI11::CLI11)
 target_compile_definitions(tautline PRIVATE TAUTLINE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise and runs once.

@@ -7,8 +7,10 @@
 
 #include <tautline/client.hpp>
 
+#include "client/cli/commands.hpp"
+#include "client/cli/dial.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/push.hpp"
+#include "client/cli/swarm.hpp"
 #include "client/cli/view.hpp"
 #include "client/cli/watch.hpp"
 #include "common/time.hpp"
@@ -19,44 +21,9 @@ namespace {
 
 enum class ExitStatus : std::uint8_t { done = 0, refused = 1, bad_usage_or_file = 2, cannot_connect = 3 };
 
-constexpr double max_seconds = 1e9;
-constexpr double min_timeout = 0.001;  // s
 constexpr double min_fps = 0.01;
 constexpr double max_fps = 1000;
-
-/// How a verb reaches its server.
-struct Dial {
-    std::string server = "localhost:7777";
-    ClientOptions options;
-
-    [[nodiscard]] Client join() const { return Client(server, options); }
-};
-
-/// Adds the flags that every verb has.
-std::shared_ptr<Dial> add_dial_options(CLI::App& verb, Transport transport) {
-    auto dial = std::make_shared<Dial>();
-    dial->options.transport = transport;
-    verb.add_option("--server", dial->server, "The server to join (default: localhost:7777)")->type_name("HOST:PORT");
-    const auto set_timeout = [dial](double seconds) {
-        dial->options.timeout = std::chrono::ceil<std::chrono::milliseconds>(from_seconds(seconds));
-    };
-    verb.add_option_function<double>("--timeout", set_timeout, "Seconds to wait for the server (default: 10)")
-        ->type_name("S")
-        ->check(number_between(min_timeout, max_seconds));
-    return dial;
-}
-
-void add_transport_option(CLI::App& verb, const std::shared_ptr<Dial>& dial) {
-    const auto set_transport = [dial](const std::string& name) {
-        dial->options.transport = name == "tcp"   ? Transport::tcp
-                                  : name == "udp" ? Transport::udp
-                                                  : Transport::automatic;
-    };
-    verb.add_option_function<std::string>("--transport", set_transport,
-                                          "How snapshots travel (default: auto, which is UDP while that gets through)")
-        ->type_name("KIND")
-        ->check(CLI::IsMember({"auto", "tcp", "udp"}));
-}
+constexpr double min_swarm_seconds = 0.1;
 
 void add_seconds_option(CLI::App& verb, std::optional<double>& seconds) {
     verb.add_option("--seconds", seconds, "Stop after this long")
@@ -93,17 +60,76 @@ void add_state(CLI::App& program) {
     verb.callback([dial] { SnapshotPrinter()(dial->join().state()); });
 }
 
+/// NaN and infinity pass, so that the server gives its own reason for refusing them.
+CLI::Option* add_number(CLI::App& verb, const std::string& name, const std::string& meaning) {
+    const CLI::Validator number(
+        [](const std::string& text) { return read_number(text) ? "" : "must be a number, not \"" + text + '"'; }, "");
+    return verb.add_option(name, meaning)->check(number);
+}
+
+/// Zero if the two were left out.
+Vec2 vector_of(const CLI::Option* x, const CLI::Option* y) {
+    if (x->empty()) return {};
+    return {*read_number(x->results().front()), *read_number(y->results().front())};
+}
+
 void add_push(CLI::App& program) {
     CLI::App& verb = *program.add_subcommand("push", "Give a body an impulse, and print the tick at which it applied");
     const auto dial = add_dial_options(verb, Transport::tcp);
-    const CLI::Validator number(
-        [](const std::string& text) { return read_number(text) ? "" : "must be a number, not \"" + text + '"'; }, "");
     const CLI::Option* body = verb.add_option("BODY", "A name, or an id")->required();
-    const CLI::Option* x = verb.add_option("X", "N s to the right")->required()->check(number);
-    const CLI::Option* y = verb.add_option("Y", "N s upward")->required()->check(number);
-    verb.callback([=] {
-        Client client = dial->join();
-        push(client, body->results().front(), {*read_number(x->results().front()), *read_number(y->results().front())});
+    const CLI::Option* x = add_number(verb, "X", "N s to the right")->required();
+    const CLI::Option* y = add_number(verb, "Y", "N s upward")->required();
+    verb.callback([=] { push(dial->join(), body->results().front(), vector_of(x, y)); });
+}
+
+void add_place(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("place", "Put a body somewhere else, at rest or with a velocity");
+    const auto dial = add_dial_options(verb, Transport::tcp);
+    const CLI::Option* body = verb.add_option("BODY", "A name, or an id")->required();
+    const CLI::Option* x = add_number(verb, "X", "m to the right")->required();
+    const CLI::Option* y = add_number(verb, "Y", "m upward")->required();
+    CLI::Option* vx = add_number(verb, "VX", "m/s to the right");
+    CLI::Option* vy = add_number(verb, "VY", "m/s upward");
+    vx->needs(vy);
+    verb.callback([=] { place(dial->join(), body->results().front(), vector_of(x, y), vector_of(vx, vy)); });
+}
+
+void add_add(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("add", "Add a piece of a scene, and print the ids of its parts");
+    const auto dial = add_dial_options(verb, Transport::tcp);
+    const CLI::Option* piece = verb.add_option("JSON", R"(Such as '{"bodies": [{"position": [0, 2]}]}')")->required();
+    verb.callback([=] { add(dial->join(), piece->results().front()); });
+}
+
+void add_remove(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("remove", "Remove a body, string, rope, wall or zone");
+    const auto dial = add_dial_options(verb, Transport::tcp);
+    const CLI::Option* part = verb.add_option("NAME", "Its name, or a body's id")->required();
+    verb.callback([=] { remove(dial->join(), part->results().front()); });
+}
+
+void add_reset(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("reset", "Go back to the scene as it was loaded");
+    const auto dial = add_dial_options(verb, Transport::tcp);
+    verb.callback([dial] { reset(dial->join()); });
+}
+
+void add_swarm(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("swarm", "Load the server with bots, and print how they were served");
+    const auto dial = add_dial_options(verb, Transport::automatic);
+    add_transport_option(verb, dial);
+    const auto options = std::make_shared<SwarmOptions>();
+    verb.add_option("--clients", options->clients, "How many bots; each watches, and pushes gently once a second")
+        ->type_name("N")
+        ->required()
+        ->check(number_between(1, max_swarm_clients));
+    verb.add_option("--seconds", options->seconds, "How long to measure, once all have joined")
+        ->type_name("S")
+        ->required()
+        ->check(number_between(min_swarm_seconds, max_seconds));
+    verb.callback([dial, options] {
+        dial->options.thread.emplace();
+        swarm([dial] { return dial->join(); }, *options, dial->options.timeout);
     });
 }
 
@@ -117,13 +143,18 @@ std::string respell_negative(const std::string& argument) {
 }
 
 void run(int argc, char** argv) {
-    CLI::App program("Joins a Tautline server, to watch its world and push things.", "tautline");
+    CLI::App program("Joins a Tautline server, to watch its world and change it.", "tautline");
     program.set_version_flag("--version", "tautline " TAUTLINE_VERSION);
     program.require_subcommand(1);
     add_view(program);
     add_watch(program);
     add_state(program);
     add_push(program);
+    add_place(program);
+    add_add(program);
+    add_remove(program);
+    add_reset(program);
+    add_swarm(program);
 
     std::vector<std::string> reversed_arguments;
     for (int i = argc - 1; i > 0; --i) reversed_arguments.push_back(respell_negative(argv[i]));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <thread>
 
 #include "client/cli/output.hpp"
@@ -25,8 +26,28 @@ void catch_stop_signals() {
 
 bool running(Time end) { return !signalled && Clock::now() < end; }
 
+/// Tells the user when the connection breaks and when it is back.
+class ConnectionNews {
+public:
+    /// Throws ConnectionError once it has ended for good.
+    void report(const ConnectionStatus& status) {
+        if (status.ended) throw ConnectionError(*status.ended);
+        if (status.reconnecting.has_value() == reconnecting_) return;
+        reconnecting_ = !reconnecting_;
+        if (reconnecting_) {
+            std::fprintf(stderr, "tautline: %s; reconnecting\n", status.reconnecting->what());
+        } else {
+            std::fputs("tautline: reconnected\n", stderr);
+        }
+    }
+
+private:
+    bool reconnecting_ = false;
+};
+
 void print_snapshots(const Client& client, Time end) {
     SnapshotPrinter print_snapshot;
+    ConnectionNews news;
     std::optional<Snapshot> snapshot = client.latest();
     std::uint64_t printed = 0;
     do {
@@ -36,20 +57,23 @@ void print_snapshots(const Client& client, Time end) {
         }
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now());
         snapshot = client.next_snapshot(printed, std::min(left, stop_check_interval));
+        if (const ConnectionStatus status = client.status(); !status.ended) news.report(status);
     } while (running(end));
 }
 
 void print_frames(const Client& client, Time end, Duration interval) {
     SnapshotPrinter print_snapshot;
+    ConnectionNews news;
     Time next_frame = Clock::now();
     while (running(end)) {
-        if (const std::optional<ConnectionError> ended = client.status().ended) throw ConnectionError(*ended);
+        const ConnectionStatus status = client.status();
+        news.report(status);
         if (const Time now = Clock::now(); now >= next_frame) {
             next_frame += interval * (1 + (now - next_frame) / interval);  // Skips frames that it is too late for.
             const double time = client.render_time();
             const Snapshot frame = client.sample(time);
             // Just after joining, the time to draw is still before the first snapshot.
-            if (frame.time <= time && !print_snapshot(frame)) return;
+            if (frame.time <= time && !status.reconnecting && !print_snapshot(frame)) return;
         }
         std::this_thread::sleep_until(std::min({next_frame, end, Clock::now() + stop_check_interval}));
     }
@@ -65,6 +89,7 @@ void watch(const Client& client, const WatchOptions& options) {
     } else {
         print_snapshots(client, end);
     }
+    if (const auto broken = client.status().reconnecting; broken && !signalled) throw ConnectionError(*broken);
 }
 
 }  // namespace tautline::client_cli

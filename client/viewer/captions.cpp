@@ -37,6 +37,7 @@ std::string body_caption(const BodyInfo& body) {
 
 std::string status_caption(std::uint64_t tick, const ConnectionStatus& status) {
     if (status.ended) return fmt::format("tick {} · disconnected", tick);
+    if (status.reconnecting) return fmt::format("tick {} · reconnecting", tick);
     const double milliseconds = std::chrono::duration<double, std::milli>(status.round_trip).count();
     return fmt::format("tick {} · round trip {:.1f} ms · {}", tick, milliseconds,
                        status.transport == Transport::udp ? "UDP" : "TCP");

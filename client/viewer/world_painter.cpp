@@ -64,7 +64,8 @@ void paint_string(Canvas& canvas, const Camera& camera, const Snapshot& world, c
     const Vec2 a = world.body(string.a).position + string.offset_a;
     const Vec2 b = world.body(string.b).position + string.offset_b;
     const Structure& structure = *world.structure;
-    std::vector<Vec2> points = string_curve(a, b, string.length, structure.gravity);
+    const double rounding = std::min(2 * world.accuracy, string.length / 2);  // It would show as slack.
+    std::vector<Vec2> points = string_curve(a, b, string.length - rounding, structure.gravity);
     if (structure.strings.size() * structure.walls.size() <= max_string_wall_pairs) {
         rest_on_walls(points, structure.walls, (wall_width + string_width) / 2 / camera.points_per_metre());
     }

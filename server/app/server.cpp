@@ -18,6 +18,11 @@ double checked_snapshot_rate(double rate) {
                                             limits::min_snapshot_rate, limits::max_snapshot_rate, rate));
 }
 
+std::optional<TlsContext> tls_of(const ServerOptions& options) {
+    if (options.tls_certificate.empty() && options.tls_key.empty()) return std::nullopt;
+    return TlsContext::for_server(options.tls_certificate, options.tls_key);
+}
+
 }  // namespace
 
 struct Server::Inside {
@@ -26,7 +31,8 @@ struct Server::Inside {
           room(std::move(scene)),
           snapshot_rate(std::min(checked_snapshot_rate(options.snapshot_rate), room.tick_rate())),
           listener(
-              {options.host, options.port, options.max_clients}, net::Feed(room.snapshot(), snapshot_rate),
+              {options.host, options.port, options.admission, tls_of(options)},
+              net::Feed(room.snapshot(), snapshot_rate),
               [this](SessionId sender, const v1::Command& command) { return inbox.add(sender, command); }, log),
           ticks([this] { run_in_real_time(room, snapshot_rate, inbox, listener, *log); }) {}
 

@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "common/password.hpp"
 #include "common/usage.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"
@@ -43,6 +44,35 @@ void add_threads_option(CLI::App& verb, int& threads) {
         ->transform(whole_number(1, physics::ranges::max_threads));
 }
 
+void add_limit_options(CLI::App& verb, net::Admission& admission) {
+    namespace range = net::admission_range;
+    const auto add = [&verb](const char* flag, std::size_t& value, const std::string& what,
+                             const CLI::Validator& check) {
+        verb.add_option(flag, value, what + " (default: " + std::to_string(value) + ')')
+            ->type_name("N")
+            ->transform(check);
+    };
+    const CLI::Validator count = whole_number(1, range::most_connections);
+    add("--max-clients", admission.max_clients, "Clients at a time", count);
+    add("--max-handshakes", admission.max_handshakes, "Connections that are still joining", count);
+    add("--max-handshakes-per-address", admission.max_handshakes_per_address, "Those from one remote address", count);
+    add("--max-message-bytes", admission.max_message_bytes, "The longest message from a client",
+        whole_number(range::least_message_bytes, range::most_message_bytes));
+    verb.add_option("--max-command-rate", admission.max_command_rate, "One client's commands a second (default: 10000)")
+        ->type_name("HZ")
+        ->check(number_between(range::least_command_rate, range::most_command_rate));
+}
+
+void add_tls_options(CLI::App& verb, app::ServerOptions& options) {
+    // An unset shell variable must not quietly turn TLS off.
+    const auto named = [](const std::string& file) -> std::string { return file.empty() ? "must name a file" : ""; };
+    CLI::Option* certificate =
+        verb.add_option("--tls-cert", options.tls_certificate, "A PEM certificate chain; clients must then use TLS");
+    CLI::Option* key = verb.add_option("--tls-key", options.tls_key, "Its PEM private key");
+    certificate->type_name("FILE")->check(named)->needs(key);
+    key->type_name("FILE")->check(named)->needs(certificate);
+}
+
 void add_serve(CLI::App& program) {
     CLI::App& verb = *program.add_subcommand("serve", "Host a scene for clients to join");
     const auto options = std::make_shared<ServeOptions>();
@@ -57,6 +87,10 @@ void add_serve(CLI::App& program) {
         ->check(number_between(limits::min_snapshot_rate, limits::max_snapshot_rate));
     add_threads_option(verb, options->threads);
     verb.add_flag("--json", options->json, "Once listening, print the port as JSON in place of the banner");
+    add_tls_options(verb, options->server);
+    add_limit_options(verb, options->server.admission);
+    options->server.admission.password = password_from_environment();
+    verb.footer("If TAUTLINE_PASSWORD is set, clients need it to join.");
     verb.callback([options] { serve(*options); });
 }
 

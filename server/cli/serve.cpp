@@ -36,12 +36,30 @@ sigset_t hold_stop_signals() {
     return signals;
 }
 
-/// Each client takes a file descriptor, and the usual soft limit is 1,024.
-void raise_file_limit() {
+/// Each client takes a file descriptor, and the usual soft limit is 1,024. Returns the new limit.
+rlim_t raise_file_limit() {
     rlimit limit{};
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return RLIM_INFINITY;
+    const rlim_t before = std::exchange(limit.rlim_cur, limit.rlim_max);
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : before;
+}
+
+void warn_of_risks(const app::ServerOptions& options, const app::Server& server, rlim_t file_limit) {
+    if (file_limit < options.admission.max_clients) {
+        options.log->warn("the system allows {} open files, so fewer clients than that can join; raise `ulimit -Hn`",
+                          file_limit);
+    }
+    if (server.loopback_only() || !options.tls_certificate.empty()) return;
+    options.log->warn(
+        "open to the network without TLS: anyone on the path can read {}the world and every command, and act as any "
+        "player; use --tls-cert and --tls-key",
+        options.admission.password.empty() ? "" : "the password, ");
+}
+
+std::string who_can_join(const app::ServerOptions& options, const app::Server& server) {
+    if (server.loopback_only()) return "Only this machine can join; --host 0.0.0.0 opens it to the network.";
+    if (!options.admission.password.empty()) return "It is open to the network, for those who have TAUTLINE_PASSWORD.";
+    return "It is open to the network: anyone who can reach it can join, unless you set TAUTLINE_PASSWORD.";
 }
 
 std::shared_ptr<spdlog::logger> make_log() {
@@ -73,11 +91,10 @@ std::string banner(const ServeOptions& options, const std::string& title, const 
     const bool is_default = options.server.host.empty() && server.port() == default_port;
     return fmt::format(
         "Hosting \"{}\" at {} (TCP and UDP), {:g} snapshots a second.\n{}\n"
-        "Join with `tautline view{}`. Stop with Ctrl-C.\n",
+        "Join with `tautline view{}{}`. Stop with Ctrl-C.\n",
         printable(title.empty() ? options.scene : title), address, server.snapshot_rate(),
-        server.loopback_only() ? "Only this machine can join; --host 0.0.0.0 opens it to the network."
-                               : "It is open to the network: anyone who can reach it can watch and push.",
-        is_default ? "" : " --server " + address);
+        who_can_join(options.server, server), is_default ? "" : " --server " + address,
+        options.server.tls_certificate.empty() ? "" : " --tls");
 }
 
 }  // namespace
@@ -88,8 +105,8 @@ void serve(const ServeOptions& options) {
 
     const sigset_t stop_signals = hold_stop_signals();
     std::signal(SIGPIPE, SIG_IGN);  // The world goes on if whoever read the log has gone.
-    raise_file_limit();
-    scene.world.set_threads(options.threads);
+    const rlim_t file_limit = raise_file_limit();
+    scene.set_threads(options.threads);
     app::ServerOptions server_options = options.server;
     server_options.log = make_log();
 
@@ -97,12 +114,15 @@ void serve(const ServeOptions& options) {
         const app::Server server(std::move(scene), server_options);
         print_result(options.json ? fmt::format("{{\"port\": {}}}\n", server.port()) : banner(options, title, server));
         flush_results();
+        warn_of_risks(server_options, server, file_limit);
 
         int signal = 0;
         sigwait(&stop_signals, &signal);
         server_options.log->info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
     } catch (const net::ListenError& error) {
         throw Failure(ExitStatus::cannot_listen, error.what());
+    } catch (const std::invalid_argument& error) {
+        throw Failure(ExitStatus::bad_usage_or_file, error.what());
     }
     finish_log();
 }

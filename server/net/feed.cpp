@@ -1,7 +1,9 @@
 #include "server/net/feed.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "common/compact_codec.hpp"
 #include "common/structure_codec.hpp"
 
 namespace tautline::net {
@@ -11,12 +13,32 @@ Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
 
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot) {
     latest_ = std::move(snapshot);
-    latest_parts_.reset();
+    ++beat_;
+    exact_parts_.reset();
+    compact_parts_.clear();
 }
 
-std::shared_ptr<const Messages> Feed::latest_parts() {
-    if (!latest_parts_) latest_parts_ = std::make_shared<Messages>(encode_snapshot(*latest_, SnapshotUse::stream));
-    return latest_parts_;
+std::shared_ptr<const Messages> Feed::exact_parts() {
+    if (!exact_parts_) exact_parts_ = std::make_shared<Messages>(encode_snapshot(*latest_, SnapshotUse::stream));
+    return exact_parts_;
+}
+
+std::shared_ptr<const Messages> Feed::compact_parts(const RoundedSnapshot* baseline) {
+    if (compact_parts_.empty()) {
+        const std::size_t affordable = max_history_bytes / (sizeof(RoundedMotion) * (latest_->bodies.size() + 1));
+        while (history_.size() >= std::clamp(affordable, min_history, max_baseline_lag)) history_.pop_front();
+        history_.push_back(std::make_shared<const RoundedSnapshot>(round_snapshot(*latest_)));
+    }
+    const RoundedSnapshot& newest = *history_.back();
+    if (baseline != nullptr && !can_be_baseline(*baseline, newest)) baseline = nullptr;
+    std::shared_ptr<const Messages>& parts = compact_parts_[baseline != nullptr ? baseline->sequence : 0];
+    if (!parts) parts = std::make_shared<Messages>(encode_compact(newest, baseline));
+    return parts;
+}
+
+std::shared_ptr<const RoundedSnapshot> Feed::rounded(std::uint64_t sequence) const {
+    const auto found = std::ranges::lower_bound(history_, sequence, {}, &RoundedSnapshot::sequence);
+    return found != history_.end() && (*found)->sequence == sequence ? *found : nullptr;
 }
 
 std::shared_ptr<const Messages> Feed::structure_change(const Structure& from, const Structure& to) {

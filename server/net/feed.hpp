@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 
 #include "common/snapshot_codec.hpp"
@@ -19,12 +20,24 @@ public:
     [[nodiscard]] const Snapshot& latest() const { return *latest_; }
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
 
-    [[nodiscard]] std::shared_ptr<const Messages> latest_parts();
+    /// How many have been published, which is a clock that runs whatever the world's does.
+    [[nodiscard]] std::uint64_t beat() const { return beat_; }
+
+    [[nodiscard]] std::shared_ptr<const Messages> exact_parts();
+
+    /// Against `baseline`, unless that is null or cannot be one.
+    [[nodiscard]] std::shared_ptr<const Messages> compact_parts(const RoundedSnapshot* baseline);
+
+    /// Null unless it is recent and was sent in the compact format.
+    [[nodiscard]] std::shared_ptr<const RoundedSnapshot> rounded(std::uint64_t sequence) const;
     [[nodiscard]] std::shared_ptr<const Messages> structure_change(const Structure& from, const Structure& to);
 
 private:
     /// Most sessions want the same step, and joiners the whole. The rest are for those that lag.
     static constexpr std::size_t max_cached_changes = 4;
+
+    static constexpr std::size_t max_history_bytes = 64 * 1024 * 1024;
+    static constexpr std::size_t min_history = 4;  ///< Kept whatever their size.
 
     struct CachedChange {
         std::uint64_t from_version = 0;
@@ -34,7 +47,10 @@ private:
 
     std::shared_ptr<const Snapshot> latest_;
     double snapshot_rate_;
-    std::shared_ptr<const Messages> latest_parts_;
+    std::uint64_t beat_ = 0;
+    std::shared_ptr<const Messages> exact_parts_;
+    std::map<std::uint64_t, std::shared_ptr<const Messages>> compact_parts_;  ///< By the baseline's sequence, or 0.
+    std::deque<std::shared_ptr<const RoundedSnapshot>> history_;
     std::deque<CachedChange> changes_;
 };
 

@@ -10,6 +10,7 @@
 #include <spdlog/logger.h>
 #include <asio/post.hpp>
 
+#include "common/secrets.hpp"
 #include "server/net/bind.hpp"
 #include "server/net/tcp_connection.hpp"
 #include "server/net/udp_sockets.hpp"
@@ -22,8 +23,18 @@ using asio::ip::tcp;
 // Accepting fails at once, over and over, while the process is out of file descriptors.
 constexpr std::chrono::milliseconds accept_retry{500};
 
-// Connections beyond the limit that may be held while they are told so. Any more are just closed.
+// Connections beyond the limits that may be held while they are told so. Any more are just closed.
 constexpr std::size_t max_turned_away = 64;
+
+Origin origin_of(asio::ip::address address) {
+    constexpr std::ptrdiff_t ipv6_network_bytes = 8;
+    if (address.is_v6() && address.to_v6().is_v4_mapped()) {
+        address = asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+    }
+    if (address.is_v4()) return {address.to_string(), address.is_loopback()};
+    const asio::ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
+    return {std::string(bytes.begin(), bytes.begin() + ipv6_network_bytes), address.is_loopback()};
+}
 
 /// What the room has produced since the network last looked.
 struct Mail {
@@ -38,7 +49,8 @@ struct Mail {
 class Listener::Inside {
 public:
     Inside(const ListenerOptions& options, Feed feed, SubmitCommand submit, std::shared_ptr<spdlog::logger> log)
-        : max_clients_(options.max_clients),
+        : tls_(options.tls),
+          lobby_(std::make_shared<Lobby>(options.admission)),
           feed_(std::move(feed)),
           submit_(std::move(submit)),
           log_(std::move(log)),
@@ -87,32 +99,39 @@ private:
     }
 
     void admit(tcp::socket socket) {
-        if (connections_.size() >= max_clients_ + max_turned_away) return;
+        const Admission& admission = lobby_->admission();
+        if (connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away) return;
+        std::error_code gone;
+        const tcp::endpoint peer = socket.remote_endpoint(gone);
+        if (gone) return;
         SessionId id{unguessable_number()};
-        while (connections_.contains(id)) id = SessionId{unguessable_number()};
+        while (connections_.contains(id) || lobby_->roster.contains(id)) id = SessionId{unguessable_number()};
 
-        Session session(id, feed_, submit_, Clock::now());
-        if (connections_.size() >= max_clients_) {
-            session.close(v1::Close::SERVER_FULL,
-                          "the server is full, with " + std::to_string(max_clients_) + " clients; try again later");
-        }
+        Session session(id, feed_, submit_, Clock::now(), {.lobby = lobby_, .origin = origin_of(peer.address())});
+        // Or one address could fill the server with connections that are only being refused.
+        if (session.close_reason() && connections_.size() >= lobby_->admitted() + max_turned_away) return;
         TcpConnection::Hooks hooks{.joined = [this](const TcpConnection& connection) { joined(connection); },
                                    .has_datagram = [this](SessionId sender) { udp_.offer(sender); },
-                                   .ended = [this](const TcpConnection& connection) { ended(connection); }};
+                                   .ended = [this](TcpConnection& connection) { ended(connection); }};
         const auto connection =
-            std::make_shared<TcpConnection>(std::move(socket), std::move(session), std::move(hooks));
+            std::make_shared<TcpConnection>(std::move(socket), std::move(session), tls_, std::move(hooks));
         connections_.emplace(id, connection);
         connection->start();
     }
 
     void joined(const TcpConnection& connection) {
-        log_->info("{} joined ({} connected)", connection.peer(), ++client_count_);
+        const Session& session = connection.session();
+        client_count_ = lobby_->roster.present();
+        log_->info("{} {} ({} connected)", connection.peer(), session.resumed() ? "resumed" : "joined",
+                   client_count_.load());
+        if (const std::optional<SessionId> replaced = session.replaced()) connections_.at(*replaced)->flush();
     }
 
-    void ended(const TcpConnection& connection) {
-        const Session& session = connection.session();
+    void ended(TcpConnection& connection) {
+        Session& session = connection.session();
         const std::optional<v1::Close>& close = session.close_reason();
-        if (session.welcomed()) --client_count_;
+        session.leave(Clock::now());
+        client_count_ = lobby_->roster.present();
         if (close && close->reason() != v1::Close::SERVER_STOPPING) {
             log_->warn("{} was disconnected: {}", connection.peer(), close->message());
         } else if (!close && session.welcomed()) {
@@ -129,11 +148,9 @@ private:
         }
         // Every outcome is queued before the feed moves on, so no session meets a structure older than one it sent.
         std::vector<TcpConnection*> answered;
-        for (auto& [id, outcome] : mail.outcomes) {
-            const auto found = connections_.find(id);
-            if (found == connections_.end()) continue;
-            found->second->session().deliver(std::move(outcome));
-            answered.push_back(found->second.get());
+        for (auto& [player, outcome] : mail.outcomes) {
+            const std::optional<SessionId> session = lobby_->roster.deliver(player, std::move(outcome));
+            if (session) answered.push_back(connections_.at(*session).get());
         }
         for (TcpConnection* connection : answered) connection->flush();
         if (!mail.snapshot) return;
@@ -150,7 +167,8 @@ private:
         }
     }
 
-    std::size_t max_clients_;
+    std::optional<TlsContext> tls_;
+    std::shared_ptr<Lobby> lobby_;
     Feed feed_;
     SubmitCommand submit_;
     std::shared_ptr<spdlog::logger> log_;
@@ -173,8 +191,8 @@ void Listener::publish(std::shared_ptr<const Snapshot> snapshot) {
     inside_->write_mail([&](Mail& mail) { mail.snapshot = std::move(snapshot); });
 }
 
-void Listener::deliver(SessionId session, room::Outcome outcome) {
-    inside_->write_mail([&](Mail& mail) { mail.outcomes.emplace_back(session, std::move(outcome)); });
+void Listener::deliver(SessionId player, room::Outcome outcome) {
+    inside_->write_mail([&](Mail& mail) { mail.outcomes.emplace_back(player, std::move(outcome)); });
 }
 
 std::uint16_t Listener::port() const { return inside_->sockets().port; }

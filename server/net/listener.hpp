@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <spdlog/fwd.h>
 
+#include "common/tls.hpp"
 #include "server/net/listen_error.hpp"
 #include "server/net/session.hpp"
 
@@ -15,14 +17,15 @@ namespace tautline::net {
 struct ListenerOptions {
     std::string host;  ///< Empty for loopback.
     std::uint16_t port = 0;
-    std::size_t max_clients = 0;  ///< Unfinished handshakes count.
+    Admission admission;
+    std::optional<TlsContext> tls;
 };
 
 /// The server's sockets and sessions, on a thread of their own. Any thread may call any method, and none waits for a
 /// socket.
 class Listener {
 public:
-    /// `submit` is called on the network's thread. Throws ListenError.
+    /// `submit` is called on the network's thread. Throws ListenError, or std::invalid_argument for a bad limit.
     Listener(const ListenerOptions& options, Feed feed, SubmitCommand submit, std::shared_ptr<spdlog::logger> log);
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
@@ -33,8 +36,8 @@ public:
     /// Replaces any snapshot that the network has not picked up yet.
     void publish(std::shared_ptr<const Snapshot> snapshot);
 
-    /// Dropped if the session has ended.
-    void deliver(SessionId session, room::Outcome outcome);
+    /// Kept for a player that is away, and dropped if it has gone for good.
+    void deliver(SessionId player, room::Outcome outcome);
 
     [[nodiscard]] std::uint16_t port() const;
     [[nodiscard]] bool loopback_only() const;

@@ -1,8 +1,11 @@
 #include "server/net/outflow.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
+
+#include "common/compact_codec.hpp"
 
 namespace tautline::net {
 
@@ -12,17 +15,44 @@ std::string Outflow::Batch::take() {
     return message;
 }
 
+v1::SnapshotFormat Outflow::choose_format(v1::SnapshotFormat wanted) {
+    compact_ = wanted == v1::SNAPSHOT_FORMAT_COMPACT;
+    return compact_ ? v1::SNAPSHOT_FORMAT_COMPACT : v1::SNAPSHOT_FORMAT_EXACT;
+}
+
+void Outflow::acknowledge(const v1::SnapshotAck& ack) {
+    throttle_.acknowledge(ack, feed_->beat());
+    if ((acknowledged_ && ack.whole() <= acknowledged_->sequence) || !std::ranges::binary_search(recent_, ack.whole()))
+        return;
+    if (std::shared_ptr<const RoundedSnapshot> whole = feed_->rounded(ack.whole())) acknowledged_ = std::move(whole);
+}
+
 void Outflow::queue_latest(bool by_udp) {
     const Snapshot& latest = feed_->latest();
     // The answer to a GetState can carry a newer structure than the feed has yet.
     if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
+    if (std::exchange(by_udp_, by_udp) != by_udp) throttle_.forget_link();
+    if (!throttle_.allows(feed_->beat())) return;
     sequence_ = latest.sequence;
     queue_structure(latest.structure);
+    std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : feed_->exact_parts();
+    throttle_.note_sent(sequence_, feed_->beat(), parts->size());
     if (by_udp) {
-        next_datagrams_ = feed_->latest_parts();
+        next_datagrams_ = std::move(parts);
     } else {
-        stream_.push_back({feed_->latest_parts()});
+        stream_.push_back({std::move(parts)});
     }
+}
+
+/// TCP loses nothing, so there the last snapshot needs no acknowledgement. The first after a datagram has no baseline,
+/// since a part that the client could not decode would leave it with none for good.
+std::shared_ptr<const Messages> Outflow::compact_parts(bool by_udp) {
+    if (acknowledged_ && acknowledged_->sequence < recent_.front()) acknowledged_.reset();
+    std::shared_ptr<const Messages> parts = feed_->compact_parts(by_udp ? acknowledged_.get() : streamed_.get());
+    streamed_ = by_udp ? nullptr : feed_->rounded(sequence_);
+    if (recent_.size() == max_baseline_lag) recent_.pop_front();
+    recent_.push_back(sequence_);
+    return parts;
 }
 
 void Outflow::queue_state(const Snapshot& state, std::string reply) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "server/net/feed.hpp"
+#include "server/net/throttle.hpp"
 
 namespace tautline::net {
 
@@ -16,7 +17,13 @@ namespace tautline::net {
 /// reader skips to the newest state and holds no backlog.
 class Outflow {
 public:
-    explicit Outflow(Feed& feed) : feed_(&feed) {}
+    explicit Outflow(Feed& feed) : feed_(&feed), throttle_(feed.snapshot_rate()) {}
+
+    /// Call before anything is queued. Returns the format that snapshots will have.
+    v1::SnapshotFormat choose_format(v1::SnapshotFormat wanted);
+
+    /// Takes anything that the client says; what makes no sense is ignored.
+    void acknowledge(const v1::SnapshotAck& ack);
 
     /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs. Call when `idle`.
     void queue_latest(bool by_udp);
@@ -48,8 +55,15 @@ private:
     };
 
     void queue_structure(const std::shared_ptr<const Structure>& structure);
+    [[nodiscard]] std::shared_ptr<const Messages> compact_parts(bool by_udp);
 
     Feed* feed_;
+    Throttle throttle_;
+    bool compact_ = false;
+    bool by_udp_ = false;
+    std::deque<std::uint64_t> recent_;  ///< The sequences that the client must still have, if it got them.
+    std::shared_ptr<const RoundedSnapshot> acknowledged_;
+    std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_ = 0;
     std::deque<Batch> stream_;  ///< At most a structure and a snapshot.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <spdlog/fmt/fmt.h>
+
 #include "common/limits.hpp"
+#include "common/secrets.hpp"
 
 namespace tautline::net {
 namespace {
@@ -12,23 +15,35 @@ constexpr std::size_t padding_overhead = 4;  // Its tag and length, and a longer
 
 }  // namespace
 
-Session::Session(SessionId id, Feed& feed, SubmitCommand submit, Time now)
-    : id_(id), feed_(&feed), submit_(std::move(submit)), deadline_(now + handshake_limit), outflow_(feed) {}
+Session::Session(SessionId id, Feed& feed, SubmitCommand submit, Time now, Arrival arrival)
+    : id_(id),
+      feed_(&feed),
+      submit_(std::move(submit)),
+      deadline_(now + handshake_limit),
+      arrival_(std::move(arrival)),
+      outflow_(feed) {
+    const std::optional<v1::Close> refusal = arrival_.lobby->begin_handshake(arrival_.origin);
+    in_handshake_ = !refusal;
+    if (refusal) close(refusal->reason(), refusal->message());
+}
 
 void Session::receive(std::string_view bytes, Time now) {
+    close_if_replaced();
     if (close_reason_) return;
     v1::ClientMessage message;
     if (!parse(bytes, message)) return close(v1::Close::MALFORMED, "a message could not be decoded");
-    if (message.has_hello() == welcomed_) {
+    if (message.has_hello() == welcomed()) {
         return close(v1::Close::MALFORMED, "a hello must be the first message, and only the first");
     }
+    heard_ = now;
     deadline_ = now + limits::silence;
+    if (player_) player_->commands.acknowledge(message.answered());
 
     switch (message.kind_case()) {
         case v1::ClientMessage::kHello:
-            return greet(message.hello());
+            return greet(message.hello(), now);
         case v1::ClientMessage::kCommand:
-            return take_command(message.command());
+            return take_command(message.command(), now);
         case v1::ClientMessage::kPing: {
             v1::ServerMessage pong;
             pong.mutable_pong()->set_token(message.ping().token());
@@ -39,77 +54,123 @@ void Session::receive(std::string_view bytes, Time now) {
             udp_wanted_ = message.route().udp();
             if (!udp_wanted_) outflow_.drop_datagrams();
             return;
+        case v1::ClientMessage::kAck:
+            return outflow_.acknowledge(message.ack());
         case v1::ClientMessage::kProbe:
         case v1::ClientMessage::KIND_NOT_SET:
             return close(v1::Close::MALFORMED, "a message is of no kind that this server takes by TCP");
     }
 }
 
-void Session::greet(const v1::Hello& hello) {
+void Session::greet(const v1::Hello& hello, Time now) {
     if (hello.protocol_version() != protocol_version) {
         return close(v1::Close::VERSION_MISMATCH,
                      "the server speaks protocol version " + std::to_string(protocol_version) +
                          " and the client version " + std::to_string(hello.protocol_version()) + "; update the " +
                          (hello.protocol_version() < protocol_version ? "client" : "server"));
     }
-    welcomed_ = true;
-    datagrams_agreed_ = std::ranges::count(hello.datagram_formats(), v1::DATAGRAM_FORMAT_PLAIN) > 0;
+    Lobby& lobby = *arrival_.lobby;
+    std::shared_ptr<Player> known = lobby.roster.find(hello.resume(), now);
+    std::optional<v1::Close> refusal;
+    // A token stands for the password, so that a neighbour's guessing locks no player out.
+    if (!known) refusal = lobby.check_password(hello.password(), arrival_.origin, now);
+    if (!refusal && !(known && known->session)) refusal = lobby.check_vacancy();
+    if (refusal) return close(refusal->reason(), refusal->message());
 
+    end_handshake();
+    if (known) {
+        replaced_ = known->session;
+        lobby.roster.resume(*known, id_);
+    }
+    player_ = known ? std::move(known) : lobby.roster.add(id_, hello.resumable());
+    write_welcome(hello);
+}
+
+void Session::end_handshake() {
+    if (std::exchange(in_handshake_, false)) arrival_.lobby->end_handshake(arrival_.origin);
+}
+
+void Session::write_welcome(const v1::Hello& hello) {
     v1::ServerMessage message;
     v1::Welcome& welcome = *message.mutable_welcome();
     welcome.set_protocol_version(protocol_version);
     welcome.set_session_id(number(id_));
-    welcome.set_datagram_format(datagrams_agreed_ ? v1::DATAGRAM_FORMAT_PLAIN : v1::DATAGRAM_FORMAT_NONE);
+    welcome.set_player_id(number(player_->id));
+    welcome.set_resume_token(player_->resume_token);
+    welcome.set_last_command(player_->commands.last_number());
+    if (std::ranges::count(hello.datagram_formats(), v1::DATAGRAM_FORMAT_SEALED) > 0) {
+        welcome.set_datagram_format(v1::DATAGRAM_FORMAT_SEALED);
+        welcome.set_client_key(unguessable_bytes(datagram_key_bytes));
+        welcome.set_server_key(unguessable_bytes(datagram_key_bytes));
+        seal_.emplace(id_, welcome.server_key(), welcome.client_key());
+    }
     welcome.set_snapshot_rate(feed_->snapshot_rate());
+    welcome.set_snapshot_format(outflow_.choose_format(hello.snapshot_format()));
     welcome.set_command_window(limits::command_window);
-    welcome.set_max_message_bytes(limits::max_client_message_bytes);
+    welcome.set_max_message_bytes(static_cast<std::uint32_t>(max_message_bytes()));
     welcome.set_silence_limit(to_seconds(limits::silence));
     welcome_ = message.SerializeAsString();
 }
 
-void Session::take_command(const v1::Command& command) {
-    if (command.number() != last_command_ + 1) {
+void Session::take_command(const v1::Command& command, Time now) {
+    CommandLedger& ledger = player_->commands;
+    if (command.number() != ledger.last_number() + 1) {
+        if (command.number() != 0 && command.number() <= ledger.last_number()) return;  // A repeat.
         return close(v1::Close::MALFORMED, "command " + std::to_string(command.number()) + " came where " +
-                                               std::to_string(last_command_ + 1) + " was due");
+                                               std::to_string(ledger.last_number() + 1) + " was due");
     }
-    if (pending_commands_ == limits::command_window) {
+    if (ledger.open_commands() == limits::command_window) {
         return close(v1::Close::MALFORMED,
                      "more than " + std::to_string(limits::command_window) + " commands await their replies");
     }
-    ++last_command_;
-    ++pending_commands_;
+    ledger.enter(command.has_get_state());
 
-    if (command.has_get_state() && pending_states_ == max_pending_states) {
+    const Lobby& lobby = *arrival_.lobby;
+    if (player_->command_allowance.wait(lobby.command_rate(), now) > Duration{}) {
+        return deliver(room::refuse(command, v1::Refusal::BUSY,
+                                    fmt::format("commands are coming too fast; slow down, or raise the server's "
+                                                "--max-command-rate from {} a second",
+                                                lobby.admission().max_command_rate)));
+    }
+    player_->command_allowance.spend(lobby.command_rate(), now);
+
+    if (ledger.open_states() > max_pending_states) {
         deliver(room::refuse(command, v1::Refusal::BUSY,
                              std::to_string(max_pending_states) + " requests for the state already await answers"));
-    } else if (!submit_(id_, command)) {
+    } else if (!submit_(player_->id, command)) {
         deliver(room::refuse(command, v1::Refusal::BUSY, "the room cannot take more commands now; try again"));
-    } else if (command.has_get_state()) {
-        ++pending_states_;
     }
 }
 
 std::optional<std::string> Session::receive_datagram(std::string_view bytes, const UdpAddress& from) {
     v1::ClientMessage message;
-    if (close_reason_ || !datagrams_agreed_ || !parse(bytes, message) || !message.has_probe()) return std::nullopt;
+    const std::optional<std::string> opened = seal_ && !close_reason_ ? seal_->open(bytes) : std::nullopt;
+    if (!opened || !parse(*opened, message)) return std::nullopt;
+    if (message.has_ack()) outflow_.acknowledge(message.ack());
+    if (message.has_command() && has_player()) {
+        player_->commands.acknowledge(message.answered());
+        // One that is early is no fault here. It will come again, and by TCP in any case.
+        if (message.command().number() == player_->commands.last_number() + 1) take_command(message.command(), heard_);
+    }
+    if (!message.has_probe()) return std::nullopt;
 
     v1::ServerMessage answer;
     *answer.mutable_probe_answer() = udp_path_.answer(message.probe(), from);
     const std::size_t size = answer.ByteSizeLong();
-    if (size > bytes.size()) return std::nullopt;
-    if (bytes.size() > size + padding_overhead) {
-        answer.mutable_probe_answer()->mutable_padding()->resize(bytes.size() - size - padding_overhead);
+    if (size > opened->size()) return std::nullopt;
+    if (opened->size() > size + padding_overhead) {
+        answer.mutable_probe_answer()->mutable_padding()->resize(opened->size() - size - padding_overhead);
     }
-    return write_datagram({id_, answer.SerializeAsString()});
+    return seal_->seal(answer.SerializeAsString());
 }
 
 void Session::deliver(room::Outcome outcome) {
-    if (!close_reason_) outcomes_.push_back(std::move(outcome));
+    if (player_) arrival_.lobby->roster.deliver(player_->id, std::move(outcome));
 }
 
 void Session::advance(Time now) {
     if (now < deadline_) return;
-    close(v1::Close::SILENCE, welcomed_
+    close(v1::Close::SILENCE, welcomed()
                                   ? "the client sent nothing for " + std::to_string(limits::silence.count()) + " s"
                                   : "no hello came within " + std::to_string(handshake_limit.count()) + " s");
 }
@@ -122,16 +183,25 @@ void Session::close(v1::Close::Reason reason, const std::string& message) {
     close_reason_ = farewell.close();
     farewell_ = farewell.SerializeAsString();
 
-    std::erase_if(outcomes_, [](const room::Outcome& outcome) { return outcome.state != nullptr; });
     outflow_ = Outflow(*feed_);
 }
 
+void Session::close_if_replaced() {
+    if (player_ && !has_player()) close(v1::Close::REPLACED, "the player has moved to another connection");
+}
+
+void Session::leave(Time now) {
+    end_handshake();
+    if (has_player()) arrival_.lobby->roster.leave(*player_, now);
+}
+
 std::optional<std::string> Session::take_outgoing() {
+    close_if_replaced();
     if (welcome_) return std::exchange(welcome_, std::nullopt);
     if (pong_) return std::exchange(pong_, std::nullopt);
     if (std::optional<std::string> reply = take_reply()) return reply;
     if (close_reason_) return std::exchange(farewell_, std::nullopt);
-    if (!welcomed_) return std::nullopt;
+    if (!welcomed()) return std::nullopt;
 
     if (outflow_.idle()) outflow_.queue_latest(udp_wanted_ && udp_address() != nullptr);
     if (outflow_.idle()) return std::nullopt;
@@ -139,21 +209,21 @@ std::optional<std::string> Session::take_outgoing() {
 }
 
 std::optional<std::string> Session::take_reply() {
+    const room::Outcome* due = has_player() ? player_->commands.next_due() : nullptr;
     // A plain reply need not wait for a long snapshot to end, but a state does.
-    if (outcomes_.empty() || (outcomes_.front().state && !outflow_.idle())) return std::nullopt;
+    if (due == nullptr || (due->state && !outflow_.idle())) return std::nullopt;
 
-    room::Outcome outcome = std::move(outcomes_.front());
-    outcomes_.pop_front();
-    --pending_commands_;
+    room::Outcome outcome = player_->commands.take_due();
+    // A closing session has no time for a state. A client that resumes gets the reply alone, and asks again.
+    if (outcome.state && close_reason_) return take_reply();
     v1::ServerMessage message;
     *message.mutable_reply() = std::move(outcome.reply);
     if (!outcome.state) return message.SerializeAsString();
 
-    --pending_states_;
     outflow_.queue_state(*outcome.state, message.SerializeAsString());
     return outflow_.take_message();
 }
 
-std::string Session::take_datagram() { return write_datagram({id_, outflow_.take_datagram()}); }
+std::string Session::take_datagram() { return seal_->seal(outflow_.take_datagram()); }
 
 }  // namespace tautline::net

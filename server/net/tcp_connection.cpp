@@ -7,7 +7,6 @@
 
 #include <asio/write.hpp>
 
-#include "common/limits.hpp"
 #include "common/protocol_error.hpp"
 
 namespace tautline::net {
@@ -23,12 +22,14 @@ constexpr std::chrono::seconds linger_limit{1};
 
 }  // namespace
 
-TcpConnection::TcpConnection(asio::ip::tcp::socket socket, Session session, Hooks hooks)
+TcpConnection::TcpConnection(asio::ip::tcp::socket socket, Session session, const std::optional<TlsContext>& tls,
+                             Hooks hooks)
     : socket_(std::move(socket)),
       timer_(socket_.get_executor()),
       session_(std::move(session)),
       hooks_(std::move(hooks)),
-      frames_(limits::max_client_message_bytes) {
+      frames_(session_.max_message_bytes()) {
+    if (tls) tls_ = TlsChannel::accept(*tls);
     // These fail only if the client has gone already, which the first read reports.
     std::error_code ignored;
     peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
@@ -46,40 +47,59 @@ void TcpConnection::read() {
     socket_.async_read_some(asio::buffer(incoming_),
                             [this, self = shared_from_this()](std::error_code error, std::size_t size) {
                                 if (error || !socket_.is_open()) return end();
-                                if (!session_.close_reason()) take_in({incoming_.data(), size});
+                                const std::string_view bytes(incoming_.data(), size);
+                                tls_ ? decrypt(bytes) : take_in(bytes);
                                 flush();
-                                read();
+                                if (socket_.is_open()) read();
                             });
 }
 
+void TcpConnection::decrypt(std::string_view bytes) {
+    if (!std::exchange(heard_, true) && !starts_as_tls(bytes)) {
+        tls_.reset();  // So that the client can read why.
+        return session_.close(v1::Close::TLS_REQUIRED, "the server uses TLS; join with --tls");
+    }
+    // A handshake must go on so that a refusal can be sent. Anything after it could only pile up answers.
+    if (session_.close_reason() && tls_->established()) return;
+    try {
+        take_in(tls_->decrypt(bytes));
+    } catch (const TlsError& error) {
+        session_.close(v1::Close::MALFORMED, error.what());
+        end();
+    }
+}
+
 void TcpConnection::take_in(std::string_view bytes) {
+    if (session_.close_reason()) return;
     const bool was_welcomed = session_.welcomed();
     const Time now = Clock::now();
     frames_.feed(bytes);
     try {
         while (const std::optional<std::string_view> message = frames_.next()) session_.receive(*message, now);
     } catch (const ProtocolError& error) {
-        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what());
+        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what() + std::string(" (--max-message-bytes)"));
     }
     if (session_.welcomed() && !was_welcomed) hooks_.joined(*this);
 }
 
 void TcpConnection::flush() {
     if (!socket_.is_open()) return;
-    if (session_.close_reason() && !lingering_) linger();
     if (outgoing_.empty()) write();
+    if (session_.close_reason() && !lingering_) linger();
     if (session_.has_datagram()) hooks_.has_datagram(session_.id());
 }
 
 void TcpConnection::write() {
-    while (outgoing_.size() < write_bytes) {
+    const bool may_speak = !tls_ || tls_->established();
+    while (may_speak && outgoing_.size() < write_bytes) {
         const std::optional<std::string> message = session_.take_outgoing();
         if (!message) break;
         append_frame(outgoing_, *message);
     }
+    if (tls_) outgoing_ = tls_->encrypt(outgoing_);
     if (outgoing_.empty()) {
         std::error_code ignored;
-        if (lingering_) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        if (may_speak && session_.close_reason()) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
         return;
     }
     asio::async_write(socket_, asio::buffer(outgoing_),

@@ -1,22 +1,10 @@
 #include "server/net/udp_path.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
-namespace tautline::net {
+#include "common/secrets.hpp"
 
-std::uint64_t unguessable_number() {
-    std::uint64_t value = 0;
-    while (value == 0) {
-        if (getentropy(&value, sizeof value) != 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot get random numbers");
-        }
-    }
-    return value;
-}
+namespace tautline::net {
 
 v1::ProbeAnswer UdpPath::answer(const v1::Probe& probe, const UdpAddress& from) {
     const auto is_sender = [&](const std::optional<Challenged>& known) { return known && known->address == from; };

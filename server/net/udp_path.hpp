@@ -9,13 +9,11 @@
 
 namespace tautline::net {
 
-/// Never 0, and from the system's secure source.
-[[nodiscard]] std::uint64_t unguessable_number();
-
 /// Where a datagram came from. A session only compares these.
 struct UdpAddress {
     std::size_t socket = 0;  ///< Which of the server's.
     std::string peer;        ///< The bytes of a socket address.
+    std::string local;       ///< Those of the IP address that it was sent to, if the socket has several.
 
     bool operator==(const UdpAddress&) const = default;
 };

@@ -1,9 +1,10 @@
 #include "server/net/udp_sockets.hpp"
 
-#include <cstring>
 #include <utility>
 
 #include <asio/post.hpp>
+
+#include "server/net/datagram_io.hpp"
 
 namespace tautline::net {
 namespace {
@@ -12,18 +13,23 @@ using asio::ip::udp;
 
 constexpr int datagrams_per_turn = 32;
 
-udp::endpoint endpoint_of(const UdpAddress& address) {
-    udp::endpoint endpoint;
-    std::memcpy(endpoint.data(), address.peer.data(), address.peer.size());
-    return endpoint;
-}
+// A thousand clients all acknowledge a snapshot while it is still being sent. The system may grant less.
+constexpr int receive_buffer_bytes = 4 * 1024 * 1024;
 
 }  // namespace
 
 UdpSockets::UdpSockets(std::vector<udp::socket> sockets, FindSession find_session)
     : find_session_(std::move(find_session)) {
-    for (udp::socket& socket : sockets) ports_.push_back({std::move(socket)});
-    for (std::size_t index = 0; index < ports_.size(); ++index) receive(index);
+    for (udp::socket& socket : sockets) {
+        const asio::ip::address address = socket.local_endpoint().address();
+        if (address.is_unspecified()) ask_for_local_addresses(socket.native_handle(), address.is_v6());
+        std::error_code ignored;
+        socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), ignored);
+        ports_.push_back({std::move(socket)});
+    }
+    for (std::size_t index = 0; index < ports_.size(); ++index) {
+        asio::post(ports_[index].socket.get_executor(), [this, index] { receive(index); });
+    }
 }
 
 void UdpSockets::close() {
@@ -32,24 +38,24 @@ void UdpSockets::close() {
 
 void UdpSockets::receive(std::size_t index) {
     Port& port = ports_[index];
-    port.socket.async_receive_from(asio::buffer(port.incoming), port.sender,
-                                   [this, index, &port](std::error_code error, std::size_t size) {
-                                       if (!port.socket.is_open()) return;
-                                       if (!error) answer(index, {port.incoming.data(), size});
-                                       receive(index);
-                                   });
+    if (!port.socket.is_open()) return;
+    UdpAddress from{index};
+    for (int count = 0; count < datagrams_per_turn; ++count) {
+        const std::optional<std::string_view> bytes =
+            read_datagram_from(port.socket.native_handle(), port.incoming, from);
+        if (!bytes)
+            return port.socket.async_wait(udp::socket::wait_read, [this, index](std::error_code) { receive(index); });
+        answer(*bytes, from);
+    }
+    asio::post(port.socket.get_executor(), [this, index] { receive(index); });
 }
 
-void UdpSockets::answer(std::size_t index, std::string_view bytes) {
+void UdpSockets::answer(std::string_view bytes, const UdpAddress& from) {
     const std::optional<Datagram> datagram = read_datagram(bytes);
     Session* session = datagram ? find_session_(datagram->session) : nullptr;
     if (session == nullptr) return;
-
-    Port& port = ports_[index];
-    const UdpAddress from{index, {reinterpret_cast<const char*>(port.sender.data()), port.sender.size()}};
-    if (const std::optional<std::string> reply = session->receive_datagram(datagram->message, from)) {
-        std::error_code lost;  // The client probes again.
-        port.socket.send_to(asio::buffer(*reply), port.sender, 0, lost);
+    if (const std::optional<std::string> reply = session->receive_datagram(bytes, from)) {
+        write_datagram_to(ports_[from.socket].socket.native_handle(), *reply, from);  // If lost, the client asks again.
     }
 }
 
@@ -72,20 +78,23 @@ void UdpSockets::take_turn() {
     Session* session = find_session_(id);
     const auto has_more = [session] { return session != nullptr && session->has_datagram(); };
     for (int sent = 0; sent < datagrams_per_turn && has_more(); ++sent) {
-        udp::socket& socket = ports_[session->udp_address()->socket].socket;
-        const udp::endpoint to = endpoint_of(*session->udp_address());
-        outgoing_ = session->take_datagram();
-        std::error_code error;
-        socket.send_to(asio::buffer(outgoing_), to, 0, error);
-        if (error != asio::error::would_block) continue;  // Any other failure is a loss, which clients expect.
-
+        const UdpAddress& to = *session->udp_address();
+        std::string datagram = session->take_datagram();
+        if (write_datagram_to(ports_[to.socket].socket.native_handle(), datagram, to)) continue;
         offer(id);
-        socket.async_send_to(asio::buffer(outgoing_), to, [this](std::error_code, std::size_t) { take_turn(); });
-        return;
+        return send_when_possible(std::move(datagram), to);
     }
     if (has_more()) offer(id);
     sending_ = false;
     schedule_turn();
+}
+
+void UdpSockets::send_when_possible(std::string datagram, const UdpAddress& to) {
+    udp::socket& socket = ports_[to.socket].socket;
+    socket.async_wait(udp::socket::wait_write, [this, &socket, held = std::move(datagram), to](std::error_code) {
+        write_datagram_to(socket.native_handle(), held, to);
+        take_turn();
+    });
 }
 
 }  // namespace tautline::net

@@ -29,20 +29,19 @@ public:
 private:
     struct Port {
         asio::ip::udp::socket socket;
-        asio::ip::udp::endpoint sender;
         std::array<char, limits::max_datagram_bytes + 1> incoming{};  ///< The spare byte shows up one too long.
     };
 
     void receive(std::size_t index);
-    void answer(std::size_t index, std::string_view bytes);
+    void answer(std::string_view bytes, const UdpAddress& from);
     void schedule_turn();
     void take_turn();
+    void send_when_possible(std::string datagram, const UdpAddress& to);
 
     std::vector<Port> ports_;
     FindSession find_session_;
     std::deque<SessionId> turns_;  ///< Each session at most once.
     std::unordered_set<SessionId> waiting_;
-    std::string outgoing_;
     bool sending_ = false;
 };
 

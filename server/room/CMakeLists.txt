@@ -1,2 +1,2 @@
-add_library(tautline_room STATIC describe.cpp pacer.cpp room.cpp)
+add_library(tautline_room STATIC actions.cpp describe.cpp pacer.cpp room.cpp)
 target_link_libraries(tautline_room PUBLIC tautline_scene tautline_common)

@@ -59,18 +59,21 @@ auto infos_of(const physics::World& world, std::span<const Id> ids, const std::m
 
 }  // namespace
 
-Structure describe(const scene::Scene& scene, std::uint64_t version) {
+Structure describe(const scene::LiveScene& live, std::uint64_t version) {
+    const scene::Scene& scene = live.scene();
     const physics::World& world = scene.world;
     const physics::Settings& settings = world.settings();
-    return {.version = version,
-            .title = scene.title,
-            .gravity = settings.gravity,
-            .tick_rate = settings.tick_rate,
-            .bounds = settings.bounds ? std::optional(rect_of(*settings.bounds)) : std::nullopt,
-            .bodies = infos_of(world, world.body_ids(), scene.bodies),
-            .strings = infos_of(world, world.string_ids(), scene.strings),
-            .walls = infos_of(world, world.wall_ids(), scene.walls),
-            .zones = infos_of(world, world.zone_ids(), scene.zones)};
+    Structure structure{.version = version,
+                        .title = scene.title,
+                        .gravity = settings.gravity,
+                        .tick_rate = settings.tick_rate,
+                        .bounds = settings.bounds ? std::optional(rect_of(*settings.bounds)) : std::nullopt,
+                        .bodies = infos_of(world, world.body_ids(), scene.bodies),
+                        .strings = infos_of(world, world.string_ids(), scene.strings),
+                        .walls = infos_of(world, world.wall_ids(), scene.walls),
+                        .zones = infos_of(world, world.zone_ids(), scene.zones)};
+    for (BodyInfo& body : structure.bodies) body.placements = live.placements(body.id);
+    return structure;
 }
 
 }  // namespace tautline::room

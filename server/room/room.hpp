@@ -2,20 +2,15 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include <tautline/v1/command.pb.h>
 #include <tautline/snapshot.hpp>
 
-#include "server/scene/scene.hpp"
+#include "server/scene/live_scene.hpp"
 
 namespace tautline::room {
-
-/// The most (m/s) by which one push may change a body's velocity.
-constexpr double max_push_speed = 1e4;
 
 /// What a command came to.
 struct Outcome {
@@ -42,16 +37,16 @@ public:
     /// What snapshots say of how fast the room is being stepped.
     void set_clock_speed(double speed) { clock_speed_ = speed; }
 
-    [[nodiscard]] double tick_rate() const { return scene_.world.settings().tick_rate; }
+    [[nodiscard]] double tick_rate() const { return scene_.world().settings().tick_rate; }
 
 private:
-    [[nodiscard]] Outcome push(const v1::Command& command);
-    [[nodiscard]] Outcome accept(const v1::Command& command) const;
-    [[nodiscard]] BodyId find_body(const v1::BodyRef& body) const;
+    /// Fills in what the reply holds for that kind of command. Throws Refusal.
+    void carry_out(const v1::Command& command, Outcome& outcome);
 
-    scene::Scene scene_;
-    std::unordered_map<std::string, BodyId> body_names_;
+    scene::LiveScene scene_;
+    std::uint64_t epoch_ = 1;
     std::shared_ptr<const Structure> structure_;
+    std::uint64_t described_epoch_ = 0;  ///< A world's own version starts again at a reset.
     std::uint64_t described_world_version_ = 0;
     std::uint64_t sequence_ = 0;
     double clock_speed_ = 1;

@@ -14,8 +14,10 @@ configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
 add_library(tautline_scene STATIC
     build.cpp
+    directory.cpp
     draft.cpp
     json.cpp
+    live_scene.cpp
     load.cpp
     names.cpp
     rope.cpp

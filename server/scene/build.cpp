@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "server/physics/ranges.hpp"
+#include "server/scene/limits.hpp"
 #include "server/scene/names.hpp"
 #include "server/scene/rope.hpp"
 
@@ -31,7 +32,12 @@ Label label_within(const RopeDraft& rope, const char* piece, std::size_t index) 
 
 class Builder {
 public:
-    explicit Builder(const Draft& draft) : scene_{.title = draft.title, .world = make_world(draft)} {
+    /// The last two are null unless the draft is a piece for that world.
+    Builder(const Draft& draft, const physics::World* host, const Directory* host_names)
+        : scene_{.title = draft.title, .world = make_world(draft)},
+          names_(host_names),
+          host_(host),
+          host_names_(host_names) {
         names_.reserve(draft.bodies.size());
         add_each("bodies", draft.bodies, &Builder::add_body);
         add_each("ropes", draft.ropes, &Builder::add_beads);  // Before the strings, which may be tied to beads.
@@ -41,7 +47,7 @@ public:
         add_each("zones", draft.zones, &Builder::add_zone);
     }
 
-    Scene take() { return std::move(scene_); }
+    Piece take() { return {std::move(scene_), std::move(stand_ins_)}; }
 
 private:
     /// A rope whose beads are in the world: the bodies along it from `a` to `b`, and the links to come between them.
@@ -67,6 +73,19 @@ private:
         names_.claim(labels.emplace_hint(labels.end(), id, label)->second.name, entry, body);
     }
 
+    /// The body that `key` of `entry` names.
+    BodyId find_body(const std::string& name, Entry entry, const char* key) {
+        const BodyId original = host_names_ != nullptr ? host_names_->find_body(name) : BodyId{};
+        if (original == BodyId{}) return names_.body(name, entry, key);
+        BodyId& stand_in = stand_in_for_[original];
+        if (stand_in == BodyId{}) {
+            const physics::Body body = host_->body(original);
+            stand_in = scene_.world.add(physics::Body{.position = body.position, .radius = body.radius});
+            stand_ins_.emplace(stand_in, original);
+        }
+        return stand_in;
+    }
+
     void add_body(const BodyDraft& body, Entry entry) {
         const BodyId id = scene_.world.add(body);
         attach(scene_.bodies, id, body, entry, id);
@@ -79,8 +98,8 @@ private:
     }
 
     void add_string(const StringDraft& draft, Entry entry) {
-        physics::String string{.a = names_.body(draft.a, entry, "a"),
-                               .b = names_.body(draft.b, entry, "b"),
+        physics::String string{.a = find_body(draft.a, entry, "a"),
+                               .b = find_body(draft.b, entry, "b"),
                                .restitution = draft.restitution,
                                .offset_a = draft.offset_a,
                                .offset_b = draft.offset_b};
@@ -102,9 +121,9 @@ private:
     }
 
     /// The body that an end of a rope is tied to, if any, and where that end is.
-    std::pair<std::optional<BodyId>, RopeTip> find_tip(const RopeEnd& end, Entry entry, const char* key) const {
+    std::pair<std::optional<BodyId>, RopeTip> find_tip(const RopeEnd& end, Entry entry, const char* key) {
         if (const Vec2* point = std::get_if<Vec2>(&end)) return {std::nullopt, {.position = *point}};
-        const BodyId id = names_.body(std::get<std::string>(end), entry, key);
+        const BodyId id = find_body(std::get<std::string>(end), entry, key);
         const physics::Body body = scene_.world.body(id);
         return {id, {body.position, body.radius}};
     }
@@ -133,6 +152,7 @@ private:
             attach(scene_.bodies, id, label_within(rope, "bead", index), entry, id);
             chain.bodies.push_back(id);
         }
+        if (!rope.name.empty()) scene_.ropes.emplace(rope.name, Rope{chain.bodies[body_a ? 1 : 0], rope.beads});
         if (body_b) chain.bodies.push_back(*body_b);
     }
 
@@ -169,10 +189,42 @@ private:
     Scene scene_;
     Names names_;
     std::vector<Chain> chains_;
+    const physics::World* host_;
+    const Directory* host_names_;
+    std::map<BodyId, BodyId> stand_ins_;
+    std::map<BodyId, BodyId> stand_in_for_;
 };
+
+/// Comes before building, since a few lines of ropes can stand for millions of parts.
+void check_size_of_piece(const Draft& draft) {
+    std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size();
+    for (const RopeDraft& rope : draft.ropes) parts += 2 * rope.beads + 1;
+    if (parts <= limits::max_parts_per_piece) return;
+    throw ContentFault({}, fmt::format("at most {} parts can be added at once, beads and links included; split it up",
+                                       limits::max_parts_per_piece));
+}
+
+void check_space(const char* section, std::size_t present, std::size_t added, std::size_t most) {
+    if (present + added <= most) return;
+    throw ContentFault({.section = section},
+                       fmt::format("a world holds at most {} {}, and this one has {}", most, section, present));
+}
 
 }  // namespace
 
-Scene build(const Draft& draft) { return Builder(draft).take(); }
+Scene build(const Draft& draft) { return Builder(draft, nullptr, nullptr).take().scene; }
+
+Piece build_piece(const Draft& draft, const physics::World& world, const Directory& names) {
+    namespace ranges = physics::ranges;
+    check_size_of_piece(draft);
+    Piece piece = Builder(draft, &world, &names).take();
+    const physics::World& built = piece.scene.world;
+    check_space("bodies", world.body_ids().size(), built.body_ids().size() - piece.stand_ins.size(),
+                ranges::max_bodies);
+    check_space("strings", world.string_ids().size(), built.string_ids().size(), ranges::max_strings);
+    check_space("walls", world.wall_ids().size(), built.wall_ids().size(), ranges::max_walls);
+    check_space("zones", world.zone_ids().size(), built.zone_ids().size(), ranges::max_zones);
+    return piece;
+}
 
 }  // namespace tautline::scene

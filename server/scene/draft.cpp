@@ -161,6 +161,20 @@ constexpr auto scene_keys = std::to_array<Key<Draft>>({
     {"ropes", check_list},
 });
 
+void refuse_setting(const Node& /*node*/, Draft& /*draft*/) {
+    throw WrongValue("belongs to a whole scene; only bodies, strings, ropes, walls and zones can be added");
+}
+
+constexpr auto piece_keys = [] {
+    auto keys = scene_keys;
+    for (Key<Draft>& key : keys) {
+        if (key.name == "title" || key.name == "gravity" || key.name == "tick_rate" || key.name == "bounds") {
+            key.read = refuse_setting;
+        }
+    }
+    return keys;
+}();
+
 template <class Part>
 void append(std::vector<Part>& parts, std::size_t most, const Place& place, Part part) {
     if (parts.size() == most) throw ContentFault(place, fmt::format("a scene has at most {} {}", most, place.section));
@@ -183,9 +197,7 @@ void read_entry(const Node& entry, const Place& place, Draft& draft) {
     }
 }
 
-}  // namespace
-
-Draft read_draft(std::string_view text) {
+Draft read_with_keys(std::string_view text, const decltype(scene_keys)& keys) {
     // A fault in an entry waits until the end, since broken syntax or a newer version further on may be its cause.
     Draft draft;
     std::exception_ptr first_entry_fault;
@@ -198,9 +210,14 @@ Draft read_draft(std::string_view text) {
         }
     });
     std::ranges::stable_partition(root.children, [](const Node& member) { return member.key == "version"; });
-    draft = read_object(root, {}, scene_keys, std::move(draft));
+    draft = read_object(root, {}, keys, std::move(draft));
     if (first_entry_fault) std::rethrow_exception(first_entry_fault);
     return draft;
 }
+
+}  // namespace
+
+Draft read_draft(std::string_view text) { return read_with_keys(text, scene_keys); }
+Draft read_piece_draft(std::string_view text) { return read_with_keys(text, piece_keys); }
 
 }  // namespace tautline::scene

@@ -57,4 +57,7 @@ struct Draft : physics::Settings {
 /// Reads strict JSON. Throws TextFault or ContentFault.
 [[nodiscard]] Draft read_draft(std::string_view text);
 
+/// The same for a piece of a scene, which has parts but no title or settings.
+[[nodiscard]] Draft read_piece_draft(std::string_view text);
+
 }  // namespace tautline::scene

@@ -20,4 +20,7 @@ constexpr std::size_t max_title_length = 200;
 constexpr std::size_t max_ropes = 100'000;
 constexpr std::size_t max_beads_per_rope = 10'000;
 
+/// Added to a running world at once, beads and links included. The tick waits for them, and the longest rope fits.
+constexpr std::size_t max_parts_per_piece = 50'000;
+
 }  // namespace tautline::scene::limits

@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 #include <tautline/printable.hpp>
 
-#include "server/scene/build.hpp"
 #include "server/scene/built_in.hpp"
 #include "server/scene/draft.hpp"
 #include "server/scene/json.hpp"
@@ -69,14 +68,14 @@ std::string advice_on_built_ins(std::string_view typed) {
     return suggestion.question_or("`tautline-server scenes` lists them");
 }
 
-}  // namespace
-
-Scene load_text(std::string text, std::string_view source) {
+/// Makes strict JSON of `text` for `read`, and words any fault for the user.
+template <class Read>
+auto read_or_explain(std::string& text, std::string_view source, const Read& read) {
     check_size(text.size(), source);
     try {
         convert_to_utf8(text);
         blank_out_extras(text);
-        return build(read_draft(text));
+        return read();
     } catch (const TextFault& fault) {
         const TextPosition position = position_of(fault.offset(), text);
         fail(source, fmt::format("line {}, column {}: {}", position.line, position.column, fault.what()));
@@ -85,6 +84,16 @@ Scene load_text(std::string text, std::string_view source) {
         const std::string path = path_of(fault.place());
         fail(source, fmt::format("line {}: {}{}{}", line, path, path.empty() ? "" : ": ", fault.what()));
     }
+}
+
+}  // namespace
+
+Scene load_text(std::string text, std::string_view source) {
+    return read_or_explain(text, source, [&] { return build(read_draft(text)); });
+}
+
+Piece load_piece(std::string text, std::string_view source, const physics::World& world, const Directory& names) {
+    return read_or_explain(text, source, [&] { return build_piece(read_piece_draft(text), world, names); });
 }
 
 Scene load_file(const fs::path& path) { return load_text(read_file(path), path.native()); }

@@ -8,6 +8,7 @@
 
 #include <tautline/ids.hpp>
 
+#include "server/scene/directory.hpp"
 #include "server/scene/fault.hpp"
 
 namespace tautline::scene {
@@ -23,6 +24,9 @@ struct Entry {
 /// The names given so far. All kinds of part share them, so that a name alone picks out a part.
 class Names {
 public:
+    /// `existing` has the names of the world that a piece is for, and is null for a whole scene.
+    explicit Names(const Directory* existing) : existing_(existing) {}
+
     void reserve(std::size_t count) { owners_.reserve(count); }
 
     /// `name` must outlive this object, and `body` is 0 for other parts. Throws ContentFault if the name is taken.
@@ -37,6 +41,9 @@ private:
         BodyId body;
     };
 
+    [[nodiscard]] std::string advice_on_missing_body(std::string_view name) const;
+
+    const Directory* existing_;
     std::unordered_map<std::string_view, Owner> owners_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -16,6 +17,18 @@ struct Label {
     std::optional<std::uint32_t> color;  ///< 0xRRGGBB
 };
 
+/// Ids in a row, as parts that were added together have.
+template <class Id>
+struct IdRange {
+    Id first{};
+    std::size_t count = 0;
+
+    [[nodiscard]] Id operator[](std::size_t index) const { return Id{number(first) + index}; }
+};
+
+/// The beads that a rope began with, some of which may be gone. Its links last as long as they do.
+using Rope = IdRange<BodyId>;
+
 /// A world with what people need to see it. A part without a label has neither name nor colour.
 struct Scene {
     std::string title;
@@ -24,6 +37,14 @@ struct Scene {
     std::map<StringId, Label> strings;
     std::map<WallId, Label> walls;
     std::map<ZoneId, Label> zones;
+    std::map<std::string, Rope> ropes;  ///< Those that have names.
+    int threads = 1;
+
+    /// Unlike the world's own setting, this outlasts a reset, which makes a new world.
+    void set_threads(int count) {
+        threads = count;
+        world.set_threads(count);
+    }
 };
 
 /// Empty if the part has no name.

@@ -18,13 +18,19 @@ bool eventually(const std::function<bool()>& condition) {
     return true;
 }
 
-TestServer::TestServer(std::string scene, app::ServerOptions options) {
-    options.port = 0;
-    port_ = server_.emplace(scene::load_text(std::move(scene), "the test's scene"), options).port();
+TestServer::TestServer(std::string scene, app::ServerOptions options) : options_(std::move(options)) {
+    options_.port = 0;
+    restart(std::move(scene));
+}
+
+void TestServer::restart(std::string scene) {
+    options_.port = server_.emplace(scene::load_text(std::move(scene), "the test's scene"), options_).port();
 }
 
 Client TestServer::join(Transport transport) const {
-    return Client(address(), {.transport = transport, .timeout = patience, .thread = thread_});
+    return Client(
+        address(),
+        {.transport = transport, .timeout = patience, .thread = thread_, .password = options_.admission.password});
 }
 
 }  // namespace tautline::testing

@@ -24,8 +24,8 @@ public:
     /// `scene` is the text of a scene file. The port in `options` is ignored.
     explicit TestServer(std::string scene, app::ServerOptions options = {});
 
-    [[nodiscard]] std::uint16_t port() const { return port_; }
-    [[nodiscard]] std::string address() const { return "localhost:" + std::to_string(port_); }
+    [[nodiscard]] std::uint16_t port() const { return options_.port; }
+    [[nodiscard]] std::string address() const { return "localhost:" + std::to_string(port()); }
 
     /// A new bot. A server's bots share one thread.
     [[nodiscard]] Client join(Transport transport = Transport::automatic) const;
@@ -34,9 +34,12 @@ public:
 
     void stop() { server_.reset(); }
 
+    /// Puts a new server on the same port.
+    void restart(std::string scene);
+
 private:
+    app::ServerOptions options_;
     std::optional<app::Server> server_;
-    std::uint16_t port_ = 0;
     NetworkThread thread_;
 };
 

@@ -2,9 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/limits.hpp"
-#include "server/net/session.hpp"
-#include "tests/common/falling_world.hpp"
+#include "tests/client/session_pair.hpp"
 
 namespace tautline::testing {
 namespace {
@@ -12,71 +10,13 @@ namespace {
 using namespace std::chrono_literals;
 using ::testing::HasSubstr;
 
-/// Both ends of the protocol on one fake clock, joined by a link that the test can break.
-struct Pair {
-    explicit Pair(Transport transport) : client("host:1", transport) { client.start(now); }
-
-    void run(Duration span) {
-        for (const Time end = now + span; now < end;) {
-            now += 10ms;
-            if (now.time_since_epoch() % 50ms == 0ms) {
-                feed.publish(std::make_shared<const Snapshot>(falling_snapshot(world, tick += 3)));
-            }
-            if (now >= client.deadline()) client.advance(now);
-            server.advance(now);
-            if (tcp_works) carry_tcp();
-            carry_udp();
-        }
-    }
-
-    void carry_tcp() {
-        while (const auto message = client.take_outgoing()) server.receive(*message, now);
-        while (const auto message = server.take_outgoing()) client.receive(*message, now);
-    }
-
-    void carry_udp() {
-        const auto to_client = [this](const std::string& datagram) {
-            if (datagram.size() <= udp_limit) client.receive_datagram(datagram, now);
-        };
-        const auto probe = client.take_datagram();
-        if (probe && probe->size() <= udp_limit) {
-            const auto answer = server.receive_datagram(read_datagram(*probe).value().message, client_address);
-            if (answer) to_client(*answer);
-        }
-        while (server.has_datagram()) {
-            const std::string datagram = server.take_datagram();
-            if (*server.udp_address() == client_address) to_client(datagram);
-        }
-    }
-
-    [[nodiscard]] bool is_current_by(Transport transport) const {
-        return client.status().transport == transport && client.replica().latest()->tick == tick;
-    }
-
-    Time now;
-    std::uint64_t tick = 0;
-    bool tcp_works = true;
-    std::size_t udp_limit = limits::max_datagram_bytes;
-    net::UdpAddress client_address{0, "first port"};
-    Structure world = falling_structure(100);
-    std::vector<std::uint64_t> submitted;
-    net::Feed feed{std::make_shared<const Snapshot>(falling_snapshot(world, 0)), 20};
-    net::Session server{SessionId{42}, feed,
-                        [this](SessionId, const v1::Command& command) {
-                            submitted.push_back(command.number());
-                            return true;
-                        },
-                        now};
-    ClientSession client;
-};
-
 TEST(ClientSession, MovesToUdpWhenThatGetsThroughAndStaysJoined) {
     Pair pair(Transport::automatic);
     pair.run(100ms);
     EXPECT_TRUE(pair.is_current_by(Transport::udp));
     pair.run(3 * limits::silence);
     EXPECT_TRUE(pair.is_current_by(Transport::udp));
-    EXPECT_FALSE(pair.server.close_reason());
+    EXPECT_FALSE(pair.server->close_reason());
 }
 
 TEST(ClientSession, StaysOnTcpWhenUdpIsBlockedOrPassesOnlyShortDatagrams) {
@@ -94,7 +34,7 @@ TEST(ClientSession, SendsNoDatagramWhenToldToUseTcp) {
     Pair pair(Transport::tcp);
     pair.run(2s);
     EXPECT_TRUE(pair.is_current_by(Transport::tcp));
-    EXPECT_EQ(pair.server.udp_address(), nullptr);
+    EXPECT_EQ(pair.server->udp_address(), nullptr);
 }
 
 TEST(ClientSession, FallsBackWhenUdpDiesAndReturnsWithIt) {
@@ -124,8 +64,8 @@ TEST(ClientSession, ThatMustUseUdpSaysSoWhenItIsBlocked) {
     EXPECT_THAT(pair.client.status().ended.value().what(), HasSubstr("UDP does not get through to host:1"));
 }
 
-TEST(ClientSession, EndsWhenTheServerFallsSilentAndFailsWhatWasPending) {
-    Pair pair(Transport::tcp);
+TEST(ClientSession, ThatMayNotReconnectEndsWhenTheServerFallsSilentAndFailsWhatWasPending) {
+    Pair pair({.transport = Transport::tcp, .reconnect_limit = {}});
     pair.run(1s);
     pair.tcp_works = false;
     std::future<Receipt> push = pair.client.commands().push("b1", {1, 0});
@@ -137,8 +77,28 @@ TEST(ClientSession, EndsWhenTheServerFallsSilentAndFailsWhatWasPending) {
     EXPECT_THROW(pair.client.commands().get_state().get(), ConnectionError);
 }
 
+TEST(ClientSession, RepeatsCommandsByUdpWhileTcpStalls) {
+    Pair pair(Transport::automatic);
+    pair.run(1s);
+    pair.tcp_stalls = true;
+    pair.udp_limit = 0;
+    for (std::uint64_t body = 1; body <= 3; ++body) (void)pair.client.commands().push(BodyId{body}, {1, 0});
+    pair.run(20ms);
+    EXPECT_TRUE(pair.submitted.empty());
+    pair.udp_limit = limits::max_datagram_bytes;
+    pair.run(100ms);
+    EXPECT_EQ(pair.submitted.size(), 3);
+
+    pair.tcp_stalls = false;
+    pair.run(1s);
+    ASSERT_EQ(pair.submitted.size(), 3);
+    for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(pair.submitted[i].push().body().id(), i + 1);
+    EXPECT_FALSE(pair.server->close_reason());
+}
+
 TEST(ClientSession, KeepsToTheServersWindow) {
     Pair pair(Transport::tcp);
+    pair.room_answers = false;
     pair.run(100ms);
     std::future<Receipt> first = pair.client.commands().push("b1", {1, 0});
     for (int i = 0; i < 1000; ++i) (void)pair.client.commands().push("b1", {1, 0});
@@ -148,11 +108,11 @@ TEST(ClientSession, KeepsToTheServersWindow) {
     room::Outcome outcome;
     outcome.reply.set_number(1);
     outcome.reply.set_tick(77);
-    pair.server.deliver(outcome);
+    pair.server->deliver(outcome);
     pair.run(100ms);
     ASSERT_EQ(pair.submitted.size(), limits::command_window + 1);
     EXPECT_EQ(first.get().tick, 77);
-    EXPECT_FALSE(pair.server.close_reason());
+    EXPECT_FALSE(pair.server->close_reason());
 }
 
 TEST(ClientSession, RefusesByItselfWhatWouldEndTheConnection) {
@@ -162,7 +122,7 @@ TEST(ClientSession, RefusesByItselfWhatWouldEndTheConnection) {
     EXPECT_THROW(commands.push(std::string(limits::max_client_message_bytes, 'x'), {}).get(), Refused);
     EXPECT_THROW(commands.push("\xff", {}).get(), Refused);
     pair.run(100ms);
-    EXPECT_FALSE(pair.server.close_reason());
+    EXPECT_FALSE(pair.server->close_reason());
 }
 
 TEST(ClientSession, MeasuresTheRoundTrip) {
@@ -170,8 +130,8 @@ TEST(ClientSession, MeasuresTheRoundTrip) {
     pair.run(100ms);
     for (int i = 0; i < 50; ++i) {
         pair.client.advance(pair.now += 1s);
-        pair.server.receive(pair.client.take_outgoing().value(), pair.now + 40ms);
-        pair.client.receive(pair.server.take_outgoing().value(), pair.now + 80ms);
+        pair.server->receive(pair.client.take_outgoing().value(), pair.now + 40ms);
+        pair.client.receive(pair.server->take_outgoing().value(), pair.now + 80ms);
     }
     EXPECT_NEAR(pair.client.status().round_trip.count(), 0.080, 1e-6);
 }

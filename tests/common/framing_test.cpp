@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "common/limits.hpp"
 #include "common/protocol_error.hpp"
 
 namespace tautline {
@@ -38,23 +37,6 @@ TEST(Frames, OverTheLimitAreRefusedFromTheirLengthAlone) {
     reader.feed("\0\0\1\0"sv);
     EXPECT_THAT([&] { return reader.next(); },
                 ::testing::ThrowsMessage<ProtocolError>(::testing::HasSubstr("256 bytes is over the limit of 255")));
-}
-
-TEST(Datagrams, HoldAFormatASessionAndAMessage) {
-    const std::string bytes = write_datagram({SessionId{0xF102030405060708}, "hi"});
-    EXPECT_EQ(bytes, "\1\xF1\2\3\4\5\6\7\10hi");
-    const std::optional<Datagram> read = read_datagram(bytes);
-    ASSERT_TRUE(read);
-    EXPECT_EQ(read->session, SessionId{0xF102030405060708});
-    EXPECT_EQ(read->message, "hi");
-}
-
-TEST(Datagrams, OfAnotherFormatOrSizeAreNotRead) {
-    EXPECT_FALSE(read_datagram(""));
-    EXPECT_FALSE(read_datagram(std::string(datagram_header_bytes - 1, '\1')));
-    EXPECT_FALSE(read_datagram(std::string(20, '\2')));
-    EXPECT_TRUE(read_datagram(std::string(limits::max_datagram_bytes, '\1')));
-    EXPECT_FALSE(read_datagram(std::string(limits::max_datagram_bytes + 1, '\1')));
 }
 
 }  // namespace

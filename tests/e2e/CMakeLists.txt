@@ -1,8 +1,9 @@
 tautline_add_test(e2e_test
-    SOURCES bad_clients_test.cpp bots_test.cpp listening_test.cpp relay.cpp
+    SOURCES bad_clients_test.cpp bots_test.cpp listening_test.cpp reconnecting_test.cpp relay.cpp
     LIBRARIES tautline_testing tautline_asio)
 
 find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME BothPrograms COMMAND ${TAUTLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py)
-set_tests_properties(BothPrograms PROPERTIES TIMEOUT 300 ENVIRONMENT
+add_test(NAME BothProgramsGuarded COMMAND ${TAUTLINE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/security_test.py)
+set_tests_properties(BothPrograms BothProgramsGuarded PROPERTIES TIMEOUT 300 ENVIRONMENT
     "TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server>;TAUTLINE_CLIENT_PROGRAM=$<TARGET_FILE:tautline>")

@@ -152,7 +152,7 @@ TEST(Bots, JoinAWorldOfAHundredThousandBodies) {
 
 TEST(Bots, LearnWhyTheConnectionEndedAndKeepTheLastWorld) {
     TestServer server(space_scene);
-    Client bot = server.join();
+    Client bot(server.address(), {.timeout = patience, .reconnect_limit = {}});
     server.stop();
     EXPECT_THAT([&] { bot.wait_for_tick(UINT64_MAX); }, throws_code<ConnectionError>(ErrorCode::server_stopped));
     EXPECT_THAT([&] { bot.push("ball", {1, 0}); }, throws_code<ConnectionError>(ErrorCode::server_stopped));
@@ -173,7 +173,7 @@ TEST(Bots, ComeAndGoOnOneThread) {
 }
 
 TEST(Bots, AreToldWhenTheServerIsFull) {
-    const TestServer server(space_scene, {.max_clients = 1});
+    const TestServer server(space_scene, {.admission = {.max_clients = 1}});
     const Client first = server.join();
     EXPECT_THAT([&] { return server.join(); }, throws_code<Refused>(ErrorCode::server_full));
 }

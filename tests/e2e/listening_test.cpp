@@ -2,6 +2,7 @@
 
 #include "server/scene/load.hpp"
 #include "server/testing/test_server.hpp"
+#include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 
 namespace tautline::testing {
@@ -17,6 +18,21 @@ TEST(Listening, IsOnLoopbackUnlessToldOtherwise) { EXPECT_TRUE(start({.port = 0}
 TEST(Listening, OnIpv4AloneIsFoundThroughLocalhost) {
     const TestServer server(space_scene, {.host = "127.0.0.1"});
     EXPECT_EQ(server.join(Transport::udp).status().transport, Transport::udp);
+}
+
+TEST(Listening, OnAllAddressesServesUdpToAClientThatDialledAnyOfThem) {
+    const TestServer server(space_scene, {.host = "0.0.0.0"});
+    const Client bot("127.0.0.2:" + std::to_string(server.port()), {.transport = Transport::udp, .timeout = patience});
+    bot.wait_for_tick(bot.latest().tick + 10);
+    EXPECT_EQ(bot.status().transport, Transport::udp);
+}
+
+TEST(Listening, OnAllAddressesAnswersFromTheOneDialledAsANatRequires) {
+    const TestServer server(space_scene, {.host = "0.0.0.0"});
+    const Relay relay(server.port(), "127.0.0.2");  // It knows the server's datagrams by that address.
+    const Client bot(relay.address(), {.transport = Transport::udp, .timeout = patience});
+    bot.wait_for_tick(bot.latest().tick + 10);
+    EXPECT_EQ(bot.status().transport, Transport::udp);
 }
 
 TEST(Listening, OnAPortThatIsTakenFailsWithTheRemedy) {

@@ -99,14 +99,14 @@ class Watching(ProgramTest):
             ticks = [line["tick"] for line in lines]
             self.assertEqual(ticks, sorted(set(ticks)))
             for line in lines:
-                self.assertAlmostEqual(body(line, "drifter")["position"][0], line["tick"] / 60)
+                self.assertAlmostEqual(body(line, "drifter")["position"][0], line["tick"] / 60, delta=1e-3)
 
     def test_prints_frames_where_the_bodies_are_at_the_time_drawn(self):
         _, frames = self.watch("--fps", "200", count=50)
         times = [frame["time"] for frame in frames]
         self.assertEqual(times, sorted(times))
         for frame in frames:
-            self.assertAlmostEqual(body(frame, "drifter")["position"][0], frame["time"])
+            self.assertAlmostEqual(body(frame, "drifter")["position"][0], frame["time"], delta=3e-3)
 
     def test_ends_by_itself_after_its_seconds(self):
         self.assertGreaterEqual(len(self.lines("watch", "--seconds", "0.1")), 1)
@@ -117,8 +117,23 @@ class Watching(ProgramTest):
             stop(watcher)
             self.assertEqual((watcher.wait(PATIENCE), watcher.stderr.read()), (0, ""))
 
+    def test_follows_the_world_over_a_simulated_link(self):
+        _, lines = self.watch("--exact", "--simulate-link", "loss=20%,delay=20ms,jitter=10ms,duplicate=0.2", count=10)
+        ticks = [line["tick"] for line in lines]
+        self.assertEqual(ticks, sorted(set(ticks)))
+        self.assert_fails(2, "like 50ms", CLIENT, "watch", "--simulate-link", "delay=50", *self.dial)
+
+    def test_goes_on_with_a_restarted_server(self):
+        watcher, _ = self.watch(count=20)
+        self.server.kill()
+        self.server.wait(PATIENCE)
+        self.assertIn("reconnecting", watcher.stderr.readline())
+        self.start(SERVER, "serve", "pendulum", "--port", str(self.port))
+        self.assertTrue(any("drifter" not in line for line in watcher.stdout))
+        self.assertIn("reconnected", watcher.stderr.readline())
+
     def test_says_so_when_the_server_dies(self):
-        watcher, _ = self.watch(count=1)
+        watcher, _ = self.watch("--reconnect", "0", count=1)
         self.server.kill()
         self.assertIn("lost the connection", watcher.communicate(timeout=PATIENCE)[1])
         self.assertEqual(watcher.returncode, 3)
@@ -126,7 +141,7 @@ class Watching(ProgramTest):
 
 class Serving(ProgramTest):
     def assert_stops_cleanly(self, stop_signal):
-        watcher, _ = self.watch(count=1)
+        watcher, _ = self.watch("--reconnect", "0", count=1)
         self.server.send_signal(stop_signal)
         self.assertEqual(self.server.wait(PATIENCE), 0)
         self.assertIn("the server stopped", watcher.communicate(timeout=PATIENCE)[1])

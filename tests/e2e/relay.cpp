@@ -5,6 +5,7 @@
 #include <atomic>
 #include <thread>
 
+#include <asio/post.hpp>
 #include <asio/write.hpp>
 
 #include "server/net/bind.hpp"
@@ -15,25 +16,44 @@ using asio::ip::tcp;
 using asio::ip::udp;
 using Buffer = std::array<char, 65'536>;
 
-struct Relay::Inside {
-    explicit Inside(std::uint16_t server_port) : server(asio::ip::address_v4::loopback(), server_port) {
-        front.acceptors[0].async_accept(to_client, [this](std::error_code error) {
-            if (error) return;
-            to_server.connect({server.address(), server.port()});
-            pump(to_client, to_server, upward);
-            pump(to_server, to_client, downward);
+namespace {
+
+struct Connection {
+    explicit Connection(tcp::socket client) : to_client(std::move(client)), to_server(to_client.get_executor()) {}
+
+    tcp::socket to_client;
+    tcp::socket to_server;
+    Buffer upward{};
+    Buffer downward{};
+};
+
+void pump(const std::shared_ptr<Connection>& connection, tcp::socket& from, tcp::socket& to, Buffer& buffer) {
+    from.async_read_some(asio::buffer(buffer), [&, connection](std::error_code error, std::size_t size) {
+        if (error) return to.close();
+        asio::async_write(to, asio::buffer(buffer, size), [&, connection](std::error_code failure, std::size_t) {
+            if (!failure) pump(connection, from, to, buffer);
         });
+    });
+}
+
+}  // namespace
+
+struct Relay::Inside {
+    explicit Inside(udp::endpoint server_endpoint) : server(std::move(server_endpoint)) {
+        accept();
         front.udp[0].set_option(udp::socket::receive_buffer_size(1 << 22));
         forward_datagrams();
         thread = std::jthread([this] { io.run(); });
     }
 
-    void pump(tcp::socket& from, tcp::socket& to, Buffer& buffer) {
-        from.async_read_some(asio::buffer(buffer), [&, this](std::error_code error, std::size_t size) {
-            if (error) return to.close();
-            asio::async_write(to, asio::buffer(buffer, size), [&, this](std::error_code failure, std::size_t) {
-                if (!failure) pump(from, to, buffer);
-            });
+    void accept() {
+        front.acceptors[0].async_accept([this](std::error_code error, tcp::socket socket) {
+            if (error) return;
+            latest = std::make_shared<Connection>(std::move(socket));
+            latest->to_server.connect({server.address(), server.port()});
+            pump(latest, latest->to_client, latest->to_server, latest->upward);
+            pump(latest, latest->to_server, latest->to_client, latest->downward);
+            accept();
         });
     }
 
@@ -53,13 +73,10 @@ struct Relay::Inside {
 
     asio::io_context io;
     net::BoundSockets front = net::bind_sockets(io, "127.0.0.1", 0);
-    tcp::socket to_client{io};
-    tcp::socket to_server{io};
+    std::shared_ptr<Connection> latest;
     udp::endpoint server;
     udp::endpoint client;
     udp::endpoint sender;
-    Buffer upward{};
-    Buffer downward{};
     Buffer datagram{};
     int count = 0;
     std::atomic<int> lose_every = 0;
@@ -67,11 +84,16 @@ struct Relay::Inside {
     std::jthread thread;
 };
 
-Relay::Relay(std::uint16_t server_port) : inside_(std::make_unique<Inside>(server_port)) {}
+Relay::Relay(std::uint16_t server_port, const std::string& server_address)
+    : inside_(std::make_unique<Inside>(udp::endpoint(asio::ip::make_address(server_address), server_port))) {}
 Relay::~Relay() { inside_->io.stop(); }
 
 std::string Relay::address() const { return "127.0.0.1:" + std::to_string(inside_->front.port); }
 void Relay::lose_every(int nth_datagram) { inside_->lose_every = nth_datagram; }
+void Relay::cut_tcp() {
+    asio::post(inside_->io, [this] { inside_->latest->to_client.close(); });
+}
+
 std::size_t Relay::longest_datagram() const { return inside_->longest; }
 
 }  // namespace tautline::testing

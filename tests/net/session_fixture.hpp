@@ -18,13 +18,14 @@ protected:
     void say_hello(std::uint32_t version = protocol_version) {
         v1::ClientMessage message;
         message.mutable_hello()->set_protocol_version(version);
-        message.mutable_hello()->add_datagram_formats(v1::DATAGRAM_FORMAT_PLAIN);
+        message.mutable_hello()->add_datagram_formats(v1::DATAGRAM_FORMAT_SEALED);
         send(message);
     }
 
     void join() {
         say_hello();
-        drain();
+        const v1::Welcome welcome = drain().at(0).welcome();
+        seal.emplace(SessionId{welcome.session_id()}, welcome.client_key(), welcome.server_key());
     }
 
     void publish(const Structure& world, std::uint64_t tick) {
@@ -45,15 +46,19 @@ protected:
     }
 
     Time now{std::chrono::hours(1)};
+    std::optional<DatagramSeal> seal;  ///< The client's end, once it has joined.
     bool room_has_room = true;
     std::vector<v1::Command> submitted;
     net::Feed feed{std::make_shared<const Snapshot>(falling_snapshot(falling_structure(3), 0)), 20};
-    net::Session session{SessionId{42}, feed,
+    std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>();
+    net::Session session{SessionId{42},
+                         feed,
                          [this](SessionId, const v1::Command& command) {
                              if (room_has_room) submitted.push_back(command);
                              return room_has_room;
                          },
-                         now};
+                         now,
+                         {.lobby = lobby}};
 };
 
 }  // namespace tautline::testing

@@ -142,11 +142,12 @@ TEST_F(SessionOverTcp, SendsAStateBehindItsStructureAndNeverGoesBackToAnOlderOne
     EXPECT_THAT(kinds(drain()), ElementsAre(Message::kSnapshot));
 }
 
-TEST_F(SessionOverTcp, NeverSubmitsACommandTwice) {
+TEST_F(SessionOverTcp, NeverSubmitsACommandTwiceOrOutOfOrder) {
     join();
     send_push(1);
     send_push(1);
-    expect_closed(v1::Close::MALFORMED, "command 1 came where 2 was due");
+    send_push(3);
+    expect_closed(v1::Close::MALFORMED, "command 3 came where 2 was due");
     EXPECT_EQ(submitted.size(), 1);
 }
 

@@ -11,16 +11,16 @@ class SessionOverUdp : public SessionTest {
 protected:
     void SetUp() override { join(); }
 
-    static std::string probe_bytes(std::uint64_t challenge, std::size_t padding) {
+    std::string probe_bytes(std::uint64_t challenge, std::size_t padding) {
         v1::ClientMessage message;
         message.mutable_probe()->set_challenge(challenge);
         message.mutable_probe()->mutable_padding()->resize(padding);
-        return message.SerializeAsString();
+        return seal->seal(message.SerializeAsString());
     }
 
     v1::ProbeAnswer probe(const net::UdpAddress& from, std::uint64_t challenge = 0) {
         const std::string answer = session.receive_datagram(probe_bytes(challenge, 32), from).value();
-        return decoded(read_datagram(answer).value().message).probe_answer();
+        return decoded(seal->open(answer).value()).probe_answer();
     }
 
     void prove(const net::UdpAddress& address) { EXPECT_TRUE(probe(address, probe(address).challenge()).proven()); }
@@ -38,7 +38,7 @@ protected:
         const bool by_udp = session.has_datagram();
         EXPECT_NE(by_tcp, by_udp);
         if (!by_udp) return false;
-        EXPECT_EQ(decoded(read_datagram(session.take_datagram())->message).snapshot().tick(), tick);
+        EXPECT_EQ(decoded(seal->open(session.take_datagram()).value()).snapshot().tick(), tick);
         return true;
     }
 
@@ -66,10 +66,10 @@ TEST_F(SessionOverUdp, SendsNoSnapshotToAnUnprovenAddress) {
 
 TEST_F(SessionOverUdp, NeverAnswersWithMoreBytesThanItGot) {
     std::size_t longest = 0;
-    for (std::size_t padding = 0; padding < 1185; ++padding) {
+    for (std::size_t padding = 0; padding < limits::max_datagram_bytes; ++padding) {
         const std::string bytes = probe_bytes(0, padding);
         const std::string answer = session.receive_datagram(bytes, home).value_or("");
-        ASSERT_LE(answer.size(), datagram_header_bytes + bytes.size());
+        ASSERT_LE(answer.size(), bytes.size());
         longest = std::max(longest, answer.size());
     }
     EXPECT_GT(longest, 1190);  // So that a path which drops long datagrams fails the probe.
@@ -81,6 +81,14 @@ TEST_F(SessionOverUdp, FollowsTheClientToANewAddressOnlyOnceThatIsProven) {
     EXPECT_EQ(*session.udp_address(), home);
     prove(elsewhere);
     EXPECT_EQ(*session.udp_address(), elsewhere);
+}
+
+TEST_F(SessionOverUdp, AnswersNoProbeThatIsReplayedOrHasAnotherKey) {
+    const std::string bytes = probe_bytes(0, 32);
+    EXPECT_TRUE(session.receive_datagram(bytes, home));
+    EXPECT_FALSE(session.receive_datagram(bytes, elsewhere));
+    seal.emplace(session.id(), "0123456789abcdef", "fedcba9876543210", 100);
+    EXPECT_FALSE(session.receive_datagram(probe_bytes(0, 32), home));
 }
 
 TEST_F(SessionOverUdp, KeepsStructureOnTcp) {
@@ -100,7 +108,7 @@ TEST_F(SessionOverUdp, ReachesEveryBodyThoughTheSecondHalfOfEachBurstIsLost) {
         drain();
         std::vector<std::uint64_t> ids;
         while (session.has_datagram()) {
-            const v1::ServerMessage message = decoded(read_datagram(session.take_datagram())->message);
+            const v1::ServerMessage message = decoded(seal->open(session.take_datagram()).value());
             ids.insert(ids.end(), message.snapshot().exact().ids().begin(), message.snapshot().exact().ids().end());
         }
         ASSERT_EQ(ids.size(), 1000);
@@ -111,9 +119,10 @@ TEST_F(SessionOverUdp, ReachesEveryBodyThoughTheSecondHalfOfEachBurstIsLost) {
 
 TEST_F(SessionOverUdp, IgnoresBadDatagramsAndStaysOpen) {
     v1::ClientMessage command;
-    command.mutable_command()->set_number(1);
+    command.mutable_command()->set_number(2);  // Early.
     EXPECT_FALSE(session.receive_datagram("\xff\xff\xff", home));
-    EXPECT_FALSE(session.receive_datagram(command.SerializeAsString(), home));
+    EXPECT_FALSE(session.receive_datagram(seal->seal("\xff\xff\xff"), home));
+    EXPECT_FALSE(session.receive_datagram(seal->seal(command.SerializeAsString()), home));
     EXPECT_FALSE(session.close_reason());
     EXPECT_TRUE(submitted.empty());
 }

@@ -11,6 +11,8 @@ TEST(Captions, StatusGivesTickRoundTripAndTransport) {
     EXPECT_EQ(status_caption(1200, {Transport::udp, 400us}), "tick 1200 · round trip 0.4 ms · UDP");
     EXPECT_EQ(status_caption(7, {Transport::tcp, 52ms}), "tick 7 · round trip 52.0 ms · TCP");
     EXPECT_EQ(status_caption(7, {.ended = ConnectionError(ErrorCode::connection_lost, "")}), "tick 7 · disconnected");
+    EXPECT_EQ(status_caption(7, {.reconnecting = ConnectionError(ErrorCode::connection_lost, "")}),
+              "tick 7 · reconnecting");
 }
 
 TEST(Captions, QuantitiesTakeTheUnitThatSuits) {

@@ -5,13 +5,18 @@
 
 #include <tautline/printable.hpp>
 
+#include "client/sdk/src/bounded.hpp"
 #include "common/limits.hpp"
+#include "common/password.hpp"
 #include "common/protocol_error.hpp"
 
 namespace tautline {
 namespace {
 
 constexpr std::chrono::milliseconds ping_interval{500};
+constexpr std::chrono::milliseconds repeat_interval{50};  // For commands by UDP; a quarter of TCP's shortest.
+constexpr Duration first_redial_wait = std::chrono::milliseconds(100);  // Doubles with each failure.
+constexpr Duration max_redial_wait = std::chrono::seconds(2);
 constexpr double round_trip_smoothing = 0.25;  // The weight of the latest measurement.
 
 ErrorCode code_of(v1::Close::Reason reason) {
@@ -22,45 +27,77 @@ ErrorCode code_of(v1::Close::Reason reason) {
         case v1::Close::MESSAGE_TOO_LARGE:
             return ErrorCode::protocol_error;
         case v1::Close::SILENCE:
+        case v1::Close::REPLACED:
             return ErrorCode::connection_lost;
         case v1::Close::SERVER_FULL:
             return ErrorCode::server_full;
         case v1::Close::SERVER_STOPPING:
             return ErrorCode::server_stopped;
+        case v1::Close::WRONG_PASSWORD:
+            return ErrorCode::wrong_password;
+        case v1::Close::TOO_MANY_ATTEMPTS:
+            return ErrorCode::too_many_attempts;
+        case v1::Close::TLS_REQUIRED:
+            return ErrorCode::tls_required;
         default:
             return ErrorCode::refused;
     }
 }
 
+bool may_pass(ErrorCode code) {
+    return code == ErrorCode::connection_lost || code == ErrorCode::server_full || code == ErrorCode::server_stopped ||
+           code == ErrorCode::too_many_attempts;
+}
+
 }  // namespace
 
-ClientSession::ClientSession(std::string server, Transport transport)
-    : server_(std::move(server)), transport_(transport) {}
+ClientSession::ClientSession(std::string server, const ClientOptions& options)
+    : server_(std::move(server)),
+      transport_(options.transport),
+      snapshots_(options.snapshots),
+      reconnect_limit_(bounded(options.reconnect_limit)),
+      password_(options.password) {
+    validate_password(password_);
+}
 
 void ClientSession::start(Time now) {
+    if (status_.ended) return;
+    connected_ = true;
+    welcome_.reset();
+    seal_.reset();
+    udp_.reset();
+    ping_.reset();
+    server_told_udp_ = false;
     started_ = heard_by_tcp_ = now;
+
     v1::ClientMessage message;
     message.mutable_hello()->set_protocol_version(protocol_version);
-    if (transport_ != Transport::tcp) message.mutable_hello()->add_datagram_formats(v1::DATAGRAM_FORMAT_PLAIN);
+    message.mutable_hello()->set_password(password_);
+    message.mutable_hello()->set_resumable(reconnect_limit_ > Duration{});
+    if (!resume_token_.empty()) {
+        message.mutable_hello()->mutable_resume()->set_player_id(status_.player);
+        message.mutable_hello()->mutable_resume()->set_token(resume_token_);
+    }
+    if (transport_ != Transport::tcp) message.mutable_hello()->add_datagram_formats(v1::DATAGRAM_FORMAT_SEALED);
+    if (snapshots_ == SnapshotForm::compact) message.mutable_hello()->set_snapshot_format(v1::SNAPSHOT_FORMAT_COMPACT);
     hello_ = message.SerializeAsString();
 }
 
 void ClientSession::receive(std::string_view bytes, Time now) {
-    if (status_.ended) return;
+    if (!connected_) return;
     heard_by_tcp_ = now;
     try {
         v1::ServerMessage message;
         if (!parse(bytes, message)) throw ProtocolError("a message could not be decoded");
         handle(message, now);
+        update_status();
     } catch (const ProtocolError& error) {
         end_as_garbled(error.what());
     }
 }
 
 void ClientSession::handle(const v1::ServerMessage& message, Time now) {
-    if (message.has_close()) {
-        return end(code_of(message.close().reason()), server_ + ": " + printable(message.close().message()));
-    }
+    if (message.has_close()) return hear_close(message.close(), now);
     if (message.has_welcome() == welcome_.has_value()) throw ProtocolError("the welcome is missing or repeated");
 
     switch (message.kind_case()) {
@@ -71,7 +108,7 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
         case v1::ServerMessage::kSnapshot:
             replica_->add(message.snapshot(), now);
             // Probing waits for the first snapshot, which datagrams would otherwise overtake and cut short.
-            if (!udp_ && knows_world() && welcome_->datagram_format() == v1::DATAGRAM_FORMAT_PLAIN) {
+            if (!udp_ && knows_world() && seal_) {
                 udp_.emplace(welcome_->snapshot_rate(), transport_ == Transport::automatic, now);
                 heard_by_udp_ = now;
             }
@@ -97,14 +134,39 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
     if (!(rate >= limits::min_snapshot_rate && rate <= limits::max_snapshot_rate) || welcome.command_window() == 0) {
         throw ProtocolError("the welcome has a value out of range");
     }
-    if (transport_ == Transport::udp && welcome.datagram_format() != v1::DATAGRAM_FORMAT_PLAIN) {
+    if (transport_ == Transport::udp && welcome.datagram_format() != v1::DATAGRAM_FORMAT_SEALED) {
         return end(ErrorCode::cannot_connect, server_ + " offers this client no UDP; use the transport auto or tcp");
     }
+    if (transport_ != Transport::tcp && welcome.datagram_format() == v1::DATAGRAM_FORMAT_SEALED) {
+        seal_.emplace(SessionId{welcome.session_id()}, welcome.client_key(), welcome.server_key());
+    }
     welcome_ = welcome;
-    replica_.emplace(rate);
-    commands_.emplace(welcome);
+    take_place(welcome);
     status_.round_trip = now - started_;
     next_ping_ = now + ping_interval;
+}
+
+void ClientSession::take_place(const v1::Welcome& welcome) {
+    if (!replica_) {
+        replica_.emplace(welcome.snapshot_rate());
+        commands_.emplace(welcome);
+    } else if (!resume_token_.empty() && welcome.player_id() == status_.player) {
+        replica_->restart(welcome.snapshot_rate());
+        commands_->resume(welcome);
+    } else {
+        if (!replica_->timeline().empty()) former_sequence_ = replica_->timeline().newest().sequence;
+        replica_->restart(welcome.snapshot_rate());
+        commands_->start_over(welcome, {ErrorCode::outcome_unknown,
+                                        server_ + " restarted, or forgot this client, before it answered; the command "
+                                                  "may or may not have applied, and was not sent again"});
+    }
+    status_.player = welcome.player_id();
+    resume_token_ = welcome.resume_token();
+}
+
+void ClientSession::hear_close(const v1::Close& close, Time now) {
+    const ConnectionError error(code_of(close.reason()), server_ + ": " + printable(close.message()));
+    may_pass(error.code()) ? interrupt(error, now) : end(error.code(), error.what());
 }
 
 void ClientSession::hear_pong(const v1::Pong& pong, Time now) {
@@ -115,10 +177,9 @@ void ClientSession::hear_pong(const v1::Pong& pong, Time now) {
 }
 
 void ClientSession::receive_datagram(std::string_view bytes, Time now) {
-    const std::optional<Datagram> datagram = read_datagram(bytes);
-    if (status_.ended || !udp_ || !datagram || number(datagram->session) != welcome_->session_id()) return;
+    const std::optional<std::string> opened = udp_ && connected_ ? seal_->open(bytes) : std::nullopt;
     v1::ServerMessage message;
-    if (!parse(datagram->message, message)) return;
+    if (!opened || !parse(*opened, message)) return;
     heard_by_udp_ = now;
 
     if (message.has_probe_answer()) udp_->hear_answer(message.probe_answer(), now);
@@ -131,34 +192,51 @@ void ClientSession::receive_datagram(std::string_view bytes, Time now) {
         }
         if (replica_->latest()->sequence != before) udp_->hear_whole_snapshot(now);
     }
+    update_status();
+}
+
+void ClientSession::update_status() {
+    if (!connected_) return;
     status_.transport = uses_udp() ? Transport::udp : Transport::tcp;
+    if (!knows_world() || (transport_ == Transport::udp && !uses_udp())) return;
+    joined_ = true;
+    status_.reconnecting.reset();
 }
 
 void ClientSession::advance(Time now) {
+    if (!connected_) return;
     if (now >= heard_by_tcp_ + limits::silence) {
-        return end_as_lost("it sent nothing for " + std::to_string(limits::silence.count()) + " s");
+        return lose_connection("it sent nothing for " + std::to_string(limits::silence.count()) + " s", now);
     }
     if (welcome_ && now >= next_ping_) {
         v1::ClientMessage message;
         message.mutable_ping()->set_token(static_cast<std::uint64_t>((now - started_).count()));
+        message.set_answered(commands_->answered());
         ping_ = message.SerializeAsString();
         next_ping_ = now + ping_interval;
     }
     if (!udp_) return;
-    if (transport_ == Transport::udp && now >= heard_by_udp_ + udp_silence_limit) return end_for_lack_of_udp();
+    if (transport_ == Transport::udp && now >= heard_by_udp_ + udp_silence_limit) return interrupt(lack_of_udp(), now);
+    if (now >= next_repeat_) {
+        commands_->repeat_copies();
+        next_repeat_ = now + repeat_interval;
+    }
     udp_->advance(now);
-    status_.transport = uses_udp() ? Transport::udp : Transport::tcp;
+    update_status();
 }
 
 Time ClientSession::deadline() const {
     // Pings are frequent enough to serve the limits on silence too.
     if (!welcome_) return heard_by_tcp_ + limits::silence;
-    return udp_ ? std::min(next_ping_, udp_->deadline()) : next_ping_;
+    if (!udp_) return next_ping_;
+    return std::min(
+        {next_ping_, udp_->deadline(), uses_udp() && commands_->awaits_replies() ? next_repeat_ : Time::max()});
 }
 
 std::optional<std::string> ClientSession::take_outgoing() {
-    if (status_.ended) return std::nullopt;
+    if (!connected_) return std::nullopt;
     if (hello_) return std::exchange(hello_, std::nullopt);
+    if (!welcome_) return std::nullopt;
     if (ping_) return std::exchange(ping_, std::nullopt);
     if (server_told_udp_ != uses_udp()) {
         server_told_udp_ = uses_udp();
@@ -166,26 +244,57 @@ std::optional<std::string> ClientSession::take_outgoing() {
         message.mutable_route()->set_udp(server_told_udp_);
         return message.SerializeAsString();
     }
-    return commands_ ? commands_->take_outgoing() : std::nullopt;
+    if (std::optional<std::string> ack = uses_udp() ? std::nullopt : replica_->take_ack()) return ack;
+    return commands_->take_outgoing();
 }
 
 std::optional<std::string> ClientSession::take_datagram() {
-    const std::optional<std::string> probe = udp_ && !status_.ended ? udp_->take_probe() : std::nullopt;
-    if (!probe) return std::nullopt;
-    return write_datagram({SessionId{welcome_->session_id()}, *probe});
+    if (!udp_ || !connected_) return std::nullopt;
+    std::optional<std::string> message = udp_->take_probe();
+    if (!message && uses_udp()) message = commands_->take_copy();
+    if (!message && uses_udp()) message = replica_->take_ack();
+    if (!message) return std::nullopt;
+    return seal_->seal(*message);
 }
-
-bool ClientSession::joined() const { return knows_world() && (transport_ != Transport::udp || uses_udp()); }
 
 void ClientSession::end(ErrorCode code, const std::string& message) {
     if (status_.ended) return;
+    connected_ = false;
+    status_.reconnecting.reset();
     status_.ended.emplace(code, message);
     if (commands_) commands_->end(*status_.ended);
 }
 
-void ClientSession::end_as_lost(const std::string& cause) {
-    if (welcome_) return end(ErrorCode::connection_lost, "lost the connection to " + server_ + ": " + cause);
-    end(ErrorCode::cannot_connect, "cannot join " + server_ + ": " + cause + "; is it a Tautline server?");
+void ClientSession::interrupt(const ConnectionError& cause, Time now) {
+    if (status_.ended) return;
+    if (!joined_ || reconnect_limit_ == Duration{}) return end(cause.code(), cause.what());
+    connected_ = false;
+    if (!status_.reconnecting) {
+        status_.reconnecting = cause;
+        interrupted_ = now;
+        redial_wait_ = first_redial_wait;
+    } else if (now - interrupted_ < reconnect_limit_) {
+        redial_wait_ = std::min(2 * redial_wait_, max_redial_wait);
+    } else {
+        end(status_.reconnecting->code(),
+            std::string(status_.reconnecting->what()) + "; gave up reconnecting (" + cause.what() + ')');
+    }
+}
+
+void ClientSession::lose_connection(const std::string& cause, Time now) {
+    if (welcome_)
+        return interrupt({ErrorCode::connection_lost, "lost the connection to " + server_ + ": " + cause}, now);
+    interrupt({ErrorCode::cannot_connect, "cannot join " + server_ + ": " + cause + "; is it a Tautline server?"}, now);
+}
+
+void ClientSession::fail_to_connect(const std::string& cause, Time now) {
+    interrupt({ErrorCode::cannot_connect, "cannot connect to " + server_ + ": " + cause}, now);
+}
+
+void ClientSession::fail_tls(const std::string& cause, Time now) {
+    // A stream that was damaged on the way is worth another try, but a server that cannot be trusted is not.
+    if (welcome_) return lose_connection(cause, now);
+    end(ErrorCode::tls_failed, "cannot join " + server_ + ": " + cause);
 }
 
 void ClientSession::end_as_garbled(const std::string& cause) {
@@ -193,13 +302,13 @@ void ClientSession::end_as_garbled(const std::string& cause) {
                                             : server_ + " answered, but not as a Tautline server; check the port");
 }
 
-void ClientSession::end_for_lack_of_udp() {
-    end(joined() ? ErrorCode::connection_lost : ErrorCode::cannot_connect,
-        "UDP does not get through to " + server_ + "; open that port for UDP, or use the transport auto or tcp");
+ConnectionError ClientSession::lack_of_udp() const {
+    return {joined_ ? ErrorCode::connection_lost : ErrorCode::cannot_connect,
+            "UDP does not get through to " + server_ + "; open that port for UDP, or use the transport auto or tcp"};
 }
 
 void ClientSession::give_up_joining() {
-    if (knows_world()) return end_for_lack_of_udp();
+    if (knows_world()) return end(ErrorCode::cannot_connect, lack_of_udp().what());
     end(ErrorCode::cannot_connect,
         "cannot join " + server_ +
             (welcome_ ? ": its world did not arrive in time; allow a longer timeout"

@@ -4,13 +4,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/commands.hpp"
 #include "client/sdk/src/replica.hpp"
 #include "client/sdk/src/udp_route.hpp"
-#include "common/framing.hpp"
+#include "common/datagram_seal.hpp"
 
 namespace tautline {
 
@@ -18,13 +19,24 @@ namespace tautline {
 /// each input.
 class ClientSession {
 public:
-    /// With Transport::udp, the session ends after this long without a datagram.
+    /// With Transport::udp, the connection is lost after this long without a datagram.
     static constexpr std::chrono::seconds udp_silence_limit{5};
 
-    /// `server` is its address, for messages.
-    ClientSession(std::string server, Transport transport);
+    /// `server` is its address, for messages. Throws std::invalid_argument if the password is too long.
+    ClientSession(std::string server, const ClientOptions& options);
+    ClientSession(std::string server, Transport transport, SnapshotForm snapshots = SnapshotForm::exact)
+        : ClientSession(std::move(server), ClientOptions{.transport = transport, .snapshots = snapshots}) {}
 
-    void start(Time now);  ///< Call once TCP is connected.
+    void start(Time now);  ///< Call each time that TCP has connected.
+
+    /// Once this turns false, drop the sockets. Unless the session has ended, dial again after `redial_wait`.
+    [[nodiscard]] bool connected() const { return connected_; }
+    [[nodiscard]] Duration redial_wait() const { return redial_wait_; }
+
+    // These end the session unless it may reconnect.
+    void lose_connection(const std::string& cause, Time now);
+    void fail_to_connect(const std::string& cause, Time now);
+    void fail_tls(const std::string& cause, Time now);
 
     /// One whole message from TCP. Bad bytes end the session and never throw.
     void receive(std::string_view bytes, Time now);
@@ -40,12 +52,14 @@ public:
 
     // Only the first of these calls counts.
     void end(ErrorCode code, const std::string& message);
-    void end_as_lost(const std::string& cause);
     void end_as_garbled(const std::string& cause);
     void give_up_joining();
 
-    /// Whether the world is known, and UDP is in use if it must be.
-    [[nodiscard]] bool joined() const;
+    /// Whether the world has ever been known, with UDP in use if it must be.
+    [[nodiscard]] bool joined() const { return joined_; }
+
+    /// The newest sequence that came before the latest rejoin, after which they may have started low again; else 0.
+    [[nodiscard]] std::uint64_t former_sequence() const { return former_sequence_; }
 
     [[nodiscard]] const ConnectionStatus& status() const { return status_; }
 
@@ -57,23 +71,39 @@ private:
     void handle(const v1::ServerMessage& message, Time now);
     void hear_welcome(const v1::Welcome& welcome, Time now);
     void hear_pong(const v1::Pong& pong, Time now);
-    void end_for_lack_of_udp();
-    [[nodiscard]] bool knows_world() const { return replica_ && replica_->latest(); }
+    void hear_close(const v1::Close& close, Time now);
+    void take_place(const v1::Welcome& welcome);
+    void update_status();
+    void interrupt(const ConnectionError& cause, Time now);
+    [[nodiscard]] ConnectionError lack_of_udp() const;
+    [[nodiscard]] bool knows_world() const { return welcome_ && replica_->current(); }
     [[nodiscard]] bool uses_udp() const { return udp_ && udp_->in_use(); }
 
     std::string server_;
     Transport transport_;
+    SnapshotForm snapshots_;
+    Duration reconnect_limit_;
+    std::string password_;
     ConnectionStatus status_;
-    std::optional<v1::Welcome> welcome_;
     std::optional<Replica> replica_;
     std::optional<Commands> commands_;
-    std::optional<UdpRoute> udp_;
+    std::string resume_token_;
+    std::uint64_t former_sequence_ = 0;
+    bool joined_ = false;
+    Time interrupted_;
+    Duration redial_wait_{};
 
+    // The rest belongs to one connection.
+    bool connected_ = false;
+    std::optional<v1::Welcome> welcome_;
+    std::optional<DatagramSeal> seal_;
+    std::optional<UdpRoute> udp_;
     std::optional<std::string> hello_;
     std::optional<std::string> ping_;
     bool server_told_udp_ = false;
     Time started_;
     Time next_ping_;
+    Time next_repeat_;
     Time heard_by_tcp_;
     Time heard_by_udp_;
 };

@@ -1,5 +1,6 @@
 #include "client/sdk/src/link.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <thread>
@@ -14,8 +15,9 @@
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
 
+#include "client/sdk/src/bounded.hpp"
+#include "client/sdk/src/carrier.hpp"
 #include "common/limits.hpp"
-#include "common/protocol_error.hpp"
 
 namespace tautline {
 namespace {
@@ -26,8 +28,16 @@ using asio::ip::udp;
 constexpr std::size_t read_bytes = 64 * 1024;
 constexpr int datagrams_per_wake = 64;
 
+// The system waits ever longer between its own tries, so a fresh one finds a restored network sooner.
+constexpr std::chrono::seconds redial_timeout{4};
+
 // A snapshot's datagrams come in one burst. The system may grant less.
 constexpr int udp_receive_buffer_bytes = 8 * 1024 * 1024;
+
+std::optional<TlsContext> tls_of(const ClientOptions& options) {
+    if (!options.tls && options.tls_ca.empty()) return std::nullopt;
+    return TlsContext::for_client(options.tls_ca);
+}
 
 }  // namespace
 
@@ -41,64 +51,80 @@ NetworkThread::NetworkThread() : inside_(std::make_shared<Inside>()) {
     inside_->thread = std::jthread([&io = inside_->io] { io.run(); });
 }
 
-/// Lives on the network's thread, for as long as a handler or the Link holds it.
+/// What lasts from one connection to the next.
+struct Link::Line {
+    asio::io_context& io;
+    Address address;
+    std::optional<LinkConditions> simulated_link;
+    std::optional<TlsContext> tls;
+    std::shared_ptr<SharedSession> shared;
+    std::weak_ptr<Sockets> current;
+    std::atomic<bool> waking = false;
+};
+
+/// One connection, or one try at it. It lives on the network's thread, for as long as a handler holds it.
 class Link::Sockets : public std::enable_shared_from_this<Sockets> {
 public:
-    Sockets(asio::io_context& io, Address address, std::shared_ptr<SharedSession> shared)
-        : io_(io), address_(std::move(address)), shared_(std::move(shared)) {}
+    explicit Sockets(std::shared_ptr<Line> line)
+        : line_(std::move(line)),
+          carrier_(line_->simulated_link,
+                   line_->tls ? std::optional(TlsChannel::connect(*line_->tls, line_->address.host)) : std::nullopt) {}
 
-    void connect(Time deadline) {
+    void dial(Duration wait, Duration timeout) {
+        line_->current = weak_from_this();
+        timer_.expires_after(wait);
+        timer_.async_wait([this, self = shared_from_this(), timeout](std::error_code) {
+            if (!closed_) resolve(Clock::now() + timeout);
+        });
+    }
+
+    void wake() {
+        drive([](ClientSession&, Time) {});
+    }
+
+private:
+    void resolve(Time deadline) {
         auto found = [this, self = shared_from_this(), deadline](std::error_code error,
                                                                  const tcp::resolver::results_type& results) {
             if (error) return fail_to_connect("the host name was not found");
             endpoints_.assign(results.begin(), results.end());
             try_endpoint(0, deadline);
         };
-        resolver_.async_resolve(address_.host, std::to_string(address_.port), tcp::resolver::numeric_service, found);
+        const Address& address = line_->address;
+        resolver_.async_resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service, found);
     }
 
-    void wake() {
-        if (waking_.exchange(true)) return;
-        asio::post(io_, [this, self = shared_from_this()] {
-            waking_ = false;
-            drive([](ClientSession&, Time) {});
-        });
-    }
-
-private:
     /// A name such as localhost has several addresses, and the server may be on any one.
     void try_endpoint(std::size_t index, Time deadline) {
         if (closed_) return;
-        if (index + 1 < endpoints_.size()) {
-            timer_.expires_after((deadline - Clock::now()) / static_cast<int>(endpoints_.size() - index));
-            timer_.async_wait([this, self = shared_from_this()](std::error_code error) {
-                if (!error && !connected_) close_tcp();
-            });
-        }
+        timer_.expires_after((deadline - Clock::now()) / static_cast<int>(endpoints_.size() - index));
+        timer_.async_wait([this, self = shared_from_this()](std::error_code error) {
+            if (!error && dialling_) close_tcp();
+        });
         tcp_.async_connect(
             endpoints_[index], [this, self = shared_from_this(), index, deadline](std::error_code error) {
                 timer_.cancel();
                 if (!error && tcp_.is_open()) return start(endpoints_[index]);
+                const bool timed_out = !tcp_.is_open() && (!error || error == asio::error::operation_aborted);
                 close_tcp();
                 refused_ = refused_ || error == asio::error::connection_refused;
                 if (index + 1 < endpoints_.size()) return try_endpoint(index + 1, deadline);
-                fail_to_connect(refused_ ? "nothing listens there; start one with `tautline-server serve`"
-                                         : error.message());
+                fail_to_connect(refused_    ? "nothing listens there; start one with `tautline-server serve`"
+                                : timed_out ? "no answer in time; check the address, and that no firewall is in the way"
+                                            : error.message());
             });
     }
 
     void fail_to_connect(const std::string& cause) {
-        drive([&](ClientSession& session, Time) {
-            session.end(ErrorCode::cannot_connect, "cannot connect to " + address_.text() + ": " + cause);
-        });
+        dialling_ = false;
+        drive([&](ClientSession& session, Time now) { session.fail_to_connect(cause, now); });
     }
 
     void start(const tcp::endpoint& server) {
-        connected_ = true;
+        dialling_ = false;
         std::error_code ignored;  // A dead connection shows at the first read.
         tcp_.set_option(tcp::no_delay(true), ignored);
         udp_server_ = {server.address(), server.port()};
-        read();
         drive([](ClientSession& session, Time now) { session.start(now); });
     }
 
@@ -107,53 +133,58 @@ private:
     void drive(const Input& input) {
         if (closed_) return;
         {
-            const std::scoped_lock lock(shared_->mutex);
-            ClientSession& session = shared_->session;
-            input(session, Clock::now());
+            const std::scoped_lock lock(line_->shared->mutex);
+            ClientSession& session = line_->shared->session;
+            const Time now = Clock::now();
+            input(session, now);
+            if (session.connected()) carry(session, now);
             if (session.status().ended) {
                 close();
-            } else if (connected_) {
-                write(session);
-                send_datagram(session);
-                set_timer(session.deadline());
+            } else if (!dialling_ && !session.connected()) {
+                close();
+                std::make_shared<Sockets>(line_)->dial(session.redial_wait(), redial_timeout);
             }
         }
-        shared_->changed.notify_all();
+        line_->shared->changed.notify_all();
+    }
+
+    void carry(ClientSession& session, Time now) {
+        const Carrier::Load load = carrier_.exchange(session, writing_.empty(), now);
+        for (const std::string& datagram : load.datagrams) send_datagram(datagram);
+        unwritten_ += load.stream;
+        write();
+        read();
+        set_timer(std::min(session.deadline(), carrier_.deadline()));
     }
 
     void read() {
+        if (!may_read_ || !carrier_.can_receive_stream()) return;
+        may_read_ = false;
         tcp_.async_read_some(asio::buffer(incoming_),
                              [this, self = shared_from_this()](std::error_code error, std::size_t size) {
                                  drive([&](ClientSession& session, Time now) { take_in(session, error, size, now); });
-                                 if (!closed_) read();
                              });
     }
 
     void take_in(ClientSession& session, std::error_code error, std::size_t size, Time now) {
-        if (error) return session.end_as_lost(error == asio::error::eof ? "it hung up" : error.message());
-        frames_.feed({incoming_.data(), size});
-        try {
-            while (const std::optional<std::string_view> message = frames_.next()) session.receive(*message, now);
-        } catch (const ProtocolError& fault) {
-            session.end_as_garbled(fault.what());
-        }
+        may_read_ = !error;
+        if (!error) return carrier_.receive(session, Packet::Kind::stream, {incoming_.data(), size}, now);
+        carrier_.receive(session, Packet::Kind::stream_end, error == asio::error::eof ? "it hung up" : error.message(),
+                         now);
     }
 
-    void write(ClientSession& session) {
-        if (!outgoing_.empty()) return;
-        while (const std::optional<std::string> message = session.take_outgoing()) append_frame(outgoing_, *message);
-        if (outgoing_.empty()) return;
+    void write() {
+        if (!writing_.empty() || unwritten_.empty()) return;
+        writing_.swap(unwritten_);
         // A failure is left for the reading side to report, since the server's reason may be waiting there.
-        asio::async_write(tcp_, asio::buffer(outgoing_),
+        asio::async_write(tcp_, asio::buffer(writing_),
                           [this, self = shared_from_this()](std::error_code error, std::size_t) {
-                              if (!error) drive([this](ClientSession&, Time) { outgoing_.clear(); });
+                              if (!error) drive([this](ClientSession&, Time) { writing_.clear(); });
                           });
     }
 
     /// Any failure here is a lost datagram to the session.
-    void send_datagram(ClientSession& session) {
-        const std::optional<std::string> datagram = session.take_datagram();
-        if (!datagram) return;
+    void send_datagram(const std::string& datagram) {
         std::error_code error;
         if (!udp_.is_open()) {
             // Left unconnected: a server with several addresses may answer from another than the one dialled.
@@ -163,14 +194,14 @@ private:
             udp_.set_option(udp::socket::receive_buffer_size(udp_receive_buffer_bytes), error);
             receive_datagrams();
         }
-        udp_.send_to(asio::buffer(*datagram), udp_server_, 0, error);
+        udp_.send_to(asio::buffer(datagram), udp_server_, 0, error);
     }
 
     void receive_datagrams() {
         auto received = [this, self = shared_from_this()](std::error_code error, std::size_t size) {
             drive([&](ClientSession& session, Time now) {
                 for (int count = 1; !error; ++count) {
-                    session.receive_datagram({datagram_.data(), size}, now);
+                    carrier_.receive(session, Packet::Kind::datagram, {datagram_.data(), size}, now);
                     if (count == datagrams_per_wake) break;
                     size = udp_.receive(asio::buffer(datagram_), 0, error);
                 }
@@ -206,32 +237,39 @@ private:
         timer_.cancel();
     }
 
-    asio::io_context& io_;
-    Address address_;
-    std::shared_ptr<SharedSession> shared_;
-    tcp::resolver resolver_{io_};
-    tcp::socket tcp_{io_};
-    udp::socket udp_{io_};
-    asio::steady_timer timer_{io_};
+    std::shared_ptr<Line> line_;
+    Carrier carrier_;
+    tcp::resolver resolver_{line_->io};
+    tcp::socket tcp_{line_->io};
+    udp::socket udp_{line_->io};
+    asio::steady_timer timer_{line_->io};
     std::vector<tcp::endpoint> endpoints_;
     udp::endpoint udp_server_;
-    FrameReader frames_{limits::max_server_message_bytes};
     std::array<char, read_bytes> incoming_{};
     std::array<char, limits::max_datagram_bytes + 1> datagram_{};  ///< The spare byte shows up one too long.
-    std::string outgoing_;                                         ///< Being written, unless empty.
-    std::atomic<bool> waking_ = false;
+    std::string writing_;
+    std::string unwritten_;  ///< What a simulated link let out during a write.
     bool refused_ = false;
-    bool connected_ = false;
+    bool dialling_ = true;
+    bool may_read_ = true;
     bool timer_set_ = false;
     bool closed_ = false;
 };
 
-Link::Link(NetworkThread thread, const Address& address, Duration timeout, std::shared_ptr<SharedSession> shared)
-    : thread_(std::move(thread)), sockets_(std::make_shared<Sockets>(thread_.inside_->io, address, std::move(shared))) {
-    asio::post(thread_.inside_->io,
-               [sockets = sockets_, deadline = Clock::now() + timeout] { sockets->connect(deadline); });
+Link::Link(const Address& address, const ClientOptions& options, std::shared_ptr<SharedSession> shared)
+    : thread_(options.thread ? *options.thread : NetworkThread()),
+      line_(new Line{thread_.inside_->io, address, options.simulated_link, tls_of(options), std::move(shared)}) {
+    asio::post(line_->io, [sockets = std::make_shared<Sockets>(line_), timeout = bounded(options.timeout)] {
+        sockets->dial({}, timeout);
+    });
 }
 
-void Link::wake() { sockets_->wake(); }
+void Link::wake() {
+    if (line_->waking.exchange(true)) return;
+    asio::post(line_->io, [line = line_] {
+        line->waking = false;
+        if (const std::shared_ptr<Sockets> sockets = line->current.lock()) sockets->wake();
+    });
+}
 
 }  // namespace tautline

@@ -18,20 +18,22 @@ struct SharedSession {
     std::condition_variable changed;
 };
 
-/// Carries a session over a TCP and a UDP socket, and runs its timer. The sockets close when the session ends.
+/// Carries a session over a TCP and a UDP socket, runs its timer, and dials again when the session asks. The
+/// sockets close when the session ends.
 class Link {
 public:
-    /// Starts to connect, sharing `timeout` among the host's addresses.
-    Link(NetworkThread thread, const Address& address, Duration timeout, std::shared_ptr<SharedSession> shared);
+    /// Starts to connect, sharing the timeout among the host's addresses. Throws std::invalid_argument for bad options.
+    Link(const Address& address, const ClientOptions& options, std::shared_ptr<SharedSession> shared);
 
     /// Call after changing the session from another thread.
     void wake();
 
 private:
+    struct Line;
     class Sockets;
 
     NetworkThread thread_;  // First, so that it outlives the sockets.
-    std::shared_ptr<Sockets> sockets_;
+    std::shared_ptr<Line> line_;
 };
 
 }  // namespace tautline

@@ -1,14 +1,19 @@
 #include "client/sdk/src/render_clock.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "client/sdk/src/timeline.hpp"
 
 namespace tautline {
 namespace {
 
-constexpr double min_delay = 0.05;  // s; covers the jitter of scheduling when snapshots are frequent.
-constexpr double interval_smoothing = 0.1;
+constexpr double min_delay = 0.05;      // s; covers the jitter of scheduling when snapshots are frequent.
+constexpr double smoothing = 0.1;       // The weight of the latest snapshot.
+constexpr double jitters_behind = 2.5;  // Beyond the two intervals that bridge a lost snapshot.
+constexpr double stall = 0.5;           // s without a snapshot, beyond two intervals.
+constexpr std::chrono::milliseconds recovery{300};
 constexpr double settling_time = 0.5;      // s over which an error is worked off.
 constexpr double max_slew = 0.25;          // As a share of the clock's speed.
 constexpr double max_gliding_error = 0.5;  // s; farther behind than this, as after a stall, the clock jumps.
@@ -25,19 +30,30 @@ RenderClock::RenderClock(const Snapshot& first, double snapshot_interval, Time n
 
 double RenderClock::target(const Snapshot& snapshot) const {
     if (snapshot.clock_speed == 0) return snapshot.time;  // No later snapshot need be waited for.
-    return snapshot.time - std::max(snapshots_behind * interval_, min_delay * snapshot.clock_speed);
+    const double delay = std::max(snapshots_behind * interval_, 2 * interval_ + jitters_behind * jitter_);
+    return snapshot.time - std::max(delay, min_delay * snapshot.clock_speed);
+}
+
+void RenderClock::measure_link(const Snapshot& snapshot, Time now) {
+    const double waited = to_seconds(now - anchor_) * snapshot.clock_speed;
+    const double gap = snapshot.time - newest_;
+    const bool stalled = waited > stall + 2 * interval_;
+    // Two stalls in a row are the new pace.
+    const bool again = std::exchange(stalled_, stalled);
+    if (stalled) recovering_until_ = now + recovery;
+    if (gap <= 0 || (now < recovering_until_ && !(stalled && again))) return;
+    interval_ += smoothing * (std::min(gap, 3 * interval_) - interval_);
+    if (!stalled) jitter_ += smoothing * (std::abs(waited - gap) - jitter_);
 }
 
 void RenderClock::observe(const Snapshot& snapshot, Time now) {
     time_at_anchor_ = time_at(now);
+    measure_link(snapshot, now);
     anchor_ = now;
-    if (snapshot.time > newest_) {
-        // Capped, so that one outage is not taken for the new pace.
-        interval_ += interval_smoothing * (std::min(snapshot.time - newest_, 2 * interval_) - interval_);
-        newest_ = snapshot.time;
-    }
+    newest_ = std::max(newest_, snapshot.time);
 
-    if (target(snapshot) - time_at_anchor_ > std::max(max_gliding_error, interval_)) time_at_anchor_ = target(snapshot);
+    const double gliding_error = now < recovering_until_ ? 0 : std::max(max_gliding_error, interval_);
+    if (target(snapshot) - time_at_anchor_ > gliding_error) time_at_anchor_ = target(snapshot);
     if (snapshot.clock_speed == 0) {
         rate_ = 1;
         limit_ = std::max(newest_, time_at_anchor_);

@@ -12,7 +12,7 @@ namespace tautline {
 /// running a little fast or slow, so that uneven arrivals do not show. When the world stands still, it catches up.
 class RenderClock {
 public:
-    static constexpr double snapshots_behind = 2.5;
+    static constexpr double snapshots_behind = 2.5;  ///< On a steady link, and more on one that jitters.
 
     /// `snapshot_interval` (s) is what the server promises; the clock goes on to measure it.
     RenderClock(const Snapshot& first, double snapshot_interval, Time now);
@@ -23,9 +23,13 @@ public:
     [[nodiscard]] double time_at(Time now) const;
 
 private:
+    void measure_link(const Snapshot& snapshot, Time now);
     [[nodiscard]] double target(const Snapshot& snapshot) const;
 
-    double interval_;  ///< s of world time between snapshots, smoothed.
+    double interval_;        ///< s of world time between snapshots, smoothed.
+    double jitter_ = 0;      ///< s of world time by which the gap between two arrivals misses theirs, smoothed.
+    Time recovering_until_;  ///< After a stall, the backlog says nothing of the link.
+    bool stalled_ = false;
     double newest_;
     Time anchor_;
     double time_at_anchor_;

@@ -1,10 +1,25 @@
 #include "client/sdk/src/replica.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "common/compact_codec.hpp"
 #include "common/protocol_error.hpp"
 
 namespace tautline {
+
+void Replica::restart(double snapshot_rate) {
+    snapshot_interval_ = 1 / snapshot_rate;
+    current_ = false;
+    structure_decoder_ = {};
+    structures_.clear();
+    early_parts_.clear();
+    arriving_.reset();
+    sequence_ = 0;
+    baselines_.clear();
+    ack_.Clear();
+    ack_due_ = false;
+}
 
 void Replica::add(const v1::StructurePart& part, Time now) {
     if (!structure_decoder_.add(part)) return;
@@ -12,7 +27,7 @@ void Replica::add(const v1::StructurePart& part, Time now) {
     structures_.push_back(structure_decoder_.current());
     for (const v1::SnapshotPart& early : std::exchange(early_parts_, {})) {
         try {
-            add(early, now);
+            take(early, now);
         } catch (const ProtocolError&) {
             continue;  // Only datagrams come early, and a damaged one counts as lost.
         }
@@ -20,22 +35,57 @@ void Replica::add(const v1::StructurePart& part, Time now) {
 }
 
 void Replica::add(const v1::SnapshotPart& part, Time now) {
+    ack_.set_parts(ack_.parts() + 1);
+    take(part, now);
+}
+
+void Replica::take(const v1::SnapshotPart& part, Time now) {
     if (arriving_ && part.sequence() == sequence_) {
         arriving_->add(part);
-    } else if (part.sequence() <= sequence_) {
-        return;
-    } else if (std::shared_ptr<const Structure> known = structure(part.structure_version())) {
-        SnapshotDecoder begun(part, std::move(known));
-        if (arriving_) end_snapshot(now);
-        arriving_ = std::move(begun);
-        sequence_ = part.sequence();
-    } else {
-        if (!structures_.empty() && part.structure_version() < structures_.back()->version) return;
-        if (early_parts_.size() == max_early_parts) early_parts_.pop_front();
-        early_parts_.push_back(part);
+    } else if (part.sequence() <= sequence_ || !begin_snapshot(part, now)) {
         return;
     }
     if (arriving_->whole()) end_snapshot(now);
+}
+
+/// False if the part needs a structure or a baseline that is not here.
+bool Replica::begin_snapshot(const v1::SnapshotPart& part, Time now) {
+    std::shared_ptr<const Structure> known = structure(part.structure_version());
+    if (!known) {
+        if (!structures_.empty() && part.structure_version() < structures_.back()->version) return false;
+        if (early_parts_.size() == max_early_parts) early_parts_.pop_front();
+        early_parts_.push_back(part);
+        return false;
+    }
+    const std::uint64_t age = part.compact().baseline_age();
+    const auto baseline = std::ranges::find(baselines_, part.sequence() - age, &RoundedSnapshot::sequence);
+    if (age > 0 && baseline == baselines_.end()) {
+        note_heard(part.sequence(), now);  // Tells the server of a baseline that is here.
+        return false;
+    }
+    SnapshotDecoder begun(part, std::move(known), age > 0 ? *baseline : nullptr);
+    // Across a change from TCP to UDP the server may go back by what it has yet to hear acknowledged.
+    if (age > 0 && baseline - baselines_.begin() > 2) baselines_.erase(baselines_.begin(), baseline - 2);
+    if (arriving_) end_snapshot(now);
+    arriving_ = std::move(begun);
+    sequence_ = part.sequence();
+    return true;
+}
+
+void Replica::note_heard(std::uint64_t sequence, Time now) {
+    if (sequence <= ack_.heard()) return;
+    ack_.set_heard(sequence);
+    if (now < next_ack_ && ++unacknowledged_ < max_unacknowledged) return;
+    ack_due_ = true;
+    unacknowledged_ = 0;
+    next_ack_ = now + ack_interval;
+}
+
+std::optional<std::string> Replica::take_ack() {
+    if (!std::exchange(ack_due_, false)) return std::nullopt;
+    v1::ClientMessage message;
+    *message.mutable_ack() = ack_;
+    return message.SerializeAsString();
 }
 
 std::shared_ptr<const Structure> Replica::structure(std::uint64_t version) const {
@@ -46,14 +96,27 @@ std::shared_ptr<const Structure> Replica::structure(std::uint64_t version) const
 }
 
 void Replica::end_snapshot(Time now) {
+    const bool whole = arriving_->whole();
+    if (std::shared_ptr<const RoundedSnapshot> baseline = arriving_->as_baseline()) {
+        if (baselines_.size() == max_baseline_lag) baselines_.pop_front();
+        baselines_.push_back(std::move(baseline));
+    }
+    if (whole) ack_.set_whole(sequence_);
+    note_heard(sequence_, now);
+
     Snapshot snapshot = arriving_->take();
+    if (whole && !std::exchange(current_, true)) timeline_ = {};
     const bool same_epoch = !timeline_.empty() && timeline_.newest().epoch == snapshot.epoch;
-    const bool added = timeline_.add(std::move(snapshot), arriving_->received());
+    const bool added =
+        current_ && timeline_.add(std::move(snapshot), whole ? std::vector<bool>{} : arriving_->received());
     arriving_.reset();
     if (!added) return;
 
     const std::shared_ptr<const Snapshot> newest = timeline_.share_newest();
-    if (newest->exact) latest_ = newest;
+    if (whole) {
+        latest_ = newest;
+        ++snapshots_received_;
+    }
     if (same_epoch) {
         clock_->observe(*newest, now);
     } else {

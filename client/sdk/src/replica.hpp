@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "client/sdk/src/render_clock.hpp"
 #include "client/sdk/src/timeline.hpp"
@@ -23,6 +24,18 @@ public:
     /// Parts may be late, early, doubled or lost. A snapshot ends when it is whole or a newer one begins.
     void add(const v1::SnapshotPart& part, Time now);
 
+    /// A serialised message for the server, if one is due. It may go by UDP, and may be lost.
+    [[nodiscard]] std::optional<std::string> take_ack();
+
+    /// Call when a new connection begins, whose sequences and versions are unrelated to the old one's. What is known
+    /// stays readable until the first snapshot replaces it.
+    void restart(double snapshot_rate);
+
+    /// Whether a whole snapshot has come since the start or the restart.
+    [[nodiscard]] bool current() const { return current_; }
+
+    [[nodiscard]] std::uint64_t snapshots_received() const { return snapshots_received_; }  ///< Whole ones.
+
     /// Null if that version is not one of the latest few.
     [[nodiscard]] std::shared_ptr<const Structure> structure(std::uint64_t version) const;
 
@@ -36,14 +49,28 @@ private:
     static constexpr std::size_t max_structures = 4;      ///< For datagrams that a later change overtook.
     static constexpr std::size_t max_early_parts = 4096;  ///< For datagrams that overtook their structure.
 
+    /// Acknowledgements cost the server as much as snapshots do, so one covers all that came in this time.
+    static constexpr std::chrono::milliseconds ack_interval{75};
+    static constexpr int max_unacknowledged = 8;
+
+    void take(const v1::SnapshotPart& part, Time now);
+    bool begin_snapshot(const v1::SnapshotPart& part, Time now);
     void end_snapshot(Time now);
+    void note_heard(std::uint64_t sequence, Time now);
 
     double snapshot_interval_;
+    bool current_ = false;
+    std::uint64_t snapshots_received_ = 0;
     StructureDecoder structure_decoder_;
     std::deque<std::shared_ptr<const Structure>> structures_;
     std::deque<v1::SnapshotPart> early_parts_;
     std::optional<SnapshotDecoder> arriving_;
     std::uint64_t sequence_ = 0;  ///< Of the newest snapshot begun.
+    std::deque<std::shared_ptr<const RoundedSnapshot>> baselines_;
+    v1::SnapshotAck ack_;
+    int unacknowledged_ = 0;
+    bool ack_due_ = false;
+    Time next_ack_;
     std::shared_ptr<const Snapshot> latest_;
     Timeline timeline_;
     std::optional<RenderClock> clock_;

@@ -4,17 +4,29 @@
 #include <cmath>
 #include <utility>
 
+#include "client/sdk/src/path_between.hpp"
+
 namespace tautline {
 namespace {
 
-/// The cubic that has both ends' positions and velocities, `elapsed` into their `span` (s). A parabola comes out exact.
-BodyState hermite(const BodyState& from, const BodyState& to, double span, double elapsed) {
-    const Vec2 mean_velocity = (to.position - from.position) / span;
-    const Vec2 square = 3 * mean_velocity - 2 * from.velocity - to.velocity;
-    const Vec2 cube = from.velocity + to.velocity - 2 * mean_velocity;
-    const double s = elapsed / span;
-    return {from.id, from.position + (from.velocity + (square + cube * s) * s) * elapsed,
-            from.velocity + (2 * square + 3 * s * cube) * s};
+// Past this size only what drawing may need is kept, so that a thousand bots fit in one process.
+constexpr std::size_t modest_bytes = 1024 * 1024;
+constexpr double useful_past = 1.5;  // s
+
+std::shared_ptr<const std::vector<bool>> tied_bodies(const Structure& structure) {
+    std::vector<bool> tied(structure.bodies.size());
+    for (const StringInfo& string : structure.strings) {
+        for (const BodyId end : {string.a, string.b}) {
+            if (const BodyInfo* body = structure.find_body(end))
+                tied[static_cast<std::size_t>(body - structure.bodies.data())] = true;
+        }
+    }
+    return std::make_shared<const std::vector<bool>>(std::move(tied));
+}
+
+bool was_placed(const Snapshot& before, std::size_t index_before, const Snapshot& after, std::size_t index_after) {
+    return before.structure != after.structure &&
+           before.structure->bodies[index_before].placements != after.structure->bodies[index_after].placements;
 }
 
 /// Where `snapshot` has the body, trying first the place that it has unless the structure changed.
@@ -35,15 +47,21 @@ std::size_t bytes_of(const Structure& structure) {
 bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received) {
     Frame frame{.snapshot = std::move(snapshot)};
     const bool continues = !empty() && newest().epoch == frame.snapshot.epoch && newest().time <= frame.snapshot.time;
-    if (!frame.snapshot.exact && !(continues && fill_gaps(frame, received))) return false;
+    if (!received.empty() && !(continues && fill_gaps(frame, received))) return false;
     if (!continues) *this = {};
 
     frame.bytes = frame.snapshot.bodies.size() * sizeof(BodyState) + frame.heard_at.size() * sizeof(double);
-    if (empty() || newest().structure != frame.snapshot.structure) frame.bytes += bytes_of(*frame.snapshot.structure);
+    const bool same_structure = !empty() && newest().structure == frame.snapshot.structure;
+    if (!same_structure) frame.bytes += bytes_of(*frame.snapshot.structure);
+    frame.tied = same_structure ? frames_.back()->tied : tied_bodies(*frame.snapshot.structure);
     bytes_ += frame.bytes;
     frames_.push_back(std::make_shared<const Frame>(std::move(frame)));
 
-    while (frames_.size() > max_snapshots || (bytes_ > max_bytes && frames_.size() > min_snapshots)) {
+    const auto has_too_much = [&] {
+        const bool oldest_is_stale = newest().time - frames_.front()->snapshot.time > useful_past;
+        return bytes_ > (oldest_is_stale ? modest_bytes : max_bytes) && frames_.size() > min_snapshots;
+    };
+    while (frames_.size() > max_snapshots || has_too_much()) {
         bytes_ -= frames_.front()->bytes;
         frames_.pop_front();
     }
@@ -57,7 +75,7 @@ bool Timeline::fill_gaps(Frame& frame, const std::vector<bool>& received) const 
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         if (received[i]) continue;
         const std::optional<std::size_t> known = index_of(previous.snapshot, bodies[i].id, i);
-        if (!known) return false;
+        if (!known || was_placed(previous.snapshot, *known, frame.snapshot, i)) return false;
         bodies[i] = previous.snapshot.bodies[*known];
         frame.heard_at[i] = previous.time_of(*known);
     }
@@ -80,10 +98,11 @@ std::optional<Snapshot> Timeline::after(std::uint64_t sequence) const {
 
 Snapshot Timeline::sample_from(std::size_t frame, double time) const {
     Snapshot sample = frames_[frame]->snapshot;
-    if (sample.exact && time == sample.time) return sample;
+    if (frames_[frame]->heard_at.empty() && time == sample.time) return sample;
 
     constexpr double rounding = 1e-6;  // Ticks; keeps a time that lands on a tick from reading as the one before.
-    sample.tick += static_cast<std::uint64_t>((time - sample.time) * sample.structure->tick_rate + rounding);
+    sample.tick +=
+        static_cast<std::uint64_t>(std::min((time - sample.time) * sample.structure->tick_rate + rounding, 0x1p62));
     sample.time = time;
     sample.exact = false;
     for (std::size_t i = 0; i < sample.bodies.size(); ++i) sample.bodies[i] = body_at(frame, i, time);
@@ -91,14 +110,20 @@ Snapshot Timeline::sample_from(std::size_t frame, double time) const {
 }
 
 BodyState Timeline::body_at(std::size_t frame, std::size_t body, double time) const {
-    const BodyState& from = frames_[frame]->snapshot.bodies[body];
-    const double start = frames_[frame]->time_of(body);
+    const Frame& earlier = *frames_[frame];
+    const BodyState& from = earlier.snapshot.bodies[body];
+    const double start = earlier.time_of(body);
     for (std::size_t next = frame + 1; next < frames_.size(); ++next) {
         const Frame& later = *frames_[next];
         const std::optional<std::size_t> index = index_of(later.snapshot, from.id, body);
-        if (!index) break;
+        if (!index || was_placed(earlier.snapshot, body, later.snapshot, *index)) break;
         const double end = later.time_of(*index);
-        if (end > time) return hermite(from, later.snapshot.bodies[*index], end - start, time - start);
+        if (end <= time) continue;
+        const BodyState& to = later.snapshot.bodies[*index];
+        const Structure& structure = *earlier.snapshot.structure;
+        const BodyInfo& info = structure.bodies[body];
+        if ((*earlier.tied)[body] || info.fixed) return smooth_path(from, to, end - start, time - start);
+        return loose_path(from, to, structure.gravity + info.force / info.mass, end - start, time - start);
     }
     return {from.id, from.position + from.velocity * std::min(time - start, max_extrapolation), from.velocity};
 }

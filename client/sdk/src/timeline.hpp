@@ -21,8 +21,8 @@ public:
     static constexpr std::size_t max_bytes = 64 * 1024 * 1024;
     static constexpr std::size_t min_snapshots = 6;  ///< Kept whatever their size, since drawing needs them.
 
-    /// Adds a snapshot newer than any before. `received` says which of its bodies arrived, unless it is exact.
-    /// False if it was dropped, because it lacks a body of which nothing is known.
+    /// Adds a snapshot newer than any before. `received` says which of its bodies arrived, and is empty if all did.
+    /// False if it was dropped, because it lacks a body that is new or was placed.
     bool add(Snapshot snapshot, const std::vector<bool>& received);
 
     // These need a first snapshot.
@@ -41,6 +41,7 @@ private:
 
         /// For a snapshot with parts missing, the time of each body's state: a missing body keeps its last one.
         std::vector<double> heard_at;
+        std::shared_ptr<const std::vector<bool>> tied;  ///< By body: whether it has a string.
         std::size_t bytes = 0;
 
         [[nodiscard]] double time_of(std::size_t body) const {

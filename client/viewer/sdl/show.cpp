@@ -27,7 +27,8 @@ void show(Client& client, const ShowOptions& options, std::ostream& warnings) {
         std::this_thread::sleep_until(frame_start + 0.9 * viewer.window().refresh_period());
     }
     if (options.screenshot) viewer.window().save_png(*options.screenshot);
-    if (const auto ended = client.status().ended) throw ConnectionError(*ended);
+    const ConnectionStatus status = client.status();
+    if (const auto& broken = status.ended ? status.ended : status.reconnecting) throw ConnectionError(*broken);
 }
 
 }  // namespace tautline::viewer

@@ -51,7 +51,8 @@ void Viewer::handle_mouse(const SDL_Event& event) {
             gestures_.move(window_.to_points(event.motion.x, event.motion.y), camera_);
             break;
         case SDL_MOUSEBUTTONUP:
-            if (const auto flick = gestures_.release(shown_, camera_)) {
+            // A flick aimed at a frozen picture would land late, on a world that has moved on.
+            if (const auto flick = gestures_.release(shown_, camera_); flick && !client_.status().reconnecting) {
                 refusals_.follow(client_.push_async(flick->body, flick->impulse));
             }
             break;
@@ -105,11 +106,12 @@ void Viewer::draw() {
     const ConnectionStatus status = client_.status();
     std::optional<std::string> trouble;
     if (const auto reason = refusals_.poll(std::chrono::steady_clock::now())) trouble = "Refused: " + *reason;
+    if (status.reconnecting) trouble = std::string("Reconnecting: ") + status.reconnecting->what();
     if (status.ended) trouble = std::string("Disconnected: ") + status.ended->what();
     const double scale = grid_spacing(camera_);
     overlay_.draw({.title = title_caption(*shown_.structure),
                    .status = status_caption(shown_.tick, status),
-                   .connected = !status.ended,
+                   .connected = !status.ended && !status.reconnecting,
                    .scale = length_caption(scale),
                    .scale_length = scale * camera_.points_per_metre(),
                    .tag = tag,

@@ -24,7 +24,8 @@ struct Snapshot {
     std::uint64_t tick = 0;      ///< Between two ticks, the earlier.
     double time = 0;             ///< World time in s.
     double clock_speed = 1;      ///< Seconds of world time to a second of real time.
-    bool exact = true;           ///< Whether every number is the server's own, rather than an estimate.
+    bool exact = true;           ///< Whether every number is the server's own, rather than rounded or estimated.
+    double accuracy = 0;         ///< m by which a compact snapshot's rounding may have moved a body.
 
     std::shared_ptr<const Structure> structure;  ///< As it was at this instant.
     std::vector<BodyState> bodies;               ///< `bodies[i]` is the state of `structure->bodies[i]`.

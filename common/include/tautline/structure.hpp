@@ -26,6 +26,7 @@ struct BodyInfo {
     double drag = 0;
     double deceleration = 0;
     Vec2 force;
+    std::uint64_t placements = 0;  ///< Rises when it is put somewhere else.
 
     bool operator==(const BodyInfo&) const = default;
 };

@@ -9,25 +9,13 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
+#include <tautline/connection.hpp>
 #include <tautline/error.hpp>
-#include <tautline/network_thread.hpp>
 #include <tautline/snapshot.hpp>
 
 namespace tautline {
-
-/// How snapshots travel. Everything else goes by TCP.
-enum class Transport : std::uint8_t {
-    automatic,  ///< UDP while that gets through, else TCP.
-    tcp,
-    udp,  ///< Joining fails if UDP does not get through.
-};
-
-struct ClientOptions {
-    Transport transport = Transport::automatic;
-    std::chrono::milliseconds timeout{10'000};  ///< For joining, and for each call that waits.
-    std::optional<NetworkThread> thread;        ///< To share one among many clients. Without it a client has its own.
-};
 
 /// A body, by id or by name.
 using BodyRef = std::variant<BodyId, std::string>;
@@ -38,10 +26,12 @@ struct Receipt {
     std::uint64_t tick = 0;  ///< It applied at this tick's instant; snapshots of later ticks show it.
 };
 
-struct ConnectionStatus {
-    Transport transport = Transport::tcp;        ///< In use now, so never `automatic`.
-    std::chrono::duration<double> round_trip{};  ///< Smoothed.
-    std::optional<ConnectionError> ended;        ///< Why the connection ended, once it has.
+/// The ids of what `Client::add` made, in the order of the piece. Beads and links come after bodies and strings.
+struct Added : Receipt {
+    std::vector<BodyId> bodies;
+    std::vector<StringId> strings;
+    std::vector<WallId> walls;
+    std::vector<ZoneId> zones;
 };
 
 /// A connection to a server, and a replica of its world that is kept current in the background.
@@ -72,6 +62,9 @@ public:
 
     [[nodiscard]] ConnectionStatus status() const;
 
+    /// How many snapshots have arrived whole. It copies none of them.
+    [[nodiscard]] std::uint64_t snapshots_received() const;
+
     /// Asks the server for its exact state, which shows every command that this client sent before.
     [[nodiscard]] Snapshot state();
 
@@ -89,6 +82,21 @@ public:
 
     /// The same without waiting: the future holds the receipt or the error, and may be dropped.
     std::future<Receipt> push_async(const BodyRef& body, Vec2 impulse);
+
+    // Each edit waits for the answer, and throws Refused. `state` shows it at once, and `latest` a snapshot later.
+
+    /// Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it. Its strings and
+    /// ropes may be tied to bodies that are in the world.
+    Added add(std::string_view piece);
+
+    /// Removes a body with its strings. A name may also be that of a string, rope, wall or zone.
+    Receipt remove(const BodyRef& part);
+
+    /// Puts a body at `position` (m) with `velocity` (m/s). Viewers draw a jump.
+    Receipt place(const BodyRef& body, Vec2 position, Vec2 velocity = {});
+
+    /// Goes back to the scene as it was loaded, in a new epoch. Its parts have their old ids again.
+    Receipt reset();
 
     /// Leaves, as the destructor does. Commands that have no answer yet may or may not apply.
     void close();

@@ -23,6 +23,12 @@ enum class ErrorCode : std::uint8_t {
     protocol_error,
     closed,  ///< By this client's own `close`.
     timed_out,
+    invalid,          ///< An edit that the world cannot take.
+    outcome_unknown,  ///< The server restarted, or forgot this client, before it answered. The command is not repeated.
+    wrong_password,   ///< Or none, where one is needed.
+    too_many_attempts,
+    tls_required,
+    tls_failed,
 };
 
 /// `what()` is one line, safe to print, with the cause and any remedy.
@@ -42,7 +48,7 @@ public:
     using Error::Error;
 };
 
-/// The connection could not be made, or has ended.
+/// The connection could not be made or has ended, or a command's answer was lost with it.
 class ConnectionError : public Error {
 public:
     using Error::Error;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <tautline/error.hpp>
+#include <tautline/link_conditions.hpp>
+#include <tautline/network_thread.hpp>
+
+// How a Client connects, and how that is going.
+namespace tautline {
+
+/// How snapshots travel. Everything else goes by TCP.
+enum class Transport : std::uint8_t {
+    automatic,  ///< UDP while that gets through, else TCP.
+    tcp,
+    udp,  ///< Joining fails if UDP does not get through.
+};
+
+enum class SnapshotForm : std::uint8_t {
+    exact,    ///< The server's own numbers, at about 37 bytes a body.
+    compact,  ///< Rounded for drawing, at a tenth of that or less.
+};
+
+struct ClientOptions {
+    Transport transport = Transport::automatic;
+    std::chrono::milliseconds timeout{10'000};  ///< For joining, and for each call that waits.
+    std::optional<NetworkThread> thread;        ///< To share one among many clients. Without it a client has its own.
+    SnapshotForm snapshots = SnapshotForm::exact;
+
+    /// How long to try to get a broken connection back, as the same player if the server still knows it. Commands
+    /// wait meanwhile. Zero turns reconnecting off.
+    std::chrono::milliseconds reconnect_limit{120'000};
+
+    std::optional<LinkConditions> simulated_link;  ///< Spoils the connection on purpose.
+
+    std::string password;
+    bool tls = false;    ///< The server's certificate must be for the host dialled, from an authority of the system's.
+    std::string tls_ca;  ///< A PEM file of certificates to trust in place of the system's. It implies `tls`.
+};
+
+struct ConnectionStatus {
+    Transport transport = Transport::tcp;         ///< In use now, so never `automatic`.
+    std::chrono::duration<double> round_trip{};   ///< Smoothed.
+    std::optional<ConnectionError> ended;         ///< Why the connection ended for good, once it has.
+    std::optional<ConnectionError> reconnecting;  ///< Why it broke, until the world is current again.
+    std::uint64_t player = 0;                     ///< Who the server takes this client for. It changes on a rejoin.
+};
+
+}  // namespace tautline

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <utility>
+
+#include <tautline/client.hpp>
+
+#include "client/sdk/src/bounded.hpp"
+#include "client/sdk/src/link.hpp"
+
+namespace tautline {
+
+inline bool is_refusal(ErrorCode code) {
+    return code == ErrorCode::version_mismatch || code == ErrorCode::server_full || code == ErrorCode::refused ||
+           code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts || code == ErrorCode::tls_required;
+}
+
+struct Client::Inside {
+    Inside(const Address& address, const ClientOptions& options)
+        : timeout(bounded(options.timeout)),
+          shared(new SharedSession{ClientSession(address.text(), options)}),
+          link(address, options, shared) {}
+
+    Inside(const Inside&) = delete;
+    Inside& operator=(const Inside&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only for lack of memory, and the thread could then never be joined.
+    ~Inside() { close(); }
+
+    /// Reads the session under its lock. Take only handles here, and copy large things after.
+    template <class Read>
+    auto read(const Read& reader) const {
+        const std::scoped_lock lock(shared->mutex);
+        return reader(shared->session);
+    }
+
+    /// Waits until `reader` returns something true, or the deadline passes. Throws if the session ends first.
+    template <class Read>
+    auto wait(Time deadline, const Read& reader) const {
+        const ClientSession& session = shared->session;
+        std::unique_lock lock(shared->mutex);
+        shared->changed.wait_until(lock, deadline, [&] { return reader(session) || session.status().ended; });
+        auto result = reader(session);
+        if (!result && session.status().ended) throw ConnectionError(*session.status().ended);
+        return result;
+    }
+
+    template <class Submit>
+    auto send(const Submit& submit) {
+        auto future = read([&](ClientSession& session) { return submit(session.commands()); });
+        link.wake();
+        return future;
+    }
+
+    template <class Result>
+    Result answer(std::future<Result> future) const {
+        if (future.wait_for(timeout) != std::future_status::ready) throw timed_out("the server did not answer");
+        return future.get();
+    }
+
+    [[nodiscard]] TimedOut timed_out(const std::string& what) const {
+        const auto milliseconds = std::chrono::duration_cast<std::chrono::milliseconds>(timeout).count();
+        return TimedOut(what + " within " + std::to_string(milliseconds) + " ms");
+    }
+
+    void join() {
+        ClientSession& session = shared->session;
+        std::unique_lock lock(shared->mutex);
+        shared->changed.wait_for(lock, timeout, [&] { return session.joined() || session.status().ended; });
+        if (session.joined()) return;
+        session.give_up_joining();
+        const ConnectionError& error = *session.status().ended;
+        if (is_refusal(error.code())) throw Refused(error.code(), error.what());
+        throw ConnectionError(error);
+    }
+
+    void close() {
+        read([](ClientSession& session) { session.end(ErrorCode::closed, "the client was closed"); });
+        link.wake();
+    }
+
+    Duration timeout;
+    std::shared_ptr<SharedSession> shared;
+    Link link;
+};
+
+}  // namespace tautline

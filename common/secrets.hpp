@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tautline {
+
+/// From OpenSSL's secure generator.
+[[nodiscard]] std::string unguessable_bytes(std::size_t count);
+[[nodiscard]] std::uint64_t unguessable_number();  ///< Never 0.
+
+/// Takes a time that tells nothing of how near the guess is.
+[[nodiscard]] bool same_secret(std::string_view guess, std::string_view secret);
+
+}  // namespace tautline

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <set>
+
+#include "server/room/room.hpp"
+
+namespace tautline::net {
+
+/// One player's commands, from their arrival until the client has their replies. It outlives a connection, which is
+/// what makes a command apply once however often it is sent.
+class CommandLedger {
+public:
+    /// With `keeps_replies`, a reply that was sent stays until it is acknowledged.
+    explicit CommandLedger(bool keeps_replies) : keeps_replies_(keeps_replies) {}
+
+    [[nodiscard]] std::uint64_t last_number() const { return last_number_; }
+    [[nodiscard]] std::size_t open_commands() const { return awaited_ + due_.size() + sent_.size(); }
+    [[nodiscard]] std::size_t open_states() const { return states_.size(); }
+
+    /// Enters the next command, whose outcome must follow through `settle`.
+    void enter(bool wants_state);
+    void settle(room::Outcome outcome);
+
+    /// Null if no outcome waits to be sent.
+    [[nodiscard]] const room::Outcome* next_due() const { return due_.empty() ? nullptr : &due_.front(); }
+    [[nodiscard]] room::Outcome take_due();
+
+    /// The client has every reply up to this number.
+    void acknowledge(std::uint64_t number);
+
+    /// A state is a copy of the world's motion, too large to keep for a client that may not return.
+    void drop_states();
+
+    /// Makes every reply that was not acknowledged due again.
+    void rewind();
+
+private:
+    bool keeps_replies_;
+    std::uint64_t last_number_ = 0;
+    std::uint64_t acknowledged_ = 0;
+    std::size_t awaited_ = 0;
+    std::deque<room::Outcome> due_;
+    std::deque<v1::Reply> sent_;
+    std::set<std::uint64_t> states_;  ///< The commands whose state is awaited or due.
+};
+
+}  // namespace tautline::net

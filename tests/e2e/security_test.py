@@ -1,0 +1,123 @@
+"""Runs both programs with a password, TLS and lowered limits. It needs the `openssl` program."""
+
+import json
+import os
+import socket
+import ssl
+import subprocess
+import tempfile
+import unittest
+from unittest import mock
+
+from programs_test import CLIENT, PATIENCE, SERVER, ProgramTest
+
+
+class GuardedTest(ProgramTest):
+    def serve(self, *flags):
+        self.server = self.start(SERVER, "serve", self.scene.name, "--port", "0", "--json", *flags)
+        self.port = json.loads(self.server.stdout.readline())["port"]
+        self.dial = ["--server", f"localhost:{self.port}"]
+
+    def stop_and_read_log(self):
+        self.server.terminate()
+        return self.server.communicate(timeout=PATIENCE)[1]
+
+
+class Password(GuardedTest):
+    def test_keeps_out_those_without_it(self):
+        with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="sesame"):
+            self.serve()
+            self.assertEqual(len(self.lines("state")), 1)
+        self.assert_fails(1, "needs a password", CLIENT, "state", *self.dial)
+        with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="barley"):
+            self.assert_fails(1, "password is wrong", CLIENT, "state", *self.dial)
+        self.assertNotRegex(self.stop_and_read_log(), "sesame|barley")
+
+    def test_is_said_to_be_exposed_on_the_network_without_tls(self):
+        self.assertNotIn("without TLS", self.stop_and_read_log())
+        with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="sesame"):
+            self.serve("--host", "0.0.0.0")
+        self.assertRegex(self.stop_and_read_log(), "without TLS.*the password")
+
+
+class Limits(GuardedTest):
+    def test_on_clients(self):
+        self.serve("--max-clients", "1")
+        self.watch(count=1)
+        self.assert_fails(1, "--max-clients from 1", CLIENT, "state", *self.dial)
+
+    def test_on_message_size(self):
+        self.serve("--max-message-bytes", "1024")
+        self.assert_fails(1, "limit of 1024 bytes", CLIENT, "push", "x" * 1024, "1", "0", *self.dial)
+        with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as stranger:
+            stranger.sendall((1025).to_bytes(4, "big"))
+            self.assertIn(b"--max-message-bytes", stranger.recv(200))
+
+    def test_out_of_range_are_bad_usage(self):
+        for flag in ("clients", "handshakes", "handshakes-per-address", "message-bytes", "command-rate"):
+            self.assert_fails(2, f"--max-{flag}: must be", SERVER, "serve", "--port", "0", f"--max-{flag}", "0")
+
+
+class Tls(GuardedTest):
+    def certify(self, names):
+        """Makes a self-signed certificate, and returns its file and its key's."""
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        cert, key = f"{folder}/cert.pem", f"{folder}/key.pem"
+        command = ["openssl", "req", "-x509", "-newkey", "ed25519", "-noenc", "-subj", "/CN=tautline", "-addext"]
+        subprocess.run(
+            [*command, f"subjectAltName={names}", "-out", cert, "-keyout", key], capture_output=True, check=True
+        )
+        return cert, key
+
+    def serve_as(self, names):
+        cert, key = self.certify(names)
+        self.serve("--tls-cert", cert, "--tls-key", key)
+        return cert
+
+    def test_carries_commands_snapshots_and_the_keys_for_udp(self):
+        cert = self.serve_as("DNS:localhost")
+        self.lines("push", "ball", "4", "0", "--tls-ca", cert)
+        for transport in ("tcp", "udp"):
+            _, lines = self.watch("--tls", "--tls-ca", cert, "--transport", transport, count=5)
+            self.assertAlmostEqual(lines[-1]["bodies"][0]["velocity"][0], 2, places=1)
+
+    def test_is_understood_by_another_client(self):
+        context = ssl.create_default_context(cafile=self.serve_as("DNS:localhost"))
+        plain = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
+        with context.wrap_socket(plain, server_hostname="localhost") as secure:
+            secure.sendall(b"\0\0\0\4\x0a\x02\x08\x01")  # hello { protocol_version: 1 }
+            self.assertEqual(secure.recv(5)[4], 0x0A)  # The tag of a welcome.
+
+    def test_checks_who_signed_the_certificate(self):
+        self.serve_as("DNS:localhost")
+        other, _ = self.certify("DNS:localhost")
+        self.assert_fails(3, "not trusted", CLIENT, "state", "--tls", *self.dial)
+        self.assert_fails(3, "not trusted", CLIENT, "state", "--tls-ca", other, *self.dial)
+
+    def test_checks_the_name_or_address_dialled(self):
+        cert = self.serve_as("DNS:elsewhere.invalid,IP:127.0.0.1")
+        self.assert_fails(3, "hostname mismatch", CLIENT, "state", "--tls-ca", cert, *self.dial)
+        self.dial = ["--server", f"127.0.0.1:{self.port}"]
+        self.assertEqual(len(self.lines("state", "--tls-ca", cert)), 1)
+        cert = self.serve_as("DNS:localhost")
+        self.assert_fails(
+            3, "address mismatch", CLIENT, "state", "--tls-ca", cert, "--server", f"127.0.0.1:{self.port}"
+        )
+
+    def test_at_one_end_only_is_explained(self):
+        self.assert_fails(3, "does not use TLS", CLIENT, "state", "--tls", *self.dial)
+        self.serve_as("DNS:localhost")
+        self.assert_fails(1, "join with --tls", CLIENT, "state", *self.dial)
+
+    def test_names_a_file_that_it_cannot_use(self):
+        cert, _ = self.certify("DNS:localhost")
+        _, other_key = self.certify("DNS:localhost")
+        serve = [SERVER, "serve", "--port", "0"]
+        self.assert_fails(2, "requires --tls-key", *serve, "--tls-cert", cert)
+        self.assert_fails(2, other_key, *serve, "--tls-cert", cert, "--tls-key", other_key)
+        self.assert_fails(2, "No such file", *serve, "--tls-cert", cert + ".gone", "--tls-key", other_key)
+        self.assert_fails(2, self.scene.name, CLIENT, "state", "--tls-ca", self.scene.name, *self.dial)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,24 @@
+#pragma once
+
+namespace tautline::fuzz {
+
+/// One of every kind of part.
+constexpr const char* small_scene = R"({
+    "version": 1, "title": "Small", "gravity": [0, -10], "tick_rate": 60, "bounds": {"min": [-9, -9], "max": [9, 9]},
+    "bodies": [{"name": "peg", "position": [0, 3], "radius": 0, "fixed": true},
+               {"name": "bob", "position": [2, 3], "radius": 0.2, "color": "#f80"},
+               {"name": "ball", "position": [-3, 0.6], "velocity": [0, -2], "restitution": 1}],
+    "strings": [{"name": "cord", "a": "peg", "b": "bob"}],
+    "ropes": [{"name": "tail", "a": "bob", "b": [4, 3], "beads": 2}],
+    "walls": [{"name": "floor", "a": [-5, 0], "b": [5, 0]}],
+    "zones": [{"name": "goal", "center": [0, 1], "radius": 1}]})";
+
+/// Can be added to it, and has the keys that it lacks.
+constexpr const char* small_piece = R"({
+    "bodies": [{"name": "moon", "position": [0, 6], "mass": 2, "friction": 0.1, "drag": 0.1, "deceleration": 1,
+                "force": [1, 0]}], // A comment.
+    "strings": [{"a": "moon", "b": "bob", "length": 5, "offset_a": [0, 0.1], "offset_b": [0.1, 0]}],
+    "ropes": [{"a": "peg", "b": "moon", "beads": 2, "length": 4, "bead_radius": 0.1, "bead_mass": 0.2}],
+    "zones": [{"min": [0, 0], "max": [1, 1]},]})";
+
+}  // namespace tautline::fuzz

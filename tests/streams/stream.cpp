@@ -1,0 +1,75 @@
+#include "tests/streams/stream.hpp"
+
+#include <cmath>
+
+#include "common/framing.hpp"
+#include "tests/common/falling_world.hpp"
+
+namespace tautline::testing {
+namespace {
+
+constexpr int beats_per_tick = 16;
+constexpr double beat_rate = 60 * beats_per_tick;
+
+}  // namespace
+
+Stream::Stream(physics::World world, const Weather& first_weather)
+    : weather(first_weather), room_({.world = std::move(world)}), feed_(room_.snapshot(), 20), engine_(weather.seed) {
+    outflow_.choose_format(v1::SNAPSHOT_FORMAT_COMPACT);
+    outflow_.queue_latest(false);
+    while (!outflow_.idle()) deliver(outflow_.take_message());
+}
+
+void Stream::run_for(double seconds, const std::function<void()>& each_frame) {
+    for (long left = std::lround(seconds * beat_rate); left > 0; --left) {
+        now_ = static_cast<double>(++beats_) / beat_rate;
+        if (!server_stalled) serve();
+        if (client_stalled) continue;
+        receive();
+        if (beats_ % beats_per_tick == 5) each_frame();
+    }
+}
+
+void Stream::serve() {
+    for (; !to_server_.empty() && to_server_.begin()->first <= now_; to_server_.erase(to_server_.begin())) {
+        v1::ClientMessage message;
+        ASSERT_TRUE(parse(to_server_.begin()->second, message));
+        outflow_.acknowledge(message.ack());
+    }
+    if (beats_ % beats_per_tick != 0) return;
+    room_.step();
+    if (++ticks_ % 3 != 0) return;
+    feed_.publish(room_.snapshot());
+    outflow_.queue_latest(by_udp);
+    while (!outflow_.idle()) deliver(outflow_.take_message());
+    while (outflow_.has_datagram()) {
+        std::string bytes = outflow_.take_datagram();
+        const std::size_t size = bytes.size() + datagram_header_bytes;
+        bytes_sent += size;
+        link_free_at_ = std::max(link_free_at_, now_) + static_cast<double>(size) / weather.bytes_per_second;
+        post(to_client_, std::move(bytes), link_free_at_);
+    }
+}
+
+void Stream::receive() {
+    for (; !to_client_.empty() && to_client_.begin()->first <= now_; to_client_.erase(to_client_.begin()))
+        deliver(to_client_.begin()->second);
+    if (std::optional<std::string> ack = replica_.take_ack()) post(to_server_, std::move(*ack), now_);
+}
+
+void Stream::deliver(const std::string& bytes) {
+    const v1::ServerMessage message = decoded(bytes);
+    if (message.has_structure()) {
+        replica_.add(message.structure(), clock());
+    } else {
+        replica_.add(message.snapshot(), clock());
+    }
+}
+
+void Stream::post(std::multimap<double, std::string>& to, std::string bytes, double start) {
+    const auto share = [&] { return static_cast<double>(engine_()) / 0x1p32; };
+    if (share() >= weather.loss)
+        to.emplace(start + weather.delay + weather.jitter * (2 * share() - 1), std::move(bytes));
+}
+
+}  // namespace tautline::testing

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <random>
+#include <string>
+
+#include "client/sdk/src/replica.hpp"
+#include "server/net/outflow.hpp"
+#include "server/room/room.hpp"
+
+namespace tautline::testing {
+
+/// What happens to datagrams. Times are in s, and each way.
+struct Weather {
+    double loss = 0;
+    double delay = 0;
+    double jitter = 0;               ///< Either side of the delay.
+    double bytes_per_second = 1e12;  ///< Towards the client, with an endless queue.
+    std::uint32_t seed = 1;
+};
+
+/// A room's compact snapshots on their way to one replica, 20 a second, on a fake clock. The structure and the first
+/// snapshot come at once, as by TCP.
+class Stream {
+public:
+    Stream(physics::World world, const Weather& first_weather);
+
+    /// Calls `each_frame` 60 times a second, out of step with the ticks.
+    void run_for(double seconds, const std::function<void()>& each_frame = [] {});
+
+    [[nodiscard]] const Replica& replica() const { return replica_; }
+    [[nodiscard]] const Snapshot& truth() const { return feed_.latest(); }
+    [[nodiscard]] double render_time() const { return replica_.render_time(clock()); }
+
+    Weather weather;
+    bool by_udp = true;
+    bool server_stalled = false;
+    bool client_stalled = false;
+    std::size_t bytes_sent = 0;  ///< With each datagram's header and seal.
+
+private:
+    [[nodiscard]] Time clock() const { return Time{} + from_seconds(now_); }
+    void serve();
+    void receive();
+    void deliver(const std::string& bytes);
+    void post(std::multimap<double, std::string>& to, std::string bytes, double start);
+
+    room::Room room_;
+    net::Feed feed_;
+    net::Outflow outflow_{feed_};
+    Replica replica_{20};
+    std::mt19937 engine_;
+    std::multimap<double, std::string> to_client_;
+    std::multimap<double, std::string> to_server_;
+    std::uint64_t beats_ = 0;
+    std::uint64_t ticks_ = 0;
+    double now_ = 0;
+    double link_free_at_ = 0;
+};
+
+}  // namespace tautline::testing
