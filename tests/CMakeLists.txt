@@ -1,13 +1,23 @@
 include(GoogleTest)
 
-# tautline_add_test(NAME SOURCES file... LIBRARIES target...) makes one GoogleTest program and registers its cases.
+# What the sanitizers run: ASan and UBSan both labels, and TSan the second.
+add_custom_target(network-tests)
+add_custom_target(threads-tests)
+
+# tautline_add_test(NAME [LABEL network|threads] SOURCES file... LIBRARIES target...) makes one GoogleTest program and
+# registers its cases.
 function(tautline_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-    target_compile_options(${name} PRIVATE -O1) # Tests spend their time in the libraries; this compiles faster.
+    target_compile_options(${name} PRIVATE -Og) # Tests spend their time in the libraries; this compiles faster.
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+    set(properties TIMEOUT 300)
+    if(arg_LABEL)
+        add_dependencies(${arg_LABEL}-tests ${name})
+        list(APPEND properties LABELS ${arg_LABEL})
+    endif()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
 add_subdirectory(common)

@@ -1,4 +1,4 @@
-tautline_add_test(e2e_test
+tautline_add_test(e2e_test LABEL threads
     SOURCES bad_clients_test.cpp bots_test.cpp listening_test.cpp reconnecting_test.cpp relay.cpp
     LIBRARIES tautline_testing tautline_asio)
 
