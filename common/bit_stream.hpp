@@ -1,8 +1,12 @@
 #pragma once
 
+#include <endian.h>
+
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -64,34 +68,54 @@ class BitReader {
 public:
     explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
 
-    /// `count` is at most `max_number_bits`.
+    /// `count` is from 1 to `max_number_bits`.
     std::uint64_t read(unsigned count) {
-        while (count_ < count) fetch();
+        if (count_ < count) refill(count);
+        const std::uint64_t bits = buffer_ >> (64 - count);
+        buffer_ <<= count;
         count_ -= count;
-        const std::uint64_t bits = buffer_ >> count_;
-        buffer_ -= bits << count_;
         return bits;
     }
 
     std::uint64_t read_code(unsigned order) {
-        unsigned width = order + 1;
-        for (; buffer_ == 0 && width <= max_number_bits; fetch()) width += std::exchange(count_, 0);
-        const auto left = static_cast<unsigned>(std::bit_width(buffer_));
-        width += std::exchange(count_, left) - left;
-        if (width > max_number_bits) throw ProtocolError("a snapshot holds a number that is too long");
-        return read(width) - (std::uint64_t{1} << order);
+        constexpr unsigned usual_bits = 24;
+        if (count_ < usual_bits) refill(0);
+        // The leading zeros add nothing to the number, so a code that is all here is read in one go.
+        const unsigned bits = 2 * static_cast<unsigned>(std::countl_zero(buffer_)) + order + 1;
+        const std::uint64_t digits = bits <= std::min(count_, max_number_bits) ? read(bits) : read_long_code(order);
+        return digits - (std::uint64_t{1} << order);
     }
 
 private:
-    void fetch() {
-        if (bytes_.empty()) throw ProtocolError("a snapshot's bits end too soon");
-        buffer_ = (buffer_ << 8U) | static_cast<unsigned char>(bytes_.front());
-        count_ += 8;
-        bytes_.remove_prefix(1);
+    [[noreturn, gnu::noinline]] static void fail(const char* cause) { throw ProtocolError(cause); }
+
+    /// Takes as many whole bytes as fit, and throws if that gives fewer bits than are `needed`.
+    void refill(unsigned needed) {
+        const std::size_t taken = std::min<std::size_t>((63 - count_) / 8, bytes_.size());
+        std::uint64_t word = 0;
+        if (bytes_.size() >= sizeof word) {
+            std::memcpy(&word, bytes_.data(), sizeof word);
+            word = be64toh(word);
+        } else {
+            for (std::size_t i = 0; i < bytes_.size(); ++i)
+                word |= std::uint64_t{static_cast<unsigned char>(bytes_[i])} << (56 - 8 * i);
+        }
+        buffer_ |= word >> count_;
+        count_ += 8 * static_cast<unsigned>(taken);
+        bytes_.remove_prefix(taken);
+        if (count_ < needed) fail("a snapshot's bits end too soon");
+    }
+
+    std::uint64_t read_long_code(unsigned order) {
+        refill(0);
+        const auto zeros = static_cast<unsigned>(std::countl_zero(buffer_));
+        if (zeros + order + 1 > max_number_bits) fail("a snapshot holds a number that is too long");
+        if (zeros > 0) read(zeros);
+        return read(zeros + order + 1);
     }
 
     std::string_view bytes_;
-    std::uint64_t buffer_ = 0;  ///< Holds `count_` bits.
+    std::uint64_t buffer_ = 0;  ///< The next `count_` bits from the highest down, and then zeros or the bits after.
     unsigned count_ = 0;
 };
 

@@ -6,12 +6,13 @@
 #include "common/bit_stream.hpp"
 #include "common/framing.hpp"
 #include "common/limits.hpp"
+#include "common/padding.hpp"
 
 namespace tautline {
 namespace {
 
 // With their tags: five 64-bit varints, two doubles, five 32-bit varints, and the lengths of three nested fields.
-constexpr std::size_t max_header_bytes = 5 * 11 + 2 * 9 + 5 * 6 + 3 * 3;
+constexpr std::size_t max_header_bytes = 5 * 11 + 2 * 9 + 5 * 6 + 3 * 3 + padding_overhead;
 constexpr std::size_t room_in_bits = 8 * (limits::max_datagram_bytes - datagram_header_bytes - max_header_bytes);
 
 constexpr unsigned max_order = 50;
@@ -151,15 +152,19 @@ bool write_entry(const Entry& entry, Orders orders, BitWriter& writer) {
 
 RoundedMotion read_motion(const Predictor& predictor, std::size_t index, bool flown, Orders orders, BitReader& reader) {
     const RoundedMotion earlier = predictor.earlier(index);
-    RoundedMotion motion{};
-    for (std::size_t i = 0; i < motion.size(); ++i) motion[i] = unzigzag(reader.read_code(flown ? 0 : orders[i / 2]));
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-        motion[2 + axis] += predictor.velocity(earlier, axis, flown);
-        motion[axis] += predictor.position(earlier, axis, motion[2 + axis]);
-        if (std::max(std::abs(motion[axis]), std::abs(motion[2 + axis])) > max_motion)
-            throw ProtocolError("a snapshot holds a number that is out of range");
+    const unsigned position_order = flown ? 0 : orders[0];
+    const unsigned velocity_order = flown ? 0 : orders[1];
+    const std::int64_t x_residual = unzigzag(reader.read_code(position_order));
+    const std::int64_t y_residual = unzigzag(reader.read_code(position_order));
+    const std::int64_t vx = unzigzag(reader.read_code(velocity_order)) + predictor.velocity(earlier, 0, flown);
+    const std::int64_t vy = unzigzag(reader.read_code(velocity_order)) + predictor.velocity(earlier, 1, flown);
+    const std::int64_t x = x_residual + predictor.position(earlier, 0, vx);
+    const std::int64_t y = y_residual + predictor.position(earlier, 1, vy);
+    const auto is_wild = [](std::int64_t value) { return value < -max_motion || value > max_motion; };
+    if (is_wild(x) || is_wild(y) || is_wild(vx) || is_wild(vy)) {
+        throw ProtocolError("a snapshot holds a number that is out of range");
     }
-    return motion;
+    return {x, y, vx, vy};
 }
 
 }  // namespace
@@ -201,10 +206,11 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
         run.set_bits(writer.take());
         messages.push_back(message.SerializeAsString());
     }
+    pad_to_one_size(messages);
     return messages;
 }
 
-std::vector<RoundedMotion> decode_compact(const v1::CompactBodies& run, std::size_t first,
+[[gnu::flatten]] std::vector<RoundedMotion> decode_compact(const v1::CompactBodies& run, std::size_t first,
                                           const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline) {
     const Orders orders{run.position_order(), run.velocity_order()};
     if (std::ranges::max(orders) > max_order) throw ProtocolError("a snapshot's codes are of too high an order");
@@ -214,10 +220,9 @@ std::vector<RoundedMotion> decode_compact(const v1::CompactBodies& run, std::siz
     motions.reserve(run.count());
 
     while (motions.size() < run.count()) {
-        if (reader.read(1) == 0) {
-            motions.push_back(read_motion(predictor, first + motions.size(), false, orders, reader));
-        } else if (reader.read(1) == 0) {
-            motions.push_back(read_motion(predictor, first + motions.size(), true, orders, reader));
+        const bool has_moved = reader.read(1) == 0;
+        if (has_moved || reader.read(1) == 0) {
+            motions.push_back(read_motion(predictor, first + motions.size(), !has_moved, orders, reader));
         } else {
             const std::uint64_t end = motions.size() + reader.read_code(0) + 1;
             if (end > run.count()) throw ProtocolError("a snapshot's part holds more bodies than it says");

@@ -19,10 +19,6 @@ double step_for(const Structure& structure) {
 
 }  // namespace
 
-std::int64_t nearest_whole(double value) {
-    return std::isnan(value) ? 0 : static_cast<std::int64_t>(std::clamp(std::floor(value + 0.5), -0x1p48, 0x1p48));
-}
-
 RoundedSnapshot round_snapshot(const Snapshot& snapshot) {
     const double step = step_for(*snapshot.structure);
     RoundedSnapshot rounded{snapshot.sequence,    snapshot.epoch, snapshot.tick,
@@ -35,13 +31,6 @@ RoundedSnapshot round_snapshot(const Snapshot& snapshot) {
                                    nearest_whole(velocity.y)});
     }
     return rounded;
-}
-
-BodyState unround(BodyId id, const RoundedMotion& motion, double step) {
-    const auto vector = [&](std::size_t first) {
-        return Vec2{static_cast<double>(motion[first]), static_cast<double>(motion[first + 1])};
-    };
-    return {id, vector(0) * step, vector(2) * (steps_per_speed * step)};
 }
 
 }  // namespace tautline

@@ -9,6 +9,7 @@
 #include "common/compact_codec.hpp"
 #include "common/framing.hpp"
 #include "common/limits.hpp"
+#include "common/padding.hpp"
 #include "common/protocol_error.hpp"
 
 namespace tautline {
@@ -19,7 +20,7 @@ constexpr double max_step = 1000;  // m; far above any that a server uses, and k
 constexpr const char* mismatch = "a snapshot does not match the world's structure";
 
 // With their tags: four 64-bit varints, two doubles, two 32-bit varints, and the lengths of four nested fields.
-constexpr std::size_t max_part_header_bytes = 4 * 11 + 2 * 9 + 2 * 6 + 4 * 3;
+constexpr std::size_t max_part_header_bytes = 4 * 11 + 2 * 9 + 2 * 6 + 4 * 3 + padding_overhead;
 constexpr std::size_t room_for_bodies = limits::max_datagram_bytes - datagram_header_bytes - max_part_header_bytes;
 
 /// Writes as many bodies from `first` on as fit, and returns the index after them.
@@ -35,6 +36,12 @@ std::size_t write_run(const std::vector<BodyState>& bodies, std::size_t first, v
         for (const double value : {position.x, position.y, velocity.x, velocity.y}) out.add_motions(value);
     }
     return index;
+}
+
+std::shared_ptr<const std::vector<BodyId>> ids_in(const Structure& structure) {
+    std::vector<BodyId> ids(structure.bodies.size());
+    std::ranges::transform(structure.bodies, ids.begin(), &BodyInfo::id);
+    return std::make_shared<const std::vector<BodyId>>(std::move(ids));
 }
 
 bool fits(const v1::SnapshotPart& part, const Structure& structure) {
@@ -73,6 +80,7 @@ Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
         next = write_run(snapshot.bodies, next, *part.mutable_exact());
         messages.push_back(message.SerializeAsString());
     } while (next < snapshot.bodies.size());
+    pad_to_one_size(messages);
     return messages;
 }
 
@@ -91,8 +99,11 @@ SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<c
     if (!std::isfinite(snapshot_.time) || !std::isfinite(snapshot_.clock_speed) || snapshot_.clock_speed < 0) {
         throw ProtocolError("a snapshot's time or clock speed is out of range");
     }
+    const bool same_bodies = baseline_ && baseline_->ids && baseline_->structure == snapshot_.structure;
+    const auto ids = same_bodies ? baseline_->ids : ids_in(*snapshot_.structure);
+    if (rounded_) rounded_->ids = ids;
     snapshot_.bodies.reserve(missing_);
-    for (const BodyInfo& body : snapshot_.structure->bodies) snapshot_.bodies.push_back({.id = body.id});
+    for (const BodyId id : *ids) snapshot_.bodies.push_back({.id = id});
     add(part);
 }
 

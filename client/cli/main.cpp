@@ -1,8 +1,10 @@
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <tautline/client.hpp>
@@ -128,8 +130,14 @@ void add_swarm(CLI::App& program) {
         ->required()
         ->check(number_between(min_swarm_seconds, max_seconds));
     verb.callback([dial, options] {
-        dial->options.thread.emplace();
-        swarm([dial] { return dial->join(); }, *options, dial->options.timeout);
+        const std::vector<NetworkThread> threads(std::max(std::thread::hardware_concurrency(), 1U));
+        std::atomic<std::size_t> joined = 0;
+        const auto join = [&] {
+            Dial own = *dial;
+            own.options.thread = threads[joined++ % threads.size()];
+            return own.join();
+        };
+        swarm(join, *options, dial->options.timeout);
     });
 }
 

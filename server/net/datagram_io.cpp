@@ -1,6 +1,7 @@
 #include "server/net/datagram_io.hpp"
 
 #include <netinet/in.h>
+#include <netinet/udp.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -11,7 +12,7 @@ namespace tautline::net {
 namespace {
 
 struct alignas(cmsghdr) Control {
-    std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> bytes{};
+    std::array<char, CMSG_SPACE(sizeof(in6_pktinfo)) + CMSG_SPACE(sizeof(std::uint16_t))> bytes{};
 };
 
 template <class Info>
@@ -36,12 +37,33 @@ std::string local_address(const msghdr& header) {
 template <class Info>
 void attach(msghdr& header, Control& space, int level, int type, const Info& info) {
     header.msg_control = space.bytes.data();
-    header.msg_controllen = CMSG_SPACE(sizeof info);
-    cmsghdr* control = CMSG_FIRSTHDR(&header);
+    auto* control = reinterpret_cast<cmsghdr*>(space.bytes.data() + header.msg_controllen);
+    header.msg_controllen += CMSG_SPACE(sizeof info);
     control->cmsg_len = CMSG_LEN(sizeof info);
     control->cmsg_level = level;
     control->cmsg_type = type;
     std::memcpy(CMSG_DATA(control), &info, sizeof info);
+}
+
+/// Returns 0 or the error. `segment_bytes` is 0 for one datagram.
+int send_to(int socket, std::string_view datagram, const UdpAddress& to, std::uint16_t segment_bytes) {
+    iovec data{const_cast<char*>(datagram.data()), datagram.size()};
+    msghdr header{.msg_name = const_cast<char*>(to.peer.data()),
+                  .msg_namelen = static_cast<socklen_t>(to.peer.size()),
+                  .msg_iov = &data,
+                  .msg_iovlen = 1};
+    Control control;
+    if (to.local.size() == sizeof(in_addr)) {
+        in_pktinfo info{};
+        std::memcpy(&info.ipi_spec_dst, to.local.data(), sizeof(in_addr));
+        attach(header, control, IPPROTO_IP, IP_PKTINFO, info);
+    } else if (to.local.size() == sizeof(in6_addr)) {
+        in6_pktinfo info{};
+        std::memcpy(&info.ipi6_addr, to.local.data(), sizeof(in6_addr));
+        attach(header, control, IPPROTO_IPV6, IPV6_PKTINFO, info);
+    }
+    if (segment_bytes > 0) attach(header, control, IPPROTO_UDP, UDP_SEGMENT, segment_bytes);
+    return sendmsg(socket, &header, 0) >= 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -69,22 +91,31 @@ std::optional<std::string_view> read_datagram_from(int socket, std::span<char> b
 }
 
 bool write_datagram_to(int socket, std::string_view datagram, const UdpAddress& to) {
-    iovec data{const_cast<char*>(datagram.data()), datagram.size()};
-    msghdr header{.msg_name = const_cast<char*>(to.peer.data()),
-                  .msg_namelen = static_cast<socklen_t>(to.peer.size()),
-                  .msg_iov = &data,
-                  .msg_iovlen = 1};
-    Control control;
-    if (to.local.size() == sizeof(in_addr)) {
-        in_pktinfo info{};
-        std::memcpy(&info.ipi_spec_dst, to.local.data(), sizeof(in_addr));
-        attach(header, control, IPPROTO_IP, IP_PKTINFO, info);
-    } else if (to.local.size() == sizeof(in6_addr)) {
-        in6_pktinfo info{};
-        std::memcpy(&info.ipi6_addr, to.local.data(), sizeof(in6_addr));
-        attach(header, control, IPPROTO_IPV6, IPV6_PKTINFO, info);
+    return send_to(socket, datagram, to, 0) != EAGAIN;
+}
+
+bool Burst::add(std::string_view datagram) {
+    if (bytes.empty()) datagram_bytes = datagram.size();
+    if (datagram.size() > datagram_bytes || bytes.size() % datagram_bytes != 0) return false;
+    bytes += datagram;
+    return true;
+}
+
+bool can_write_bursts(int socket) {
+    const int off = 0;
+    return setsockopt(socket, IPPROTO_UDP, UDP_SEGMENT, &off, sizeof off) == 0;
+}
+
+bool write_burst_to(int socket, Burst& burst, const UdpAddress& to, bool at_once) {
+    if (at_once && burst.bytes.size() > burst.datagram_bytes) {
+        const int error = send_to(socket, burst.bytes, to, static_cast<std::uint16_t>(burst.datagram_bytes));
+        if (error == EAGAIN) return false;
+        if (error == 0) burst.bytes.clear();  // Some routes refuse a burst, and take its datagrams one by one.
     }
-    return sendmsg(socket, &header, 0) >= 0 || errno != EAGAIN;
+    for (; !burst.bytes.empty(); burst.bytes.erase(0, burst.datagram_bytes)) {
+        if (!write_datagram_to(socket, std::string_view(burst.bytes).substr(0, burst.datagram_bytes), to)) return false;
+    }
+    return true;
 }
 
 }  // namespace tautline::net

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "server/net/udp_path.hpp"
@@ -18,5 +19,19 @@ void ask_for_local_addresses(int socket, bool is_ipv6);
 
 /// False if the socket has no room just now. Any other failure is a loss, which clients expect.
 bool write_datagram_to(int socket, std::string_view datagram, const UdpAddress& to);
+
+/// Datagrams for one address, back to back. All but the last have one size, so the system can cut them apart itself.
+struct Burst {
+    std::string bytes;
+    std::size_t datagram_bytes = 0;
+
+    /// False, with nothing added, if it would break that rule.
+    bool add(std::string_view datagram);
+};
+
+[[nodiscard]] bool can_write_bursts(int socket);
+
+/// Takes what it has sent out of `burst`, and returns as above. `at_once` is for a socket that `can_write_bursts`.
+bool write_burst_to(int socket, Burst& burst, const UdpAddress& to, bool at_once);
 
 }  // namespace tautline::net

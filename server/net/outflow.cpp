@@ -22,6 +22,7 @@ v1::SnapshotFormat Outflow::choose_format(v1::SnapshotFormat wanted) {
 
 void Outflow::acknowledge(const v1::SnapshotAck& ack) {
     throttle_.acknowledge(ack, feed_->beat());
+    loses_parts_ = ack.whole() < ack.heard();
     if ((acknowledged_ && ack.whole() <= acknowledged_->sequence) || !std::ranges::binary_search(recent_, ack.whole()))
         return;
     if (std::shared_ptr<const RoundedSnapshot> whole = feed_->rounded(ack.whole())) acknowledged_ = std::move(whole);
@@ -78,7 +79,10 @@ std::string Outflow::take_datagram() {
     if (!datagrams_.messages) {
         // A full buffer drops the end of a burst. Steps of the golden ratio spread that loss evenly over the bodies.
         burst_start_ = std::fmod(burst_start_ + std::numbers::phi, 1.0);
-        datagrams_.start = static_cast<std::size_t>(burst_start_ * static_cast<double>(next_datagrams_->size()));
+        const std::size_t parts = next_datagrams_->size();
+        if (loses_parts_ || parts > short_burst) {
+            datagrams_.start = static_cast<std::size_t>(burst_start_ * static_cast<double>(parts));
+        }
         datagrams_.messages = std::exchange(next_datagrams_, nullptr);
     }
     return datagrams_.take();

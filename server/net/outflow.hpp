@@ -45,6 +45,9 @@ public:
     void drop_datagrams();
 
 private:
+    /// Parts. While none is lost these go in order, with the short last one at the end, which takes one system call.
+    static constexpr std::size_t short_burst = 8;
+
     struct Batch {
         std::shared_ptr<const Messages> messages;
         std::size_t start = 0;  ///< Taking goes round from this message.
@@ -61,6 +64,7 @@ private:
     Throttle throttle_;
     bool compact_ = false;
     bool by_udp_ = false;
+    bool loses_parts_ = false;
     std::deque<std::uint64_t> recent_;  ///< The sequences that the client must still have, if it got them.
     std::shared_ptr<const RoundedSnapshot> acknowledged_;
     std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.

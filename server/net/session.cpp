@@ -11,7 +11,7 @@
 namespace tautline::net {
 namespace {
 
-constexpr std::size_t padding_overhead = 4;  // Its tag and length, and a longer length for the message around it.
+constexpr std::size_t probe_padding_overhead = 4;  // Its tag and length, and a longer length for the message around it.
 
 }  // namespace
 
@@ -158,8 +158,8 @@ std::optional<std::string> Session::receive_datagram(std::string_view bytes, con
     *answer.mutable_probe_answer() = udp_path_.answer(message.probe(), from);
     const std::size_t size = answer.ByteSizeLong();
     if (size > opened->size()) return std::nullopt;
-    if (opened->size() > size + padding_overhead) {
-        answer.mutable_probe_answer()->mutable_padding()->resize(opened->size() - size - padding_overhead);
+    if (opened->size() > size + probe_padding_overhead) {
+        answer.mutable_probe_answer()->mutable_padding()->resize(opened->size() - size - probe_padding_overhead);
     }
     return seal_->seal(answer.SerializeAsString());
 }

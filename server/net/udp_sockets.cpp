@@ -4,14 +4,13 @@
 
 #include <asio/post.hpp>
 
-#include "server/net/datagram_io.hpp"
-
 namespace tautline::net {
 namespace {
 
 using asio::ip::udp;
 
 constexpr int datagrams_per_turn = 32;
+constexpr int sessions_per_turn = 32;  // After which replies and other sockets get theirs.
 
 // A thousand clients all acknowledge a snapshot while it is still being sent. The system may grant less.
 constexpr int receive_buffer_bytes = 4 * 1024 * 1024;
@@ -25,7 +24,8 @@ UdpSockets::UdpSockets(std::vector<udp::socket> sockets, FindSession find_sessio
         if (address.is_unspecified()) ask_for_local_addresses(socket.native_handle(), address.is_v6());
         std::error_code ignored;
         socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), ignored);
-        ports_.push_back({std::move(socket)});
+        const bool takes_bursts = can_write_bursts(socket.native_handle());
+        ports_.push_back({std::move(socket), takes_bursts});
     }
     for (std::size_t index = 0; index < ports_.size(); ++index) {
         asio::post(ports_[index].socket.get_executor(), [this, index] { receive(index); });
@@ -71,30 +71,37 @@ void UdpSockets::schedule_turn() {
 }
 
 void UdpSockets::take_turn() {
-    const SessionId id = turns_.front();
-    turns_.pop_front();
-    waiting_.erase(id);
-
-    Session* session = find_session_(id);
-    const auto has_more = [session] { return session != nullptr && session->has_datagram(); };
-    for (int sent = 0; sent < datagrams_per_turn && has_more(); ++sent) {
-        const UdpAddress& to = *session->udp_address();
-        std::string datagram = session->take_datagram();
-        if (write_datagram_to(ports_[to.socket].socket.native_handle(), datagram, to)) continue;
-        offer(id);
-        return send_when_possible(std::move(datagram), to);
+    for (int served = 0; send_bursts(); ++served) {
+        if (served == sessions_per_turn || turns_.empty()) {
+            sending_ = false;
+            return schedule_turn();
+        }
+        const SessionId id = turns_.front();
+        turns_.pop_front();
+        waiting_.erase(id);
+        take_from(id);
     }
-    if (has_more()) offer(id);
-    sending_ = false;
-    schedule_turn();
+    ports_[destination_.socket].socket.async_wait(udp::socket::wait_write, [this](std::error_code) { take_turn(); });
 }
 
-void UdpSockets::send_when_possible(std::string datagram, const UdpAddress& to) {
-    udp::socket& socket = ports_[to.socket].socket;
-    socket.async_wait(udp::socket::wait_write, [this, &socket, held = std::move(datagram), to](std::error_code) {
-        write_datagram_to(socket.native_handle(), held, to);
-        take_turn();
-    });
+void UdpSockets::take_from(SessionId id) {
+    Session* session = find_session_(id);
+    if (session == nullptr || !session->has_datagram()) return;
+    destination_ = *session->udp_address();
+    for (int taken = 0; taken < datagrams_per_turn && session->has_datagram(); ++taken) {
+        const std::string datagram = session->take_datagram();
+        if (bursts_.empty() || !bursts_.back().add(datagram)) bursts_.emplace_back().add(datagram);
+    }
+    if (session->has_datagram()) offer(id);
+}
+
+/// False if the socket has no room for them all.
+bool UdpSockets::send_bursts() {
+    Port& port = ports_[destination_.socket];
+    for (; !bursts_.empty(); bursts_.pop_front()) {
+        if (!write_burst_to(port.socket.native_handle(), bursts_.front(), destination_, port.takes_bursts)) return false;
+    }
+    return true;
 }
 
 }  // namespace tautline::net

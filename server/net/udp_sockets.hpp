@@ -10,6 +10,7 @@
 #include <asio/ip/udp.hpp>
 
 #include "common/limits.hpp"
+#include "server/net/datagram_io.hpp"
 #include "server/net/session.hpp"
 
 namespace tautline::net {
@@ -29,6 +30,7 @@ public:
 private:
     struct Port {
         asio::ip::udp::socket socket;
+        bool takes_bursts = false;
         std::array<char, limits::max_datagram_bytes + 1> incoming{};  ///< The spare byte shows up one too long.
     };
 
@@ -36,13 +38,16 @@ private:
     void answer(std::string_view bytes, const UdpAddress& from);
     void schedule_turn();
     void take_turn();
-    void send_when_possible(std::string datagram, const UdpAddress& to);
+    void take_from(SessionId id);
+    bool send_bursts();
 
     std::vector<Port> ports_;
     FindSession find_session_;
     std::deque<SessionId> turns_;  ///< Each session at most once.
     std::unordered_set<SessionId> waiting_;
     bool sending_ = false;
+    std::deque<Burst> bursts_;  ///< One session's turn, until the socket has taken it.
+    UdpAddress destination_;
 };
 
 }  // namespace tautline::net

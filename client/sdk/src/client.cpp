@@ -31,6 +31,10 @@ ConnectionStatus Client::status() const {
     return inside_->read([](const ClientSession& session) { return session.status(); });
 }
 
+std::uint64_t Client::snapshots_received() const {
+    return inside_->read([](const ClientSession& session) { return session.replica().snapshots_received(); });
+}
+
 Snapshot Client::state() {
     return inside_->answer(inside_->send([](Commands& commands) { return commands.get_state(); }));
 }

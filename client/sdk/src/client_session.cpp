@@ -13,7 +13,7 @@
 namespace tautline {
 namespace {
 
-constexpr std::chrono::milliseconds ping_interval{500};
+constexpr std::chrono::milliseconds ping_interval{1000};
 constexpr std::chrono::milliseconds repeat_interval{50};  // For commands by UDP; a quarter of TCP's shortest.
 constexpr Duration first_redial_wait = std::chrono::milliseconds(100);  // Doubles with each failure.
 constexpr Duration max_redial_wait = std::chrono::seconds(2);

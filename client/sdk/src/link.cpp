@@ -16,8 +16,8 @@
 #include <asio/write.hpp>
 
 #include "client/sdk/src/bounded.hpp"
+#include "client/sdk/src/burst_reader.hpp"
 #include "client/sdk/src/carrier.hpp"
-#include "common/limits.hpp"
 
 namespace tautline {
 namespace {
@@ -26,7 +26,7 @@ using asio::ip::tcp;
 using asio::ip::udp;
 
 constexpr std::size_t read_bytes = 64 * 1024;
-constexpr int datagrams_per_wake = 64;
+constexpr int bursts_per_wake = 64;
 
 // The system waits ever longer between its own tries, so a fresh one finds a restored network sooner.
 constexpr std::chrono::seconds redial_timeout{4};
@@ -192,23 +192,22 @@ private:
             if (error) return;
             udp_.non_blocking(true, error);
             udp_.set_option(udp::socket::receive_buffer_size(udp_receive_buffer_bytes), error);
+            ask_for_bursts(udp_.native_handle());
             receive_datagrams();
         }
         udp_.send_to(asio::buffer(datagram), udp_server_, 0, error);
     }
 
     void receive_datagrams() {
-        auto received = [this, self = shared_from_this()](std::error_code error, std::size_t size) {
-            drive([&](ClientSession& session, Time now) {
-                for (int count = 1; !error; ++count) {
-                    carrier_.receive(session, Packet::Kind::datagram, {datagram_.data(), size}, now);
-                    if (count == datagrams_per_wake) break;
-                    size = udp_.receive(asio::buffer(datagram_), 0, error);
-                }
+        udp_.async_wait(udp::socket::wait_read, [this, self = shared_from_this()](std::error_code) {
+            drive([this](ClientSession& session, Time now) {
+                const std::function<void(std::string_view)> take = [&](std::string_view datagram) {
+                    carrier_.receive(session, Packet::Kind::datagram, datagram, now);
+                };
+                for (int count = 0; count < bursts_per_wake && read_burst(udp_.native_handle(), take);) ++count;
             });
             if (!closed_) receive_datagrams();
-        };
-        udp_.async_receive(asio::buffer(datagram_), received);
+        });
     }
 
     /// A timer that fires early does no harm, so it is moved only to bring it forward.
@@ -246,7 +245,6 @@ private:
     std::vector<tcp::endpoint> endpoints_;
     udp::endpoint udp_server_;
     std::array<char, read_bytes> incoming_{};
-    std::array<char, limits::max_datagram_bytes + 1> datagram_{};  ///< The spare byte shows up one too long.
     std::string writing_;
     std::string unwritten_;  ///< What a simulated link let out during a write.
     bool refused_ = false;

@@ -44,7 +44,9 @@ void UdpRoute::hear_answer(const v1::ProbeAnswer& answer, Time now) {
 
 void UdpRoute::hear_whole_snapshot(Time now) {
     last_whole_snapshot_ = now;
-    if (in_use_ && now - in_use_since_ > max_rest) rest_ = first_rest;
+    if (!in_use_) return;
+    next_probe_ = now + keep_alive_interval;  // While snapshots come, their acknowledgements hold the path open.
+    if (now - in_use_since_ > max_rest) rest_ = first_rest;
 }
 
 void UdpRoute::advance(Time now) {
