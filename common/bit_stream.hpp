@@ -77,12 +77,16 @@ public:
         return bits;
     }
 
+    /// The next bits that have been taken in, with zeros past the end.
+    [[nodiscard]] std::uint64_t peek(unsigned count) const { return buffer_ >> (64 - count); }
+
+    /// Takes in at least 56 bits if there are that many. It spares the next reads a branch that is hard to predict.
+    void top_up() { refill(0); }
+
     std::uint64_t read_code(unsigned order) {
-        constexpr unsigned usual_bits = 24;
-        if (count_ < usual_bits) refill(0);
         // The leading zeros add nothing to the number, so a code that is all here is read in one go.
         const unsigned bits = 2 * static_cast<unsigned>(std::countl_zero(buffer_)) + order + 1;
-        const std::uint64_t digits = bits <= std::min(count_, max_number_bits) ? read(bits) : read_long_code(order);
+        const std::uint64_t digits = bits <= count_ && bits <= max_number_bits ? read(bits) : read_long_code(order);
         return digits - (std::uint64_t{1} << order);
     }
 

@@ -55,7 +55,7 @@ public:
     }
 
     [[nodiscard]] std::int64_t velocity(const RoundedMotion& earlier, std::size_t axis, bool flown) const {
-        return earlier[2 + axis] + (flown ? fall_[axis] : 0);
+        return earlier[2 + axis] + fall_[axis] * static_cast<std::int64_t>(flown);
     }
 
     /// From the mean of its velocities then and now, which is exact in flight and halves the miss after an impact.
@@ -150,21 +150,33 @@ bool write_entry(const Entry& entry, Orders orders, BitWriter& writer) {
     return true;
 }
 
-RoundedMotion read_motion(const Predictor& predictor, std::size_t index, bool flown, Orders orders, BitReader& reader) {
-    const RoundedMotion earlier = predictor.earlier(index);
-    const unsigned position_order = flown ? 0 : orders[0];
-    const unsigned velocity_order = flown ? 0 : orders[1];
-    const std::int64_t x_residual = unzigzag(reader.read_code(position_order));
-    const std::int64_t y_residual = unzigzag(reader.read_code(position_order));
-    const std::int64_t vx = unzigzag(reader.read_code(velocity_order)) + predictor.velocity(earlier, 0, flown);
-    const std::int64_t vy = unzigzag(reader.read_code(velocity_order)) + predictor.velocity(earlier, 1, flown);
-    const std::int64_t x = x_residual + predictor.position(earlier, 0, vx);
-    const std::int64_t y = y_residual + predictor.position(earlier, 1, vy);
-    const auto is_wild = [](std::int64_t value) { return value < -max_motion || value > max_motion; };
-    if (is_wild(x) || is_wild(y) || is_wild(vx) || is_wild(vy)) {
-        throw ProtocolError("a snapshot holds a number that is out of range");
+enum class Fate : std::uint8_t { moved, flew, stayed };
+
+/// Fills `motions` with residuals. Reading and predicting are kept apart, so that each runs at its own full speed.
+std::vector<Fate> read_residuals(std::string_view bits, Orders orders, std::vector<RoundedMotion>& motions) {
+    std::vector<Fate> fates(motions.size(), Fate::stayed);
+    BitReader reader(bits);
+    for (std::size_t index = 0; index < motions.size();) {
+        reader.top_up();
+        const std::uint64_t mark = reader.peek(stayed.count);
+        if (mark == stayed.bits) {
+            reader.read(stayed.count);
+            index += reader.read_code(0) + 1;
+            if (index > motions.size()) throw ProtocolError("a snapshot's part holds more bodies than it says");
+            continue;
+        }
+        const unsigned flown = mark == flew.bits ? 1 : 0;
+        reader.read(moved.count + flown);
+        const unsigned unless_flown = flown - 1;
+        RoundedMotion& residuals = motions[index];
+        residuals[0] = unzigzag(reader.read_code(orders[0] & unless_flown));
+        residuals[1] = unzigzag(reader.read_code(orders[0] & unless_flown));
+        reader.top_up();
+        residuals[2] = unzigzag(reader.read_code(orders[1] & unless_flown));
+        residuals[3] = unzigzag(reader.read_code(orders[1] & unless_flown));
+        fates[index++] = static_cast<Fate>(flown);
     }
-    return {x, y, vx, vy};
+    return fates;
 }
 
 }  // namespace
@@ -215,20 +227,24 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
     const Orders orders{run.position_order(), run.velocity_order()};
     if (std::ranges::max(orders) > max_order) throw ProtocolError("a snapshot's codes are of too high an order");
     const Predictor predictor(snapshot, baseline);
-    BitReader reader(run.bits());
-    std::vector<RoundedMotion> motions;
-    motions.reserve(run.count());
+    std::vector<RoundedMotion> motions(run.count());
+    const std::vector<Fate> fates = read_residuals(run.bits(), orders, motions);
 
-    while (motions.size() < run.count()) {
-        const bool has_moved = reader.read(1) == 0;
-        if (has_moved || reader.read(1) == 0) {
-            motions.push_back(read_motion(predictor, first + motions.size(), !has_moved, orders, reader));
-        } else {
-            const std::uint64_t end = motions.size() + reader.read_code(0) + 1;
-            if (end > run.count()) throw ProtocolError("a snapshot's part holds more bodies than it says");
-            while (motions.size() < end) motions.push_back(predictor.earlier(first + motions.size()));
+    bool in_range = true;
+    for (std::size_t index = 0; index < motions.size(); ++index) {
+        const RoundedMotion earlier = predictor.earlier(first + index);
+        RoundedMotion& motion = motions[index];
+        if (fates[index] == Fate::stayed) {
+            motion = earlier;
+            continue;
         }
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            motion[2 + axis] += predictor.velocity(earlier, axis, fates[index] == Fate::flew);
+            motion[axis] += predictor.position(earlier, axis, motion[2 + axis]);
+        }
+        for (const std::int64_t value : motion) in_range &= static_cast<std::uint64_t>(value + max_motion) <= 2 * max_motion;
     }
+    if (!in_range) throw ProtocolError("a snapshot holds a number that is out of range");
     return motions;
 }
 

@@ -12,7 +12,6 @@ namespace tautline {
 namespace {
 
 constexpr std::size_t clear_bytes = datagram_header_bytes - datagram_tag_bytes;
-constexpr std::size_t counter_bytes = 8;  // The last of the clear ones.
 constexpr std::size_t nonce_bytes = 12;
 
 const unsigned char* unsigned_bytes(std::string_view bytes) {
@@ -23,7 +22,7 @@ const unsigned char* unsigned_bytes(std::string_view bytes) {
 bool transform(EVP_CIPHER_CTX* cipher, std::string_view datagram, std::string_view input, char* output) {
     constexpr int same_direction = -1;
     std::array<unsigned char, nonce_bytes> nonce{};
-    std::ranges::copy(datagram.substr(clear_bytes - counter_bytes, counter_bytes), nonce.end() - counter_bytes);
+    std::ranges::copy(datagram.substr(clear_bytes - datagram_counter_bytes, datagram_counter_bytes), nonce.end() - datagram_counter_bytes);
     int size = 0;
     return EVP_CipherInit_ex(cipher, nullptr, nullptr, nullptr, nonce.data(), same_direction) == 1 &&
            EVP_CipherUpdate(cipher, nullptr, &size, unsigned_bytes(datagram), clear_bytes) == 1 &&
@@ -58,13 +57,20 @@ DatagramSeal::Cipher DatagramSeal::make_cipher(std::string_view key, bool encryp
 }
 
 std::string DatagramSeal::seal(std::string_view message) {
-    std::string datagram = write_datagram({session_, message, next_counter_++});
-    char* body = datagram.data() + clear_bytes;
-    if (!transform(sending_.get(), datagram, message, body) || !finish(sending_.get()) ||
+    std::string datagram;
+    seal_onto(datagram, message);
+    return datagram;
+}
+
+void DatagramSeal::seal_onto(std::string& out, std::string_view message) {
+    const std::size_t start = out.size();
+    begin_datagram(out, session_, next_counter_++);
+    out.resize(start + datagram_header_bytes + message.size());
+    char* body = out.data() + start + clear_bytes;
+    if (!transform(sending_.get(), std::string_view(out).substr(start), message, body) || !finish(sending_.get()) ||
         EVP_CIPHER_CTX_ctrl(sending_.get(), EVP_CTRL_AEAD_GET_TAG, datagram_tag_bytes, body + message.size()) != 1) {
         throw std::runtime_error("OpenSSL cannot seal a datagram");
     }
-    return datagram;
 }
 
 std::optional<std::string> DatagramSeal::open(std::string_view datagram) {

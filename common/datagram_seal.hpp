@@ -25,6 +25,7 @@ public:
 
     /// The result is `datagram_header_bytes` longer.
     [[nodiscard]] std::string seal(std::string_view message);
+    void seal_onto(std::string& out, std::string_view message);  ///< The same, appended.
 
     /// Empty if the datagram is damaged, forged, replayed or of another session.
     [[nodiscard]] std::optional<std::string> open(std::string_view datagram);

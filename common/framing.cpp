@@ -10,9 +10,8 @@ namespace {
 
 constexpr std::size_t length_bytes = 4;
 constexpr std::size_t session_id_bytes = 8;
-constexpr std::size_t counter_bytes = 8;
 constexpr char sealed_format = 1;  // DATAGRAM_FORMAT_SEALED
-static_assert(datagram_header_bytes == 1 + session_id_bytes + counter_bytes + datagram_tag_bytes);
+static_assert(datagram_header_bytes == 1 + session_id_bytes + datagram_counter_bytes + datagram_tag_bytes);
 
 void append_big_endian(std::string& out, std::uint64_t value, std::size_t bytes) {
     while (bytes-- > 0) out += static_cast<char>(value >> (8 * bytes));
@@ -50,23 +49,18 @@ std::optional<std::string_view> FrameReader::next() {
     return rest.substr(length_bytes, length);
 }
 
-std::string write_datagram(const Datagram& datagram) {
-    std::string bytes;
-    bytes.reserve(datagram_header_bytes + datagram.message.size());
-    bytes += sealed_format;
-    append_big_endian(bytes, number(datagram.session), session_id_bytes);
-    append_big_endian(bytes, datagram.counter, counter_bytes);
-    bytes += datagram.message;
-    bytes.append(datagram_tag_bytes, '\0');
-    return bytes;
+void begin_datagram(std::string& out, SessionId session, std::uint64_t counter) {
+    out += sealed_format;
+    append_big_endian(out, number(session), session_id_bytes);
+    append_big_endian(out, counter, datagram_counter_bytes);
 }
 
 std::optional<Datagram> read_datagram(std::string_view bytes) {
     if (bytes.size() < datagram_header_bytes || bytes.size() > limits::max_datagram_bytes) return std::nullopt;
     if (bytes.front() != sealed_format) return std::nullopt;
     return Datagram{.session = SessionId{read_big_endian(bytes.substr(1, session_id_bytes))},
-                    .message = bytes.substr(1 + session_id_bytes + counter_bytes, bytes.size() - datagram_header_bytes),
-                    .counter = read_big_endian(bytes.substr(1 + session_id_bytes, counter_bytes))};
+                    .message = bytes.substr(1 + session_id_bytes + datagram_counter_bytes, bytes.size() - datagram_header_bytes),
+                    .counter = read_big_endian(bytes.substr(1 + session_id_bytes, datagram_counter_bytes))};
 }
 
 }  // namespace tautline

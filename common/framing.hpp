@@ -42,8 +42,10 @@ struct Datagram {
     std::uint64_t counter = 0;
 };
 
-/// Lays a datagram out with a blank tag, for a DatagramSeal to encrypt in place.
-[[nodiscard]] std::string write_datagram(const Datagram& datagram);
+constexpr std::size_t datagram_counter_bytes = 8;  ///< The last before the message.
+
+/// Appends all that comes before a datagram's message.
+void begin_datagram(std::string& out, SessionId session, std::uint64_t counter);
 
 /// The message is still encrypted, and nothing is vouched for. Empty if it is too short, too long or of another format.
 [[nodiscard]] std::optional<Datagram> read_datagram(std::string_view bytes);

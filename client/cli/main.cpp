@@ -131,6 +131,7 @@ void add_swarm(CLI::App& program) {
         ->check(number_between(min_swarm_seconds, max_seconds));
     verb.callback([dial, options] {
         const std::vector<NetworkThread> threads(std::max(std::thread::hardware_concurrency(), 1U));
+        dial->options.history_bytes = 0;  // Just what drawing would need.
         std::atomic<std::size_t> joined = 0;
         const auto join = [&] {
             Dial own = *dial;

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <numeric>
 
 namespace tautline::net {
 namespace {
@@ -94,26 +95,29 @@ bool write_datagram_to(int socket, std::string_view datagram, const UdpAddress& 
     return send_to(socket, datagram, to, 0) != EAGAIN;
 }
 
-bool Burst::add(std::string_view datagram) {
-    if (bytes.empty()) datagram_bytes = datagram.size();
-    if (datagram.size() > datagram_bytes || bytes.size() % datagram_bytes != 0) return false;
-    bytes += datagram;
-    return true;
-}
-
 bool can_write_bursts(int socket) {
     const int off = 0;
     return setsockopt(socket, IPPROTO_UDP, UDP_SEGMENT, &off, sizeof off) == 0;
 }
 
 bool write_burst_to(int socket, Burst& burst, const UdpAddress& to, bool at_once) {
-    if (at_once && burst.bytes.size() > burst.datagram_bytes) {
-        const int error = send_to(socket, burst.bytes, to, static_cast<std::uint16_t>(burst.datagram_bytes));
+    std::vector<std::size_t>& sizes = burst.sizes;
+    while (!sizes.empty()) {
+        // Only the last of a run may be shorter than the first.
+        const std::size_t size = sizes.front();
+        auto end = sizes.begin() + 1;
+        while (at_once && end != sizes.end() && end[-1] == size && *end <= size) ++end;
+        const auto segment_bytes = static_cast<std::uint16_t>(end - sizes.begin() > 1 ? size : 0);
+        const std::size_t bytes = std::accumulate(sizes.begin(), end, std::size_t{0});
+
+        const int error = send_to(socket, std::string_view(burst.bytes).substr(0, bytes), to, segment_bytes);
         if (error == EAGAIN) return false;
-        if (error == 0) burst.bytes.clear();  // Some routes refuse a burst, and take its datagrams one by one.
-    }
-    for (; !burst.bytes.empty(); burst.bytes.erase(0, burst.datagram_bytes)) {
-        if (!write_datagram_to(socket, std::string_view(burst.bytes).substr(0, burst.datagram_bytes), to)) return false;
+        if (error != 0 && segment_bytes > 0) {
+            at_once = false;  // Some routes refuse a run, and take its datagrams one by one.
+            continue;
+        }
+        burst.bytes.erase(0, bytes);
+        sizes.erase(sizes.begin(), end);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/net/udp_path.hpp"
 
@@ -20,15 +21,13 @@ void ask_for_local_addresses(int socket, bool is_ipv6);
 /// False if the socket has no room just now. Any other failure is a loss, which clients expect.
 bool write_datagram_to(int socket, std::string_view datagram, const UdpAddress& to);
 
-/// Datagrams for one address, back to back. All but the last have one size, so the system can cut them apart itself.
+/// Datagrams for one address, back to back.
 struct Burst {
     std::string bytes;
-    std::size_t datagram_bytes = 0;
-
-    /// False, with nothing added, if it would break that rule.
-    bool add(std::string_view datagram);
+    std::vector<std::size_t> sizes;
 };
 
+/// Whether the system can take a run of datagrams of one size in one call, and cut it apart itself.
 [[nodiscard]] bool can_write_bursts(int socket);
 
 /// Takes what it has sent out of `burst`, and returns as above. `at_once` is for a socket that `can_write_bursts`.

@@ -9,8 +9,8 @@
 
 namespace tautline::net {
 
-std::string Outflow::Batch::take() {
-    std::string message = (*messages)[(start + taken++) % messages->size()];
+std::shared_ptr<const std::string> Outflow::Batch::take() {
+    std::shared_ptr<const std::string> message(messages, &(*messages)[(start + taken++) % messages->size()]);
     if (taken == messages->size()) *this = {};
     return message;
 }
@@ -70,12 +70,12 @@ void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure)
 }
 
 std::string Outflow::take_message() {
-    std::string message = stream_.front().take();
+    std::string message = *stream_.front().take();
     if (!stream_.front().messages) stream_.pop_front();
     return message;
 }
 
-std::string Outflow::take_datagram() {
+std::shared_ptr<const std::string> Outflow::take_datagram() {
     if (!datagrams_.messages) {
         // A full buffer drops the end of a burst. Steps of the golden ratio spread that loss evenly over the bodies.
         burst_start_ = std::fmod(burst_start_ + std::numbers::phi, 1.0);

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] bool has_datagram() const { return datagrams_.messages || next_datagrams_; }
 
     /// The next message for UDP. Call when `has_datagram`.
-    [[nodiscard]] std::string take_datagram();
+    [[nodiscard]] std::shared_ptr<const std::string> take_datagram();
 
     void drop_datagrams();
 
@@ -54,7 +54,7 @@ private:
         std::size_t taken = 0;
 
         /// Lets go of `messages` with the last one.
-        std::string take();
+        std::shared_ptr<const std::string> take();
     };
 
     void queue_structure(const std::shared_ptr<const Structure>& structure);

@@ -224,6 +224,12 @@ std::optional<std::string> Session::take_reply() {
     return outflow_.take_message();
 }
 
-std::string Session::take_datagram() { return seal_->seal(outflow_.take_datagram()); }
+void Session::take_datagram_onto(std::string& out) { seal_->seal_onto(out, *outflow_.take_datagram()); }
+
+std::string Session::take_datagram() {
+    std::string datagram;
+    take_datagram_onto(datagram);
+    return datagram;
+}
 
 }  // namespace tautline::net

@@ -62,6 +62,7 @@ public:
 
     /// `take_outgoing` is what turns to the feed, so call that first.
     [[nodiscard]] bool has_datagram() const { return outflow_.has_datagram(); }
+    void take_datagram_onto(std::string& out);
     [[nodiscard]] std::string take_datagram();
     [[nodiscard]] const UdpAddress* udp_address() const { return udp_path_.proven(); }
 

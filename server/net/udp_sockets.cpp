@@ -1,8 +1,13 @@
 #include "server/net/udp_sockets.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <utility>
 
 #include <asio/post.hpp>
+
+#include "server/net/listen_error.hpp"
 
 namespace tautline::net {
 namespace {
@@ -15,39 +20,70 @@ constexpr int sessions_per_turn = 32;  // After which replies and other sockets 
 // A thousand clients all acknowledge a snapshot while it is still being sent. The system may grant less.
 constexpr int receive_buffer_bytes = 4 * 1024 * 1024;
 
+// Nothing that comes by UDP is urgent to within this, and waking costs more than reading does.
+constexpr std::chrono::milliseconds rest_after_reading{8};
+
+/// Lends Asio the socket until it is ready.
+template <class Handler>
+void wait_on(int socket, asio::posix::stream_descriptor& waiter, asio::posix::descriptor_base::wait_type kind,
+             Handler handler) {
+    waiter.assign(socket);
+    waiter.async_wait(kind, [&waiter, handler](std::error_code) {
+        if (!waiter.is_open()) return;
+        waiter.release();
+        handler();
+    });
+}
+
 }  // namespace
+
+UdpSockets::Port::Port(udp::socket socket)
+    : reader(socket.get_executor()), writer(socket.get_executor()), rest(socket.get_executor()) {
+    const asio::ip::address address = socket.local_endpoint().address();
+    if (address.is_unspecified()) ask_for_local_addresses(socket.native_handle(), address.is_v6());
+    std::error_code ignored;
+    socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), ignored);
+    takes_bursts = can_write_bursts(socket.native_handle());
+    writing = fcntl(socket.native_handle(), F_DUPFD_CLOEXEC, 0);
+    if (writing < 0) throw ListenError("cannot listen for UDP: " + std::generic_category().message(errno));
+    reading = socket.release();
+}
+
+void UdpSockets::Port::close() {
+    if (reading < 0) return;
+    reader.release();
+    writer.release();
+    ::close(std::exchange(reading, -1));
+    ::close(std::exchange(writing, -1));
+}
 
 UdpSockets::UdpSockets(std::vector<udp::socket> sockets, FindSession find_session)
     : find_session_(std::move(find_session)) {
     for (udp::socket& socket : sockets) {
-        const asio::ip::address address = socket.local_endpoint().address();
-        if (address.is_unspecified()) ask_for_local_addresses(socket.native_handle(), address.is_v6());
-        std::error_code ignored;
-        socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), ignored);
-        const bool takes_bursts = can_write_bursts(socket.native_handle());
-        ports_.push_back({std::move(socket), takes_bursts});
-    }
-    for (std::size_t index = 0; index < ports_.size(); ++index) {
-        asio::post(ports_[index].socket.get_executor(), [this, index] { receive(index); });
+        const std::size_t index = ports_.size();
+        asio::post(ports_.emplace_back(std::move(socket)).rest.get_executor(), [this, index] { receive(index); });
     }
 }
 
 void UdpSockets::close() {
-    for (Port& port : ports_) port.socket.close();
+    for (Port& port : ports_) port.close();
 }
 
 void UdpSockets::receive(std::size_t index) {
     Port& port = ports_[index];
-    if (!port.socket.is_open()) return;
+    if (port.reading < 0) return;
+    const auto again = [this, index](auto&&...) { receive(index); };
     UdpAddress from{index};
-    for (int count = 0; count < datagrams_per_turn; ++count) {
-        const std::optional<std::string_view> bytes =
-            read_datagram_from(port.socket.native_handle(), port.incoming, from);
-        if (!bytes)
-            return port.socket.async_wait(udp::socket::wait_read, [this, index](std::error_code) { receive(index); });
+    int count = 0;
+    for (; count < datagrams_per_turn; ++count) {
+        const std::optional<std::string_view> bytes = read_datagram_from(port.reading, incoming_, from);
+        if (!bytes) break;
         answer(*bytes, from);
     }
-    asio::post(port.socket.get_executor(), [this, index] { receive(index); });
+    if (count == 0) return wait_on(port.reading, port.reader, asio::posix::descriptor_base::wait_read, again);
+    if (count == datagrams_per_turn) return asio::post(port.rest.get_executor(), [again] { again(); });
+    port.rest.expires_after(rest_after_reading);
+    port.rest.async_wait(again);
 }
 
 void UdpSockets::answer(std::string_view bytes, const UdpAddress& from) {
@@ -55,7 +91,7 @@ void UdpSockets::answer(std::string_view bytes, const UdpAddress& from) {
     Session* session = datagram ? find_session_(datagram->session) : nullptr;
     if (session == nullptr) return;
     if (const std::optional<std::string> reply = session->receive_datagram(bytes, from)) {
-        write_datagram_to(ports_[from.socket].socket.native_handle(), *reply, from);  // If lost, the client asks again.
+        write_datagram_to(ports_[from.socket].writing, *reply, from);  // If lost, the client asks again.
     }
 }
 
@@ -67,11 +103,15 @@ void UdpSockets::offer(SessionId id) {
 void UdpSockets::schedule_turn() {
     if (sending_ || turns_.empty()) return;
     sending_ = true;
-    asio::post(ports_.front().socket.get_executor(), [this] { take_turn(); });
+    asio::post(ports_.front().rest.get_executor(), [this] { take_turn(); });
 }
 
 void UdpSockets::take_turn() {
-    for (int served = 0; send_bursts(); ++served) {
+    for (int served = 0;; ++served) {
+        Port& port = ports_[destination_.socket];
+        if (!write_burst_to(port.writing, burst_, destination_, port.takes_bursts)) {
+            return wait_on(port.writing, port.writer, asio::posix::descriptor_base::wait_write, [this] { take_turn(); });
+        }
         if (served == sessions_per_turn || turns_.empty()) {
             sending_ = false;
             return schedule_turn();
@@ -81,7 +121,6 @@ void UdpSockets::take_turn() {
         waiting_.erase(id);
         take_from(id);
     }
-    ports_[destination_.socket].socket.async_wait(udp::socket::wait_write, [this](std::error_code) { take_turn(); });
 }
 
 void UdpSockets::take_from(SessionId id) {
@@ -89,19 +128,11 @@ void UdpSockets::take_from(SessionId id) {
     if (session == nullptr || !session->has_datagram()) return;
     destination_ = *session->udp_address();
     for (int taken = 0; taken < datagrams_per_turn && session->has_datagram(); ++taken) {
-        const std::string datagram = session->take_datagram();
-        if (bursts_.empty() || !bursts_.back().add(datagram)) bursts_.emplace_back().add(datagram);
+        const std::size_t start = burst_.bytes.size();
+        session->take_datagram_onto(burst_.bytes);
+        burst_.sizes.push_back(burst_.bytes.size() - start);
     }
     if (session->has_datagram()) offer(id);
-}
-
-/// False if the socket has no room for them all.
-bool UdpSockets::send_bursts() {
-    Port& port = ports_[destination_.socket];
-    for (; !bursts_.empty(); bursts_.pop_front()) {
-        if (!write_burst_to(port.socket.native_handle(), bursts_.front(), destination_, port.takes_bursts)) return false;
-    }
-    return true;
 }
 
 }  // namespace tautline::net

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <asio/ip/udp.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/steady_timer.hpp>
 
 #include "common/limits.hpp"
 #include "server/net/datagram_io.hpp"
@@ -28,10 +30,21 @@ public:
     void close();
 
 private:
+    /// Asio wakes for every datagram that comes to a socket that it has, so it gets one only while we wait on it.
     struct Port {
-        asio::ip::udp::socket socket;
+        explicit Port(asio::ip::udp::socket socket);
+        Port(const Port&) = delete;
+        Port& operator=(const Port&) = delete;
+        ~Port() { close(); }
+
+        void close();
+
+        asio::posix::stream_descriptor reader;
+        asio::posix::stream_descriptor writer;
+        asio::steady_timer rest;
+        int reading = -1;  ///< The socket. The next is a duplicate, since Asio takes a descriptor only once.
+        int writing = -1;
         bool takes_bursts = false;
-        std::array<char, limits::max_datagram_bytes + 1> incoming{};  ///< The spare byte shows up one too long.
     };
 
     void receive(std::size_t index);
@@ -39,14 +52,14 @@ private:
     void schedule_turn();
     void take_turn();
     void take_from(SessionId id);
-    bool send_bursts();
 
-    std::vector<Port> ports_;
+    std::deque<Port> ports_;
+    std::array<char, limits::max_datagram_bytes + 1> incoming_{};  ///< The spare byte shows up one too long.
     FindSession find_session_;
     std::deque<SessionId> turns_;  ///< Each session at most once.
     std::unordered_set<SessionId> waiting_;
     bool sending_ = false;
-    std::deque<Burst> bursts_;  ///< One session's turn, until the socket has taken it.
+    Burst burst_;  ///< One session's turn, until the socket has taken it.
     UdpAddress destination_;
 };
 

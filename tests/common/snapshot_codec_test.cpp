@@ -19,7 +19,7 @@ TEST(SnapshotCodec, FitsDatagramsWithTheLargestIdsAndCounters) {
         Snapshot snapshot = falling_snapshot(structure, huge - 1);
         snapshot.epoch = huge;
         for (const std::string& part : encode_snapshot(snapshot, SnapshotUse::stream)) {
-            ASSERT_LE(write_datagram({SessionId{1}, part}).size(), 1200);
+            ASSERT_LE(datagram_header_bytes + part.size(), 1200);
         }
     }
 }

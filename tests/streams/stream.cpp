@@ -43,7 +43,7 @@ void Stream::serve() {
     outflow_.queue_latest(by_udp);
     while (!outflow_.idle()) deliver(outflow_.take_message());
     while (outflow_.has_datagram()) {
-        std::string bytes = outflow_.take_datagram();
+        std::string bytes = *outflow_.take_datagram();
         const std::size_t size = bytes.size() + datagram_header_bytes;
         bytes_sent += size;
         link_free_at_ = std::max(link_free_at_, now_) + static_cast<double>(size) / weather.bytes_per_second;

@@ -55,6 +55,7 @@ ClientSession::ClientSession(std::string server, const ClientOptions& options)
     : server_(std::move(server)),
       transport_(options.transport),
       snapshots_(options.snapshots),
+      history_bytes_(options.history_bytes),
       reconnect_limit_(bounded(options.reconnect_limit)),
       password_(options.password) {
     validate_password(password_);
@@ -148,7 +149,7 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
 
 void ClientSession::take_place(const v1::Welcome& welcome) {
     if (!replica_) {
-        replica_.emplace(welcome.snapshot_rate());
+        replica_.emplace(welcome.snapshot_rate(), history_bytes_);
         commands_.emplace(welcome);
     } else if (!resume_token_.empty() && welcome.player_id() == status_.player) {
         replica_->restart(welcome.snapshot_rate());

@@ -82,6 +82,7 @@ private:
     std::string server_;
     Transport transport_;
     SnapshotForm snapshots_;
+    std::size_t history_bytes_;
     Duration reconnect_limit_;
     std::string password_;
     ConnectionStatus status_;

@@ -108,7 +108,7 @@ void Replica::end_snapshot(Time now) {
     if (whole && !std::exchange(current_, true)) timeline_ = {};
     const bool same_epoch = !timeline_.empty() && timeline_.newest().epoch == snapshot.epoch;
     const bool added =
-        current_ && timeline_.add(std::move(snapshot), whole ? std::vector<bool>{} : arriving_->received());
+        current_ && timeline_.add(std::move(snapshot), whole ? std::vector<bool>{} : arriving_->received(), history_bytes_);
     arriving_.reset();
     if (!added) return;
 

@@ -17,7 +17,8 @@ namespace tautline {
 /// The client's copy of the world, built from the parts that arrive. Bad parts throw ProtocolError.
 class Replica {
 public:
-    explicit Replica(double snapshot_rate) : snapshot_interval_(1 / snapshot_rate) {}
+    explicit Replica(double snapshot_rate, std::size_t history_bytes = SIZE_MAX)
+        : snapshot_interval_(1 / snapshot_rate), history_bytes_(history_bytes) {}
 
     void add(const v1::StructurePart& part, Time now);
 
@@ -59,6 +60,7 @@ private:
     void note_heard(std::uint64_t sequence, Time now);
 
     double snapshot_interval_;
+    std::size_t history_bytes_;
     bool current_ = false;
     std::uint64_t snapshots_received_ = 0;
     StructureDecoder structure_decoder_;

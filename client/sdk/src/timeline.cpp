@@ -9,7 +9,7 @@
 namespace tautline {
 namespace {
 
-// Past this size only what drawing may need is kept, so that a thousand bots fit in one process.
+// Past this size only what drawing may need is kept.
 constexpr std::size_t modest_bytes = 1024 * 1024;
 constexpr double useful_past = 1.5;  // s
 
@@ -44,7 +44,7 @@ std::size_t bytes_of(const Structure& structure) {
 
 }  // namespace
 
-bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received) {
+bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes) {
     Frame frame{.snapshot = std::move(snapshot)};
     const bool continues = !empty() && newest().epoch == frame.snapshot.epoch && newest().time <= frame.snapshot.time;
     if (!received.empty() && !(continues && fill_gaps(frame, received))) return false;
@@ -59,7 +59,7 @@ bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received) {
 
     const auto has_too_much = [&] {
         const bool oldest_is_stale = newest().time - frames_.front()->snapshot.time > useful_past;
-        return bytes_ > (oldest_is_stale ? modest_bytes : max_bytes) && frames_.size() > min_snapshots;
+        return bytes_ > (oldest_is_stale ? std::min(modest_bytes, max_bytes) : max_bytes) && frames_.size() > min_snapshots;
     };
     while (frames_.size() > max_snapshots || has_too_much()) {
         bytes_ -= frames_.front()->bytes;

@@ -18,12 +18,11 @@ constexpr double max_extrapolation = 0.1;
 class Timeline {
 public:
     static constexpr std::size_t max_snapshots = 256;
-    static constexpr std::size_t max_bytes = 64 * 1024 * 1024;
     static constexpr std::size_t min_snapshots = 6;  ///< Kept whatever their size, since drawing needs them.
 
     /// Adds a snapshot newer than any before. `received` says which of its bodies arrived, and is empty if all did.
     /// False if it was dropped, because it lacks a body that is new or was placed.
-    bool add(Snapshot snapshot, const std::vector<bool>& received);
+    bool add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes = SIZE_MAX);
 
     // These need a first snapshot.
     [[nodiscard]] Snapshot sample(double time) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +30,9 @@ struct ClientOptions {
     std::chrono::milliseconds timeout{10'000};  ///< For joining, and for each call that waits.
     std::optional<NetworkThread> thread;        ///< To share one among many clients. Without it a client has its own.
     SnapshotForm snapshots = SnapshotForm::exact;
+
+    /// The most memory for past snapshots, which `sample` and `next_snapshot` draw on. Six are kept in any case.
+    std::size_t history_bytes = 64 * 1024 * 1024;
 
     /// How long to try to get a broken connection back, as the same player if the server still knows it. Commands
     /// wait meanwhile. Zero turns reconnecting off.
