@@ -12,16 +12,12 @@ namespace tautline::physics {
 template <class Item>
 class Scratch : public std::vector<Item> {
 public:
-    Scratch() { this->reserve(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)); }
+    Scratch() : Scratch(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)) {}
+    explicit Scratch(std::size_t first_room) { this->reserve(first_room); }
 
     void expect(std::size_t count) {
         if (count > this->capacity())
-            this->reserve(count + std::max(count / 16, std::min(count, first_bytes / sizeof(Item))));
-    }
-
-    /// For a list that grows an item at a time, where small steps would copy it again and again.
-    void expect_one_more() {
-        if (this->size() == this->capacity()) expect(this->size() + this->size() / 4 + 1);
+            this->reserve(count + std::max(count / 64, std::min(count, first_bytes / sizeof(Item))));
     }
 
     void resize(std::size_t count) {

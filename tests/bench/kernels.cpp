@@ -53,12 +53,10 @@ void grid_pairs(benchmark::State& state) {
     count_items(state, grid.items().size());
 }
 
-/// A row between bodies of 1 kg, or from the ground, that must keep them from closing along `normal`.
+/// A row that must keep its ends from closing along `normal`.
 void add_row(Section& section, std::uint32_t a, std::uint32_t b, Vec2 normal, double friction) {
     const RowRef row = section[section.add(a, b)];
     row.set_normal(normal);
-    row[&Batch::inverse_mass_a] = a == 0 ? 0 : 1;
-    row[&Batch::inverse_mass_b] = 1;
     row[&Batch::target] = 0;
     row[&Batch::friction] = friction;
     row.batch.near |= 1U << row.lane;
@@ -73,7 +71,7 @@ void contact_sweep(benchmark::State& state) {
     constexpr std::uint32_t depth = 40;
     const auto points = static_cast<std::uint32_t>(state.range());
     Section section;
-    section.reset(LinkKind::contact, 1, points + 1, 0);
+    section.reset(LinkKind::contact, 0);
     std::size_t rows = points;
     for (std::uint32_t point = 1; point <= points; ++point) {
         add_row(section, point % depth == 1 ? 0 : point - 1, point, {0, 1}, 0.1);
@@ -82,9 +80,11 @@ void contact_sweep(benchmark::State& state) {
         ++rows;
     }
     std::vector<Vec2> velocities(points + 1);
+    std::vector<double> inverse_masses(points + 1, 1);
+    inverse_masses[0] = 0;
     for ([[maybe_unused]] const auto iteration : state) {
         fall(velocities);
-        benchmark::DoNotOptimize(sweep_contacts(section.batches(), velocities.data()));
+        benchmark::DoNotOptimize(sweep_contacts(section.batches(), inverse_masses.data(), velocities.data()));
     }
     count_items(state, rows);
 }
@@ -94,6 +94,7 @@ void chain_solve(benchmark::State& state) {
     Rows rows;
     rows.reset(links + 1, nullptr);
     rows.allocate_points();
+    std::fill_n(rows.inverse_masses.begin() + 1, links, 1);
     rows.total_mass = links;
     rows.chains.push_back({0, links});
     for (std::uint32_t link = 0; link < links; ++link) add_row(rows.strings(), link, link + 1, {0, 1}, 0);

@@ -11,7 +11,7 @@ constexpr double min_side = 4;  // Cells.
 
 constexpr double min_cell = 1e-5;  // m; keeps cell numbers within range.
 
-constexpr std::size_t most_cells(std::size_t entries) { return 4 * entries + 16; }
+constexpr std::size_t most_cells(std::size_t entries) { return std::bit_floor(4 * entries + 16); }
 
 /// A few values spread evenly over many, from which to judge them without being misled by outliers.
 class Sample {
@@ -64,7 +64,7 @@ void lay_out(Level& level, const Reaches& reaches) {
     }
     level.by_columns = across > 1.5 * up;  // Scenes are mostly written row by row, so prefer that.
     const double least = min_side * min_side;
-    const auto most = static_cast<double>(std::bit_floor(most_cells(count)));
+    const auto most = static_cast<double>(most_cells(count));
     const double cells = std::clamp(across * up, least, most);
     level.cell_count = std::bit_ceil(static_cast<std::uint32_t>(cells));
     level.line = static_cast<std::uint32_t>(std::min({across, up, std::sqrt(cells)}));

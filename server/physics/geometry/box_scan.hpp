@@ -102,7 +102,7 @@ public:
 
 private:
     [[gnu::noinline]] void grow(std::size_t more) {
-        items_.expect(count_ + count_ / 4 + more + scan_overrun);
+        items_.expect(count_ + count_ / 8 + more + scan_overrun);
         items_.resize(room_ = items_.capacity());
     }
 

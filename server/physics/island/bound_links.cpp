@@ -44,7 +44,10 @@ void BoundLinks::begin(bool at_cap) {
     island_.for_each_active(
         [&](std::uint32_t index, Mover& mover) {
             island_.holds[index].safe_position = mover.path.position;
-            if (!mover.held()) return false;
+            if (!mover.held()) {
+                rows.sums[index] = {};
+                return false;
+            }
             expect(index, mover);
             return !mover.has_room_for(island_.steer(index));
         },
@@ -55,16 +58,16 @@ void BoundLinks::begin(bool at_cap) {
 }
 
 /// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
-/// followed it would meet impacts that never happen, whose impulses the solver could not take back.
+/// followed it would meet impacts that never happen, whose impulses the solver could not take back. So that
+/// part is withheld, and waits in `Rows::sums` for the first solve.
 inline void BoundLinks::expect(std::uint32_t index, const Mover& mover) {
     Rows& rows = island_.rows;
-    Hold& hold = island_.holds[index];
-    const Vec2 from_links = std::exchange(rows.sums[index], {}) * mover.inverse_mass;
+    const Vec2 from_links = rows.sums[index] * mover.inverse_mass;
     const Vec2 net = rows.weights[index] + from_links;
     const bool lodged = mover.strings == 0 && rows.standings[index].x >= (settings_.heap ? 1 : 2);
-    hold.withheld =
+    rows.sums[index] =
         lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
-    hold.link_acceleration = from_links - hold.withheld;
+    island_.holds[index].link_acceleration = from_links - rows.sums[index];
 }
 
 void BoundLinks::measure_walls() {
@@ -128,10 +131,10 @@ double BoundLinks::hold_positions(double& budget) {
         if (round > 0 &&
             std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
             break;
-        if (round == 0 && rows.count > rows.string_count) {
+        if (round == 0) {
             rows.for_each_region([&, half = settings_.length / 2](std::size_t region) {
                 for (const std::uint32_t index : island_.regions[region].active)
-                    rows.velocities[index] += island_.holds[index].withheld * half;
+                    rows.velocities[index] += std::exchange(rows.sums[index], {}) * half;
             });
         }
         error = solver_.solve(rows, settings_.length, budget);

@@ -27,12 +27,7 @@ void BoundLinks::add_inertia() {
     island_.for_each_active([&](std::uint32_t index, Mover& mover) {
         const double own = island_.traits(mover).inverse_mass;
         const double inertia = std::min(inertia_[index], island_.top_mass() / inertia_ratio);
-        mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
-    });
-    island_.rows.for_each_row([&](const RowRef& row, LinkKind) {
-        const Link& link = island_.links[row.link()];
-        row[&Batch::inverse_mass_a] = island_.movers[link.a].inverse_mass;
-        row[&Batch::inverse_mass_b] = island_.movers[link.b].inverse_mass;
+        island_.rows.inverse_masses[index] = mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
     });
 }
 

@@ -18,9 +18,11 @@ struct EnergyAccount {
     double debt = 0;
     double allowance = 0;
     double held_mass = 0;
+    double held_kinetic = 0;  ///< J, at the end of the frame.
 
     void operator+=(const EnergyAccount& other) {
-        *this = {gain + other.gain, debt + other.debt, allowance + other.allowance, held_mass + other.held_mass};
+        *this = {gain + other.gain, debt + other.debt, allowance + other.allowance, held_mass + other.held_mass,
+                 held_kinetic + other.held_kinetic};
     }
 
     void add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
@@ -35,6 +37,7 @@ struct EnergyAccount {
         const double fall = traits.pull * frame.duration;
         allowance += tolerance * (peak_energy(frame, body) + traits.mass * fall * fall / 2);
         held_mass += traits.mass;
+        held_kinetic += length_squared(end.velocity) / 2 * traits.mass;
         if (frame.state.remembered[body] != 0) debt += frame.state.memories[body].energy_debt;
     }
 

@@ -55,10 +55,12 @@ void EnergyLedger::settle() {
     if (account_.debt <= account_.allowance) return;
     // An island that nothing outside has pushed keeps its momentum.
     Vec2 drift;
-    if (!island_.anchored)
+    double kinetic = account_.held_kinetic;
+    if (!island_.anchored) {
         drift = weigh_held(island_, [](const Mover& mover) { return mover.path.velocity; }) / account_.held_mass;
-    const double kinetic =
-        weigh_held(island_, [&](const Mover& mover) { return length_squared(mover.path.velocity - drift) / 2; });
+        kinetic =
+            weigh_held(island_, [&](const Mover& mover) { return length_squared(mover.path.velocity - drift) / 2; });
+    }
     const double due = account_.debt - account_.allowance;
     const double scale = kinetic > due ? std::sqrt(1 - due / kinetic) : 0;
     change_held_velocities(island_, [&](Vec2 velocity) { return drift + (velocity - drift) * scale; });

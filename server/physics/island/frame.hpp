@@ -45,7 +45,6 @@ struct Outcome {
     std::vector<Motion> motions;
     std::vector<std::uint8_t> remembered;
     std::vector<BodyMemory> memories;
-    std::vector<Loads> loads;
     std::vector<StringMemory> string_memories;
 };
 
@@ -60,9 +59,7 @@ struct Frame {
     std::span<const Seat> seats;            ///< By place.
     std::span<const std::uint32_t> places;  ///< By body; kept only while a string is awake.
     bool reports_events;
-
-    /// Whether zones are being watched, which takes Waypoints.
-    [[nodiscard]] bool traces_paths() const { return reports_events && state.zones.size() > 0; }
+    bool traces_paths;  ///< Zones are being watched, which takes Waypoints.
 };
 
 /// A point on a body's path, and the acceleration with which it came there.
@@ -73,9 +70,17 @@ struct Waypoint {
     Vec2 acceleration;
 };
 
+/// A Load on its way to `State::loads`.
+struct NewLoad {
+    std::uint32_t body : 29 = 0;
+    std::uint32_t slot : 3 = 0;  ///< Past the last of the body's Loads if those were full.
+    Load load;
+};
+
 /// What stepping an island turned up, besides its Outcome.
 struct Findings {
     Scratch<Event> events;
+    Scratch<NewLoad> loads;
     Scratch<Waypoint> waypoints;        ///< Only if zones are being watched.
     Scratch<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first, with their places.
     Scratch<std::uint32_t> trespasses;  ///< What such a reach overlaps outside the island, as in `Pair::other`.

@@ -33,22 +33,20 @@ void Impacts::start() {
     wave_.clear();
     work_ = cut_work_ = 0;
     budget_ = base_budget + budget_per_link * island_.links.size();
-    const double duration = island_.frame().duration;
-    const auto foresee = [&](std::uint32_t index, bool newly_loaded) {
-        const Link& link = island_.links[index];
-        if (link.watched()) return;
-        const Parabola line = island_.settled_line_of(link);
-        if (newly_loaded) island_.check_overlap(index, line.position);
-        const double time = island_.time_to_close(link, line, duration);
-        if (time <= duration) wave_.push_back({time, index, link.stamp, 0});
-    };
     for (const Island::Region& region : std::span(island_.regions).first(island_.rows.region_count())) {
         wave_.insert(wave_.end(), region.foreseen.begin(), region.foreseen.end());
-        for (const std::uint32_t index : region.close.items()) foresee(index, true);
+        for (const std::uint32_t index : region.close.items()) {
+            if (island_.links[index].watched()) continue;
+            const Parabola line = island_.settled_line_of(island_.links[index]);
+            island_.check_overlap(index, line.position);
+            island_.foresee(index, line, wave_);
+        }
     }
-    for (auto index = static_cast<std::uint32_t>(island_.loaded_links()); index < island_.links.size(); ++index)
-        foresee(index, false);
-    queue_.start(wave_, duration);
+    for (auto index = static_cast<std::uint32_t>(island_.loaded_links()); index < island_.links.size(); ++index) {
+        const Link& link = island_.links[index];
+        if (!link.watched()) island_.foresee(index, island_.settled_line_of(link), wave_);
+    }
+    queue_.start(wave_, island_.frame().duration);
 }
 
 void Impacts::predict_watched() {

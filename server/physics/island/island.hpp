@@ -66,7 +66,6 @@ public:
     }
     [[nodiscard]] RowRef row(const Link& link) { return rows.sections()[link.section][link.row]; }
     [[nodiscard]] std::span<const BoxGrid::Entry> later_reaches() const { return later_reaches_.entries(); }
-    [[nodiscard]] bool traces_paths() const { return traces_paths_; }
     [[nodiscard]] bool is_heap() const { return held_count > 64; }
 
     // Over all the movers.
@@ -80,7 +79,7 @@ public:
     [[nodiscard]] double mass_ratio() const { return extremes_.most_inverse_mass / extremes_.least_inverse_mass; }
     [[nodiscard]] double rounding() const { return extremes_.rounding; }  ///< m: the noise in a position.
 
-    /// A number that no mover is marked with.
+    /// A number that no mover is marked with: one more than the last.
     std::uint32_t fresh_mark() { return ++last_mark_; }
 
     /// Calls `visit(index, mover)` for each mover of a region.
@@ -145,7 +144,7 @@ public:
 
     void advance(Mover& mover, double time) {
         mover.path = mover.path_from(time);
-        if (traces_paths_ && time > mover.clock) note_waypoint(mover, time);
+        if (frame_->traces_paths && time > mover.clock) note_waypoint(mover, time);
         mover.clock = time;
     }
 
@@ -237,6 +236,12 @@ public:
         return time_to_circle(line, span, link.is_string() ? -1 : 1, touch(link), horizon);
     }
 
+    /// Adds the impact, if there is one in this frame, of a link without a row whose ends are at the frame's start.
+    void foresee(std::uint32_t index, const Parabola& line, Scratch<ImpactQueue::Entry>& impacts) const {
+        const double time = time_to_close(links[index], line, frame_->duration);
+        if (time <= frame_->duration) impacts.push_back({time, index, links[index].stamp, 0});
+    }
+
     /// m/s: a bounce slower than this would be over within about a sub-step, so the link rests instead.
     /// There is no absolute threshold: with nothing pressing it shut, the slowest ball still bounces.
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const {
@@ -305,7 +310,7 @@ private:
     void join_to_thing(std::uint32_t index, std::uint32_t mover, std::uint32_t thing);
     void take_in(std::uint32_t index, Region& region, std::uint8_t section);
     [[nodiscard]] bool may_close(const Link& link) const;
-    void foresee(Region& region) const;
+    void foresee_close(Region& region) const;
     void allocate_points();
     Extremes start_hold(std::uint32_t index, Vec2 weight);
     RowRef make_row(std::uint32_t index);
@@ -334,7 +339,6 @@ private:
     std::size_t loaded_links_ = 0;
     std::size_t max_links_ = 0;
     std::uint32_t last_mark_ = 0;
-    bool traces_paths_ = false;
     bool has_points_ = false;
 };
 

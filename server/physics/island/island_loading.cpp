@@ -35,7 +35,6 @@ void Island::load(const Frame& frame, const Members& members, Workers* workers) 
     frame_ = &frame;
     id_ = members.island;
     places_ = members.places;
-    traces_paths_ = frame.traces_paths();
     now = substep_start = 0;
     substep_number = 0;
     last_mark_ = 0;
@@ -46,8 +45,8 @@ void Island::load(const Frame& frame, const Members& members, Workers* workers) 
     trespasses.clear();
     overlapping.clear();
     guests.clear();
-    later_reaches_.reset(2 * frame.awake.typical_size(), places_.size());
-    rows.reset(places_.size() + 1, traces_paths_ ? nullptr : workers);  // Waypoints go on one list.
+    later_reaches_.reset(2 * frame.awake.typical_size(), places_.size() / 4);
+    rows.reset(places_.size() + 1, frame.traces_paths ? nullptr : workers);  // Waypoints go on one list.
 
     if (regions.size() < rows.region_count()) regions.resize(rows.region_count());
     movers.resize(places_.size() + 1);
@@ -163,11 +162,11 @@ inline void Island::recall(Mover& mover, Needs& needs) const {
         join_discs(index, seats[pair.place].mover, seats[pair.other].mover);
         take_in(index, own, static_cast<std::uint8_t>(1 + region));
     }
-    foresee(own);
+    foresee_close(own);
 }
 
 /// A resisted mover has yet to be steered, and an overlap has to be noted, so those links stay in `close`.
-inline void Island::foresee(Region& region) const {
+inline void Island::foresee_close(Region& region) const {
     region.foreseen.clear();
     std::size_t kept = 0;
     for (const std::uint32_t index : region.close.items()) {
@@ -176,8 +175,8 @@ inline void Island::foresee(Region& region) const {
         const double span = shape(link).span;
         if (movers[link.a].resisted || movers[link.b].resisted || length_squared(line.position) < span * span) {
             region.close.items()[kept++] = index;
-        } else if (const double time = time_to_close(link, line, frame_->duration); time <= frame_->duration) {
-            region.foreseen.push_back({time, index, 0, 0});
+        } else {
+            foresee(index, line, region.foreseen);
         }
     }
     region.close.resize(kept);
@@ -329,6 +328,7 @@ Island::Extremes Island::start_hold(std::uint32_t index, Vec2 weight) {
     holds[index] = {.safe_position = mover.path.position};
     rows.sums[index] = {};
     rows.weights[index] = weight;
+    rows.inverse_masses[index] = mover.inverse_mass;
     rows.standings[index] = {now == 0 ? static_cast<double>(mover.supports) : 0, mover.pull};
     return {rest::noise_in(mover.path.position), mover.inverse_mass, mover.inverse_mass, mover.pull};
 }
@@ -343,8 +343,6 @@ RowRef Island::make_row(std::uint32_t index) {
     const LinkShape own = shape(link);
     row.batch.link[row.lane] = index;
     row.batch.since[row.lane] = substep_number;
-    row[&Batch::inverse_mass_a] = movers[link.a].inverse_mass;
-    row[&Batch::inverse_mass_b] = movers[link.b].inverse_mass;
     row[&Batch::friction] = stuff.friction;
     row[&Batch::span] = own.span;
     row.set(&Batch::restitution, stuff.restitution);

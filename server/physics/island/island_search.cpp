@@ -76,8 +76,7 @@ void Island::link_dormant(std::uint32_t index, const Reach& reach) {
 }
 
 std::uint32_t Island::new_link() {
-    links.expect_one_more();
-    links.emplace_back();
+    links.resize(links.size() + 1);
     return static_cast<std::uint32_t>(links.size() - 1);
 }
 

@@ -32,7 +32,7 @@ bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& ou
         ledger.settle();
         const bool shifted = island_.tangled && untangler_.run();
         pace_ = pace::next(pace_, island_.workload(), excess_);
-        const bool sleepy = store(ledger.account(), shifted, outcome);
+        const bool sleepy = store(ledger.account(), shifted, outcome, findings.loads);
 
         const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
         append(findings.events, island_.events);
@@ -79,7 +79,7 @@ bool IslandStepper::run_substeps() {
     island_.substep_start = duration;
     // With none held and no zones to cross, nothing reads the movers before they are stored.
     if (island_.held_count + 1 == island_.movers.size() ||
-        (island_.held_count == 0 && !island_.tangled && !island_.traces_paths()))
+        (island_.held_count == 0 && !island_.tangled && !island_.frame().traces_paths))
         return true;
     island_.rows.for_each_region([&](std::size_t region) {
         island_.for_each_in(region, [&](std::uint32_t, Mover& mover) { island_.advance(mover, duration); });
@@ -96,15 +96,25 @@ bool IslandStepper::raise_pace() {
 }
 
 /// Returns whether the island may go to sleep.
-bool IslandStepper::store(const EnergyAccount& account, bool shifted, Outcome& outcome) {
+bool IslandStepper::store(const EnergyAccount& account, bool shifted, Outcome& outcome, Scratch<NewLoad>& loads) {
     Rows& rows = island_.rows;
+    const std::size_t first_load = loads.size();
+    const auto start_of = [&](const Section& section) {
+        std::size_t start = first_load;
+        for (const Section* before = &rows.strings(); before != &section; ++before) start += before->loaded_contacts;
+        return start;
+    };
+    const auto store_loads_of = [&](Section& section) {
+        store_loads(section, outcome, loads.data() + start_of(section));
+    };
+    loads.resize(start_of(rows.walls()) + rows.walls().loaded_contacts);
     const std::size_t restless = rows.sum_over_regions([&](std::size_t region) {
         const std::size_t count = store_movers(region, account, shifted, outcome);
-        store_loads(rows.contacts_in(region), outcome);
+        store_loads_of(rows.contacts_in(region));
         return count;
     });
-    store_loads(rows.borders(), outcome);
-    store_loads(rows.walls(), outcome);
+    store_loads_of(rows.borders());
+    store_loads_of(rows.walls());
     rows.strings().for_each_row([&](const RowRef& row) {
         const Tether& tether = island_.tethers[row.link()];
         outcome.string_memories[tether.string] = {row[&Batch::force], tether.taut ? 1U : 0U};
@@ -130,7 +140,6 @@ bool IslandStepper::store(const EnergyAccount& account, bool shifted, Outcome& o
             prefetch(frame.layout.traits[body]);
             prefetch(frame.state.motions[body]);
             prefetch(frame.state.memories[body]);
-            prefetch(outcome.loads[body]);
         },
         [&](std::uint32_t, std::uint32_t body, const Mover& mover) {
             const double left = now - mover.clock;
@@ -162,16 +171,18 @@ inline bool IslandStepper::store_memory(const Mover& mover, const EnergyAccount&
     return still_time >= stillness::sleep_delay;
 }
 
-void IslandStepper::store_loads(Section& section, Outcome& outcome) {
+void IslandStepper::store_loads(Section& section, Outcome& outcome, NewLoad* next) {
     for (const Batch& batch : section.batches()) {
         prefetch(batch, 4);
         for (unsigned bits = batch.loaded; bits != 0; bits &= bits - 1) {
             const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
             const std::uint32_t body = island_.movers[batch.b[lane]].body;
             std::uint16_t& count = outcome.memories[body].load_count;
-            if (count == outcome.loads[body].size()) continue;
-            outcome.loads[body][count++] = {island_.links[batch.link[lane]].source,
-                                            static_cast<float>(batch.force[lane]), batch.side_force[lane]};
+            *next++ = {body,
+                       count,
+                       {island_.links[batch.link[lane]].source, static_cast<float>(batch.force[lane]),
+                        batch.side_force[lane]}};
+            if (count < std::tuple_size_v<Loads>) ++count;
         }
     }
 }

@@ -25,10 +25,10 @@ private:
     void start();
     bool run_substeps();
     bool raise_pace();
-    bool store(const EnergyAccount& account, bool shifted, Outcome& outcome);
+    bool store(const EnergyAccount& account, bool shifted, Outcome& outcome, Scratch<NewLoad>& loads);
     std::size_t store_movers(std::size_t region, const EnergyAccount& account, bool shifted, Outcome& outcome);
     bool store_memory(const Mover& mover, const EnergyAccount& account, bool shifted, Outcome& outcome);
-    void store_loads(Section& section, Outcome& outcome);
+    void store_loads(Section& section, Outcome& outcome, NewLoad* next);
 
     Island island_;
     Solver solver_;

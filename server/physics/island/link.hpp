@@ -53,9 +53,8 @@ struct alignas(64) Mover {
 };
 
 /// What is known besides of a mover that is not free.
-struct alignas(64) Hold {
+struct Hold {
     Vec2 link_acceleration;  ///< The part of its acceleration that its bound links are expected to give.
-    Vec2 withheld;           ///< What their last forces would give beyond that.
     Vec2 safe_position;      ///< The latest at which it was surely on the right side of every wall.
     Vec2 known_velocity;     ///< The solver's velocity for it, when that was last taken into account.
 };

@@ -90,7 +90,8 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             const Wide sideways = cross(gap.normal, b - a);
             const Wide whirl = kind == LinkKind::string ? sideways * sideways * weight : zero();
             const Mask loaded = row[&Batch::force] > zero();
-            const Wide pressing = Max(standing.pull_along, row[&Batch::force] * row.inverse_mass() + whirl);
+            const Wide inverse_mass = row.inverse_masses(rows.inverse_masses.data()).sum();
+            const Wide pressing = Max(standing.pull_along, row[&Batch::force] * inverse_mass + whirl);
 
             const Wide share = Max(all(rest::least_share), all(2) - all(2) * row[&Batch::restitution]);
             Wide rest = pressing * substep * share;
@@ -117,7 +118,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
                 // Sweeps that stop short let a deep heap sink. A loaded contact wins a little of that back, no faster
                 // than its own load will stop it again, nor than its ends are moving, so that a jammed heap can rest.
                 const Wide sunk = Max(Neg(floor) - all(slop_of(kind)) * size, zero());
-                const Wide fastest = Min(force * row.inverse_mass() * substep * all(0.25), speeds * all(0.5));
+                const Wide fastest = Min(force * inverse_mass * substep * all(0.25), speeds * all(0.5));
                 floor = floor + Min(sunk * all(recovery), fastest * substep);
             }
             row.set(&Batch::floor, floor);
@@ -186,15 +187,17 @@ RowReport turn_rows(Section& section, Rows& rows) {
             const Mask pushing = And(impulse > zero(), gap.distance < all(out_of_reach));
             turn = Max(turn, IfThenElseZero(pushing, Abs(cross(row.normal(), gap.normal))));
             newly_loaded = Or(newly_loaded, AndNot(row.bound(), pushing));
-            anchored =
-                Or(anchored, And(pushing, Min(row[&Batch::inverse_mass_a], row[&Batch::inverse_mass_b]) == zero()));
+            const auto ends = [&]() HWY_ATTR { return row.inverse_masses(rows.inverse_masses.data()); };
+            // Only rows with offsets can end on the ground.
+            if (section.offsets_of(batch) != nullptr)
+                anchored = Or(anchored, And(pushing, Min(ends().a, ends().b) == zero()));
 
             Mask holds = Or(pushing, share <= all(closed));
             const Mask unbound = AndNot(row.bound(), holds);
             if (any(unbound)) {
                 // A link that the solver only grazed keeps its speed, and meets it as an impact in the next sub-step.
                 const Wide speed = Neg(dot(gap.normal, row.across(rows.velocities.data())));
-                const Mask grazed = And(speed > row[&Batch::rest_speed], all(4) * impulse * row.inverse_mass() < speed);
+                const Mask grazed = And(speed > row[&Batch::rest_speed], all(4) * impulse * ends().sum() < speed);
                 holds = AndNot(And(unbound, grazed), holds);
             }
             batch.near |= row.bits(holds);
@@ -218,18 +221,20 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
     const double share = settings.length / settings.usual_length;
     const double trust = share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
     Wide shake = zero();
+    section.loaded_contacts = 0;
     for (Batch& batch : section.batches()) {
         batch.fetch_next();
         unsigned loaded_bits = 0;
         for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
             const WideRow row{batch, lane};
+            const auto inverse_mass = [&]() HWY_ATTR { return row.inverse_masses(rows.inverse_masses.data()).sum(); };
             Wide force = row[&Batch::impulse] * to_force;
             Wide side_force = row[&Batch::side_impulse] * to_force;
             if (trust < 1 || reading == Reading::shocked) {
                 const Wide before = row[&Batch::force];
                 Wide most = before + (force - before) * all(trust);
                 if (reading == Reading::shocked) {
-                    most = Min(most, all(1.5) * before + all(2) * row[&Batch::pressing] / row.inverse_mass() +
+                    most = Min(most, all(1.5) * before + all(2) * row[&Batch::pressing] / inverse_mass() +
                                          all(foothold) * force);
                 }
                 side_force = side_force * Min(most / Max(force, all(1e-200)), all(1));
@@ -238,11 +243,12 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
             row.set(&Batch::force, force);
             row.set(&Batch::side_force, IfThenElseZero(force > zero(), side_force));
             if (section.kind() == LinkKind::string)
-                shake = Max(shake, force * row[&Batch::weight] * row.inverse_mass() * row[&Batch::hub]);
+                shake = Max(shake, force * row[&Batch::weight] * inverse_mass() * row[&Batch::hub]);
             loaded_bits |= row.bits(row[&Batch::force] > zero());
         }
         batch.loaded = loaded_bits;
         if (section.kind() == LinkKind::string) continue;
+        section.loaded_contacts += static_cast<std::size_t>(std::popcount(loaded_bits));
         for (std::size_t lane = 0; lane < batch.count; ++lane) {
             const double loaded = (loaded_bits >> lane) & 1U;
             rows.standings[batch.a[lane]].x += loaded;

@@ -37,7 +37,7 @@ Tangle measure_tangle(Section& section, const Vec2* positions, double rate) {
     return {std::accumulate(squares.begin(), squares.end(), 0.0), greatest(worst), any(worst > margin)};
 }
 
-double push_rows_apart(Section& section, Vec2* positions) {
+double push_rows_apart(Section& section, const double* inverse_masses, Vec2* positions) {
     const Wide margin = all(slop_of(section.kind()) / 2);
     Wide worst = zero();
     for (Batch& batch : section.batches()) {
@@ -48,8 +48,9 @@ double push_rows_apart(Section& section, Vec2* positions) {
             const Wide2 b = row.at_b(positions);
             const WideGap gap = row.gap(section, b - a);
             const Wide share = Max(Neg(gap.distance) * row[&Batch::weight] - margin, zero());
-            const Wide2 push = gap.normal * (share / (row[&Batch::weight] * row.inverse_mass()));
-            row.put(a - push * row[&Batch::inverse_mass_a], b + push * row[&Batch::inverse_mass_b], positions);
+            const InverseMasses ends = row.inverse_masses(inverse_masses);
+            const Wide2 push = gap.normal * (share / (row[&Batch::weight] * ends.sum()));
+            row.put(a - push * ends.a, b + push * ends.b, positions);
             worst = Max(worst, share);
         }
     }
@@ -69,8 +70,8 @@ Tangle measure_tangle(Section& section, const Vec2* positions, double rate) {
     return HWY_DYNAMIC_DISPATCH(measure_tangle)(section, positions, rate);
 }
 
-double push_rows_apart(Section& section, Vec2* positions) {
-    return HWY_DYNAMIC_DISPATCH(push_rows_apart)(section, positions);
+double push_rows_apart(Section& section, const double* inverse_masses, Vec2* positions) {
+    return HWY_DYNAMIC_DISPATCH(push_rows_apart)(section, inverse_masses, positions);
 }
 
 }  // namespace tautline::physics

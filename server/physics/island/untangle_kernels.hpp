@@ -25,6 +25,6 @@ Tangle measure_tangle(Section& section, const Vec2* positions, double rate);
 
 /// Pushes each contact's ends apart in turn, along its normal as it is by then, which copes with any crowd.
 /// Returns the worst that it met, as in Tangle.
-double push_rows_apart(Section& section, Vec2* positions);
+double push_rows_apart(Section& section, const double* inverse_masses, Vec2* positions);
 
 }  // namespace tautline::physics

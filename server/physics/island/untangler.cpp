@@ -191,7 +191,8 @@ double Untangler::push_apart() {
     Rows& rows = island_.rows;
     const auto push = [&](Section& section) {
         if (section.kind() == LinkKind::wall) measure_walls();
-        return Greatest{section.kind() == LinkKind::string ? 0 : push_rows_apart(section, rows.positions.data())};
+        if (section.kind() == LinkKind::string) return Greatest{};
+        return Greatest{push_rows_apart(section, rows.inverse_masses.data(), rows.positions.data())};
     };
     return rows.sum_over_sections(push).value;
 }

@@ -48,23 +48,23 @@ void WaveSolver::solve(Island& island, std::span<Hit> hits) {
 }
 
 void WaveSolver::gather(Island& island, std::span<const Hit> hits) {
-    if (particle_of_.size() < island.movers.size()) particle_of_.resize(island.movers.size());
     problem_.particles.assign(1, {});
     problem_.rows.clear();
     movers_.assign(1, 0);
     fastest_.assign(1, 0);
-    const std::uint32_t seen = island.fresh_mark();
+    const std::uint32_t ground_mark = island.fresh_mark();  // Each particle takes the next.
     const auto enlist = [&](std::uint32_t index, double speed) {
         if (index == 0) return 0U;
         Mover& mover = island.movers[index];
-        if (std::exchange(mover.mark, seen) != seen) {
-            particle_of_[index] = static_cast<std::uint32_t>(movers_.size());
+        if (mover.mark < ground_mark) {
+            mover.mark = island.fresh_mark();
             movers_.push_back(index);
             fastest_.push_back(0);
             problem_.particles.push_back({mover.path.velocity, mover.inverse_mass});
         }
-        fastest_[particle_of_[index]] = std::max(fastest_[particle_of_[index]], speed);
-        return particle_of_[index];
+        const std::uint32_t particle = mover.mark - ground_mark;
+        fastest_[particle] = std::max(fastest_[particle], speed);
+        return particle;
     };
     for (std::uint32_t i = 0; i < hits.size(); ++i) {
         const Link& link = island.links[hits[i].link];

@@ -33,7 +33,6 @@ private:
 
     Problem problem_;                ///< A row's `source` is the index of its hit.
     Scratch<std::uint32_t> movers_;  ///< By particle.
-    Scratch<std::uint32_t> particle_of_;
     Scratch<double> fastest_;
     DisjointSets clusters_;
 };

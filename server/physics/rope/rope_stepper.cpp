@@ -84,7 +84,7 @@ bool RopeStepper::enlist(const Frame& frame, const Members& members) {
         const double cap = pace::Caps(workload_of(path, frame.duration)).strings;
         pace.substeps = static_cast<std::uint16_t>(std::min<double>(pace.substeps, cap));
         ropes_.push_back({&path, attempts_.size() - 1, waypoints_.size(), pace});
-        if (frame.traces_paths()) waypoints_.resize(waypoints_.size() + beads * pace.substeps);
+        if (frame.traces_paths) waypoints_.resize(waypoints_.size() + beads * pace.substeps);
         all_beads += beads;
     }
     return all_beads == members.places.size();
@@ -101,7 +101,7 @@ void RopeStepper::swing_together(const Frame& frame, std::span<Rope> ropes, Outc
     start_swinging(bundle_);
     for (int done = 1; done <= substeps && bundle_.failed != (1U << Bundle::width) - 1; ++done) {
         physics::swing(bundle_);
-        for (std::size_t lane = 0; lane < ropes.size() && frame.traces_paths(); ++lane)
+        for (std::size_t lane = 0; lane < ropes.size() && frame.traces_paths; ++lane)
             note_waypoints(frame, ropes[lane], lane, done < substeps ? done * bundle_.substep : frame.duration);
     }
     for (std::size_t lane = 0; lane < ropes.size(); ++lane) {

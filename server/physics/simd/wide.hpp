@@ -78,6 +78,13 @@ HWY_INLINE Ends ends_in(Vec2* points, const std::uint32_t& first) {
     return ends;
 }
 
+HWY_INLINE Wide gather(const double* numbers, const std::uint32_t& first) {
+    std::array<double, lanes> picked{};
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < lanes; ++lane) picked[lane] = numbers[(&first)[lane]];
+    return load(picked[0]);
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {

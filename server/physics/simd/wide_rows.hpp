@@ -18,6 +18,15 @@ struct WideGap {
     Wide2 line;
 };
 
+/// Of the ends of rows.
+struct InverseMasses {
+    Wide a;
+    Wide b;
+
+    /// Never zero, not even for the spare rows between two grounds.
+    [[nodiscard]] HWY_INLINE Wide sum() const { return Max(a + b, all(1 / out_of_reach)); }
+};
+
 /// As many rows of a batch as there are lanes.
 struct WideRow {
     Batch& batch;
@@ -38,8 +47,8 @@ struct WideRow {
         set(&Batch::normal_y, normal.y);
     }
 
-    [[nodiscard]] HWY_INLINE Wide inverse_mass() const {
-        return (*this)[&Batch::inverse_mass_a] + (*this)[&Batch::inverse_mass_b];
+    [[nodiscard]] HWY_INLINE InverseMasses inverse_masses(const double* by_point) const {
+        return {gather(by_point, batch.a[first]), gather(by_point, batch.b[first])};
     }
     [[nodiscard]] HWY_INLINE Mask bound() const { return mask_of(batch.bound >> first); }
     [[nodiscard]] HWY_INLINE unsigned bits(Mask mask) const { return bits_of(mask) << first; }

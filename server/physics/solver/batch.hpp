@@ -39,8 +39,6 @@ struct alignas(64) Batch {
     Indices b;
     Numbers normal_x;
     Numbers normal_y;
-    Numbers inverse_mass_a;
-    Numbers inverse_mass_b;
     Numbers target;   ///< m/s
     Numbers impulse;  ///< N s, already part of the velocities, as is `side_impulse`.
     Numbers side_impulse;

@@ -14,10 +14,11 @@ constexpr double nearly_taut = 1e-3;
 constexpr double undisturbed = 1e-6;  // A chain that was solved exactly and is still this near is left alone.
 
 /// Meets one string's demand as if it were alone, with its side damping. Returns the change, weighted.
-double relax(const RowRef& row, std::vector<Vec2>& velocities, double duration) {
+double relax(const RowRef& row, Rows& rows, double duration) {
+    std::vector<Vec2>& velocities = rows.velocities;
     const Vec2 normal = row.normal();
     const Vec2 velocity = velocities[row.b()] - velocities[row.a()];
-    const double inverse_mass = row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b];
+    const double inverse_mass = rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()];
     const double mass = 1 / inverse_mass;
     const double impulse = std::max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, velocity)) * mass, 0.0);
     const double damping = side_damping(impulse * duration * row[&Batch::weight], mass / row[&Batch::hub]);
@@ -26,8 +27,8 @@ double relax(const RowRef& row, std::vector<Vec2>& velocities, double duration) 
     const double more = impulse - row[&Batch::impulse];
     const double more_side = side - row[&Batch::side_impulse];
     const Vec2 push = normal * more + perpendicular(normal) * more_side;
-    velocities[row.a()] -= push * row[&Batch::inverse_mass_a];
-    velocities[row.b()] += push * row[&Batch::inverse_mass_b];
+    velocities[row.a()] -= push * rows.inverse_masses[row.a()];
+    velocities[row.b()] += push * rows.inverse_masses[row.b()];
     row[&Batch::impulse] = impulse;
     row[&Batch::side_impulse] = side;
     return (std::abs(more) + std::abs(more_side)) * inverse_mass * row[&Batch::weight];
@@ -49,9 +50,9 @@ void ChainSolver::prepare(Rows& rows) {
             const RowRef row = strings[i];
             Term& term = store_[i];
             term.normal = row.normal();
-            term.inverse_mass_a = row[&Batch::inverse_mass_a];
-            term.diagonal = row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b];
-            term.coupling = -row[&Batch::inverse_mass_a] * dot(row.normal(), last_normal);
+            term.inverse_mass_a = rows.inverse_masses[row.a()];
+            term.diagonal = term.inverse_mass_a + rows.inverse_masses[row.b()];
+            term.coupling = -term.inverse_mass_a * dot(row.normal(), last_normal);
             term.target = row[&Batch::target];
             term.weight = row[&Batch::weight];
             term.hub = row[&Batch::hub];
@@ -61,14 +62,14 @@ void ChainSolver::prepare(Rows& rows) {
             last_normal = row.normal();
         }
         const RowRef last = strings[chain.first + chain.count - 1];
-        progress_[number] = {last.b(), last[&Batch::inverse_mass_b]};
+        progress_[number] = {last.b(), rows.inverse_masses[last.b()]};
     }
 }
 
 ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double duration) {
     Section& strings = rows.strings();
     const Chain& chain = rows.chains[number];
-    if (chain.count == 1) return {relax(strings[chain.first], rows.velocities, duration)};
+    if (chain.count == 1) return {relax(strings[chain.first], rows, duration)};
 
     Progress& progress = progress_[number];
     terms_ = std::span(store_).subspan(chain.first, chain.count);
@@ -87,7 +88,7 @@ ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double du
     progress.exact = result.exact && progress.held;
     if (result.exact) return {result.change, progress.held};
     for (std::uint32_t i = 0; i < chain.count; ++i) {
-        result.change = std::max(result.change, relax(strings[chain.first + i], rows.velocities, duration));
+        result.change = std::max(result.change, relax(strings[chain.first + i], rows, duration));
     }
     return result;
 }

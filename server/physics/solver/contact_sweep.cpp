@@ -17,11 +17,13 @@ struct Velocities {
 };
 
 /// Bodies do not spin, so a row's push and its friction do not disturb each other.
-HWY_INLINE Velocities meet_demands(const WideRow& row, const Vec2* velocities, Wide& worst) {
+HWY_INLINE Velocities meet_demands(const WideRow& row, const double* inverse_masses, const Vec2* velocities,
+                                   Wide& worst) {
     const Wide2 a = row.at_a(velocities);
     const Wide2 b = row.at_b(velocities);
     const Wide2 normal = row.normal();
-    const Wide inverse_mass = row.inverse_mass();
+    const InverseMasses ends = row.inverse_masses(inverse_masses);
+    const Wide inverse_mass = ends.sum();
     const Wide mass = all(1) / inverse_mass;
     const Wide impulse = Max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, b - a)) * mass, zero());
     const Wide grip = row[&Batch::friction] * impulse;
@@ -32,12 +34,12 @@ HWY_INLINE Velocities meet_demands(const WideRow& row, const Vec2* velocities, W
     row.set(&Batch::side_impulse, side);
     worst = Max(worst, (Abs(more) + Abs(more_side)) * (inverse_mass * row[&Batch::weight]));
     const Wide2 push = in_frame(normal, more, more_side);
-    return {a - push * row[&Batch::inverse_mass_a], b + push * row[&Batch::inverse_mass_b]};
+    return {a - push * ends.a, b + push * ends.b};
 }
 
 }  // namespace
 
-double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
+double sweep_contacts(std::span<Batch> batches, const double* inverse_masses, Vec2* velocities) {
     Wide worst = zero();
     for (Batch& batch : batches) {
         batch.fetch_next_for_sweep();
@@ -45,7 +47,8 @@ double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
         // A batch waits for the one before, so all of it is read before any is written, and its parts overlap in time.
         std::array<Velocities, Batch::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         HWY_UNROLL(8)
-        for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = meet_demands({batch, i * lanes}, velocities, worst);
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            parts[i] = meet_demands({batch, i * lanes}, inverse_masses, velocities, worst);
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < parts.size(); ++i)
             WideRow{batch, i * lanes}.put(parts[i].a, parts[i].b, velocities);
@@ -61,8 +64,8 @@ namespace tautline::physics {
 
 HWY_EXPORT(sweep_contacts);
 
-double sweep_contacts(std::span<Batch> batches, Vec2* velocities) {
-    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(batches, velocities);
+double sweep_contacts(std::span<Batch> batches, const double* inverse_masses, Vec2* velocities) {
+    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(batches, inverse_masses, velocities);
 }
 
 }  // namespace tautline::physics

@@ -29,9 +29,10 @@ public:
     // By point.
     Scratch<Vec2> positions;
     Scratch<Vec2> velocities;
-    Scratch<Vec2> sums;       ///< Of the forces or impulses that a kernel has handed out.
+    Scratch<Vec2> sums;       ///< Of what the rows have handed out, and the point has yet to take.
     Scratch<Vec2> weights;    ///< Its acceleration from gravity and its own force.
     Scratch<Vec2> standings;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
+    Scratch<double> inverse_masses;
 
     Scratch<Chain> chains;
     bool chains_meet = false;

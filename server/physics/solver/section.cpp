@@ -9,7 +9,6 @@ namespace {
 constexpr Batch blank(double span) {
     Batch batch{};
     batch.normal_x.fill(1);
-    batch.inverse_mass_a.fill(1);
     batch.weight.fill(1);
     batch.hub.fill(1);
     batch.span.fill(span);
@@ -22,27 +21,24 @@ constexpr std::array<Batch, 3> blanks{blank(-1), blank(out_of_reach), blank(out_
 
 }  // namespace
 
-void Section::reset(LinkKind kind, std::uint32_t first_point, std::uint32_t last_point, std::uint32_t ground) {
+void Section::reset(LinkKind kind, std::uint32_t ground) {
     for (std::uint32_t slot = 0; slot < slots_used_ && !batches_.empty(); ++slot) close(slot);
     std::fill_n(open_.begin(), std::exchange(slots_used_, 0), none);
     batches_.clear();
     offsets_.clear();
     links.clear();
+    loaded_contacts = 0;
     kind_ = kind;
     ground_ = ground;
-    first_point_ = first_point;
-    last_point_ = last_point;
     count_ = 0;
 }
 
 std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
     std::uint32_t slot = 0;
     if (kind_ != LinkKind::string) {
-        const std::size_t places = last_point_ - first_point_ + 1;
-        if (open_slots_.size() < places) open_slots_.resize(places);
         std::uint64_t& slots_of_a = open_slots_of(a);
         std::uint64_t& slots_of_b = open_slots_of(b);
-        slot = static_cast<std::uint32_t>(std::countr_one(slots_of_a | slots_of_b));
+        slot = static_cast<std::uint32_t>(std::countr_one((a != 0 ? slots_of_a : 0) | slots_of_b));
         if (slot == open_.size()) {
             slot = static_cast<std::uint32_t>(batches_.size() % open_.size());
             close(slot);
@@ -63,7 +59,7 @@ std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
 void Section::open(std::uint32_t slot) {
     slots_used_ = std::max(slots_used_, slot + 1);
     open_[slot] = static_cast<std::uint32_t>(batches_.size());
-    batches_.expect_one_more();
+    batches_.expect(batches_.size() + 1);
     Batch& batch = batches_.emplace_back(blanks[static_cast<std::size_t>(kind_)]);
     batch.fetch_next();
     batch.a.fill(ground_);

@@ -13,9 +13,8 @@ namespace tautline::physics {
 /// in a batch share a point, which lets a sweep take a batch at once and still be Gauss-Seidel.
 class alignas(64) Section {
 public:
-    /// Rows may join the points from `first_point` up to `last_point`, and point 0. That is the ground, for which
-    /// `ground` stands in here, so that threads do not write to one place.
-    void reset(LinkKind kind, std::uint32_t first_point, std::uint32_t last_point, std::uint32_t ground);
+    /// `ground` stands in here for point 0, so that threads do not write to one place.
+    void reset(LinkKind kind, std::uint32_t ground);
 
     /// Returns the number of a new row between these points, whose other fields are for the caller to fill.
     std::uint32_t add(std::uint32_t a, std::uint32_t b);
@@ -52,6 +51,7 @@ public:
 
     /// Links that a kernel has picked out.
     Scratch<std::uint32_t> links;
+    std::size_t loaded_contacts = 0;  ///< The bits set in `Batch::loaded`; 0 for strings.
 
 private:
     static constexpr std::uint32_t none = ~0U;
@@ -60,25 +60,21 @@ private:
         return static_cast<std::size_t>(&batch - batches_.data());
     }
 
-    /// Place 0 serves the ground, and stays empty.
-    std::uint64_t& open_slots_of(std::uint32_t point) {
-        return open_slots_[point == ground_ || point == 0 ? 0 : point - first_point_ + 1];
-    }
+    /// Points far apart may share an entry, which only keeps them out of one batch.
+    std::uint64_t& open_slots_of(std::uint32_t point) { return open_slots_[point % open_slots_.size()]; }
 
     void open(std::uint32_t slot);
     void close(std::uint32_t slot);
 
     LinkKind kind_ = LinkKind::contact;
     std::uint32_t ground_ = 0;
-    std::uint32_t first_point_ = 0;
-    std::uint32_t last_point_ = 0;
     std::size_t count_ = 0;
     Scratch<Batch> batches_;
-    Scratch<Offsets> offsets_;  ///< By batch, or empty.
+    Scratch<Offsets> offsets_{batches_.capacity()};  ///< By batch, or empty.
     /// The batches that are being filled. A body in a crowd has dozens of rows, each of which needs another.
     std::array<std::uint32_t, 64> open_{};
     std::uint32_t slots_used_ = 64;
-    Scratch<std::uint64_t> open_slots_;  ///< By point: a bit for each of those that it is in.
+    std::array<std::uint64_t, 1024> open_slots_{};  ///< By point: a bit for each of those that it is in.
 };
 
 }  // namespace tautline::physics

@@ -82,7 +82,7 @@ bool Solver::solve_directly(Rows& rows, double& budget) {
 double Solver::sweep(Rows& rows) {
     const auto sweep_section = [&](Section& section) {
         if (section.kind() != LinkKind::string)
-            return Greatest{sweep_contacts(section.batches(), rows.velocities.data())};
+            return Greatest{sweep_contacts(section.batches(), rows.inverse_masses.data(), rows.velocities.data())};
         Greatest error;
         for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
             const ChainSolver::Result result = chains_.solve(rows, chain, duration_);
@@ -98,7 +98,8 @@ void Solver::pick_near_rows(Rows& rows) {
     problem_.rows.clear();
     points_.assign(1, 0);
     if (particles_.size() < rows.velocities.size()) particles_.resize(rows.velocities.size());
-    const auto particle_for = [&](std::uint32_t point, double inverse_mass) {
+    const auto particle_for = [&](std::uint32_t point) {
+        const double inverse_mass = rows.inverse_masses[point];
         if (inverse_mass == 0) return 0U;
         std::uint32_t& particle = particles_[point];
         if (particle >= points_.size() || points_[particle] != point) {
@@ -109,11 +110,11 @@ void Solver::pick_near_rows(Rows& rows) {
         return particle;
     };
     for_each_near_row(rows, [&](const RowRef& row, bool is_string) {
-        problem_.rows.push_back({.a = particle_for(row.a(), row[&Batch::inverse_mass_a]),
-                                 .b = particle_for(row.b(), row[&Batch::inverse_mass_b]),
+        problem_.rows.push_back({.a = particle_for(row.a()),
+                                 .b = particle_for(row.b()),
                                  .normal = row.normal(),
                                  .target = row[&Batch::target],
-                                 .mass = 1 / (row[&Batch::inverse_mass_a] + row[&Batch::inverse_mass_b]),
+                                 .mass = 1 / (rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()]),
                                  .impulse = row[&Batch::impulse],
                                  .side_impulse = row[&Batch::side_impulse],
                                  .friction = row[&Batch::friction],

@@ -78,6 +78,8 @@ void Layout::sort_by_sleep(const State& state) {
     awake_discs.clear();
     awake_points.clear();
     entries_.clear();
+    awake_bodies.reserve(traits.size());
+    awake_discs.reserve(traits.size());
     for (std::uint32_t body = 0; body < traits.size(); ++body) {
         const Vec2 center = state.motions[body].position;
         if (is_awake(body)) {

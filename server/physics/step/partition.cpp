@@ -10,22 +10,11 @@ constexpr std::size_t multitude = 1000;  // Bodies.
 constexpr std::uint32_t in_flight = ~0U;
 constexpr std::uint32_t mingling = in_flight - 1;
 
-template <class Item>
-void append_own(Scratch<Item>& items, std::uint32_t first, std::uint32_t last) {
-    const std::size_t size = items.size();
-    items.resize(size + last - first);
-    std::copy(items.begin() + first, items.begin() + last, items.begin() + static_cast<std::ptrdiff_t>(size));
-}
-
 }  // namespace
 
 void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
     seats_.resize(bodies.size());
-    // A merged island goes after the others, and may be all of them again.
-    places_.expect(2 * bodies.size());
-    paths_.expect(2 * layout.awake_paths.size());
-    pairs_.expect(2 * neighbours.pair_count());
     places_.resize(bodies.size());
     paths_.resize(layout.awake_paths.size());
     pairs_.resize(neighbours.pair_count());
@@ -118,8 +107,10 @@ void Partition::make_one_island(const Layout& layout, const Neighbours& neighbou
     std::iota(places_.begin(), places_.end(), 0U);
     std::ranges::copy(layout.awake_paths, paths_.begin());
     neighbours.for_each_pair([next = pairs_.begin()](const Pair& pair) mutable { *next++ = pair; });
+    for (std::uint32_t place = 0; place < seats_.size(); ++place) seats_[place] = {0, place + 1};
     starts_.assign(1, {});
-    end_island();
+    starts_.push_back({static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(paths_.size()),
+                       static_cast<std::uint32_t>(pairs_.size())});
 }
 
 /// A counting sort. Counts go in two places up, so that filling the islands leaves each one's start behind.
@@ -147,20 +138,9 @@ void Partition::merge(std::span<const std::uint32_t> islands) {
             flyers_ = count();
             mingles_ = true;
         }
-        append_own(places_, starts_[island].place, starts_[island + 1].place);
-        append_own(paths_, starts_[island].path, starts_[island + 1].path);
-        append_own(pairs_, starts_[island].pair, starts_[island + 1].pair);
+        for (const std::uint32_t place : members(island).places) seats_[place].island = count();
     }
-    end_island();
-}
-
-/// Makes an island of all that lies past the last one.
-void Partition::end_island() {
-    const std::uint32_t island = count();
-    starts_.push_back({static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(paths_.size()),
-                       static_cast<std::uint32_t>(pairs_.size())});
-    std::uint32_t mover = 0;
-    for (const std::uint32_t place : members(island).places) seats_[place] = {island, ++mover};
+    starts_.push_back(starts_.back());
 }
 
 Members Partition::members(std::uint32_t island) const {

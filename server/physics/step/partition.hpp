@@ -17,8 +17,11 @@ class Partition {
 public:
     void build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers);
 
-    /// Makes a new island of the members of these, which must not be used again.
+    /// Makes a new island of the members of these, which must not be used again. It is empty until `regroup`.
     void merge(std::span<const std::uint32_t> islands);
+
+    /// Lists every island's members afresh. Those of an island that was not merged keep their order and their seats.
+    void regroup(const Layout& layout, const Neighbours& neighbours) { sort_into_islands(layout, neighbours, count()); }
 
     /// Counts those that were merged away too.
     [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
@@ -41,7 +44,6 @@ private:
     std::uint32_t number_islands(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies);
     void make_one_island(const Layout& layout, const Neighbours& neighbours);
     void sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands);
-    void end_island();
 
     Scratch<Starts> starts_;
     Scratch<std::uint32_t> places_;

@@ -1,5 +1,6 @@
 #include "server/physics/step/stepper.hpp"
 
+#include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/step/zones.hpp"
 
@@ -65,11 +66,11 @@ bool Stepper::step_islands(double start, double duration) {
     outcome_.motions.resize(state_.motions.size());
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
-    outcome_.loads.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
     for (const std::unique_ptr<Desk>& desk : desks_) {
         if (!desk) continue;
         desk->findings.events.clear();
+        desk->findings.loads.clear();
         desk->findings.waypoints.clear();
         desk->findings.reaches.clear();
         desk->findings.trespasses.clear();
@@ -83,7 +84,8 @@ bool Stepper::step_islands(double start, double duration) {
                       neighbours_.bodies,
                       partition_.seats(),
                       partition_.places(),
-                      events_ != nullptr};
+                      events_ != nullptr,
+                      events_ != nullptr && state_.zones.size() > 0};
     for (int round = 0; visits_.size() < partition_.count(); ++round) {
         const auto first = static_cast<std::uint32_t>(visits_.size());
         visit_from(first, frame);
@@ -112,7 +114,7 @@ template <class Step>
 void Stepper::visit(std::uint32_t island, std::size_t desk, Step step) {
     const Findings& findings = desk_at(desk).findings;
     const auto marks = [&] {
-        return Marks{findings.events.size(), findings.waypoints.size(), findings.reaches.size(),
+        return Marks{findings.events.size(), findings.loads.size(), findings.waypoints.size(), findings.reaches.size(),
                      findings.trespasses.size()};
     };
     const Marks before = marks();
@@ -192,13 +194,22 @@ void Stepper::find_clashes(std::uint32_t first_new) {
 }
 
 void Stepper::merge_clashing() {
+    if (clashing_.empty()) return;
     std::ranges::sort(clashing_, {}, [&](std::uint32_t island) { return std::pair(clashes_.root(island), island); });
     clashing_.erase(std::ranges::unique(clashing_).begin(), clashing_.end());
-    for (const std::uint32_t island : clashing_) visits_[island].merged_away = true;
+    for (const std::uint32_t island : clashing_) discard(visits_[island]);
     for (std::size_t first = 0, last = 1; first < clashing_.size(); first = last++) {
         while (last < clashing_.size() && clashes_.root(clashing_[last]) == clashes_.root(clashing_[first])) ++last;
         partition_.merge(std::span(clashing_).subspan(first, last - first));
     }
+    partition_.regroup(layout_, neighbours_);
+}
+
+/// A large island's loads would otherwise be held once for each time that it is stepped.
+void Stepper::discard(Visit& visit) {
+    visit.merged_away = true;
+    Scratch<NewLoad>& loads = desks_[visit.desk]->findings.loads;
+    if (visit.last.loads == loads.size()) loads.resize(visit.first.loads);
 }
 
 void Stepper::report(double start, double duration) {
@@ -228,9 +239,7 @@ void Stepper::commit() {
         for (const std::uint32_t body : which) {
             to.motions[body] = from.motions[body];
             to.remembered[body] = from.remembered[body];
-            if (from.remembered[body] == 0) continue;
-            to.memories[body] = from.memories[body];
-            to.loads[body] = from.loads[body];
+            if (from.remembered[body] != 0) to.memories[body] = from.memories[body];
         }
     };
     if (bodies.size() < layout_.dormant_bodies.size()) {
@@ -240,7 +249,6 @@ void Stepper::commit() {
         state_.motions.swap(outcome_.motions);
         state_.remembered.swap(outcome_.remembered);
         state_.memories.swap(outcome_.memories);
-        state_.loads.swap(outcome_.loads);
     }
     if (layout_.awake_paths.size() == layout_.paths.size() && layout_.ties.size() == state_.strings.size()) {
         state_.string_memories.swap(outcome_.string_memories);
@@ -249,6 +257,10 @@ void Stepper::commit() {
             for (const Tie& tie : layout_.ties_of(layout_.paths[path]))
                 state_.string_memories[tie.string] = outcome_.string_memories[tie.string];
         }
+    }
+    for (const Visit& visit : visits_) {
+        if (!visit.merged_away && visit.first.loads < visit.last.loads)
+            commit_loads(found(visit, &Findings::loads, &Marks::loads));
     }
     note_lost();
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
@@ -264,6 +276,17 @@ void Stepper::commit() {
         }
         layout_.note_sleep_changed();
     }
+}
+
+void Stepper::commit_loads(std::span<const NewLoad> loads) {
+    constexpr std::size_t lead = 32;  // Loads by which the loop asks for memory ahead.
+    in_shares(&workers_, loads.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i) {
+            if (i + lead < last) prefetch(state_.loads[loads[i + lead].body]);
+            Loads& own = state_.loads[loads[i].body];
+            if (loads[i].slot < own.size()) own[loads[i].slot] = loads[i].load;
+        }
+    });
 }
 
 void Stepper::note_lost() {

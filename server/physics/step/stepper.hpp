@@ -40,6 +40,7 @@ private:
     /// Where an island's findings lie on its desk.
     struct Marks {
         std::size_t events = 0;
+        std::size_t loads = 0;
         std::size_t waypoints = 0;
         std::size_t reaches = 0;
         std::size_t trespasses = 0;
@@ -62,9 +63,11 @@ private:
     void visit_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
     void merge_clashing();
+    void discard(Visit& visit);
     void wake_disturbed(int attempt);
     void report(double start, double duration);
     void commit();
+    void commit_loads(std::span<const NewLoad> loads);
     void note_lost();
 
     template <class Item>
