@@ -1,20 +1,31 @@
 # Vectors and ids alone, so that the physics can use them without seeing the wire format.
 add_library(tautline_basics INTERFACE)
-target_include_directories(tautline_basics INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_include_directories(tautline_basics INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(tautline_basics INTERFACE cxx_std_20)
 
-include(state_line.cmake)
+# The line of JSON in which both programs print a world's state.
+add_library(tautline_state_line STATIC state_line.cpp)
+target_link_libraries(tautline_state_line PUBLIC tautline_basics PRIVATE nlohmann_json::nlohmann_json)
 
-find_package(OpenSSL 3 REQUIRED)
 
-add_library(tautline_common STATIC datagram_seal.cpp find_body.cpp framing.cpp secrets.cpp snapshot_codec.cpp
-                                   structure_decoder.cpp structure_encoder.cpp text.cpp tls.cpp)
+add_library(tautline_common STATIC
+    compact_codec.cpp
+    datagram_seal.cpp
+    find_body.cpp
+    framing.cpp
+    rounded_snapshot.cpp
+    secrets.cpp
+    snapshot_codec.cpp
+    structure_decoder.cpp
+    structure_encoder.cpp
+    text.cpp
+    tls.cpp
+    token_file.cpp)
 target_link_libraries(tautline_common PUBLIC tautline_basics tautline_proto OpenSSL::Crypto OpenSSL::SSL)
 
 # Standalone Asio is headers alone. Link it privately: a file that includes it is slow to compile.
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(tautline_asio INTERFACE)
-target_include_directories(tautline_asio SYSTEM INTERFACE ${ASIO_INCLUDE_DIR})
+target_include_directories(tautline_asio SYSTEM INTERFACE $<BUILD_INTERFACE:${ASIO_INCLUDE_DIR}>)
 target_compile_definitions(tautline_asio INTERFACE ASIO_NO_DEPRECATED)
 target_link_libraries(tautline_asio INTERFACE Threads::Threads)
-
-include(compact.cmake)

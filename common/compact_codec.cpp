@@ -150,11 +150,11 @@ bool write_entry(const Entry& entry, Orders orders, BitWriter& writer) {
     return true;
 }
 
-enum class Fate : std::uint8_t { moved, flew, stayed };
+enum class Fate : std::uint8_t { moving, flying, staying };
 
 /// Fills `motions` with residuals. Reading and predicting are kept apart, so that each runs at its own full speed.
 std::vector<Fate> read_residuals(std::string_view bits, Orders orders, std::vector<RoundedMotion>& motions) {
-    std::vector<Fate> fates(motions.size(), Fate::stayed);
+    std::vector<Fate> fates(motions.size(), Fate::staying);
     BitReader reader(bits);
     for (std::size_t index = 0; index < motions.size();) {
         reader.top_up();
@@ -234,12 +234,12 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
     for (std::size_t index = 0; index < motions.size(); ++index) {
         const RoundedMotion earlier = predictor.earlier(first + index);
         RoundedMotion& motion = motions[index];
-        if (fates[index] == Fate::stayed) {
+        if (fates[index] == Fate::staying) {
             motion = earlier;
             continue;
         }
         for (std::size_t axis = 0; axis < 2; ++axis) {
-            motion[2 + axis] += predictor.velocity(earlier, axis, fates[index] == Fate::flew);
+            motion[2 + axis] += predictor.velocity(earlier, axis, fates[index] == Fate::flying);
             motion[axis] += predictor.position(earlier, axis, motion[2 + axis]);
         }
         for (const std::int64_t value : motion) in_range &= static_cast<std::uint64_t>(value + max_motion) <= 2 * max_motion;

@@ -17,6 +17,8 @@ class FrameReader {
 public:
     explicit FrameReader(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
 
+    void set_limit(std::size_t max_message_bytes) { max_message_bytes_ = max_message_bytes; }
+
     /// Drain `next` after each call, and memory stays within one message and one read.
     void feed(std::string_view bytes);
 

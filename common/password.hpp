@@ -9,17 +9,24 @@
 
 namespace tautline {
 
-/// Empty if there is none. It is not a flag, since any user of a machine can list those.
-inline std::string password_from_environment() {
-    const char* password = std::getenv("TAUTLINE_PASSWORD");
-    return password != nullptr ? password : "";
+/// Empty if it is not set. Secrets are not flags, since any user of a machine can list those.
+inline std::string secret_from_environment(const char* variable) {
+    const char* secret = std::getenv(variable);
+    return secret != nullptr ? secret : "";
 }
 
-/// Throws std::invalid_argument.
-inline void validate_password(std::string_view password) {
-    if (password.size() <= limits::max_password_bytes) return;
-    throw std::invalid_argument("the password is over the limit of " + std::to_string(limits::max_password_bytes) +
-                                " bytes; shorten TAUTLINE_PASSWORD");
+inline std::string password_from_environment() { return secret_from_environment("TAUTLINE_PASSWORD"); }
+inline std::string host_token_from_environment() { return secret_from_environment("TAUTLINE_HOST_TOKEN"); }
+
+/// Throws std::invalid_argument if either is too long.
+inline void validate_secrets(std::string_view password, std::string_view host_token) {
+    const std::string limit = " is over the limit of " + std::to_string(limits::max_password_bytes) + " bytes; ";
+    if (password.size() > limits::max_password_bytes) {
+        throw std::invalid_argument("the password" + limit + "shorten TAUTLINE_PASSWORD");
+    }
+    if (host_token.size() > limits::max_password_bytes) {
+        throw std::invalid_argument("the host token" + limit + "shorten TAUTLINE_HOST_TOKEN");
+    }
 }
 
 }  // namespace tautline

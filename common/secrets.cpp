@@ -35,6 +35,21 @@ std::uint64_t unguessable_number() {
     return value;
 }
 
+std::string unguessable_token() {
+    constexpr std::size_t token_bytes = 16;
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string token;
+    for (const unsigned char byte : unguessable_bytes(token_bytes)) token.append({digits[byte / 16], digits[byte % 16]});
+    return token;
+}
+
+std::uint64_t fingerprint(std::string_view secret) {
+    const auto bytes = digest(secret);
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < sizeof value; ++i) value = value << 8U | bytes[i];
+    return value;
+}
+
 // Digests are compared, so that a guess of the wrong length fails no sooner than any other.
 bool same_secret(std::string_view guess, std::string_view secret) {
     return CRYPTO_memcmp(digest(guess).data(), digest(secret).data(), SHA256_DIGEST_LENGTH) == 0;

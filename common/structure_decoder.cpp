@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/limits.hpp"
+#include "common/part_wire.hpp"
 #include "common/protocol_error.hpp"
 #include "common/structure_codec.hpp"
 
@@ -11,44 +12,14 @@ namespace {
 
 constexpr double max_tick_rate = 1e6;  // Hz; far above any server's. Clients count ticks with it.
 
-Rect from_wire(const v1::Box& box) { return {tautline::from_wire(box.min()), tautline::from_wire(box.max())}; }
-using tautline::from_wire;
-
 void read(const v1::Body& in, BodyInfo& body) {
-    body.radius = in.radius();
-    body.mass = in.mass();
-    body.fixed = in.fixed();
-    body.restitution = in.restitution();
-    body.friction = in.friction();
-    body.drag = in.drag();
-    body.deceleration = in.deceleration();
-    body.force = from_wire(in.force());
+    read_traits(in, body);
     body.placements = in.placements();
 }
 
-void read(const v1::String& in, StringInfo& string) {
-    string.a = BodyId{in.a()};
-    string.b = BodyId{in.b()};
-    string.length = in.length();
-    string.restitution = in.restitution();
-    string.offset_a = from_wire(in.offset_a());
-    string.offset_b = from_wire(in.offset_b());
-}
-
-void read(const v1::Wall& in, WallInfo& wall) {
-    wall.a = from_wire(in.a());
-    wall.b = from_wire(in.b());
-    wall.restitution = in.restitution();
-    wall.friction = in.friction();
-}
-
-void read(const v1::Zone& in, ZoneInfo& zone) {
-    if (in.has_box()) {
-        zone.shape = from_wire(in.box());
-    } else {
-        zone.shape = Disc{from_wire(in.circle().center()), in.circle().radius()};
-    }
-}
+void read(const v1::String& in, StringInfo& string) { read_traits(in, string); }
+void read(const v1::Wall& in, WallInfo& wall) { read_traits(in, wall); }
+void read(const v1::Zone& in, ZoneInfo& zone) { read_traits(in, zone.shape); }
 
 /// Returns how many entries it added.
 template <class Written, class Removed, class Info, class Id>
@@ -124,7 +95,7 @@ void StructureDecoder::finish(const v1::StructurePart& last) {
     after.title = last.settings().title();
     after.gravity = from_wire(last.settings().gravity());
     after.tick_rate = last.settings().tick_rate();
-    if (last.settings().has_bounds()) after.bounds = from_wire(last.settings().bounds());
+    if (last.settings().has_bounds()) read_traits(last.settings().bounds(), after.bounds.emplace());
     after.bodies = merged(before.bodies, std::move(change.written.bodies), change.removed_bodies);
     after.strings = merged(before.strings, std::move(change.written.strings), change.removed_strings);
     after.walls = merged(before.walls, std::move(change.written.walls), change.removed_walls);

@@ -1,3 +1,4 @@
+#include "common/part_wire.hpp"
 #include "common/structure_codec.hpp"
 
 namespace tautline {
@@ -5,11 +6,6 @@ namespace {
 
 constexpr std::size_t part_bytes = 32 * 1024;  // A part ends with the entry that passes this.
 constexpr std::size_t id_bytes = 10;           // The longest varint.
-
-void to_wire(const Rect& rect, v1::Box* out) {
-    to_wire(rect.min, out->mutable_min());
-    to_wire(rect.max, out->mutable_max());
-}
 
 template <class Info, class Message>
 Message& labelled(const Info& info, Message* out) {
@@ -23,46 +19,26 @@ Message& labelled(const Info& info, Message* out) {
 
 std::size_t write(const BodyInfo& body, v1::StructurePart& part) {
     v1::Body& out = labelled(body, part.add_bodies());
-    out.set_radius(body.radius);
-    out.set_mass(body.mass);
-    out.set_fixed(body.fixed);
-    out.set_restitution(body.restitution);
-    out.set_friction(body.friction);
-    out.set_drag(body.drag);
-    out.set_deceleration(body.deceleration);
-    if (body.force != Vec2{}) to_wire(body.force, out.mutable_force());
+    write_traits(body, out);
     out.set_placements(body.placements);
     return out.ByteSizeLong();
 }
 
 std::size_t write(const StringInfo& string, v1::StructurePart& part) {
     v1::String& out = labelled(string, part.add_strings());
-    out.set_a(number(string.a));
-    out.set_b(number(string.b));
-    out.set_length(string.length);
-    out.set_restitution(string.restitution);
-    if (string.offset_a != Vec2{}) to_wire(string.offset_a, out.mutable_offset_a());
-    if (string.offset_b != Vec2{}) to_wire(string.offset_b, out.mutable_offset_b());
+    write_traits(string, out);
     return out.ByteSizeLong();
 }
 
 std::size_t write(const WallInfo& wall, v1::StructurePart& part) {
     v1::Wall& out = labelled(wall, part.add_walls());
-    to_wire(wall.a, out.mutable_a());
-    to_wire(wall.b, out.mutable_b());
-    out.set_restitution(wall.restitution);
-    out.set_friction(wall.friction);
+    write_traits(wall, out);
     return out.ByteSizeLong();
 }
 
 std::size_t write(const ZoneInfo& zone, v1::StructurePart& part) {
     v1::Zone& out = labelled(zone, part.add_zones());
-    if (const auto* disc = std::get_if<Disc>(&zone.shape)) {
-        to_wire(disc->center, out.mutable_circle()->mutable_center());
-        out.mutable_circle()->set_radius(disc->radius);
-    } else {
-        to_wire(std::get<Rect>(zone.shape), out.mutable_box());
-    }
+    write_traits(zone.shape, out);
     return out.ByteSizeLong();
 }
 
@@ -92,7 +68,7 @@ public:
         settings->set_title(structure.title);
         to_wire(structure.gravity, settings->mutable_gravity());
         settings->set_tick_rate(structure.tick_rate);
-        if (structure.bounds) to_wire(*structure.bounds, settings->mutable_bounds());
+        if (structure.bounds) write_traits(*structure.bounds, *settings->mutable_bounds());
         part().set_last(true);
         end_part();
         return std::move(messages_);

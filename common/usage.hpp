@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -9,16 +8,10 @@
 #include <CLI/CLI.hpp>
 #include <tautline/printable.hpp>
 
+#include "common/read_number.hpp"
+
 // What both programs' command lines share. CLI11 is slow to compile, so include this only from a main.
 namespace tautline {
-
-/// The number that is the whole of `text`, which may be NaN or infinite.
-inline std::optional<double> read_number(const std::string& text) {
-    char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
-    if (text.empty() || end != text.c_str() + text.size()) return std::nullopt;
-    return value;
-}
 
 /// CLI11's own range check lets NaN through.
 inline CLI::Validator number_between(double least, double most) {

@@ -1,7 +1,5 @@
-find_package(Protobuf REQUIRED)
-
 add_library(tautline_proto STATIC)
-foreach(name world command session)
+foreach(name world room command session journal site)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/tautline/v1/${name}.proto)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/tautline/v1/${name})
     add_custom_command(
@@ -11,6 +9,6 @@ foreach(name world command session)
         VERBATIM)
     target_sources(tautline_proto PRIVATE ${stem}.pb.cc)
 endforeach()
-target_include_directories(tautline_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(tautline_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(tautline_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(tautline_proto PRIVATE -w) # Generated code is not ours to mend.

@@ -1,10 +1,23 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(tautline commands.cpp dial.cpp main.cpp output.cpp reply_timer.cpp swarm.cpp view.cpp watch.cpp)
-target_link_libraries(tautline PRIVATE tautline_client tautline_state_line CLI11::CLI11)
+add_executable(tautline
+    clock_verbs.cpp
+    dial.cpp
+    edit_verbs.cpp
+    main.cpp
+    output.cpp
+    reply_timer.cpp
+    room_json.cpp
+    room_tables.cpp
+    room_verbs.cpp
+    swarm.cpp
+    verb.cpp
+    view.cpp
+    watch.cpp)
+target_link_libraries(tautline PRIVATE tautline_client tautline_state_line CLI11::CLI11 fmt::fmt)
 target_compile_definitions(tautline PRIVATE TAUTLINE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise and runs once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(dial.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(TAUTLINE_VIEWER)
     target_link_libraries(tautline PRIVATE tautline_viewer)

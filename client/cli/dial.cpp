@@ -1,19 +1,51 @@
 #include "client/cli/dial.hpp"
 
+#include "client/sdk/src/address.hpp"
 #include "common/password.hpp"
 #include "common/time.hpp"
+#include "common/token_file.hpp"
 
 namespace tautline::client_cli {
 namespace {
 
 constexpr double min_timeout = 0.001;  // s
 
+void add_person_options(CLI::App& verb, const std::shared_ptr<Dial>& dial) {
+    verb.add_option("--room", dial->options.room, "The room to join (default: main)")->type_name("NAME");
+    verb.add_option("--name", dial->options.name, "What the others see you as")->type_name("NAME");
+    const auto set_color = [dial](const std::string& text) {
+        const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
+        if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) {
+            throw CLI::ValidationError("--color", "must be like #ff8000, not \"" + text + '"');
+        }
+        dial->options.color = std::stoul(digits, nullptr, 16);
+    };
+    verb.add_option_function<std::string>("--color", set_color, "And in which colour")->type_name("#RRGGBB");
+    verb.add_option("--role", dial->role, "Default: a host if there is a token, and else a player")
+        ->type_name("ROLE")
+        ->check(CLI::IsMember({"host", "player", "spectator"}));
+    dial->options.key = secret_from_environment("TAUTLINE_KEY");
+}
+
 }  // namespace
+
+Client Dial::join() const {
+    ClientOptions own = options;
+    own.spectator = role == "spectator";
+    if (role.empty() || role == "host") own.host_token = host_token_from_environment();
+    if (own.host_token.empty() && (role == "host" || (role.empty() && finds_token))) {
+        const Address address = parse_address(server);
+        own.host_token = find_host_token(address.host, address.port);
+    }
+    if (own.host_token.empty() && role == "host") throw Refused(ErrorCode::wrong_token, "a host needs TAUTLINE_HOST_TOKEN");
+    return Client(server, own);
+}
 
 std::shared_ptr<Dial> add_dial_options(CLI::App& verb, Transport transport) {
     auto dial = std::make_shared<Dial>();
     dial->options.transport = transport;
     verb.add_option("--server", dial->server, "The server to join (default: localhost:7777)")->type_name("HOST:PORT");
+    add_person_options(verb, dial);
     const auto set_timeout = [dial](double seconds) {
         dial->options.timeout = std::chrono::ceil<std::chrono::milliseconds>(from_seconds(seconds));
     };

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <string>
 #include <thread>
@@ -9,10 +10,9 @@
 
 #include <tautline/client.hpp>
 
-#include "client/cli/commands.hpp"
 #include "client/cli/dial.hpp"
-#include "client/cli/output.hpp"
 #include "client/cli/swarm.hpp"
+#include "client/cli/verb.hpp"
 #include "client/cli/view.hpp"
 #include "client/cli/watch.hpp"
 #include "common/time.hpp"
@@ -56,64 +56,48 @@ void add_watch(CLI::App& program) {
     verb.callback([dial, options] { watch(dial->join(), *options); });
 }
 
-void add_state(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("state", "Print the world's exact state now, as a line of JSON");
+void add_events(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("events", "Print what happens in the room, a line of JSON each");
     const auto dial = add_dial_options(verb, Transport::tcp);
-    verb.callback([dial] { SnapshotPrinter()(dial->join().state()); });
+    dial->options.snapshots = SnapshotForm::compact;
+    const auto options = std::make_shared<EventsOptions>();
+    verb.add_option("KIND", options->kinds, "What to print (default: all but readings and tensions)")
+        ->check(CLI::IsMember({"impacts", "strings", "zones", "removals", "rest", "messages", "readings", "tensions"}));
+    verb.add_option("--min-impulse", options->min_impulse, "Leave out gentler impacts")
+        ->type_name("NS")
+        ->check(number_between(0, HUGE_VAL));
+    add_seconds_option(verb, options->seconds);
+    verb.callback([dial, options] {
+        dial->options.subscription = subscription_for(*options);
+        print_events(dial->join(), options->seconds);
+    });
 }
 
-/// NaN and infinity pass, so that the server gives its own reason for refusing them.
-CLI::Option* add_number(CLI::App& verb, const std::string& name, const std::string& meaning) {
-    const CLI::Validator number(
-        [](const std::string& text) { return read_number(text) ? "" : "must be a number, not \"" + text + '"'; }, "");
-    return verb.add_option(name, meaning)->check(number);
+CLI::Option* add_parameter(CLI::App& verb, const Parameter& parameter) {
+    using Kind = Parameter::Kind;
+    if (parameter.kind == Kind::flag) return verb.add_flag(parameter.name, parameter.help);
+    CLI::Option* option = verb.add_option(parameter.name, parameter.help);
+    option->check([parameter](const std::string& text) { return parameter.complaint(text); });
+    if (parameter.kind == Kind::words) option->expected(1, -1)->allow_extra_args();
+    if (!parameter.is_flag()) return option->required(!parameter.optional);
+    return option->type_name(parameter.kind == Kind::text ? "NAME" : parameter.kind == Kind::yes_or_no ? "yes|no" : "N");
 }
 
-/// Zero if the two were left out.
-Vec2 vector_of(const CLI::Option* x, const CLI::Option* y) {
-    if (x->empty()) return {};
-    return {*read_number(x->results().front()), *read_number(y->results().front())};
-}
-
-void add_push(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("push", "Give a body an impulse, and print the tick at which it applied");
-    const auto dial = add_dial_options(verb, Transport::tcp);
-    const CLI::Option* body = verb.add_option("BODY", "A name, or an id")->required();
-    const CLI::Option* x = add_number(verb, "X", "N s to the right")->required();
-    const CLI::Option* y = add_number(verb, "Y", "N s upward")->required();
-    verb.callback([=] { push(dial->join(), body->results().front(), vector_of(x, y)); });
-}
-
-void add_place(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("place", "Put a body somewhere else, at rest or with a velocity");
-    const auto dial = add_dial_options(verb, Transport::tcp);
-    const CLI::Option* body = verb.add_option("BODY", "A name, or an id")->required();
-    const CLI::Option* x = add_number(verb, "X", "m to the right")->required();
-    const CLI::Option* y = add_number(verb, "Y", "m upward")->required();
-    CLI::Option* vx = add_number(verb, "VX", "m/s to the right");
-    CLI::Option* vy = add_number(verb, "VY", "m/s upward");
-    vx->needs(vy);
-    verb.callback([=] { place(dial->join(), body->results().front(), vector_of(x, y), vector_of(vx, vy)); });
-}
-
-void add_add(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("add", "Add a piece of a scene, and print the ids of its parts");
-    const auto dial = add_dial_options(verb, Transport::tcp);
-    const CLI::Option* piece = verb.add_option("JSON", R"(Such as '{"bodies": [{"position": [0, 2]}]}')")->required();
-    verb.callback([=] { add(dial->join(), piece->results().front()); });
-}
-
-void add_remove(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("remove", "Remove a body, string, rope, wall or zone");
-    const auto dial = add_dial_options(verb, Transport::tcp);
-    const CLI::Option* part = verb.add_option("NAME", "Its name, or a body's id")->required();
-    verb.callback([=] { remove(dial->join(), part->results().front()); });
-}
-
-void add_reset(CLI::App& program) {
-    CLI::App& verb = *program.add_subcommand("reset", "Go back to the scene as it was loaded");
-    const auto dial = add_dial_options(verb, Transport::tcp);
-    verb.callback([dial] { reset(dial->join()); });
+void add_verbs(CLI::App& program, const std::string& group, const std::vector<Verb>& verbs) {
+    for (const Verb& described : verbs) {
+        CLI::App& verb = *program.add_subcommand(described.name, described.help)->group(group);
+        std::map<std::string, const CLI::Option*> options;
+        for (const Parameter& parameter : described.parameters) options[parameter.name] = add_parameter(verb, parameter);
+        const auto dial = add_dial_options(verb, Transport::tcp);
+        dial->finds_token = true;
+        verb.callback([options, dial, run = described.run] {
+            Arguments arguments;
+            for (const auto& [name, option] : options) {
+                if (!option->empty()) arguments.given[name] = option->results();
+            }
+            run(arguments, [dial] { return dial->join(); });
+        });
+    }
 }
 
 void add_swarm(CLI::App& program) {
@@ -157,13 +141,12 @@ void run(int argc, char** argv) {
     program.require_subcommand(1);
     add_view(program);
     add_watch(program);
-    add_state(program);
-    add_push(program);
-    add_place(program);
-    add_add(program);
-    add_remove(program);
-    add_reset(program);
+    add_events(program);
     add_swarm(program);
+    for (CLI::App* verb : program.get_subcommands({})) verb->group("Watching");
+    add_verbs(program, "The world", edit_verbs());
+    add_verbs(program, "The clock", clock_verbs());
+    add_verbs(program, "Rooms and people", room_verbs());
 
     std::vector<std::string> reversed_arguments;
     for (int i = argc - 1; i > 0; --i) reversed_arguments.push_back(respell_negative(argv[i]));

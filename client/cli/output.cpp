@@ -5,11 +5,28 @@
 #include <system_error>
 
 namespace tautline::client_cli {
+namespace {
+
+template <class Id>
+std::string list_member(const std::string& key, const std::vector<Id>& ids) {
+    std::string list;
+    for (const Id id : ids) list += (list.empty() ? "" : ", ") + std::to_string(number(id));
+    return ", \"" + key + "\": [" + list + ']';
+}
+
+}  // namespace
 
 bool print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return true;
     if (errno == EPIPE || errno == EINTR) return false;
     throw OutputError("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void print_receipt(const Receipt& receipt) { print("{\"tick\": " + std::to_string(receipt.tick) + "}\n"); }
+
+void print_receipt(const Added& added) {
+    print("{\"tick\": " + std::to_string(added.tick) + list_member("bodies", added.bodies) +
+          list_member("strings", added.strings) + list_member("walls", added.walls) + list_member("zones", added.zones) + "}\n");
 }
 
 bool SnapshotPrinter::operator()(const Snapshot& snapshot) {

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include <tautline/snapshot.hpp>
+#include <tautline/client.hpp>
 
 #include "common/state_line.hpp"
 
@@ -17,6 +17,10 @@ public:
 
 /// Writes to standard output at once. False if the reader has gone, as `head` does. Throws OutputError.
 bool print(std::string_view text);
+
+/// Prints the tick at which a command applied, and any new ids.
+void print_receipt(const Receipt& receipt);
+void print_receipt(const Added& added);
 
 /// Prints snapshots as lines of JSON.
 class SnapshotPrinter {

@@ -167,9 +167,9 @@ void swarm(const std::function<Client()>& join, const SwarmOptions& options, Dur
 
     std::size_t connected = 0;
     for (const Client& bot : crowd.bots) {
-        const std::optional<ConnectionError> ended = bot.status().ended;
-        if (!ended && !bot.status().reconnecting) ++connected;
-        if (ended && !crowd.first_failure) crowd.first_failure = std::make_exception_ptr(*ended);
+        const ConnectionStatus status = bot.status();
+        if (!status.ended && !status.reconnecting) ++connected;
+        if (status.ended && !crowd.first_failure) crowd.first_failure = std::make_exception_ptr(*status.ended);
     }
     print_figures(connected, snapshot_rate, timer);
     if (crowd.first_failure) std::rethrow_exception(crowd.first_failure);

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "client/cli/output.hpp"
+#include "client/cli/room_text.hpp"
 #include "common/time.hpp"
 
 namespace tautline::client_cli {
@@ -79,17 +80,43 @@ void print_frames(const Client& client, Time end, Duration interval) {
     }
 }
 
+/// Calls `follow` with the time at which to stop.
+void run_for(const Client& client, std::optional<double> seconds, const std::function<void(Time)>& follow) {
+    catch_stop_signals();
+    follow(seconds ? Clock::now() + from_seconds(*seconds) : Time::max());
+    if (const auto broken = client.status().reconnecting; broken && !signalled) throw ConnectionError(*broken);
+}
+
 }  // namespace
 
 void watch(const Client& client, const WatchOptions& options) {
-    catch_stop_signals();
-    const Time end = options.seconds ? Clock::now() + from_seconds(*options.seconds) : Time::max();
-    if (options.fps) {
-        print_frames(client, end, from_seconds(1 / *options.fps));
-    } else {
-        print_snapshots(client, end);
-    }
-    if (const auto broken = client.status().reconnecting; broken && !signalled) throw ConnectionError(*broken);
+    run_for(client, options.seconds, [&](Time end) {
+        options.fps ? print_frames(client, end, from_seconds(1 / *options.fps)) : print_snapshots(client, end);
+    });
+}
+
+Subscription subscription_for(const EventsOptions& options) {
+    const auto named = [&options](const char* kind) { return std::ranges::count(options.kinds, kind) > 0; };
+    const auto wanted = [&](const char* kind) { return options.kinds.empty() || named(kind); };
+    return {wanted("impacts"), options.min_impulse, wanted("strings"), wanted("zones"), wanted("removals"),
+            wanted("rest"),    wanted("messages"),  named("readings"), named("tensions")};
+}
+
+void print_events(Client client, std::optional<double> seconds) {
+    constexpr std::chrono::milliseconds readings_check_interval{10};
+    run_for(client, seconds, [&client](Time end) {
+        ConnectionNews news;
+        std::pair<std::uint64_t, std::uint64_t> printed;  // The readings' epoch and tick.
+        while (running(end)) {
+            const std::optional<Event> event = client.next_event(readings_check_interval);
+            if (event && !print(json_of(*event) + '\n')) return;
+            if (const std::optional<Readings> now = client.readings(); now && std::pair(now->epoch, now->tick) != printed) {
+                printed = {now->epoch, now->tick};
+                if (!print(json_of(*now) + '\n')) return;
+            }
+            if (!event) news.report(client.status());
+        }
+    });
 }
 
 }  // namespace tautline::client_cli

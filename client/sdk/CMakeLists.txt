@@ -1,17 +1,23 @@
 add_library(tautline_client STATIC
     src/address.cpp
+    src/answers.cpp
     src/burst_reader.cpp
     src/carrier.cpp
     src/client.cpp
+    src/client_clock.cpp
     src/client_edits.cpp
+    src/client_room.cpp
     src/client_session.cpp
     src/commands.cpp
     src/link.cpp
     src/link_conditions.cpp
+    src/news.cpp
     src/render_clock.cpp
     src/replica.cpp
+    src/requests.cpp
     src/simulated_link.cpp
     src/timeline.cpp
     src/udp_route.cpp)
-target_include_directories(tautline_client PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_include_directories(tautline_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(tautline_client PUBLIC tautline_basics Threads::Threads PRIVATE tautline_common tautline_asio)
+add_library(tautline::client ALIAS tautline_client)

@@ -1,5 +1,4 @@
 # The camera, gestures and geometry know nothing of SDL, so they are tested without a display.
-find_package(fmt REQUIRED)
 add_library(tautline_viewer_logic STATIC camera.cpp canvas.cpp captions.cpp flick.cpp gestures.cpp refusals.cpp
                                          region.cpp string_curve.cpp world_painter.cpp)
 target_link_libraries(tautline_viewer_logic PUBLIC tautline_client PRIVATE fmt::fmt)

@@ -4,25 +4,56 @@
 
 namespace tautline::app {
 
-bool Inbox::add(SessionId sender, const v1::Command& command) {
-    const std::scoped_lock lock(mutex_);
-    if (closed_ || entries_.size() == max_waiting_commands) return false;
-    entries_.push_back({sender, command});
+template <class Change>
+void Inbox::change(const Change& make) {
+    {
+        const std::scoped_lock lock(mutex_);
+        make();
+    }
     changed_.notify_one();
-    return true;
 }
 
-std::optional<std::vector<Inbox::Entry>> Inbox::take(Time deadline) {
-    std::unique_lock lock(mutex_);
-    changed_.wait_until(lock, deadline, [this] { return closed_ || !entries_.empty(); });
-    if (closed_ && entries_.empty()) return std::nullopt;
-    return std::exchange(entries_, {});
+bool Inbox::add(room::Request request) {
+    const std::size_t bytes = request.command.ByteSizeLong();
+    bool fits = false;
+    change([&] {
+        const bool is_full = contents_.requests.size() >= max_waiting_commands || bytes_ + bytes > max_waiting_bytes;
+        fits = !contents_.closed && (!is_full || request.player == SessionId{});
+        if (!fits) return;
+        bytes_ += bytes;
+        if (request.command.set_clock().paused()) contents_.wants_pause = request.player;
+        contents_.requests.push_back(std::move(request));
+    });
+    return fits;
+}
+
+void Inbox::attend(const net::Attendance& attendance) {
+    change([&] { contents_.attendance = attendance; });
+}
+
+void Inbox::add_task(std::function<void()> task) {
+    change([&] { contents_.tasks.push_back(std::move(task)); });
 }
 
 void Inbox::close() {
+    change([this] { contents_.closed = true; });
+}
+
+Inbox::Contents Inbox::take(Time deadline) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_until(lock, deadline, [this] {
+        return contents_.closed || contents_.attendance || !contents_.tasks.empty() || !contents_.requests.empty();
+    });
+    bytes_ = 0;
+    Contents taken = std::exchange(contents_, {});
+    contents_.closed = taken.closed;
+    return taken;
+}
+
+Inbox::Chores Inbox::take_chores() {
     const std::scoped_lock lock(mutex_);
-    closed_ = true;
-    changed_.notify_one();
+    return {std::exchange(contents_.attendance, {}), std::exchange(contents_.tasks, {}), contents_.closed,
+            contents_.wants_pause};
 }
 
 }  // namespace tautline::app

@@ -2,41 +2,53 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <vector>
 
-#include <tautline/v1/command.pb.h>
-
-#include "common/framing.hpp"
 #include "common/time.hpp"
+#include "server/net/room_link.hpp"
 
 namespace tautline::app {
 
-/// Commands from all clients that may wait for one room's tick to end.
+// Of the commands from all clients that may wait for one room's tick to end.
 constexpr std::size_t max_waiting_commands = 65'536;
+constexpr std::size_t max_waiting_bytes = 256 * 1024 * 1024;
 
-/// Commands on their way from the network's thread to a room's, in the order of arrival.
+/// What is on its way from other threads to a room's, or to the manager's.
 class Inbox {
 public:
-    struct Entry {
-        SessionId sender{};
-        v1::Command command;
+    /// What need not wait for the commands before it.
+    struct Chores {
+        std::optional<net::Attendance> attendance;
+        std::vector<std::function<void()>> tasks;
+        bool closed = false;
+        SessionId wants_pause{};  ///< The sender of the latest pause among the waiting commands, or 0.
     };
 
-    /// False if it is full or closed.
-    bool add(SessionId sender, const v1::Command& command);
+    struct Contents : Chores {
+        std::vector<room::Request> requests;  ///< In the order of arrival.
+    };
 
-    /// Takes all that is there, waiting until `deadline` if nothing is. No value once it is closed and emptied.
-    [[nodiscard]] std::optional<std::vector<Entry>> take(Time deadline);
-
+    /// False if it is full or closed. A request that wants no answer is the server's own, and always fits.
+    bool add(room::Request request);
+    void attend(const net::Attendance& attendance);
+    void add_task(std::function<void()> task);
     void close();
 
+    /// Takes all that is there, waiting until `deadline` if nothing is.
+    [[nodiscard]] Contents take(Time deadline);
+    [[nodiscard]] Chores take_chores();
+
 private:
+    template <class Change>
+    void change(const Change& make);
+
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::vector<Entry> entries_;
-    bool closed_ = false;
+    Contents contents_;
+    std::size_t bytes_ = 0;
 };
 
 }  // namespace tautline::app

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/state_line.hpp"
-#include "server/cli/event_facts.hpp"
+#include "server/scene/event_facts.hpp"
 #include "server/cli/report.hpp"
 
 namespace tautline::cli {
@@ -15,7 +15,7 @@ namespace {
 struct Row {
     std::string_view kind;
     double time = 0;
-    std::optional<NamedPart> part;
+    std::optional<scene::NamedPart> part;
     std::optional<Vec2> position;
     std::optional<Vec2> velocity;
     std::optional<double> tension;
@@ -23,7 +23,7 @@ struct Row {
     std::optional<double> potential_energy;
     std::optional<double> total_energy;
     std::optional<Vec2> momentum;
-    std::optional<NamedPart> other;
+    std::optional<scene::NamedPart> other;
     std::optional<double> impulse;
     std::optional<Vec2> normal;
 };
@@ -46,7 +46,7 @@ void append_cells(std::string& out, std::optional<Vec2> value) {
     append_cell(out, value ? std::optional(value->y) : std::nullopt);
 }
 
-void append_cells(std::string& out, const std::optional<NamedPart>& part) {
+void append_cells(std::string& out, const std::optional<scene::NamedPart>& part) {
     out += ',';
     if (part) out += std::to_string(part->id);
     out += ',';
@@ -107,7 +107,7 @@ private:
         text_ += '\n';
     }
 
-    void add_event(double time, const EventFacts& facts) {
+    void add_event(double time, const scene::EventFacts& facts) {
         add_row({.kind = facts.kind,
                  .time = time,
                  .part = facts.subject,
@@ -123,7 +123,7 @@ private:
         for (std::size_t i = 0; i < ids.size(); ++i) {
             add_row({.kind = "body",
                      .time = scene.world.time(),
-                     .part = NamedPart{.id = number(ids[i]), .name = scene::name_of(scene.bodies, ids[i])},
+                     .part = scene::NamedPart{.id = number(ids[i]), .name = scene::name_of(scene.bodies, ids[i])},
                      .position = motions_[i].position,
                      .velocity = motions_[i].velocity});
         }
@@ -133,7 +133,7 @@ private:
         for (const StringId id : scene.world.string_ids()) {
             add_row({.kind = "string",
                      .time = scene.world.time(),
-                     .part = NamedPart{.id = number(id), .name = scene::name_of(scene.strings, id)},
+                     .part = scene::NamedPart{.id = number(id), .name = scene::name_of(scene.strings, id)},
                      .tension = scene.world.tension(id)});
         }
     }

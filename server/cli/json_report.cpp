@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "common/state_line.hpp"
-#include "server/cli/event_facts.hpp"
+#include "server/scene/event_facts.hpp"
 #include "server/cli/report.hpp"
 
 namespace tautline::cli {
@@ -24,7 +24,7 @@ void append_member(std::string& out, std::string_view key, Vec2 value) {
     append_json_vector(out, value);
 }
 
-void append_member(std::string& out, std::string_view key, const NamedPart& part) {
+void append_member(std::string& out, std::string_view key, const scene::NamedPart& part) {
     append_key(out, key);
     out += '{';
     append_json_identity(out, part.id, part.name);
@@ -55,7 +55,7 @@ std::string energy_json(const physics::World& world) {
 std::string events_json(const scene::Scene& scene, std::span<const physics::Event> events) {
     std::string out = "[";
     for (const physics::Event& event : events) {
-        const EventFacts facts = facts_of(event, scene);
+        const scene::EventFacts facts = facts_of(event, scene);
         out += out.size() == 1 ? "{" : ",{";
         append_key(out, "kind");
         append_json_string(out, facts.kind);

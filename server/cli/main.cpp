@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <memory>
 #include <new>
 #include <string>
@@ -11,31 +10,38 @@
 #include "common/usage.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"
+#include "server/cli/replay.hpp"
 #include "server/cli/scenes.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
+#include "server/net/admission_range.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/scene_error.hpp"
+#include "server/store/store_error.hpp"
 
 namespace tautline::cli {
 namespace {
 
 constexpr std::uint64_t max_ticks = 1'000'000'000'000;
+constexpr std::uint64_t most_rooms = 16'384;          // Each has a thread.
+constexpr std::uint64_t most_retention = 1024 * 1024;  // MiB
 
 /// CLI11's own conversion wraps -1 round to a huge count and reads 010 as octal.
 CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
     const auto check = [least, most](std::string& text) -> std::string {
-        std::uint64_t value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-        if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+        const std::optional<std::uint64_t> value = read_count(text);
+        if (!value || *value < least || *value > most) {
             return "must be a whole number from " + std::to_string(least) + " to " + std::to_string(most) + ", not \"" +
                    text + '"';
         }
-        text = std::to_string(value);
+        text = std::to_string(*value);
         return {};
     };
     return {check, ""};
 }
+
+/// An unset shell variable must not quietly turn TLS or storing off.
+std::string named(const std::string& path) { return path.empty() ? "must name a file or folder" : ""; }
 
 void add_threads_option(CLI::App& verb, int& threads) {
     threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, physics::ranges::max_threads);
@@ -44,7 +50,7 @@ void add_threads_option(CLI::App& verb, int& threads) {
         ->transform(whole_number(1, physics::ranges::max_threads));
 }
 
-void add_limit_options(CLI::App& verb, net::Admission& admission) {
+void add_limit_options(CLI::App& verb, Admission& admission) {
     namespace range = net::admission_range;
     const auto add = [&verb](const char* flag, std::size_t& value, const std::string& what,
                              const CLI::Validator& check) {
@@ -63,14 +69,51 @@ void add_limit_options(CLI::App& verb, net::Admission& admission) {
         ->check(number_between(range::least_command_rate, range::most_command_rate));
 }
 
-void add_tls_options(CLI::App& verb, app::ServerOptions& options) {
-    // An unset shell variable must not quietly turn TLS off.
-    const auto named = [](const std::string& file) -> std::string { return file.empty() ? "must name a file" : ""; };
+void add_tls_options(CLI::App& verb, ServerOptions& options) {
     CLI::Option* certificate =
         verb.add_option("--tls-cert", options.tls_certificate, "A PEM certificate chain; clients must then use TLS");
     CLI::Option* key = verb.add_option("--tls-key", options.tls_key, "Its PEM private key");
     certificate->type_name("FILE")->check(named)->needs(key);
     key->type_name("FILE")->check(named)->needs(certificate);
+}
+
+void add_room_options(CLI::App& verb, ServerOptions& options) {
+    const auto set_clock = [&options](const std::string& name) {
+        options.clock = name == "manual" ? ClockKind::manual : ClockKind::realtime;
+    };
+    verb.add_option_function<std::string>("--clock", set_clock, "On manual, the world moves only when a client steps it")
+        ->type_name("KIND")
+        ->check(CLI::IsMember({"realtime", "manual"}));
+    verb.add_flag("--keep-running", options.keep_running, "Step the main room even when nobody is in it");
+    verb.add_option("--max-rooms", options.max_rooms, "Rooms at a time (default: 1024)")
+        ->type_name("N")
+        ->transform(whole_number(1, most_rooms));
+    verb.add_option_function<std::string>("--data", [&options](const std::string& path) { options.data = path; },
+                                          "Keep the rooms in this folder; stored rooms take precedence over SCENE")
+        ->type_name("DIR")
+        ->check(named);
+    verb.add_option_function<std::uint64_t>("--retention", [&options](std::uint64_t size) { options.retention = size << 20U; },
+                                            "How much of each room's past is kept there (default: 32)")
+        ->type_name("MIB")
+        ->transform(whole_number(1, most_retention));
+}
+
+void add_web_options(CLI::App& verb, ServeOptions& options) {
+    CLI::Option* port = verb.add_option("--web-port", options.web_port, "For browsers, /metrics and /healthz (default: 8080, or a free one); 0 picks a free one")
+        ->type_name("N")
+        ->transform(whole_number(0, UINT16_MAX));
+    verb.add_option("--web-prefix", options.web.prefix, "A path that a reverse proxy leaves before the page's own")->type_name("PATH");
+    verb.add_option("--web-origin", options.web.origins, "Where people open the page, if through a proxy, as in https://example.org")
+        ->type_name("URL")
+        ->allow_extra_args(false);
+    verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port);
+}
+
+void add_log_options(CLI::App& verb, LogOptions& options) {
+    verb.add_option("--log-level", options.level, "The least that is logged (default: info)")
+        ->type_name("LEVEL")
+        ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+    verb.add_flag("--log-json", options.json, "Log a JSON object a line");
 }
 
 void add_serve(CLI::App& program) {
@@ -85,13 +128,35 @@ void add_serve(CLI::App& program) {
     verb.add_option("--snapshot-rate", options->server.snapshot_rate, "Default: 20, and never above the tick rate")
         ->type_name("HZ")
         ->check(number_between(limits::min_snapshot_rate, limits::max_snapshot_rate));
-    add_threads_option(verb, options->threads);
-    verb.add_flag("--json", options->json, "Once listening, print the port as JSON in place of the banner");
+    add_threads_option(verb, options->server.threads);
+    add_room_options(verb, options->server);
+    add_web_options(verb, *options);
+    add_log_options(verb, options->log);
+    verb.add_flag("--json", options->json, "Once listening, print the ports as JSON in place of the banner");
     add_tls_options(verb, options->server);
     add_limit_options(verb, options->server.admission);
     options->server.admission.password = password_from_environment();
-    verb.footer("If TAUTLINE_PASSWORD is set, clients need it to join.");
+    options->server.admission.host_token = host_token_from_environment();
+    verb.footer("If TAUTLINE_PASSWORD is set, clients need it to join.\n"
+                "Whoever shows TAUTLINE_HOST_TOKEN is a host; without it, the server makes a token.");
     verb.callback([options] { serve(*options); });
+}
+
+void add_printing_options(CLI::App& verb, PrintOptions& options) {
+    verb.add_option("--every", options.every, "Print every K-th tick (default: 1), and always the first and last")
+        ->type_name("K")
+        ->transform(whole_number(1, max_ticks));
+    add_threads_option(verb, options.threads);
+    const auto set_format = [&options](const std::string& name) {
+        options.format = name == "csv" ? PrintOptions::Format::csv : PrintOptions::Format::jsonl;
+    };
+    verb.add_option_function<std::string>("--format", set_format, "A line of JSON a tick (the default), or a table")
+        ->type_name("FORMAT")
+        ->check(CLI::IsMember({"jsonl", "csv"}));
+    verb.add_flag("--events", options.extras.events, "Also print impacts, taut and slack strings, zones and rest");
+    verb.add_flag("--tensions", options.extras.tensions, "Also print each string's tension");
+    verb.add_flag("--energy", options.extras.energy, "Also print the world's kinetic, potential and total energy");
+    verb.add_flag("--momentum", options.extras.momentum, "Also print the world's momentum");
 }
 
 void add_simulate(CLI::App& program) {
@@ -102,21 +167,20 @@ void add_simulate(CLI::App& program) {
         ->type_name("N")
         ->required()
         ->transform(whole_number(0, max_ticks));
-    verb.add_option("--every", options->every, "Print every K-th tick (default: 1), and always the first and last")
-        ->type_name("K")
-        ->transform(whole_number(1, max_ticks));
-    add_threads_option(verb, options->threads);
-    const auto set_format = [options](const std::string& name) {
-        options->format = name == "csv" ? SimulateOptions::Format::csv : SimulateOptions::Format::jsonl;
-    };
-    verb.add_option_function<std::string>("--format", set_format, "A line of JSON a tick (the default), or a table")
-        ->type_name("FORMAT")
-        ->check(CLI::IsMember({"jsonl", "csv"}));
-    verb.add_flag("--events", options->extras.events, "Also print impacts, taut and slack strings, zones and rest");
-    verb.add_flag("--tensions", options->extras.tensions, "Also print each string's tension");
-    verb.add_flag("--energy", options->extras.energy, "Also print the world's kinetic, potential and total energy");
-    verb.add_flag("--momentum", options->extras.momentum, "Also print the world's momentum");
+    add_printing_options(verb, *options);
     verb.callback([options] { simulate(*options); });
+}
+
+void add_replay(CLI::App& program) {
+    CLI::App& verb = *program.add_subcommand("replay", "Run a stored room again, and print it as `simulate` does");
+    const auto options = std::make_shared<ReplayOptions>();
+    verb.add_option("DIR", options->data, "The folder that `serve --data` was given")->required()->check(named);
+    verb.add_option("--room", options->room, "Default: main")->type_name("NAME");
+    verb.add_option("--ticks", options->ticks, "Stop after this many (default: all that are kept)")
+        ->type_name("N")
+        ->transform(whole_number(0, max_ticks));
+    add_printing_options(verb, *options);
+    verb.callback([options] { replay(*options); });
 }
 
 void add_scenes(CLI::App& program) {
@@ -131,6 +195,7 @@ void run(int argc, char** argv) {
     program.require_subcommand(1);
     add_serve(program);
     add_simulate(program);
+    add_replay(program);
     add_scenes(program);
     try {
         program.parse(argc, argv);  // Runs the chosen verb's callback.
@@ -158,6 +223,8 @@ int main(int argc, char** argv) {
     } catch (const tautline::cli::Failure& failure) {
         return fail(failure.status(), failure.what());
     } catch (const tautline::scene::SceneError& error) {
+        return fail(ExitStatus::bad_usage_or_file, error.what());
+    } catch (const tautline::store::StoreError& error) {
         return fail(ExitStatus::bad_usage_or_file, error.what());
     } catch (const std::bad_alloc&) {
         return fail(ExitStatus::failed, "out of memory");

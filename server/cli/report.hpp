@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -17,6 +18,16 @@ struct Extras {
     bool momentum = false;
 };
 
+/// What `simulate` and `replay` share.
+struct PrintOptions {
+    enum class Format : std::uint8_t { jsonl, csv };
+
+    std::uint64_t every = 1;
+    int threads = 1;
+    Format format = Format::jsonl;
+    Extras extras;
+};
+
 /// Turns a scene at one tick into text.
 class Report {
 public:
@@ -31,5 +42,9 @@ public:
 
 /// One table, with a row for each body, reading and event. The first text starts with the header.
 [[nodiscard]] std::unique_ptr<Report> make_csv_report(Extras extras);
+
+[[nodiscard]] inline std::unique_ptr<Report> make_report(const PrintOptions& options) {
+    return options.format == PrintOptions::Format::csv ? make_csv_report(options.extras) : make_json_report(options.extras);
+}
 
 }  // namespace tautline::cli

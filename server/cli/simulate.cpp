@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "server/cli/event_backlog.hpp"
-#include "server/cli/event_facts.hpp"
+#include "server/scene/event_facts.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/progress.hpp"
 #include "server/scene/load.hpp"
@@ -18,8 +18,7 @@ namespace {
 
 void run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& events) {
     using Clock = std::chrono::steady_clock;
-    const bool is_csv = options.format == SimulateOptions::Format::csv;
-    const std::unique_ptr<Report> report = is_csv ? make_csv_report(options.extras) : make_json_report(options.extras);
+    const std::unique_ptr<Report> report = make_report(options);
     std::optional<Progress> progress;
     if (isatty(STDERR_FILENO) != 0) progress.emplace(std::cerr, options.ticks, Clock::now());
     const bool results_share_terminal = progress && isatty(STDOUT_FILENO) != 0;
@@ -40,7 +39,7 @@ void run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& even
 
 void warn_of_losses(const scene::Scene& scene, const EventBacklog& events) {
     if (const std::optional<physics::Event>& first = events.first_removal()) {
-        const NamedPart body = facts_of(*first, scene).subject.value();
+        const scene::NamedPart body = facts_of(*first, scene).subject.value();
         const std::string who = body.name.empty() ? fmt::format("body {}", body.id) : fmt::format("\"{}\"", body.name);
         const std::string others =
             events.removals() > 1 ? fmt::format(", and {} more later", events.removals() - 1) : "";

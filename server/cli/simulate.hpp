@@ -7,15 +7,9 @@
 
 namespace tautline::cli {
 
-struct SimulateOptions {
-    enum class Format : std::uint8_t { jsonl, csv };
-
+struct SimulateOptions : PrintOptions {
     std::string scene;  ///< A file or a built-in name.
     std::uint64_t ticks = 0;
-    std::uint64_t every = 1;
-    int threads = 1;
-    Format format = Format::jsonl;
-    Extras extras;
 };
 
 /// Steps a scene as fast as it can and prints it on standard output. Throws scene::SceneError or Failure.

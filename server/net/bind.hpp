@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/udp.hpp>
+#include <spdlog/fwd.h>
+
+#include "server/net/origin.hpp"
 
 namespace tautline::net {
 
@@ -18,7 +22,16 @@ struct BoundSockets {
     bool loopback_only = true;
 };
 
+/// The web's port has no UDP.
+enum class PortUse : std::uint8_t { clients, web };
+
 /// An empty `host` is the loopback of both IPv4 and IPv6, and port 0 picks a free one. Throws ListenError.
-[[nodiscard]] BoundSockets bind_sockets(asio::io_context& io, const std::string& host, std::uint16_t port);
+[[nodiscard]] BoundSockets bind_sockets(asio::io_context& io, const std::string& host, std::uint16_t port, PortUse use = PortUse::clients);
+
+/// Hands over each new connection until the acceptor is closed.
+void keep_accepting(asio::ip::tcp::acceptor& acceptor, spdlog::logger& log,
+                    const std::function<void(asio::ip::tcp::socket)>& take);
+
+[[nodiscard]] Origin origin_of(asio::ip::address address);
 
 }  // namespace tautline::net

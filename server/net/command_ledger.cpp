@@ -5,23 +5,23 @@
 
 namespace tautline::net {
 
-void CommandLedger::enter(bool wants_state) {
+void CommandLedger::enter(bool is_bulky) {
     ++last_number_;
     ++awaited_;
-    if (wants_state) states_.insert(last_number_);
+    if (is_bulky) bulky_.insert(last_number_);
 }
 
 void CommandLedger::settle(room::Outcome outcome) {
     if (awaited_ == 0) return;
     --awaited_;
-    if (!outcome.state) states_.erase(outcome.reply.number());
+    if (!outcome.is_bulky()) bulky_.erase(outcome.reply.number());
     due_.push_back(std::move(outcome));
 }
 
 room::Outcome CommandLedger::take_due() {
     room::Outcome outcome = std::move(due_.front());
     due_.pop_front();
-    states_.erase(outcome.reply.number());
+    bulky_.erase(outcome.reply.number());
     if (keeps_replies_ && outcome.reply.number() > acknowledged_) sent_.push_back(outcome.reply);
     return outcome;
 }
@@ -32,13 +32,13 @@ void CommandLedger::acknowledge(std::uint64_t number) {
     acknowledged_ = number;
     std::erase_if(sent_, [number](const v1::Reply& reply) { return reply.number() <= number; });
     // After a rewind, some of those that are due may have arrived the first time.
-    std::erase_if(due_, [number](const room::Outcome& due) { return !due.state && due.reply.number() <= number; });
+    std::erase_if(due_, [number](const room::Outcome& due) { return !due.is_bulky() && due.reply.number() <= number; });
 }
 
-void CommandLedger::drop_states() {
+void CommandLedger::drop_bulk() {
     for (room::Outcome& outcome : due_) {
-        outcome.state.reset();
-        states_.erase(outcome.reply.number());
+        outcome.drop_bulk();
+        bulky_.erase(outcome.reply.number());
     }
 }
 

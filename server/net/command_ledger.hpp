@@ -5,7 +5,7 @@
 #include <deque>
 #include <set>
 
-#include "server/room/room.hpp"
+#include "server/room/outcome.hpp"
 
 namespace tautline::net {
 
@@ -18,10 +18,10 @@ public:
 
     [[nodiscard]] std::uint64_t last_number() const { return last_number_; }
     [[nodiscard]] std::size_t open_commands() const { return awaited_ + due_.size() + sent_.size(); }
-    [[nodiscard]] std::size_t open_states() const { return states_.size(); }
+    [[nodiscard]] std::size_t open_bulky() const { return bulky_.size(); }
 
     /// Enters the next command, whose outcome must follow through `settle`.
-    void enter(bool wants_state);
+    void enter(bool is_bulky);
     void settle(room::Outcome outcome);
 
     /// Null if no outcome waits to be sent.
@@ -31,8 +31,8 @@ public:
     /// The client has every reply up to this number.
     void acknowledge(std::uint64_t number);
 
-    /// A state is a copy of the world's motion, too large to keep for a client that may not return.
-    void drop_states();
+    /// States and attachments are too large to keep for a client that may not return.
+    void drop_bulk();
 
     /// Makes every reply that was not acknowledged due again.
     void rewind();
@@ -44,7 +44,7 @@ private:
     std::size_t awaited_ = 0;
     std::deque<room::Outcome> due_;
     std::deque<v1::Reply> sent_;
-    std::set<std::uint64_t> states_;  ///< The commands whose state is awaited or due.
+    std::set<std::uint64_t> bulky_;  ///< The commands whose state or attachment is awaited or due.
 };
 
 }  // namespace tautline::net

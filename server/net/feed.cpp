@@ -11,9 +11,9 @@ namespace tautline::net {
 Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
     : latest_(std::move(first)), snapshot_rate_(snapshot_rate) {}
 
-void Feed::publish(std::shared_ptr<const Snapshot> snapshot) {
+void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
     latest_ = std::move(snapshot);
-    ++beat_;
+    if (on_beat) ++beat_;
     exact_parts_.reset();
     compact_parts_.clear();
 }

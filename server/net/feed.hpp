@@ -15,12 +15,13 @@ class Feed {
 public:
     Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate);
 
-    void publish(std::shared_ptr<const Snapshot> snapshot);
+    /// One that is not `on_beat` comes between the regular ones.
+    void publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat = true);
 
     [[nodiscard]] const Snapshot& latest() const { return *latest_; }
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
 
-    /// How many have been published, which is a clock that runs whatever the world's does.
+    /// How many have been published on the beat, which is a clock that runs whatever the world's does.
     [[nodiscard]] std::uint64_t beat() const { return beat_; }
 
     [[nodiscard]] std::shared_ptr<const Messages> exact_parts();

@@ -1,6 +1,8 @@
 #include "server/net/listener.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -9,72 +11,98 @@
 
 #include <spdlog/logger.h>
 #include <asio/post.hpp>
+#include <tautline/printable.hpp>
 
 #include "common/secrets.hpp"
 #include "server/net/bind.hpp"
+#include "server/net/mail.hpp"
 #include "server/net/tcp_connection.hpp"
 #include "server/net/udp_sockets.hpp"
+#include "server/net/web/web_port.hpp"
 
 namespace tautline::net {
 namespace {
 
 using asio::ip::tcp;
 
-// Accepting fails at once, over and over, while the process is out of file descriptors.
-constexpr std::chrono::milliseconds accept_retry{500};
-
 // Connections beyond the limits that may be held while they are told so. Any more are just closed.
 constexpr std::size_t max_turned_away = 64;
 
-Origin origin_of(asio::ip::address address) {
-    constexpr std::ptrdiff_t ipv6_network_bytes = 8;
-    if (address.is_v6() && address.to_v6().is_v4_mapped()) {
-        address = asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
-    }
-    if (address.is_v4()) return {address.to_string(), address.is_loopback()};
-    const asio::ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
-    return {std::string(bytes.begin(), bytes.begin() + ipv6_network_bytes), address.is_loopback()};
+constexpr std::chrono::seconds traffic_interval{2};
+
+std::optional<TlsContext> tls_of(const ServerOptions& options) {
+    if (options.tls_certificate.empty() && options.tls_key.empty()) return std::nullopt;
+    return TlsContext::for_server(options.tls_certificate, options.tls_key);
 }
 
-/// What the room has produced since the network last looked.
-struct Mail {
-    std::vector<std::pair<SessionId, room::Outcome>> outcomes;  ///< Bounded by the sessions' command windows.
-    std::shared_ptr<const Snapshot> snapshot;
-
-    [[nodiscard]] bool empty() const { return outcomes.empty() && !snapshot; }
-};
+/// For the log.
+std::string who(const TcpConnection& connection) {
+    const Player* player = connection.session().player();
+    if (player == nullptr) return connection.peer();
+    const v1::Role role = player->person.role();
+    return fmt::format("{} ({} {} in {})", connection.peer(),
+                       role == v1::ROLE_HOST     ? "host"
+                       : role == v1::ROLE_PLAYER ? "player"
+                                                 : "spectator",
+                       room::quoted_name(player->person.name()), player->venue->name());
+}
 
 }  // namespace
 
 class Listener::Inside {
 public:
-    Inside(const ListenerOptions& options, Feed feed, SubmitCommand submit, std::shared_ptr<spdlog::logger> log)
-        : tls_(options.tls),
+    explicit Inside(const ServerOptions& options)
+        : tls_(tls_of(options)),
           lobby_(std::make_shared<Lobby>(options.admission)),
-          feed_(std::move(feed)),
-          submit_(std::move(submit)),
-          log_(std::move(log)),
+          log_(options.log),
           sockets_(bind_sockets(io_, options.host, options.port)),
           udp_(std::move(sockets_.udp), [this](SessionId id) { return find_session(id); }) {
-        for (tcp::acceptor& acceptor : sockets_.acceptors) accept(acceptor);
-        thread_ = std::thread([this] { io_.run(); });
+        if (options.web) web_.emplace(io_, options, tls_, *lobby_, [this](Line line) { admit(std::move(line)); });
+        if (!options.data.empty()) lobby_->storage_trouble.emplace();
     }
 
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
 
     ~Inside() {
+        if (!thread_.joinable()) return;
         asio::post(io_, [this] { stop(); });
         thread_.join();
     }
 
-    template <class Write>
-    void write_mail(const Write& write) {
-        const std::scoped_lock lock(mail_mutex_);
-        if (mail_.empty()) asio::post(io_, [this] { read_mail(); });
-        write(mail_);
+    void start(SubmitRequest submit_to_manager) {
+        lobby_->submit_to_manager = std::move(submit_to_manager);
+        read_mail();
+        lobby_->started = Clock::now();
+        for (tcp::acceptor& acceptor : sockets_.acceptors) {
+            keep_accepting(acceptor, *log_, [this](tcp::socket socket) {
+                admit({std::move(socket), tls_ ? std::optional(TlsChannel::accept(*tls_)) : std::nullopt});
+            });
+        }
+        if (web_) web_->start(*log_);
+        measure_traffic(Clock::now());
+        thread_ = std::thread([this] { io_.run(); });
     }
 
+    void report_storage(const std::string& trouble) {
+        asio::post(io_, [this, trouble] { lobby_->storage_trouble = printable(trouble); });
+    }
+
+    void serve_file(const std::string& name, WebFile file) {
+        if (web_) asio::post(io_, [this, name, file = std::move(file)] { web_->site().add(name, file); });
+    }
+
+    template <class Write>
+    void write_mail(const Write& write) {
+        std::unique_lock lock(mail_mutex_);
+        const bool is_first = mail_.empty();
+        write(mail_);
+        lock.unlock();
+        if (is_first) asio::post(io_, [this] { read_mail(); });
+    }
+
+    [[nodiscard]] Metrics& metrics() { return lobby_->metrics; }
+    [[nodiscard]] std::optional<std::uint16_t> web_port() const { return web_ ? std::optional(web_->port()) : std::nullopt; }
     [[nodiscard]] const BoundSockets& sockets() const { return sockets_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
 
@@ -84,37 +112,23 @@ private:
         return found != connections_.end() ? &found->second->session() : nullptr;
     }
 
-    void accept(tcp::acceptor& acceptor) {
-        if (!acceptor.is_open()) return;
-        acceptor.async_accept([this, &acceptor](std::error_code error, tcp::socket socket) {
-            if (!acceptor.is_open()) return;
-            if (!error) {
-                admit(std::move(socket));
-                return accept(acceptor);
-            }
-            log_->warn("cannot accept a connection: {}", error.message());
-            auto pause = std::make_shared<asio::steady_timer>(io_, accept_retry);
-            pause->async_wait([this, &acceptor, pause](std::error_code) { accept(acceptor); });
-        });
-    }
-
-    void admit(tcp::socket socket) {
+    void admit(Line line) {
         const Admission& admission = lobby_->admission();
         if (connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away) return;
         std::error_code gone;
-        const tcp::endpoint peer = socket.remote_endpoint(gone);
+        const tcp::endpoint peer = line.socket.remote_endpoint(gone);
         if (gone) return;
         SessionId id{unguessable_number()};
         while (connections_.contains(id) || lobby_->roster.contains(id)) id = SessionId{unguessable_number()};
 
-        Session session(id, feed_, submit_, Clock::now(), {.lobby = lobby_, .origin = origin_of(peer.address())});
+        Session session(id, lobby_, Clock::now(), origin_of(peer.address()));
         // Or one address could fill the server with connections that are only being refused.
         if (session.close_reason() && connections_.size() >= lobby_->admitted() + max_turned_away) return;
         TcpConnection::Hooks hooks{.joined = [this](const TcpConnection& connection) { joined(connection); },
                                    .has_datagram = [this](SessionId sender) { udp_.offer(sender); },
                                    .ended = [this](TcpConnection& connection) { ended(connection); }};
         const auto connection =
-            std::make_shared<TcpConnection>(std::move(socket), std::move(session), tls_, std::move(hooks));
+            std::make_shared<TcpConnection>(std::move(line), std::move(session), std::move(hooks));
         connections_.emplace(id, connection);
         connection->start();
     }
@@ -122,7 +136,7 @@ private:
     void joined(const TcpConnection& connection) {
         const Session& session = connection.session();
         client_count_ = lobby_->roster.present();
-        log_->info("{} {} ({} connected)", connection.peer(), session.resumed() ? "resumed" : "joined",
+        log_->info("{} {} ({} connected)", who(connection), session.resumed() ? "resumed" : "joined",
                    client_count_.load());
         if (const std::optional<SessionId> replaced = session.replaced()) connections_.at(*replaced)->flush();
     }
@@ -133,9 +147,9 @@ private:
         session.leave(Clock::now());
         client_count_ = lobby_->roster.present();
         if (close && close->reason() != v1::Close::SERVER_STOPPING) {
-            log_->warn("{} was disconnected: {}", connection.peer(), close->message());
+            log_->warn("{} was disconnected: {}", who(connection), close->message());
         } else if (!close && session.welcomed()) {
-            log_->info("{} left ({} connected)", connection.peer(), client_count_.load());
+            log_->info("{} left ({} connected)", who(connection), client_count_.load());
         }
         connections_.erase(session.id());
     }
@@ -146,21 +160,28 @@ private:
             const std::scoped_lock lock(mail_mutex_);
             std::swap(mail, mail_);
         }
-        // Every outcome is queued before the feed moves on, so no session meets a structure older than one it sent.
-        std::vector<TcpConnection*> answered;
-        for (auto& [player, outcome] : mail.outcomes) {
-            const std::optional<SessionId> session = lobby_->roster.deliver(player, std::move(outcome));
-            if (session) answered.push_back(connections_.at(*session).get());
+        for (const SessionId id : mail.deliver(*lobby_)) {
+            if (const auto found = connections_.find(id); found != connections_.end()) found->second->flush();
         }
-        for (TcpConnection* connection : answered) connection->flush();
-        if (!mail.snapshot) return;
-        feed_.publish(std::move(mail.snapshot));
-        for (const auto& [id, connection] : connections_) connection->flush();
+    }
+
+    void measure_traffic(Time since) {
+        traffic_timer_.expires_after(traffic_interval);
+        traffic_timer_.async_wait([this, since](std::error_code) {
+            if (stopped_) return;
+            const Time now = Clock::now();
+            for (const auto& [name, venue] : lobby_->venues) venue->measure_traffic(now - since);
+            measure_traffic(now);
+        });
     }
 
     void stop() {
+        read_mail();
         for (tcp::acceptor& acceptor : sockets_.acceptors) acceptor.close();
         udp_.close();
+        if (web_) web_->close();
+        stopped_ = true;
+        traffic_timer_.cancel();
         for (const auto& [id, connection] : connections_) {
             connection->session().close(v1::Close::SERVER_STOPPING, "the server stopped");
             connection->flush();
@@ -169,12 +190,13 @@ private:
 
     std::optional<TlsContext> tls_;
     std::shared_ptr<Lobby> lobby_;
-    Feed feed_;
-    SubmitCommand submit_;
     std::shared_ptr<spdlog::logger> log_;
     asio::io_context io_{1};
     BoundSockets sockets_;
     UdpSockets udp_;
+    std::optional<WebPort> web_;
+    asio::steady_timer traffic_timer_{io_};
+    bool stopped_ = false;
     std::unordered_map<SessionId, std::shared_ptr<TcpConnection>> connections_;
     std::atomic<std::size_t> client_count_ = 0;
     std::mutex mail_mutex_;
@@ -182,19 +204,37 @@ private:
     std::thread thread_;
 };
 
-Listener::Listener(const ListenerOptions& options, Feed feed, SubmitCommand submit, std::shared_ptr<spdlog::logger> log)
-    : inside_(std::make_unique<Inside>(options, std::move(feed), std::move(submit), std::move(log))) {}
+Listener::Listener(const ServerOptions& options) : inside_(std::make_unique<Inside>(options)) {}
 
 Listener::~Listener() = default;
 
-void Listener::publish(std::shared_ptr<const Snapshot> snapshot) {
-    inside_->write_mail([&](Mail& mail) { mail.snapshot = std::move(snapshot); });
+void Listener::start(SubmitRequest submit_to_manager) { inside_->start(std::move(submit_to_manager)); }
+void Listener::open(std::shared_ptr<Venue> venue) {
+    inside_->write_mail([&](Mail& mail) { mail.opened.push_back(std::move(venue)); });
 }
 
-void Listener::deliver(SessionId player, room::Outcome outcome) {
-    inside_->write_mail([&](Mail& mail) { mail.outcomes.emplace_back(player, std::move(outcome)); });
+void Listener::close(std::shared_ptr<Venue> venue, room::Answer last_answer) {
+    inside_->write_mail([&](Mail& mail) {
+        mail.answers.push_back(std::move(last_answer));
+        mail.closed.push_back(std::move(venue));
+    });
 }
 
+void Listener::publish(const std::shared_ptr<Venue>& venue, std::vector<room::Answer> answers, Bulletin bulletin) {
+    inside_->write_mail([&](Mail& mail) {
+        std::ranges::move(answers, std::back_inserter(mail.answers));
+        if (!bulletin.empty()) mail.bulletins[venue].merge(std::move(bulletin));
+    });
+}
+
+void Listener::deliver(room::Answer answer) {
+    inside_->write_mail([&](Mail& mail) { mail.answers.push_back(std::move(answer)); });
+}
+
+void Listener::report_storage(const std::string& trouble) { inside_->report_storage(trouble); }
+void Listener::serve_file(const std::string& name, WebFile file) { inside_->serve_file(name, std::move(file)); }
+Metrics& Listener::metrics() { return inside_->metrics(); }
+std::optional<std::uint16_t> Listener::web_port() const { return inside_->web_port(); }
 std::uint16_t Listener::port() const { return inside_->sockets().port; }
 bool Listener::loopback_only() const { return inside_->sockets().loopback_only; }
 std::size_t Listener::client_count() const { return inside_->client_count(); }

@@ -5,40 +5,45 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include <spdlog/fwd.h>
+#include <tautline/server_options.hpp>
 
-#include "common/tls.hpp"
 #include "server/net/listen_error.hpp"
 #include "server/net/session.hpp"
 
 namespace tautline::net {
 
-struct ListenerOptions {
-    std::string host;  ///< Empty for loopback.
-    std::uint16_t port = 0;
-    Admission admission;
-    std::optional<TlsContext> tls;
-};
-
-/// The server's sockets and sessions, on a thread of their own. Any thread may call any method, and none waits for a
-/// socket.
+/// The server's sockets and sessions, on a thread of their own. Any other thread may call any method, and none waits
+/// for a socket.
 class Listener {
 public:
-    /// `submit` is called on the network's thread. Throws ListenError, or std::invalid_argument for a bad limit.
-    Listener(const ListenerOptions& options, Feed feed, SubmitCommand submit, std::shared_ptr<spdlog::logger> log);
+    /// Takes the ports. `options` needs a log. Throws ListenError, or std::invalid_argument for a bad option or file.
+    explicit Listener(const ServerOptions& options);
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
 
     /// Tells the clients that the server is stopping, and gives them up to a second to hang up.
     ~Listener();
 
-    /// Replaces any snapshot that the network has not picked up yet.
-    void publish(std::shared_ptr<const Snapshot> snapshot);
+    /// Begins to let clients in. `submit_to_manager` is called on the network's thread.
+    void start(SubmitRequest submit_to_manager);
 
-    /// Kept for a player that is away, and dropped if it has gone for good.
-    void deliver(SessionId player, room::Outcome outcome);
+    // A venue belongs to the network's thread once it is open. To others it is only a handle.
+    void open(std::shared_ptr<Venue> venue);
+    void close(std::shared_ptr<Venue> venue, room::Answer last_answer);
 
+    /// The snapshot replaces any that the network has not picked up yet.
+    void publish(const std::shared_ptr<Venue>& venue, std::vector<room::Answer> answers, Bulletin bulletin);
+
+    /// An answer is kept for a player that is away, and dropped if that has gone for good.
+    void deliver(room::Answer answer);
+
+    void report_storage(const std::string& trouble);
+    void serve_file(const std::string& name, WebFile file);
+
+    [[nodiscard]] Metrics& metrics();
+    [[nodiscard]] std::optional<std::uint16_t> web_port() const;
     [[nodiscard]] std::uint16_t port() const;
     [[nodiscard]] bool loopback_only() const;
     [[nodiscard]] std::size_t client_count() const;  ///< Those that were welcomed and have not gone.

@@ -8,18 +8,13 @@
 
 #include "common/password.hpp"
 #include "common/secrets.hpp"
+#include "server/net/admission_range.hpp"
+#include "server/net/people.hpp"
 
 namespace tautline::net {
 namespace {
 
 constexpr std::size_t salt_bytes = 16;
-
-v1::Close refusal(v1::Close::Reason reason, const std::string& message) {
-    v1::Close close;
-    close.set_reason(reason);
-    close.set_message(message);
-    return close;
-}
 
 template <class Number>
 void require_between(const char* what, Number value, Number least, Number most) {
@@ -30,7 +25,7 @@ void require_between(const char* what, Number value, Number least, Number most) 
 void validate(const Admission& admission) {
     namespace range = admission_range;
     constexpr std::size_t one = 1;
-    validate_password(admission.password);
+    validate_secrets(admission.password, admission.host_token);
     require_between("clients", admission.max_clients, one, range::most_connections);
     require_between("handshakes", admission.max_handshakes, one, range::most_connections);
     require_between("handshakes per address", admission.max_handshakes_per_address, one, range::most_connections);
@@ -44,21 +39,20 @@ Lobby::Lobby(Admission admission) : admission_(std::move(admission)) {
     validate(admission_);
     command_rate_.interval = from_seconds(1 / admission_.max_command_rate);
     command_rate_.credit = std::max<Duration>(command_credit, command_rate_.interval);
-    if (admission_.password.empty()) return;
     salt_ = unguessable_bytes(salt_bytes);
     guesses_.resize(guess_allowances);
 }
 
 std::optional<v1::Close> Lobby::begin_handshake(const Origin& origin) {
     if (handshakes_ >= admission_.max_handshakes) {
-        return refusal(v1::Close::SERVER_FULL,
+        return closing(v1::Close::SERVER_FULL,
                        fmt::format("too many clients are joining at once; try again, or raise the server's "
                                    "--max-handshakes from {}",
                                    admission_.max_handshakes));
     }
     std::size_t& from_there = handshakes_by_network_[origin.network];
     if (!origin.is_loopback && from_there >= admission_.max_handshakes_per_address) {
-        return refusal(v1::Close::SERVER_FULL,
+        return closing(v1::Close::SERVER_FULL,
                        fmt::format("too many clients are joining from this address at once; try again, or raise the "
                                    "server's --max-handshakes-per-address from {}",
                                    admission_.max_handshakes_per_address));
@@ -73,25 +67,101 @@ void Lobby::end_handshake(const Origin& origin) {
     if (--handshakes_by_network_.at(origin.network) == 0) handshakes_by_network_.erase(origin.network);
 }
 
-std::optional<v1::Close> Lobby::check_password(const std::string& guess, const Origin& origin, Time now) {
-    if (admission_.password.empty()) return std::nullopt;
-    if (guess.empty()) return refusal(v1::Close::WRONG_PASSWORD, "the server needs a password; set TAUTLINE_PASSWORD");
+Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now) {
+    // A resume token stands for the secrets, so that a neighbour's guessing locks no player out.
+    const std::shared_ptr<Player> known = roster.find(hello.resume(), now);
+    if (!known) return admit_anew(hello, session, origin, now);
+    if (known->dismissal) return {known->dismissal};
+    if (const auto refusal = known->session || known->is_host() ? std::nullopt : check_vacancy()) return {refusal};
+    const std::optional<SessionId> replaced = known->session;
+    roster.resume(*known, session);
+    known->venue->recount();
+    return {.player = known, .replaced = replaced};
+}
 
-    // The right password must wait too, or the refusals would still tell a guesser which is which.
+Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now) {
+    if (const auto refusal = check_secrets(hello, origin, now)) return {refusal};
+    const v1::Role role = hello.spectator()            ? v1::ROLE_SPECTATOR
+                          : hello.host_token().empty() ? v1::ROLE_PLAYER
+                                                       : v1::ROLE_HOST;
+    // A host must get in to make room.
+    if (const auto refusal = role == v1::ROLE_HOST ? std::nullopt : check_vacancy()) return {refusal};
+
+    const auto found = venues.find(hello.room().empty() ? main_room : hello.room());
+    if (found == venues.end()) {
+        return {closing(v1::Close::UNKNOWN_ROOM,
+                        "no room is named " + room::quoted_name(hello.room()) + "; `tautline rooms` lists them")};
+    }
+    Venue& venue = *found->second;
+    v1::Person person = make_person(hello.key(), role, venue.arrivals());
+    if (role != v1::ROLE_HOST && venue.bars(person.id(), now)) {
+        return {closing(v1::Close::KICKED, fmt::format("the host removed you from this room, for {} minutes",
+                                                       kick_time.count()))};
+    }
+    try {
+        apply_profile(hello.profile(), person);
+    } catch (const room::Refusal& refusal) {
+        return {closing(v1::Close::BAD_PROFILE, refusal.what())};
+    }
+    const std::shared_ptr<Player> player = roster.add(session, hello.resumable());
+    player->venue = found->second;
+    player->person = std::move(person);
+    player->subscription = hello.subscription();
+    player->subscription.DiscardUnknownFields();
+    venue.enter(player);
+    venue.recount();
+    return {.player = player};
+}
+
+void Lobby::leave(Player& player, Time now) {
+    Venue& venue = *player.venue;
+    if (std::exchange(player.may_hold_a_body, false)) venue.hooks.let_go(PersonId{player.person.id()});
+    venue.point(player, std::nullopt);
+    roster.leave(player, now);
+    venue.recount();
+}
+
+std::optional<SessionId> Lobby::deliver(SessionId player, room::Outcome outcome) {
+    if (outcome.reply.has_refusal()) metrics.count_refusal(outcome.reply.refusal().reason());
+    return roster.deliver(player, std::move(outcome));
+}
+
+v1::ServerStatus Lobby::status(bool for_host, Time now) const {
+    v1::ServerStatus status;
+    for (const auto& [name, venue] : venues) *status.add_rooms() = venue->status(for_host);
+    if (!for_host) return status;
+    status.set_uptime(to_seconds(now - started));
+    status.set_stored(storage_trouble.has_value());
+    status.set_storage_trouble(storage_trouble.value_or(""));
+    return status;
+}
+
+std::optional<v1::Close> Lobby::check_secrets(const v1::Hello& hello, const Origin& origin, Time now) {
+    const bool needs_password = !admission_.password.empty();
+    if (!needs_password && hello.host_token().empty()) return std::nullopt;
+    if (needs_password && hello.password().empty()) {
+        return closing(v1::Close::WRONG_PASSWORD, "the server needs a password; set TAUTLINE_PASSWORD");
+    }
+    // A right guess must wait too, or the refusals would still tell a guesser which is which.
     Allowance& guesses = guesses_[std::hash<std::string>{}(salt_ + origin.network) % guesses_.size()];
     if (const Duration wait = guesses.wait(password_guesses, now); wait > Duration{}) {
-        return refusal(v1::Close::TOO_MANY_ATTEMPTS,
-                       fmt::format("too many wrong passwords came from this address; try again in {} s",
+        return closing(v1::Close::TOO_MANY_ATTEMPTS,
+                       fmt::format("too many wrong passwords or tokens came from this address; try again in {} s",
                                    std::chrono::ceil<std::chrono::seconds>(wait).count()));
     }
-    if (same_secret(guess, admission_.password)) return std::nullopt;
-    guesses.spend(password_guesses, now);
-    return refusal(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
+    std::optional<v1::Close> refusal;
+    if (needs_password && !same_secret(hello.password(), admission_.password)) {
+        refusal = closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
+    } else if (!hello.host_token().empty() && !same_secret(hello.host_token(), admission_.host_token)) {
+        refusal = closing(v1::Close::WRONG_TOKEN, "the host token is wrong; check TAUTLINE_HOST_TOKEN, or unset it");
+    }
+    if (refusal) guesses.spend(password_guesses, now);
+    return refusal;
 }
 
 std::optional<v1::Close> Lobby::check_vacancy() const {
     if (roster.present() < admission_.max_clients) return std::nullopt;
-    return refusal(
+    return closing(
         v1::Close::SERVER_FULL,
         fmt::format("the server is full; try again later, or raise its --max-clients from {}", admission_.max_clients));
 }

@@ -32,9 +32,12 @@ void Outflow::queue_latest(bool by_udp) {
     const Snapshot& latest = feed_->latest();
     // The answer to a GetState can carry a newer structure than the feed has yet.
     if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
+    // One between the beats is for those who lack its structure, or a bot in lock-step would get each state twice.
+    if (beat_ == feed_->beat() && latest.structure->version == structure_->version) return;
     if (std::exchange(by_udp_, by_udp) != by_udp) throttle_.forget_link();
     if (!throttle_.allows(feed_->beat())) return;
     sequence_ = latest.sequence;
+    beat_ = feed_->beat();
     queue_structure(latest.structure);
     std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : feed_->exact_parts();
     throttle_.note_sent(sequence_, feed_->beat(), parts->size());
@@ -56,11 +59,13 @@ std::shared_ptr<const Messages> Outflow::compact_parts(bool by_udp) {
     return parts;
 }
 
-void Outflow::queue_state(const Snapshot& state, std::string reply) {
+void Outflow::queue_state(const Snapshot& state) {
     queue_structure(state.structure);
-    Messages messages = encode_snapshot(state, SnapshotUse::state_reply);
-    messages.push_back(std::move(reply));
-    stream_.push_back({std::make_shared<Messages>(std::move(messages))});
+    queue(encode_snapshot(state, SnapshotUse::state_reply));
+}
+
+void Outflow::queue(Messages messages) {
+    if (!messages.empty()) stream_.push_back({std::make_shared<Messages>(std::move(messages))});
 }
 
 void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure) {

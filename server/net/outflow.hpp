@@ -25,11 +25,14 @@ public:
     /// Takes anything that the client says; what makes no sense is ignored.
     void acknowledge(const v1::SnapshotAck& ack);
 
-    /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs. Call when `idle`.
+    /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs.
     void queue_latest(bool by_udp);
 
-    /// Queues the answer to a GetState, which ends with `reply`. Call when `idle`.
-    void queue_state(const Snapshot& state, std::string reply);
+    /// Queues the state that answers a command, behind any structure that it needs.
+    void queue_state(const Snapshot& state);
+
+    /// Queues any other messages for TCP, which may be none.
+    void queue(Messages messages);
 
     /// Whether all that was queued for TCP has been taken.
     [[nodiscard]] bool idle() const { return stream_.empty(); }
@@ -70,7 +73,8 @@ private:
     std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_ = 0;
-    std::deque<Batch> stream_;  ///< At most a structure and a snapshot.
+    std::optional<std::uint64_t> beat_;  ///< When that one was queued.
+    std::deque<Batch> stream_;  ///< At most news, a structure, and a snapshot or an answer.
     Batch datagrams_;
     std::shared_ptr<const Messages> next_datagrams_;
     double burst_start_ = 0;  ///< As a share of a snapshot's parts.

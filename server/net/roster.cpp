@@ -32,7 +32,7 @@ void Roster::resume(Player& player, SessionId session) {
 
 void Roster::leave(Player& player, Time now) {
     player.session.reset();
-    player.commands.drop_states();
+    player.commands.drop_bulk();
     player.away_since = now;
     if (player.resume_token.empty()) {
         players_.erase(player.id);
@@ -45,7 +45,7 @@ void Roster::leave(Player& player, Time now) {
 std::optional<SessionId> Roster::deliver(SessionId player, room::Outcome outcome) {
     const auto found = players_.find(player);
     if (found == players_.end()) return std::nullopt;
-    if (!found->second->session) outcome.state.reset();
+    if (!found->second->session) outcome.drop_bulk();
     found->second->commands.settle(std::move(outcome));
     return found->second->session;
 }

@@ -9,12 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include <tautline/v1/session.pb.h>
-
-#include "common/framing.hpp"
-#include "common/time.hpp"
-#include "server/net/allowance.hpp"
-#include "server/net/command_ledger.hpp"
+#include "server/net/player.hpp"
 
 namespace tautline::net {
 
@@ -23,16 +18,6 @@ constexpr std::chrono::minutes resume_limit{5};
 
 /// Beyond this, the place of the player who has been away longest is given up.
 constexpr std::size_t max_absent_players = 8192;
-
-/// A client as it lasts from one connection to the next.
-struct Player {
-    SessionId id{};            ///< That of its first session.
-    std::string resume_token;  ///< Empty if it cannot resume.
-    CommandLedger commands;
-    std::optional<SessionId> session;  ///< The only one that may speak for it. Empty while it is away.
-    Time away_since;
-    Allowance command_allowance;
-};
 
 /// A server's players, present and away. It has no socket and no clock.
 class Roster {

@@ -3,38 +3,45 @@
 #include <algorithm>
 #include <utility>
 
-#include <spdlog/fmt/fmt.h>
-
 #include "common/limits.hpp"
 #include "common/secrets.hpp"
+#include "server/net/routing.hpp"
 
 namespace tautline::net {
 namespace {
 
 constexpr std::size_t probe_padding_overhead = 4;  // Its tag and length, and a longer length for the message around it.
 
+constexpr std::size_t attachment_piece_bytes = 256 * 1024;
+
+Messages pieces_of(const std::string& attachment) {
+    Messages pieces;
+    v1::ServerMessage message;
+    for (std::size_t at = 0; at < attachment.size() || pieces.empty(); at += attachment_piece_bytes) {
+        message.mutable_attachment()->set_bytes(attachment.substr(at, attachment_piece_bytes));
+        pieces.push_back(message.SerializeAsString());
+    }
+    return pieces;
+}
+
 }  // namespace
 
-Session::Session(SessionId id, Feed& feed, SubmitCommand submit, Time now, Arrival arrival)
-    : id_(id),
-      feed_(&feed),
-      submit_(std::move(submit)),
-      deadline_(now + handshake_limit),
-      arrival_(std::move(arrival)),
-      outflow_(feed) {
-    const std::optional<v1::Close> refusal = arrival_.lobby->begin_handshake(arrival_.origin);
+Session::Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin)
+    : id_(id), lobby_(std::move(lobby)), origin_(std::move(origin)), deadline_(now + handshake_limit) {
+    const std::optional<v1::Close> refusal = lobby_->begin_handshake(origin_);
     in_handshake_ = !refusal;
     if (refusal) close(refusal->reason(), refusal->message());
 }
 
 void Session::receive(std::string_view bytes, Time now) {
-    close_if_replaced();
+    close_if_dismissed();
     if (close_reason_) return;
     v1::ClientMessage message;
     if (!parse(bytes, message)) return close(v1::Close::MALFORMED, "a message could not be decoded");
     if (message.has_hello() == welcomed()) {
         return close(v1::Close::MALFORMED, "a hello must be the first message, and only the first");
     }
+    count_received(bytes.size());
     heard_ = now;
     deadline_ = now + limits::silence;
     if (player_) player_->commands.acknowledge(message.answered());
@@ -52,10 +59,15 @@ void Session::receive(std::string_view bytes, Time now) {
         }
         case v1::ClientMessage::kRoute:
             udp_wanted_ = message.route().udp();
-            if (!udp_wanted_) outflow_.drop_datagrams();
+            if (!udp_wanted_) outflow_->drop_datagrams();
             return;
         case v1::ClientMessage::kAck:
-            return outflow_.acknowledge(message.ack());
+            return outflow_->acknowledge(message.ack());
+        case v1::ClientMessage::kPoint: {
+            const Vec2 position = from_wire(message.point().position());
+            const bool points = message.point().has_position() && is_finite(position);
+            return player_->venue->point(*player_, points ? std::optional(position) : std::nullopt);
+        }
         case v1::ClientMessage::kProbe:
         case v1::ClientMessage::KIND_NOT_SET:
             return close(v1::Close::MALFORMED, "a message is of no kind that this server takes by TCP");
@@ -69,25 +81,20 @@ void Session::greet(const v1::Hello& hello, Time now) {
                          " and the client version " + std::to_string(hello.protocol_version()) + "; update the " +
                          (hello.protocol_version() < protocol_version ? "client" : "server"));
     }
-    Lobby& lobby = *arrival_.lobby;
-    std::shared_ptr<Player> known = lobby.roster.find(hello.resume(), now);
-    std::optional<v1::Close> refusal;
-    // A token stands for the password, so that a neighbour's guessing locks no player out.
-    if (!known) refusal = lobby.check_password(hello.password(), arrival_.origin, now);
-    if (!refusal && !(known && known->session)) refusal = lobby.check_vacancy();
-    if (refusal) return close(refusal->reason(), refusal->message());
+    Lobby::Entry entry = lobby_->admit(hello, id_, origin_, now);
+    if (entry.refusal) return close(entry.refusal->reason(), entry.refusal->message());
 
     end_handshake();
-    if (known) {
-        replaced_ = known->session;
-        lobby.roster.resume(*known, id_);
-    }
-    player_ = known ? std::move(known) : lobby.roster.add(id_, hello.resumable());
+    replaced_ = entry.replaced;
+    player_ = std::move(entry.player);
+    Venue& venue = *player_->venue;
+    outflow_.emplace(venue.feed);
+    news_.emplace(venue, resumed() ? hello.resume().next_event() : venue.events().end());
     write_welcome(hello);
 }
 
 void Session::end_handshake() {
-    if (std::exchange(in_handshake_, false)) arrival_.lobby->end_handshake(arrival_.origin);
+    if (std::exchange(in_handshake_, false)) lobby_->end_handshake(origin_);
 }
 
 void Session::write_welcome(const v1::Hello& hello) {
@@ -104,12 +111,19 @@ void Session::write_welcome(const v1::Hello& hello) {
         welcome.set_server_key(unguessable_bytes(datagram_key_bytes));
         seal_.emplace(id_, welcome.server_key(), welcome.client_key());
     }
-    welcome.set_snapshot_rate(feed_->snapshot_rate());
-    welcome.set_snapshot_format(outflow_.choose_format(hello.snapshot_format()));
+    welcome.set_snapshot_rate(player_->venue->feed.snapshot_rate());
+    welcome.set_snapshot_format(outflow_->choose_format(hello.snapshot_format()));
     welcome.set_command_window(limits::command_window);
     welcome.set_max_message_bytes(static_cast<std::uint32_t>(max_message_bytes()));
     welcome.set_silence_limit(to_seconds(limits::silence));
+    *welcome.mutable_person() = player_->person;
+    *welcome.mutable_room() = player_->venue->info();
+    welcome.set_next_event(news_->next_event());
     welcome_ = message.SerializeAsString();
+}
+
+std::size_t Session::max_message_bytes() const {
+    return player_ && player_->is_host() ? limits::max_host_message_bytes : lobby_->admission().max_message_bytes;
 }
 
 void Session::take_command(const v1::Command& command, Time now) {
@@ -123,31 +137,23 @@ void Session::take_command(const v1::Command& command, Time now) {
         return close(v1::Close::MALFORMED,
                      "more than " + std::to_string(limits::command_window) + " commands await their replies");
     }
-    ledger.enter(command.has_get_state());
-
-    const Lobby& lobby = *arrival_.lobby;
-    if (player_->command_allowance.wait(lobby.command_rate(), now) > Duration{}) {
+    ledger.enter(room::has_bulky_answer(command));
+    if (ledger.open_bulky() > max_pending_bulk) {
         return deliver(room::refuse(command, v1::Refusal::BUSY,
-                                    fmt::format("commands are coming too fast; slow down, or raise the server's "
-                                                "--max-command-rate from {} a second",
-                                                lobby.admission().max_command_rate)));
+                                    std::to_string(max_pending_bulk) +
+                                        " requests for the state, or other long answers, are already waiting"));
     }
-    player_->command_allowance.spend(lobby.command_rate(), now);
-
-    if (ledger.open_states() > max_pending_states) {
-        deliver(room::refuse(command, v1::Refusal::BUSY,
-                             std::to_string(max_pending_states) + " requests for the state already await answers"));
-    } else if (!submit_(player_->id, command)) {
-        deliver(room::refuse(command, v1::Refusal::BUSY, "the room cannot take more commands now; try again"));
-    }
+    if (command.has_subscribe()) news_->resubscribe(*player_, command.subscribe());
+    if (std::optional<room::Outcome> outcome = route(command, *player_, *lobby_, now)) deliver(std::move(*outcome));
 }
 
 std::optional<std::string> Session::receive_datagram(std::string_view bytes, const UdpAddress& from) {
     v1::ClientMessage message;
     const std::optional<std::string> opened = seal_ && !close_reason_ ? seal_->open(bytes) : std::nullopt;
     if (!opened || !parse(*opened, message)) return std::nullopt;
-    if (message.has_ack()) outflow_.acknowledge(message.ack());
-    if (message.has_command() && has_player()) {
+    count_received(bytes.size());
+    if (message.has_ack()) outflow_->acknowledge(message.ack());
+    if (message.has_command() && has_player() && !player_->dismissal) {
         player_->commands.acknowledge(message.answered());
         // One that is early is no fault here. It will come again, and by TCP in any case.
         if (message.command().number() == player_->commands.last_number() + 1) take_command(message.command(), heard_);
@@ -165,7 +171,7 @@ std::optional<std::string> Session::receive_datagram(std::string_view bytes, con
 }
 
 void Session::deliver(room::Outcome outcome) {
-    if (player_) arrival_.lobby->roster.deliver(player_->id, std::move(outcome));
+    if (player_) lobby_->deliver(player_->id, std::move(outcome));
 }
 
 void Session::advance(Time now) {
@@ -181,50 +187,80 @@ void Session::close(v1::Close::Reason reason, const std::string& message) {
     farewell.mutable_close()->set_reason(reason);
     farewell.mutable_close()->set_message(message);
     close_reason_ = farewell.close();
+    lobby_->metrics.count_dismissal(reason);
     farewell_ = farewell.SerializeAsString();
 
-    outflow_ = Outflow(*feed_);
+    outflow_.reset();
 }
 
-void Session::close_if_replaced() {
+void Session::close_if_dismissed() {
     if (player_ && !has_player()) close(v1::Close::REPLACED, "the player has moved to another connection");
+    if (player_ && player_->dismissal) close(player_->dismissal->reason(), player_->dismissal->message());
+}
+
+void Session::count_received(std::size_t bytes) {
+    lobby_->metrics.count_received(bytes);
+    if (player_) player_->venue->traffic.set_bytes_received(player_->venue->traffic.bytes_received() + bytes);
+}
+
+void Session::count_sent(std::size_t bytes) {
+    lobby_->metrics.count_sent(bytes);
+    if (player_) player_->venue->traffic.set_bytes_sent(player_->venue->traffic.bytes_sent() + bytes);
 }
 
 void Session::leave(Time now) {
     end_handshake();
-    if (has_player()) arrival_.lobby->roster.leave(*player_, now);
+    if (has_player()) lobby_->leave(*player_, now);
 }
 
 std::optional<std::string> Session::take_outgoing() {
-    close_if_replaced();
+    std::optional<std::string> message = next_outgoing();
+    if (message) count_sent(message->size());
+    return message;
+}
+
+std::optional<std::string> Session::next_outgoing() {
+    close_if_dismissed();
     if (welcome_) return std::exchange(welcome_, std::nullopt);
     if (pong_) return std::exchange(pong_, std::nullopt);
     if (std::optional<std::string> reply = take_reply()) return reply;
     if (close_reason_) return std::exchange(farewell_, std::nullopt);
     if (!welcomed()) return std::nullopt;
 
-    if (outflow_.idle()) outflow_.queue_latest(udp_wanted_ && udp_address() != nullptr);
-    if (outflow_.idle()) return std::nullopt;
-    return outflow_.take_message();
+    if (outflow_->idle()) {
+        outflow_->queue(news_->take(*player_));
+        outflow_->queue_latest(udp_wanted_ && udp_address() != nullptr);
+    }
+    if (outflow_->idle()) return std::nullopt;
+    return outflow_->take_message();
 }
 
 std::optional<std::string> Session::take_reply() {
     const room::Outcome* due = has_player() ? player_->commands.next_due() : nullptr;
-    // A plain reply need not wait for a long snapshot to end, but a state does.
-    if (due == nullptr || (due->state && !outflow_.idle())) return std::nullopt;
+    if (due == nullptr) return std::nullopt;
+    // A plain reply need not wait for a long snapshot to end.
+    const bool waits_its_turn = outflow_ && (due->is_bulky() || due->follows_news);
+    if (waits_its_turn && !outflow_->idle()) return std::nullopt;
 
     room::Outcome outcome = player_->commands.take_due();
-    // A closing session has no time for a state. A client that resumes gets the reply alone, and asks again.
-    if (outcome.state && close_reason_) return take_reply();
+    // A closing session has no time for bulk. A client that resumes gets the reply alone, and asks again.
+    if (outcome.is_bulky() && !outflow_) return take_reply();
     v1::ServerMessage message;
     *message.mutable_reply() = std::move(outcome.reply);
-    if (!outcome.state) return message.SerializeAsString();
+    if (!waits_its_turn) return message.SerializeAsString();
 
-    outflow_.queue_state(*outcome.state, message.SerializeAsString());
-    return outflow_.take_message();
+    outflow_->queue(news_->take(*player_));
+    if (outcome.state) outflow_->queue_state(*outcome.state);
+    if (outcome.attachment) outflow_->queue(pieces_of(*outcome.attachment));
+    outflow_->queue({message.SerializeAsString()});
+    return outflow_->take_message();
 }
 
-void Session::take_datagram_onto(std::string& out) { seal_->seal_onto(out, *outflow_.take_datagram()); }
+void Session::take_datagram_onto(std::string& out) {
+    const std::size_t before = out.size();
+    seal_->seal_onto(out, *outflow_->take_datagram());
+    count_sent(out.size() - before);
+}
 
 std::string Session::take_datagram() {
     std::string datagram;

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,32 +11,23 @@
 #include "common/datagram_seal.hpp"
 #include "common/time.hpp"
 #include "server/net/lobby.hpp"
+#include "server/net/news_reader.hpp"
 #include "server/net/outflow.hpp"
 #include "server/net/udp_path.hpp"
-#include "server/room/room.hpp"
 
 namespace tautline::net {
 
 constexpr std::chrono::seconds handshake_limit{5};
 
-/// One client's GetState commands that await their answers. Each holds a copy of the world's motion.
-constexpr std::size_t max_pending_states = 8;
-
-/// Hands a player's command to the room, whose outcome comes back through `deliver`. False if the room is too busy.
-using SubmitCommand = std::function<bool(SessionId, const v1::Command&)>;
-
-/// Where a connection has come to, and from.
-struct Arrival {
-    std::shared_ptr<Lobby> lobby = std::make_shared<Lobby>();
-    Origin origin;
-};
+/// One client's commands that await a state or an attachment. Each may hold a copy of the world.
+constexpr std::size_t max_pending_bulk = 8;
 
 /// The server's side of one connection's protocol, with no socket and no clock. `now` never goes back.
 ///
-/// After each input, and whenever the feed changes, take outgoing messages for as long as the socket has room.
+/// After each input, and whenever its room has published, take outgoing messages for as long as the socket has room.
 class Session {
 public:
-    Session(SessionId id, Feed& feed, SubmitCommand submit, Time now, Arrival arrival = {});
+    Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin = {});
 
     /// One whole message from TCP. Bad bytes close the session and never throw.
     void receive(std::string_view bytes, Time now);
@@ -61,14 +51,15 @@ public:
     [[nodiscard]] std::optional<std::string> take_outgoing();
 
     /// `take_outgoing` is what turns to the feed, so call that first.
-    [[nodiscard]] bool has_datagram() const { return outflow_.has_datagram(); }
+    [[nodiscard]] bool has_datagram() const { return outflow_ && outflow_->has_datagram(); }
     void take_datagram_onto(std::string& out);
     [[nodiscard]] std::string take_datagram();
     [[nodiscard]] const UdpAddress* udp_address() const { return udp_path_.proven(); }
 
-    [[nodiscard]] std::size_t max_message_bytes() const { return arrival_.lobby->admission().max_message_bytes; }
+    [[nodiscard]] std::size_t max_message_bytes() const;
     [[nodiscard]] SessionId id() const { return id_; }
     [[nodiscard]] bool welcomed() const { return player_ != nullptr; }
+    [[nodiscard]] const Player* player() const { return player_.get(); }  ///< Null before the welcome.
     [[nodiscard]] bool resumed() const { return player_ && player_->id != id_; }
     [[nodiscard]] std::optional<SessionId> replaced() const { return replaced_; }  ///< It should now be flushed.
     [[nodiscard]] const std::optional<v1::Close>& close_reason() const { return close_reason_; }
@@ -77,17 +68,19 @@ private:
     void greet(const v1::Hello& hello, Time now);
     void end_handshake();
     void write_welcome(const v1::Hello& hello);
-    void close_if_replaced();
+    void close_if_dismissed();
+    void count_received(std::size_t bytes);
+    void count_sent(std::size_t bytes);
     [[nodiscard]] bool has_player() const { return player_ && player_->session == id_; }
     void take_command(const v1::Command& command, Time now);
+    [[nodiscard]] std::optional<std::string> next_outgoing();
     [[nodiscard]] std::optional<std::string> take_reply();
 
     SessionId id_;
-    Feed* feed_;
-    SubmitCommand submit_;
+    std::shared_ptr<Lobby> lobby_;
+    Origin origin_;
     Time deadline_;
     Time heard_;  ///< By TCP. It is recent enough to time the commands that come by UDP.
-    Arrival arrival_;
     bool in_handshake_ = false;       ///< As the lobby counts it.
     std::shared_ptr<Player> player_;  ///< Null before the welcome.
     std::optional<SessionId> replaced_;
@@ -96,7 +89,8 @@ private:
     std::optional<std::string> welcome_;
     std::optional<std::string> pong_;  ///< For the latest ping alone.
     std::optional<std::string> farewell_;
-    Outflow outflow_;
+    std::optional<Outflow> outflow_;  ///< From the welcome to the close, as is the next.
+    std::optional<NewsReader> news_;
 
     std::optional<DatagramSeal> seal_;  ///< Empty unless both ends agreed on datagrams.
     bool udp_wanted_ = false;

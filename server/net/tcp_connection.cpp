@@ -22,14 +22,15 @@ constexpr std::chrono::seconds linger_limit{1};
 
 }  // namespace
 
-TcpConnection::TcpConnection(asio::ip::tcp::socket socket, Session session, const std::optional<TlsContext>& tls,
-                             Hooks hooks)
-    : socket_(std::move(socket)),
+TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)
+    : socket_(std::move(line.socket)),
       timer_(socket_.get_executor()),
       session_(std::move(session)),
       hooks_(std::move(hooks)),
-      frames_(session_.max_message_bytes()) {
-    if (tls) tls_ = TlsChannel::accept(*tls);
+      tls_(std::move(line.tls)),
+      web_socket_(std::move(line.web_socket)),
+      frames_(session_.max_message_bytes()),
+      heard_(web_socket_ != nullptr) {
     // These fail only if the client has gone already, which the first read reports.
     std::error_code ignored;
     peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
@@ -69,13 +70,24 @@ void TcpConnection::decrypt(std::string_view bytes) {
     }
 }
 
+template <class Frames>
+void TcpConnection::take_messages(Frames& frames, std::string_view bytes) {
+    const Time now = Clock::now();
+    frames.set_limit(session_.max_message_bytes());
+    frames.feed(bytes);
+    while (const std::optional<std::string_view> message = frames.next()) {
+        session_.receive(*message, now);
+        frames.set_limit(session_.max_message_bytes());
+    }
+}
+
 void TcpConnection::take_in(std::string_view bytes) {
     if (session_.close_reason()) return;
     const bool was_welcomed = session_.welcomed();
-    const Time now = Clock::now();
-    frames_.feed(bytes);
     try {
-        while (const std::optional<std::string_view> message = frames_.next()) session_.receive(*message, now);
+        web_socket_ ? take_messages(*web_socket_, bytes) : take_messages(frames_, bytes);
+    } catch (const WebSocketError& error) {
+        session_.close(v1::Close::MALFORMED, error.what());
     } catch (const ProtocolError& error) {
         session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what() + std::string(" (--max-message-bytes)"));
     }
@@ -91,15 +103,18 @@ void TcpConnection::flush() {
 
 void TcpConnection::write() {
     const bool may_speak = !tls_ || tls_->established();
+    if (web_socket_) web_socket_->append_due(outgoing_);
     while (may_speak && outgoing_.size() < write_bytes) {
         const std::optional<std::string> message = session_.take_outgoing();
+        if (!message && web_socket_ && session_.close_reason()) web_socket_->append_close(outgoing_);
         if (!message) break;
-        append_frame(outgoing_, *message);
+        web_socket_ ? web_socket_->append(outgoing_, *message) : append_frame(outgoing_, *message);
     }
     if (tls_) outgoing_ = tls_->encrypt(outgoing_);
     if (outgoing_.empty()) {
         std::error_code ignored;
-        if (may_speak && session_.close_reason()) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        const bool is_over = session_.close_reason() || (web_socket_ && web_socket_->closed());
+        if (may_speak && is_over) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
         return;
     }
     asio::async_write(socket_, asio::buffer(outgoing_),

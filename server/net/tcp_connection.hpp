@@ -11,10 +11,18 @@
 
 #include "common/tls.hpp"
 #include "server/net/session.hpp"
+#include "server/net/web/web_socket.hpp"
 
 namespace tautline::net {
 
-/// Carries one session over a TCP socket, under TLS if it is given a context, and runs its timer.
+/// A connection as it is handed over: new, or just upgraded from HTTP.
+struct Line {
+    asio::ip::tcp::socket socket;
+    std::optional<TlsChannel> tls;
+    std::unique_ptr<WebSocket> web_socket;  ///< Null if messages go behind their lengths.
+};
+
+/// Carries one session over a TCP socket, and runs its timer.
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 public:
     struct Hooks {
@@ -23,7 +31,7 @@ public:
         std::function<void(TcpConnection&)> ended;  ///< Called once.
     };
 
-    TcpConnection(asio::ip::tcp::socket socket, Session session, const std::optional<TlsContext>& tls, Hooks hooks);
+    TcpConnection(Line line, Session session, Hooks hooks);
 
     void start();
 
@@ -40,6 +48,9 @@ private:
     void read();
     void decrypt(std::string_view bytes);
     void take_in(std::string_view bytes);
+
+    template <class Frames>
+    void take_messages(Frames& frames, std::string_view bytes);
     void write();
     void watch_deadline();
     void linger();
@@ -51,10 +62,11 @@ private:
     Hooks hooks_;
     std::string peer_;
     std::optional<TlsChannel> tls_;
+    std::unique_ptr<WebSocket> web_socket_;
     FrameReader frames_;
     std::array<char, read_bytes> incoming_{};
     std::string outgoing_;  ///< Being written, unless empty.
-    bool heard_ = false;
+    bool heard_;
     bool lingering_ = false;
 };
 

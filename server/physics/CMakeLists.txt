@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 add_library(tautline_physics STATIC
     editor.cpp
     solver_block.cpp

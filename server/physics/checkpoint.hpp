@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -33,5 +34,8 @@ struct Checkpoint {
 
     bool operator==(const Checkpoint&) const = default;
 };
+
+/// Whether a `Checkpoint::solver` was written by this version of the step.
+[[nodiscard]] bool has_current_solver(std::span<const std::byte> block);
 
 }  // namespace tautline::physics

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstring>
 
+#include "server/physics/checkpoint.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -73,6 +75,11 @@ std::vector<std::byte> write_solver_block(const State& state) {
     header.checksum = checksum(header, std::span(block).subspan(sizeof(Header)), state);
     std::memcpy(block.data(), &header, sizeof(Header));
     return block;
+}
+
+bool has_current_solver(std::span<const std::byte> block) {
+    Header header{};
+    return take(block, std::span(&header, 1)) && header.version == version;
 }
 
 void read_solver_block(std::span<const std::byte> block, State& state) {

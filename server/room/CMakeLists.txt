@@ -1,2 +1,19 @@
-add_library(tautline_room STATIC actions.cpp describe.cpp pacer.cpp room.cpp)
-target_link_libraries(tautline_room PUBLIC tautline_scene tautline_common)
+add_library(tautline_room STATIC
+    actions.cpp
+    charter.cpp
+    describe.cpp
+    hands.cpp
+    history.cpp
+    lock_step.cpp
+    lookup.cpp
+    news.cpp
+    outcome.cpp
+    pacer.cpp
+    roles.cpp
+    room.cpp
+    room_commands.cpp
+    room_records.cpp
+    room_steps.cpp
+    sandbox.cpp
+    saved_world.cpp)
+target_link_libraries(tautline_room PUBLIC tautline_scene tautline_common PRIVATE fmt::fmt)

@@ -1,40 +1,21 @@
 #include "server/room/actions.hpp"
 
-#include <sstream>
-
-#include <tautline/printable.hpp>
+#include <fmt/core.h>
 
 #include "common/wire.hpp"
-#include "server/scene/scene_error.hpp"
+#include "server/physics/geometry/box.hpp"
+#include "server/room/lookup.hpp"
+#include "server/room/outcome.hpp"
+#include "server/scene/load.hpp"
 
 namespace tautline::room {
 namespace {
 
-// A reply must stay small whatever name the command held.
-constexpr std::size_t max_quoted_name_bytes = 200;
+constexpr std::size_t max_file_name_bytes = 1024;
 
-std::string quoted_name(const std::string& name) {
-    const bool cut = name.size() > max_quoted_name_bytes;
-    return '"' + printable(name.substr(0, max_quoted_name_bytes)) + (cut ? "...\"" : "\"");
-}
-
-std::string quoted(const v1::BodyRef& body) {
-    return body.has_name() ? quoted_name(body.name()) : std::to_string(body.id());
-}
-
-BodyId find_body(std::uint64_t id, const scene::LiveScene& scene) {
-    if (scene.world().contains(BodyId{id})) return BodyId{id};
-    throw Refusal(v1::Refusal::UNKNOWN_BODY, "no body has the id " + std::to_string(id));
-}
-
-BodyId find_body(const v1::BodyRef& body, const scene::LiveScene& scene) {
-    if (!body.has_name()) return find_body(body.id(), scene);
-    if (const BodyId id = scene.names().find_body(body.name()); id != BodyId{}) return id;
-    throw Refusal(v1::Refusal::UNKNOWN_BODY, "no body is named " + quoted(body));
-}
-
-bool is_outside(Vec2 point, const physics::Box& box) {
-    return point.x < box.min.x || point.x > box.max.x || point.y < box.min.y || point.y > box.max.y;
+Vec2 finite(const v1::Vector& vector, const char* what) {
+    if (is_finite(from_wire(vector))) return from_wire(vector);
+    throw Refusal(v1::Refusal::NOT_FINITE, std::string(what) + " must be finite, not NaN or infinite");
 }
 
 template <class Id>
@@ -43,72 +24,128 @@ void write_range(const scene::IdRange<Id>& range, v1::IdRange* out) {
     out->set_count(static_cast<std::uint32_t>(range.count));
 }
 
-}  // namespace
-
-void push(const v1::Push& command, scene::LiveScene& scene) {
-    const v1::BodyRef& named = command.body();
-    const BodyId id = find_body(named, scene);
-    const physics::Body body = scene.world().body(id);
-    if (body.fixed) throw Refusal(v1::Refusal::FIXED_BODY, "body " + quoted(named) + " is fixed");
-
-    const Vec2 impulse = from_wire(command.impulse());
-    if (!is_finite(impulse)) throw Refusal(v1::Refusal::NOT_FINITE, "an impulse must be finite, not NaN or infinite");
-    if (length(impulse) > max_push_speed * body.mass) {
-        std::ostringstream message;
-        message << "the impulse is over the limit of " << max_push_speed * body.mass << " N s for body "
-                << quoted(named) << ", which is a change of " << max_push_speed << " m/s";
-        throw Refusal(v1::Refusal::OVER_LIMIT, message.str());
-    }
-    try {
-        scene.push(id, impulse);
-    } catch (const physics::WorldError& error) {
+void push(const v1::Push& command, scene::LiveScene& scene, const Permit& permit) {
+    const BodyId id = find_free_body(command.body(), scene, permit);
+    const Vec2 impulse = finite(command.impulse(), "an impulse");
+    if (permit.max_impulse > 0 && length(impulse) > permit.max_impulse) {
         throw Refusal(v1::Refusal::OVER_LIMIT,
-                      "the impulse would take body " + quoted(named) + " over the speed limit: " + error.what());
+                      fmt::format("the host has capped impulses in this room at {:g} N s", permit.max_impulse));
     }
+    if (const double limit = max_push_speed * scene.world().body(id).mass; length(impulse) > limit) {
+        throw Refusal(v1::Refusal::OVER_LIMIT,
+                      fmt::format("the impulse is over the limit of {:g} N s for {}, which is a change of {:g} m/s",
+                                  limit, mention(id, scene), max_push_speed));
+    }
+    scene.push(id, impulse);
 }
 
-void place(const v1::Place& command, scene::LiveScene& scene) {
-    const v1::BodyRef& named = command.body();
-    const BodyId id = find_body(named, scene);
-    const physics::Motion motion{from_wire(command.position()), from_wire(command.velocity())};
-    if (!is_finite(motion.position) || !is_finite(motion.velocity)) {
-        throw Refusal(v1::Refusal::NOT_FINITE, "a position and a velocity must be finite, not NaN or infinite");
-    }
+void place(const v1::Place& command, scene::LiveScene& scene, const Permit& permit) {
+    const BodyId id = find_body(command.body(), scene, permit);
+    const physics::Motion motion{finite(command.position(), "a position"), finite(command.velocity(), "a velocity")};
     const bool fixed = scene.world().body(id).fixed;
     if (fixed && motion.velocity != Vec2{}) {
-        throw Refusal(v1::Refusal::FIXED_BODY, "body " + quoted(named) + " is fixed, so it can have no velocity");
+        throw Refusal(v1::Refusal::FIXED_BODY, mention(id, scene) + " is fixed, so it can have no velocity");
     }
     const std::optional<physics::Box>& bounds = scene.world().settings().bounds;
-    if (!fixed && bounds && is_outside(motion.position, *bounds)) {
+    if (!fixed && bounds && !physics::encloses(*bounds, motion.position)) {
         throw Refusal(v1::Refusal::OVER_LIMIT,
-                      "that is outside the scene's bounds, where body " + quoted(named) + " would be lost");
+                      "that is outside the scene's bounds, where " + mention(id, scene) + " would be lost");
     }
-    try {
-        scene.place(id, motion);
-    } catch (const physics::WorldError& error) {
-        throw Refusal(v1::Refusal::OVER_LIMIT, "the " + error.field() + ' ' + error.what());
+    scene.place(id, motion);
+}
+
+void cut(const v1::PartRef& named, scene::LiveScene& scene, const Permit& permit) {
+    const scene::Part part = find_part(named, scene, permit);
+    if (std::holds_alternative<StringId>(part)) return scene.remove(part);
+    throw Refusal(v1::Refusal::INVALID,
+                  std::holds_alternative<scene::Rope>(part)
+                      ? "a rope is cut at one of its links, such as " + quoted_name(named.name() + ".link1")
+                      : std::string("only a string can be cut, and that is a ") + scene::kind_of(part));
+}
+
+v1::Added add(const v1::Add& command, scene::LiveScene& scene, const Permit& permit) {
+    const scene::Piece piece = scene.prepare(command.piece());
+    for (const auto& [stand_in, body] : piece.stand_ins) check_touch(body, scene, permit);
+    const std::size_t bodies = piece.scene.world.body_ids().size() - piece.stand_ins.size();
+    if (permit.max_bodies > 0 && bodies > 0 && scene.world().body_ids().size() + bodies > permit.max_bodies) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("the host has capped this room at {} bodies, and it has {}",
+                                                           permit.max_bodies, scene.world().body_ids().size()));
+    }
+    const scene::Added added = scene.add(piece);
+    v1::Added reply;
+    write_range(added.bodies, reply.mutable_bodies());
+    write_range(added.strings, reply.mutable_strings());
+    write_range(added.walls, reply.mutable_walls());
+    write_range(added.zones, reply.mutable_zones());
+    return reply;
+}
+
+void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) try {
+    switch (command.action_case()) {
+        case v1::Command::kPush:
+            return push(command.push(), scene, permit);
+        case v1::Command::kPlace:
+            return place(command.place(), scene, permit);
+        case v1::Command::kAdd:
+            *reply.mutable_added() = add(command.add(), scene, permit);
+            return;
+        case v1::Command::kRemove:
+            return scene.remove(find_part(command.remove(), scene, permit));
+        case v1::Command::kCut:
+            return cut(command.cut(), scene, permit);
+        case v1::Command::kSet:
+            return scene.set(find_part(command.set().part(), scene, permit), command.set().fields(),
+                             [&](BodyId end) { check_touch(end, scene, permit); });
+        case v1::Command::kSetForce: {
+            const BodyId id = find_free_body(command.set_force().body(), scene, permit);
+            return scene.set_force(id, finite(command.set_force().force(), "a force"));
+        }
+        case v1::Command::kSetGravity:
+            return scene.set_gravity(finite(command.set_gravity(), "gravity"));
+        default:
+            throw Refusal(v1::Refusal::INVALID, "a batch holds only pushes and edits");
+    }
+} catch (const physics::WorldError& error) {
+    throw Refusal(v1::Refusal::OVER_LIMIT, "the " + error.field() + ' ' + error.what());
+} catch (const scene::SceneError& error) {
+    throw Refusal(v1::Refusal::INVALID, error.what());
+}
+
+void edit_each(const v1::Batch& batch, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) {
+    for (int index = 0; index < batch.edits_size(); ++index) {
+        v1::Reply part;
+        try {
+            edit_once(batch.edits(index), scene, permit, part);
+        } catch (const Refusal& refusal) {
+            throw Refusal(refusal.reason(), fmt::format("edit {} of the batch: {}", index + 1, refusal.what()));
+        }
+        if (part.has_added()) *reply.add_batch_added() = part.added();
     }
 }
 
-void remove(const v1::Remove& command, scene::LiveScene& scene) {
-    if (!command.has_name()) return scene.remove(find_body(command.body_id(), scene));
-    const scene::Part* part = scene.names().find(command.name());
-    if (part == nullptr) throw Refusal(v1::Refusal::UNKNOWN_BODY, "nothing is named " + quoted_name(command.name()));
-    scene.remove(*part);
+}  // namespace
+
+void edit(const v1::Command& command, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) {
+    if (!command.has_batch()) return edit_once(command, scene, permit, reply);
+    if (command.batch().edits_size() > max_edits_per_batch) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
+    }
+    // A trial on a copy shows whether all of it applies, so nothing ever needs undoing.
+    if (command.batch().edits_size() > 1) {
+        const scene::Labels& labels = scene.scene();
+        scene::LiveScene trial(scene::Scene{labels, physics::World(scene.world().save())});
+        v1::Reply unsent;
+        edit_each(command.batch(), trial, permit, unsent);
+    }
+    edit_each(command.batch(), scene, permit, reply);
 }
 
-v1::Added add(const v1::Add& command, scene::LiveScene& scene) {
-    try {
-        const scene::Added added = scene.add(command.piece());
-        v1::Added reply;
-        write_range(added.bodies, reply.mutable_bodies());
-        write_range(added.strings, reply.mutable_strings());
-        write_range(added.walls, reply.mutable_walls());
-        write_range(added.zones, reply.mutable_zones());
-        return reply;
-    } catch (const scene::SceneError& error) {
-        throw Refusal(v1::Refusal::INVALID, error.what());
-    }
+scene::Scene load_scene(const v1::SceneSource& source) try {
+    if (!source.has_text()) return scene::load_built_in(source.has_built_in() ? source.built_in() : "playground");
+    const std::string& name = source.file_name();
+    return scene::load_text(source.text(), name.empty() ? "the scene" : name.substr(0, max_file_name_bytes));
+} catch (const scene::SceneError& error) {
+    throw Refusal(v1::Refusal::INVALID, error.what());
 }
 
 }  // namespace tautline::room

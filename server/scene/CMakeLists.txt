@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-
 # Each is a file in built_in/. They are listed to people in this order.
 set(built_in_names playground cradle pendulum billiards wrecking-ball double-pendulum bola galton-board gas net)
 set(built_in_entries "")
@@ -14,8 +11,11 @@ configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
 add_library(tautline_scene STATIC
     build.cpp
+    change.cpp
     directory.cpp
     draft.cpp
+    event_facts.cpp
+    export.cpp
     json.cpp
     live_scene.cpp
     load.cpp
@@ -26,4 +26,4 @@ add_library(tautline_scene STATIC
     values.cpp
     wording.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
-target_link_libraries(tautline_scene PUBLIC tautline_physics PRIVATE tautline_common fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(tautline_scene PUBLIC tautline_physics PRIVATE tautline_common tautline_state_line fmt::fmt nlohmann_json::nlohmann_json)

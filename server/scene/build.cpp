@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "common/read_number.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/limits.hpp"
 #include "server/scene/names.hpp"
@@ -34,7 +35,7 @@ class Builder {
 public:
     /// The last two are null unless the draft is a piece for that world.
     Builder(const Draft& draft, const physics::World* host, const Directory* host_names)
-        : scene_{.title = draft.title, .world = make_world(draft)},
+        : scene_{{.title = draft.title}, make_world(draft)},
           names_(host_names),
           host_(host),
           host_names_(host_names) {
@@ -73,9 +74,17 @@ private:
         names_.claim(labels.emplace_hint(labels.end(), id, label)->second.name, entry, body);
     }
 
+    /// A piece may also name a body of its world by id, as in "#7", since that one may have no name.
+    [[nodiscard]] BodyId find_in_host(const std::string& name) const {
+        const BodyId named = host_names_->find_body(name);
+        if (named != BodyId{} || !name.starts_with('#')) return named;
+        const BodyId id{read_count(name.substr(1)).value_or(0)};
+        return host_->contains(id) ? id : BodyId{};
+    }
+
     /// The body that `key` of `entry` names.
     BodyId find_body(const std::string& name, Entry entry, const char* key) {
-        const BodyId original = host_names_ != nullptr ? host_names_->find_body(name) : BodyId{};
+        const BodyId original = host_ != nullptr ? find_in_host(name) : BodyId{};
         if (original == BodyId{}) return names_.body(name, entry, key);
         BodyId& stand_in = stand_in_for_[original];
         if (stand_in == BodyId{}) {

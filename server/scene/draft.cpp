@@ -104,8 +104,7 @@ constexpr auto zone_keys = std::to_array<Key<ZoneKeys>>({
     color_key<ZoneKeys>,
 });
 
-ZoneDraft read_zone(const Node& entry, const Place& place) {
-    const ZoneKeys zone = read_object(entry, place, zone_keys);
+ZoneDraft zone_of(const ZoneKeys& zone, const Place& place) {
     const Label& label = zone;
     if (zone.center && zone.radius && !zone.min && !zone.max) return {label, Circle{*zone.center, *zone.radius}};
     if (zone.min && zone.max && !zone.center && !zone.radius) return {label, Box{*zone.min, *zone.max}};
@@ -191,7 +190,7 @@ void read_entry(const Node& entry, const Place& place, Draft& draft) {
     } else if (place.section == "walls") {
         append(draft.walls, ranges::max_walls, place, read_object(entry, place, wall_keys));
     } else if (place.section == "zones") {
-        append(draft.zones, ranges::max_zones, place, read_zone(entry, place));
+        append(draft.zones, ranges::max_zones, place, zone_of(read_object(entry, place, zone_keys), place));
     } else if (place.section == "ropes") {
         append(draft.ropes, limits::max_ropes, place, read_object(entry, place, rope_keys));
     }
@@ -215,7 +214,33 @@ Draft read_with_keys(std::string_view text, const decltype(scene_keys)& keys) {
     return draft;
 }
 
+template <class Part, std::size_t Count>
+Part read_over(std::string_view text, const std::array<Key<Part>, Count>& keys, Part part) {
+    const Node root = json::read(text, [](const std::string&, const Node&) {});
+    return read_object(root, {}, all_optional(keys), std::move(part));
+}
+
 }  // namespace
+
+BodyDraft read_changes(std::string_view text, BodyDraft part) { return read_over(text, body_keys, std::move(part)); }
+WallDraft read_changes(std::string_view text, WallDraft part) { return read_over(text, wall_keys, std::move(part)); }
+
+StringDraft read_changes(std::string_view text, StringDraft part) {
+    return read_over(text, string_keys, std::move(part));
+}
+
+ZoneDraft read_changes(std::string_view text, const ZoneDraft& part) {
+    ZoneKeys zone = read_over(text, zone_keys, ZoneKeys{static_cast<const Label&>(part)});
+    // The old shape fills in, unless keys of the other shape were given.
+    if (const auto* circle = std::get_if<Circle>(&part.shape); circle != nullptr && !zone.min && !zone.max) {
+        zone.center = zone.center.value_or(circle->center);
+        zone.radius = zone.radius.value_or(circle->radius);
+    } else if (const auto* box = std::get_if<Box>(&part.shape); box != nullptr && !zone.center && !zone.radius) {
+        zone.min = zone.min.value_or(box->min);
+        zone.max = zone.max.value_or(box->max);
+    }
+    return zone_of(zone, {});
+}
 
 Draft read_draft(std::string_view text) { return read_with_keys(text, scene_keys); }
 Draft read_piece_draft(std::string_view text) { return read_with_keys(text, piece_keys); }

@@ -60,4 +60,10 @@ struct Draft : physics::Settings {
 /// The same for a piece of a scene, which has parts but no title or settings.
 [[nodiscard]] Draft read_piece_draft(std::string_view text);
 
+// Each reads one object in strict JSON, and returns `part` with the keys that it gives. They throw likewise.
+[[nodiscard]] BodyDraft read_changes(std::string_view text, BodyDraft part);
+[[nodiscard]] StringDraft read_changes(std::string_view text, StringDraft part);
+[[nodiscard]] WallDraft read_changes(std::string_view text, WallDraft part);
+[[nodiscard]] ZoneDraft read_changes(std::string_view text, const ZoneDraft& part);
+
 }  // namespace tautline::scene

@@ -28,6 +28,13 @@ constexpr bool required = true;
 template <auto Member, auto Reader>
 constexpr auto into = [](const json::Node& value, auto& target) { target.*Member = Reader(value); };
 
+/// The same keys for changing a part, where any may be left out.
+template <class Target, std::size_t Count>
+constexpr std::array<Key<Target>, Count> all_optional(std::array<Key<Target>, Count> keys) {
+    for (Key<Target>& key : keys) key.is_required = false;
+    return keys;
+}
+
 template <class Target, std::size_t Count>
 std::string advice_on_unknown_key(std::string_view typed, const std::array<Key<Target>, Count>& keys) {
     Suggestion suggestion(typed);

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "server/scene/load.hpp"
 
 namespace tautline::scene {
 namespace {
-
-Scene with_world(const Scene& labels, physics::World world) {
-    return {.title = labels.title,
-            .world = std::move(world),
-            .bodies = labels.bodies,
-            .strings = labels.strings,
-            .walls = labels.walls,
-            .zones = labels.zones,
-            .ropes = labels.ropes};
-}
 
 bool has_beads(const Rope& rope, const physics::World& world) {
     for (std::size_t i = 0; i < rope.count; ++i) {
@@ -32,16 +23,16 @@ public:
         const physics::World& world = from_.world;
         std::map<BodyId, BodyId> body_ids = piece.stand_ins;
         for (const BodyId id : world.body_ids()) {
-            if (!body_ids.contains(id)) body_ids.emplace(id, copy(id, world.body(id), &Scene::bodies, added_.bodies));
+            if (!body_ids.contains(id)) body_ids.emplace(id, copy(id, world.body(id), &Labels::bodies, added_.bodies));
         }
         for (const StringId id : world.string_ids()) {
             physics::String string = world.string(id);
             string.a = body_ids.at(string.a);
             string.b = body_ids.at(string.b);
-            copy(id, string, &Scene::strings, added_.strings);
+            copy(id, string, &Labels::strings, added_.strings);
         }
-        for (const WallId id : world.wall_ids()) copy(id, world.wall(id), &Scene::walls, added_.walls);
-        for (const ZoneId id : world.zone_ids()) copy(id, world.zone(id), &Scene::zones, added_.zones);
+        for (const WallId id : world.wall_ids()) copy(id, world.wall(id), &Labels::walls, added_.walls);
+        for (const ZoneId id : world.zone_ids()) copy(id, world.zone(id), &Labels::zones, added_.zones);
         for (const auto& [name, rope] : from_.ropes) {
             const Rope copied{body_ids.at(rope.first), rope.count};
             to_.ropes.emplace(name, copied);
@@ -53,7 +44,7 @@ public:
 
 private:
     template <class Id, class Kind>
-    Id copy(Id id_in_piece, const Kind& part, std::map<Id, Label> Scene::* labels, IdRange<Id>& added) {
+    Id copy(Id id_in_piece, const Kind& part, std::map<Id, Label> Labels::* labels, IdRange<Id>& added) {
         const Id id = to_.world.add(part);
         if (added.count++ == 0) added.first = id;
         if (const auto label = (from_.*labels).find(id_in_piece); label != (from_.*labels).end()) {
@@ -71,20 +62,33 @@ private:
 
 }  // namespace
 
-LiveScene::LiveScene(Scene scene)
-    : scene_(std::move(scene)),
-      names_(scene_),
-      first_state_(scene_.world.save()),
-      first_labels_(with_world(scene_, physics::World())) {}
+LiveScene::LiveScene(Scene scene) : scene_(std::move(scene)), names_(scene_) {}
 
 std::uint64_t LiveScene::placements(BodyId id) const {
     const auto found = placements_.find(id);
     return found != placements_.end() ? found->second : 0;
 }
 
-std::size_t LiveScene::step() {
-    scene_.world.step();
-    const auto lost = std::ranges::count_if(scene_.world.events(), [](const physics::Event& event) {
+std::size_t LiveScene::step(std::span<const Pull> pulls, const Witness& witness) {
+    physics::World& world = scene_.world;
+    const auto set_force_unseen = [&](BodyId id, Vec2 force) {
+        const std::uint64_t version = world.structure_version();
+        world.set_force(id, force);
+        unseen_changes_ += world.structure_version() - version;
+    };
+    std::vector<Pull> lasting;
+    for (const Pull& pull : pulls) {
+        const Vec2 force = world.body(pull.body).force;
+        lasting.push_back({pull.body, force});
+        set_force_unseen(pull.body, force + pull.force);
+    }
+    world.step();
+    for (const Pull& before : lasting) {
+        if (world.contains(before.body)) set_force_unseen(before.body, before.force);
+    }
+    if (witness) witness(scene_);
+
+    const auto lost = std::ranges::count_if(world.events(), [](const physics::Event& event) {
         return std::holds_alternative<physics::BodyLost>(event.what);
     });
     if (lost > 0) forget_missing_parts();
@@ -113,22 +117,15 @@ void LiveScene::remove(Part part) {
     forget_missing_parts();
 }
 
-Added LiveScene::add(std::string piece) {
-    return Graft(load_piece(std::move(piece), "add", scene_.world, names_), scene_, names_).added();
-}
+Piece LiveScene::prepare(std::string piece) const { return load_piece(std::move(piece), "add", scene_.world, names_); }
 
-void LiveScene::reset() {
-    const physics::Checkpoint present = scene_.world.save();
-    first_state_.bodies.last_id = present.bodies.last_id;
-    first_state_.strings.last_id = present.strings.last_id;
-    first_state_.walls.last_id = present.walls.last_id;
-    first_state_.zones.last_id = present.zones.last_id;
+Added LiveScene::add(const Piece& piece) { return Graft(piece, scene_, names_).added(); }
 
-    const int threads = scene_.threads;
-    scene_ = with_world(first_labels_, physics::World(first_state_));
-    scene_.set_threads(threads);
-    names_ = Directory(scene_);
-    placements_.clear();
+void LiveScene::set(const Part& part, std::string fields, const CheckTie& check_tie) {
+    const auto* body = std::get_if<BodyId>(&part);
+    const Vec2 position = body != nullptr ? world().body(*body).position : Vec2{};
+    read_or_explain(fields, "set", [&] { change(part, fields, scene_, names_, check_tie); });
+    if (body != nullptr && world().body(*body).position != position) ++placements_[*body];
 }
 
 void LiveScene::forget_missing_parts() {

@@ -68,14 +68,14 @@ std::string advice_on_built_ins(std::string_view typed) {
     return suggestion.question_or("`tautline-server scenes` lists them");
 }
 
-/// Makes strict JSON of `text` for `read`, and words any fault for the user.
-template <class Read>
-auto read_or_explain(std::string& text, std::string_view source, const Read& read) {
+}  // namespace
+
+void read_or_explain(std::string& text, std::string_view source, const std::function<void()>& read) {
     check_size(text.size(), source);
     try {
         convert_to_utf8(text);
         blank_out_extras(text);
-        return read();
+        read();
     } catch (const TextFault& fault) {
         const TextPosition position = position_of(fault.offset(), text);
         fail(source, fmt::format("line {}, column {}: {}", position.line, position.column, fault.what()));
@@ -86,14 +86,16 @@ auto read_or_explain(std::string& text, std::string_view source, const Read& rea
     }
 }
 
-}  // namespace
-
 Scene load_text(std::string text, std::string_view source) {
-    return read_or_explain(text, source, [&] { return build(read_draft(text)); });
+    std::optional<Scene> scene;
+    read_or_explain(text, source, [&] { scene = build(read_draft(text)); });
+    return std::move(*scene);
 }
 
 Piece load_piece(std::string text, std::string_view source, const physics::World& world, const Directory& names) {
-    return read_or_explain(text, source, [&] { return build_piece(read_piece_draft(text), world, names); });
+    std::optional<Piece> piece;
+    read_or_explain(text, source, [&] { piece = build_piece(read_piece_draft(text), world, names); });
+    return std::move(*piece);
 }
 
 Scene load_file(const fs::path& path) { return load_text(read_file(path), path.native()); }

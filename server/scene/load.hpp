@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,9 @@
 
 /// Scene files, as docs/scene-format.md describes them. Each function throws SceneError for a scene it cannot use.
 namespace tautline::scene {
+
+/// Makes strict JSON of `text`, calls `read`, and words any TextFault or ContentFault for the user.
+void read_or_explain(std::string& text, std::string_view source, const std::function<void()>& read);
 
 /// Loads the contents of a scene file, in any encoding that a file may have. Errors call it `source`.
 [[nodiscard]] Scene load_text(std::string text, std::string_view source);

@@ -29,22 +29,18 @@ struct IdRange {
 /// The beads that a rope began with, some of which may be gone. Its links last as long as they do.
 using Rope = IdRange<BodyId>;
 
-/// A world with what people need to see it. A part without a label has neither name nor colour.
-struct Scene {
+/// What people need to see a world. A part without a label has neither name nor colour.
+struct Labels {
     std::string title;
-    physics::World world;
     std::map<BodyId, Label> bodies;
     std::map<StringId, Label> strings;
     std::map<WallId, Label> walls;
     std::map<ZoneId, Label> zones;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
-    int threads = 1;
+};
 
-    /// Unlike the world's own setting, this outlasts a reset, which makes a new world.
-    void set_threads(int count) {
-        threads = count;
-        world.set_threads(count);
-    }
+struct Scene : Labels {
+    physics::World world;
 };
 
 /// Empty if the part has no name.

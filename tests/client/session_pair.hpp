@@ -8,6 +8,7 @@
 #include "client/sdk/src/carrier.hpp"
 #include "server/net/session.hpp"
 #include "tests/common/falling_world.hpp"
+#include "tests/net/main_room.hpp"
 
 namespace tautline::testing {
 
@@ -23,7 +24,7 @@ struct Pair {
         for (const Time end = now + span; now < end;) {
             now += step;
             if (now.time_since_epoch() % (5 * step) == Duration{}) {
-                feed.publish(std::make_shared<const Snapshot>(falling_snapshot(world, tick += 3)));
+                feed->publish(std::make_shared<const Snapshot>(falling_snapshot(world, tick += 3)));
             }
             if (client.connected() && now >= client.deadline()) client.advance(now);
             if (server) server->advance(now);
@@ -42,7 +43,8 @@ struct Pair {
         server.reset();
         lobby = std::make_shared<net::Lobby>();
         in_room.clear();
-        feed = net::Feed(std::make_shared<const Snapshot>(falling_snapshot(world, tick = 0)), 20);
+        tick = 0;
+        feed = open_room();
     }
 
     [[nodiscard]] bool is_current_by(Transport transport) const {
@@ -60,20 +62,23 @@ struct Pair {
     Structure world = falling_structure(100);
     std::vector<v1::Command> submitted;
     std::deque<std::pair<SessionId, v1::Command>> in_room;
-    net::Feed feed{std::make_shared<const Snapshot>(falling_snapshot(world, 0)), 20};
     std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>();
+    net::Feed* feed = open_room();
     std::optional<net::Session> server;
     ClientSession client;
     std::optional<LinkConditions> link;
 
 private:
-    void dial() {
-        const auto submit = [this](SessionId player, const v1::Command& command) {
-            submitted.push_back(command);
-            in_room.emplace_back(player, command);
+    net::Feed* open_room() {
+        return &open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(world, 0)), [this](const room::Request& request) {
+            submitted.push_back(request.command);
+            in_room.emplace_back(request.player, request.command);
             return true;
-        };
-        server.emplace(SessionId{++sessions_}, feed, submit, now, net::Arrival{.lobby = lobby});
+        });
+    }
+
+    void dial() {
+        server.emplace(SessionId{++sessions_}, lobby, now);
         if (link) ++link->seed;
         carrier_.emplace(link);
         frames_ = FrameReader(limits::max_client_message_bytes);
@@ -116,7 +121,7 @@ private:
             room::Outcome outcome;
             outcome.reply.set_number(command.number());
             outcome.reply.set_tick(submitted.size() - in_room.size());
-            if (command.has_get_state()) outcome.state = std::make_shared<Snapshot>(falling_snapshot(world, tick));
+            if (command.has_get_state() || command.has_step()) outcome.state = std::make_shared<Snapshot>(falling_snapshot(world, tick));
             lobby->roster.deliver(player, std::move(outcome));
         }
     }

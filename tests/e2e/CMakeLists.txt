@@ -1,6 +1,6 @@
 tautline_add_test(e2e_test LABEL threads
     SOURCES bad_clients_test.cpp bots_test.cpp listening_test.cpp reconnecting_test.cpp relay.cpp
-    LIBRARIES tautline_testing tautline_asio)
+    LIBRARIES tautline_testing tautline_app tautline_asio)
 
 find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME BothPrograms COMMAND ${TAUTLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py)

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
 #include "tests/e2e/raw_client.hpp"
 #include "tests/e2e/scenes.hpp"
 

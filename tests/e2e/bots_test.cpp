@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 

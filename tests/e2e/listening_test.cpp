@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "server/app/server.hpp"
 #include "server/scene/load.hpp"
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-app::Server start(const app::ServerOptions& options) { return {scene::load_text(space_scene, "test"), options}; }
+app::Server start(const ServerOptions& options) { return {scene::load_text(space_scene, "test"), options}; }
 
 TEST(Listening, IsOnLoopbackUnlessToldOtherwise) { EXPECT_TRUE(start({.port = 0}).loopback_only()); }
 

@@ -5,44 +5,59 @@
 #include <vector>
 
 #include "server/net/session.hpp"
+#include "server/room/lock_step.hpp"
 #include "server/scene/load.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/small_scene.hpp"
+#include "tests/net/main_room.hpp"
 
 namespace tautline::fuzz {
+
+constexpr const char* host_token = "token";
 
 /// A room and one client's session with it, on a fake clock.
 struct Host {
     /// Returns how many of the waiting commands were accepted.
     std::size_t apply_commands() {
         std::size_t accepted = 0;
-        for (const v1::Command& command : std::exchange(commands, {})) {
-            room::Outcome outcome = room.apply(command);
-            if (!outcome.reply.has_refusal()) ++accepted;
-            session.deliver(std::move(outcome));
+        for (room::Request& request : std::exchange(requests, {})) {
+            // Any more would be slow without being new.
+            if (request.command.step().ticks() > 1) request.command.mutable_step()->set_ticks(may_step() ? 2 : 0);
+            for (room::Answer& answer : lock_step.take(request, room, now)) {
+                if (!answer.outcome.reply.has_refusal()) ++accepted;
+                session.deliver(std::move(answer.outcome));
+            }
         }
         return accepted;
     }
 
-    /// The world takes one tick, and none once it has grown: a fuzzer's time is better spent on the decoders.
-    void wait_for_snapshot() {
+    /// A fuzzer's time is better spent on the decoders than on a world that has grown.
+    [[nodiscard]] bool may_step() const {
         constexpr std::size_t max_stepped_bodies = 16;
+        return room.sandbox().world().body_ids().size() <= max_stepped_bodies;
+    }
+
+    void wait_for_snapshot() {
         now += snapshot_interval;
-        if (room.snapshot()->bodies.size() <= max_stepped_bodies) room.step();
-        feed.publish(room.snapshot());
+        if (may_step()) room.step();
+        lobby->venues.at("main")->publish({room.snapshot(), room.take_info(), room.readings(), room.take_events(), true});
         session.advance(now);
     }
 
+    Host() {
+        testing::open_main_room(*lobby, room.snapshot(), [this](room::Request request) {
+            requests.push_back(std::move(request));
+            return true;
+        });
+        lobby->venues.at("main")->hooks.attend = [this](const net::Attendance& attendance) { room.set_interest(attendance.interest); };
+    }
+
     Time now{std::chrono::hours(1)};
-    std::vector<v1::Command> commands;
+    std::vector<room::Request> requests;
     room::Room room{scene::load_text(small_scene, "small")};
-    net::Feed feed{room.snapshot(), 1 / to_seconds(snapshot_interval)};
-    net::Session session{SessionId{1}, feed,
-                         [this](SessionId, const v1::Command& command) {
-                             commands.push_back(command);
-                             return true;
-                         },
-                         now};
+    room::LockStep lock_step;
+    std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>(Admission{.host_token = host_token});
+    net::Session session{SessionId{1}, lobby, now};
 };
 
 }  // namespace tautline::fuzz

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t max_scene_seed_bytes = 4096;
 
 std::vector<v1::Command> one_of_each_edit() {
-    std::vector<v1::Command> commands(6);
+    std::vector<v1::Command> commands(14);
     commands[0].mutable_push()->mutable_body()->set_name("bob");
     to_wire({1, 2}, commands[0].mutable_push()->mutable_impulse());
     commands[1].mutable_add()->set_piece(small_piece);
@@ -20,13 +20,22 @@ std::vector<v1::Command> one_of_each_edit() {
     commands[3].mutable_remove()->set_name("tail");
     commands[4].mutable_remove()->set_body_id(1);
     commands[5].mutable_reset();
+    commands[6].mutable_grab()->mutable_body()->set_name("bob");
+    commands[7].mutable_set()->mutable_part()->set_name("bob");
+    commands[7].mutable_set()->set_fields(R"({"mass": 2})");
+    *commands[8].mutable_batch()->add_edits() = commands[0];
+    commands[9].mutable_save()->set_name("here");
+    commands[10].mutable_rewind()->set_tick(1);
+    commands[11].mutable_restore()->set_name("here");
+    commands[12].mutable_set_rules()->set_frozen(true);
+    commands[13].mutable_subscribe()->set_tensions(true);
     return commands;
 }
 
 /// A short session, written down as each end hears it.
 class Recording {
 public:
-    Recording(Transport transport, SnapshotForm form) : client_("seed:1", transport, form) {
+    Recording(Transport transport, SnapshotForm form) : client_("seed:1", {.transport = transport, .snapshots = form, .host_token = host_token, .subscription = world_events}) {
         constexpr int snapshots_to_settle = 4;
         client_.start(host_.now);
         for (int i = 0; i < snapshots_to_settle; ++i) exchange();

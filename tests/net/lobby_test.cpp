@@ -8,10 +8,7 @@ using ::testing::HasSubstr;
 
 class Admitting : public SessionTest {
 protected:
-    net::Session arrive(const net::Origin& origin) {
-        const auto accept = [](SessionId, const v1::Command&) { return true; };
-        return {SessionId{++sessions}, feed, accept, now, {.lobby = lobby, .origin = origin}};
-    }
+    net::Session arrive(const net::Origin& origin) { return {SessionId{++sessions}, lobby, now, origin}; }
 
     v1::ServerMessage greet(net::Session& arrived, const std::string& password = "", const v1::Resume& claim = {}) {
         v1::ClientMessage message;
@@ -30,7 +27,11 @@ protected:
         return answer;
     }
 
-    void admit_by(const net::Admission& admission) { lobby = std::make_shared<net::Lobby>(admission); }
+    void admit_by(const Admission& admission) {
+        const auto venues = lobby->venues;
+        lobby = std::make_shared<net::Lobby>(admission);
+        lobby->venues = venues;
+    }
 
     std::uint64_t sessions = 100;
     const net::Origin school{"school"};

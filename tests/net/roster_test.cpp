@@ -21,7 +21,7 @@ protected:
         v1::ClientMessage message;
         message.mutable_hello()->set_protocol_version(protocol_version);
         *message.mutable_hello()->mutable_resume() = claim;
-        net::Session second(SessionId{43}, feed, nullptr, now, {.lobby = lobby});
+        net::Session second(SessionId{43}, lobby, now);
         second.receive(message.SerializeAsString(), now);
         return decoded(second.take_outgoing().value()).welcome();
     }

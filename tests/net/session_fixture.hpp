@@ -7,6 +7,7 @@
 #include "common/limits.hpp"
 #include "server/net/session.hpp"
 #include "tests/common/falling_world.hpp"
+#include "tests/net/main_room.hpp"
 
 namespace tautline::testing {
 
@@ -49,16 +50,13 @@ protected:
     std::optional<DatagramSeal> seal;  ///< The client's end, once it has joined.
     bool room_has_room = true;
     std::vector<v1::Command> submitted;
-    net::Feed feed{std::make_shared<const Snapshot>(falling_snapshot(falling_structure(3), 0)), 20};
     std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>();
-    net::Session session{SessionId{42},
-                         feed,
-                         [this](SessionId, const v1::Command& command) {
-                             if (room_has_room) submitted.push_back(command);
-                             return room_has_room;
-                         },
-                         now,
-                         {.lobby = lobby}};
+    net::Feed& feed = open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(falling_structure(3), 0)),
+                                     [this](const room::Request& request) {
+                                         if (room_has_room) submitted.push_back(request.command);
+                                         return room_has_room;
+                                     });
+    net::Session session{SessionId{42}, lobby, now};
 };
 
 }  // namespace tautline::testing

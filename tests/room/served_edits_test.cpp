@@ -3,7 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
+#include "common/limits.hpp"
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 

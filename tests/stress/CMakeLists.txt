@@ -4,7 +4,6 @@ target_link_libraries(tautline_stress_scenes PUBLIC tautline_physics)
 tautline_add_test(stress_tests SOURCES stress_test.cpp LIBRARIES tautline_stress_scenes)
 tautline_add_test(allocation_test SOURCES allocation_test.cpp LIBRARIES tautline_stress_scenes)
 
-find_package(hwy REQUIRED)
 tautline_add_test(crowd_tests SOURCES same_bits_test.cpp sleep_test.cpp LIBRARIES tautline_stress_scenes hwy::hwy)
 # So that the tests see the instruction sets that the physics is compiled for.
 target_compile_definitions(crowd_tests PRIVATE $<TARGET_PROPERTY:tautline_physics,COMPILE_DEFINITIONS>)

@@ -5,7 +5,7 @@
 
 #include <sys/wait.h>
 
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
 #include "tests/viewer/picture.hpp"
 #include "tests/viewer/sketch.hpp"
 

@@ -1,7 +1,7 @@
 #include "client/viewer/sdl/viewer.hpp"
 
 #include "client/viewer/theme.hpp"
-#include "server/testing/test_server.hpp"
+#include <tautline/testing/test_server.hpp>
 #include "tests/viewer/picture.hpp"
 #include "tests/viewer/sketch.hpp"
 

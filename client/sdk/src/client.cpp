@@ -67,12 +67,6 @@ Snapshot Client::wait_for_tick(std::uint64_t tick) const {
     return wait_until([tick](const Snapshot& snapshot) { return snapshot.tick >= tick; });
 }
 
-Receipt Client::push(const BodyRef& body, Vec2 impulse) { return inside_->answer(push_async(body, impulse)); }
-
-std::future<Receipt> Client::push_async(const BodyRef& body, Vec2 impulse) {
-    return inside_->send([&](Commands& commands) { return commands.push(body, impulse); });
-}
-
 void Client::close() { inside_->close(); }
 
 }  // namespace tautline

@@ -1,75 +1,52 @@
 #include <tautline/client.hpp>
-#include <tautline/printable.hpp>
 
 #include "client/sdk/src/client_inside.hpp"
-#include "common/limits.hpp"
-#include "common/utf8.hpp"
+#include "client/sdk/src/requests.hpp"
 #include "common/wire.hpp"
 
+// The Client's hands: what changes the world.
 namespace tautline {
-namespace {
 
-/// Sends a command and waits for its reply. `inside` is the Client's, whose type is private.
-v1::Reply ask(auto& inside, const v1::Command& command) {
-    return inside.answer(inside.send([&](Commands& commands) { return commands.send(command); }));
+Receipt Client::push(const BodyRef& body, Vec2 impulse) { return inside_->answer(push_async(body, impulse)); }
+
+std::future<Receipt> Client::push_async(const BodyRef& body, Vec2 impulse) {
+    return inside_->send([&](Commands& commands) { return commands.push(body, impulse); });
 }
 
-Receipt receipt_of(const v1::Reply& reply) { return {.epoch = reply.epoch(), .tick = reply.tick()}; }
-
-/// A name that is not UTF-8 names nothing, and would make the whole message unreadable.
-std::string sendable(std::string name) {
-    if (is_utf8(name)) return name;
-    throw Refused(ErrorCode::unknown_body, "nothing is named \"" + printable(name) + '"');
-}
-
-template <class Id>
-std::vector<Id> ids_in(const v1::IdRange& range) {
-    if (range.count() > limits::max_structure_entries) {
-        throw ConnectionError(ErrorCode::protocol_error, "the server says that it added more parts than a world holds");
-    }
-    std::vector<Id> ids(range.count());
-    for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = Id{range.first() + i};
-    return ids;
-}
-
-}  // namespace
-
-Added Client::add(std::string_view piece) {
+Receipt Client::grab(const BodyRef& body, Vec2 target) {
     v1::Command command;
-    command.mutable_add()->set_piece(std::string(piece));
-    const v1::Reply reply = ask(*inside_, command);
-    const v1::Added& added = reply.added();
-    return {receipt_of(reply), ids_in<BodyId>(added.bodies()), ids_in<StringId>(added.strings()),
-            ids_in<WallId>(added.walls()), ids_in<ZoneId>(added.zones())};
+    *command.mutable_grab()->mutable_body() = request::body(body);
+    to_wire(target, command.mutable_grab()->mutable_target());
+    return inside_->ask(std::move(command));
 }
 
-Receipt Client::remove(const BodyRef& part) {
+Receipt Client::let_go() {
     v1::Command command;
-    if (const auto* name = std::get_if<std::string>(&part)) {
-        command.mutable_remove()->set_name(sendable(*name));
-    } else {
-        command.mutable_remove()->set_body_id(number(std::get<BodyId>(part)));
-    }
-    return receipt_of(ask(*inside_, command));
+    command.mutable_let_go();
+    return inside_->ask(std::move(command));
 }
+
+Added Client::add(std::string_view piece) { return inside_->ask(request::add(piece), added_of); }
+Receipt Client::set(const PartRef& part, std::string_view fields) { return inside_->ask(request::set(part, fields)); }
+Receipt Client::remove(const PartRef& part) { return inside_->ask(request::remove(part)); }
+Receipt Client::cut(const PartRef& string) { return inside_->ask(request::cut(string)); }
+Receipt Client::set_force(const BodyRef& body, Vec2 force) { return inside_->ask(request::set_force(body, force)); }
+Receipt Client::set_gravity(Vec2 gravity) { return inside_->ask(request::set_gravity(gravity)); }
 
 Receipt Client::place(const BodyRef& body, Vec2 position, Vec2 velocity) {
-    v1::Command command;
-    v1::Place& placing = *command.mutable_place();
-    if (const auto* name = std::get_if<std::string>(&body)) {
-        placing.mutable_body()->set_name(sendable(*name));
-    } else {
-        placing.mutable_body()->set_id(number(std::get<BodyId>(body)));
-    }
-    to_wire(position, placing.mutable_position());
-    to_wire(velocity, placing.mutable_velocity());
-    return receipt_of(ask(*inside_, command));
+    return inside_->ask(request::place(body, position, velocity));
 }
 
-Receipt Client::reset() {
+Added Client::apply(const Batch& edits) {
     v1::Command command;
-    command.mutable_reset();
-    return receipt_of(ask(*inside_, command));
+    *command.mutable_batch() = request::batch(edits);
+    return inside_->ask(std::move(command), added_of);
+}
+
+std::string Client::export_scene() {
+    v1::Command command;
+    command.mutable_export_scene();
+    return inside_->ask(std::move(command), attachment_of);
 }
 
 }  // namespace tautline

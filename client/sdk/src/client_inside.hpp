@@ -11,7 +11,8 @@ namespace tautline {
 
 inline bool is_refusal(ErrorCode code) {
     return code == ErrorCode::version_mismatch || code == ErrorCode::server_full || code == ErrorCode::refused ||
-           code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts || code == ErrorCode::tls_required;
+           code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts || code == ErrorCode::tls_required ||
+           code == ErrorCode::wrong_token || code == ErrorCode::unknown_room || code == ErrorCode::kicked || code == ErrorCode::invalid;
 }
 
 struct Client::Inside {
@@ -54,6 +55,17 @@ struct Client::Inside {
     Result answer(std::future<Result> future) const {
         if (future.wait_for(timeout) != std::future_status::ready) throw timed_out("the server did not answer");
         return future.get();
+    }
+
+    /// Sends a command and waits for its answer.
+    template <class Result = Receipt>
+    Result ask(v1::Command command, Result (*convert)(Answer&&) = receipt_of) {
+        return answer(send([&](Commands& commands) { return commands.send(std::move(command), convert); }));
+    }
+
+    template <class Item>
+    [[nodiscard]] Item news(Item News::* item) const {
+        return read([item](const ClientSession& session) { return session.news().*item; });
     }
 
     [[nodiscard]] TimedOut timed_out(const std::string& what) const {

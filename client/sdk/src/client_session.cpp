@@ -6,9 +6,12 @@
 #include <tautline/printable.hpp>
 
 #include "client/sdk/src/bounded.hpp"
+#include "client/sdk/src/requests.hpp"
 #include "common/limits.hpp"
 #include "common/password.hpp"
 #include "common/protocol_error.hpp"
+#include "common/secrets.hpp"
+#include "common/utf8.hpp"
 
 namespace tautline {
 namespace {
@@ -39,6 +42,16 @@ ErrorCode code_of(v1::Close::Reason reason) {
             return ErrorCode::too_many_attempts;
         case v1::Close::TLS_REQUIRED:
             return ErrorCode::tls_required;
+        case v1::Close::WRONG_TOKEN:
+            return ErrorCode::wrong_token;
+        case v1::Close::UNKNOWN_ROOM:
+            return ErrorCode::unknown_room;
+        case v1::Close::ROOM_CLOSED:
+            return ErrorCode::room_closed;
+        case v1::Close::KICKED:
+            return ErrorCode::kicked;
+        case v1::Close::BAD_PROFILE:
+            return ErrorCode::invalid;
         default:
             return ErrorCode::refused;
     }
@@ -49,17 +62,45 @@ bool may_pass(ErrorCode code) {
            code == ErrorCode::too_many_attempts;
 }
 
+v1::Hello greeting_for(const ClientOptions& options) {
+    validate_secrets(options.password, options.host_token);
+    const auto check = [](const std::string& what, const std::string& text, bool must_be_text) {
+        if (text.size() <= limits::max_password_bytes && (!must_be_text || is_utf8(text))) return;
+        throw std::invalid_argument(what + " must be at most " + std::to_string(limits::max_password_bytes) + " bytes" +
+                                    (must_be_text ? " of UTF-8" : ""));
+    };
+    check("a room's name", options.room, true);
+    check("a name", options.name, true);
+    check("a key", options.key, false);
+
+    v1::Hello hello;
+    hello.set_protocol_version(protocol_version);
+    hello.set_password(options.password);
+    hello.set_resumable(options.reconnect_limit.count() > 0);
+    if (options.transport != Transport::tcp) hello.add_datagram_formats(v1::DATAGRAM_FORMAT_SEALED);
+    if (options.snapshots == SnapshotForm::compact) hello.set_snapshot_format(v1::SNAPSHOT_FORMAT_COMPACT);
+    hello.set_room(options.room);
+    hello.set_host_token(options.host_token);
+    hello.set_spectator(options.spectator);
+    hello.set_key(options.key.empty() ? unguessable_token() : options.key);  // The same person after a restart.
+    if (!options.name.empty()) hello.mutable_profile()->set_name(options.name);
+    if (options.color) hello.mutable_profile()->set_color(*options.color);
+    *hello.mutable_subscription() = request::subscription(options.subscription);
+    return hello;
+}
+
+bool wants_events(const v1::Subscription& wanted) {
+    return wanted.impacts() || wanted.strings() || wanted.zones() || wanted.removals() || wanted.rest() || wanted.messages();
+}
+
 }  // namespace
 
 ClientSession::ClientSession(std::string server, const ClientOptions& options)
     : server_(std::move(server)),
       transport_(options.transport),
-      snapshots_(options.snapshots),
       history_bytes_(options.history_bytes),
       reconnect_limit_(bounded(options.reconnect_limit)),
-      password_(options.password) {
-    validate_password(password_);
-}
+      greeting_(greeting_for(options)) {}
 
 void ClientSession::start(Time now) {
     if (status_.ended) return;
@@ -72,15 +113,12 @@ void ClientSession::start(Time now) {
     started_ = heard_by_tcp_ = now;
 
     v1::ClientMessage message;
-    message.mutable_hello()->set_protocol_version(protocol_version);
-    message.mutable_hello()->set_password(password_);
-    message.mutable_hello()->set_resumable(reconnect_limit_ > Duration{});
+    *message.mutable_hello() = greeting_;
     if (!resume_token_.empty()) {
         message.mutable_hello()->mutable_resume()->set_player_id(status_.player);
         message.mutable_hello()->mutable_resume()->set_token(resume_token_);
+        message.mutable_hello()->mutable_resume()->set_next_event(news_.next_event);
     }
-    if (transport_ != Transport::tcp) message.mutable_hello()->add_datagram_formats(v1::DATAGRAM_FORMAT_SEALED);
-    if (snapshots_ == SnapshotForm::compact) message.mutable_hello()->set_snapshot_format(v1::SNAPSHOT_FORMAT_COMPACT);
     hello_ = message.SerializeAsString();
 }
 
@@ -120,8 +158,10 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
             return commands_->hear_reply(message.reply());
         case v1::ServerMessage::kPong:
             return hear_pong(message.pong(), now);
+        case v1::ServerMessage::kAttachment:
+            return commands_->hear_attachment(message.attachment());
         default:
-            return;  // A newer server may send kinds that this client can do without.
+            return news_.hear(message);  // A newer server may send kinds that this client can do without.
     }
 }
 
@@ -148,10 +188,12 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
 }
 
 void ClientSession::take_place(const v1::Welcome& welcome) {
+    const bool resumed = !resume_token_.empty() && welcome.player_id() == status_.player;
+    news_.hear_welcome(welcome, replica_ && !resumed && wants_events(greeting_.subscription()));
     if (!replica_) {
         replica_.emplace(welcome.snapshot_rate(), history_bytes_);
         commands_.emplace(welcome);
-    } else if (!resume_token_.empty() && welcome.player_id() == status_.player) {
+    } else if (resumed) {
         replica_->restart(welcome.snapshot_rate());
         commands_->resume(welcome);
     } else {
@@ -246,6 +288,7 @@ std::optional<std::string> ClientSession::take_outgoing() {
         return message.SerializeAsString();
     }
     if (std::optional<std::string> ack = uses_udp() ? std::nullopt : replica_->take_ack()) return ack;
+    if (point_) return std::exchange(point_, std::nullopt);
     return commands_->take_outgoing();
 }
 
@@ -256,6 +299,19 @@ std::optional<std::string> ClientSession::take_datagram() {
     if (!message && uses_udp()) message = replica_->take_ack();
     if (!message) return std::nullopt;
     return seal_->seal(*message);
+}
+
+void ClientSession::point(std::optional<Vec2> position) {
+    v1::ClientMessage message;
+    message.mutable_point();
+    if (position) to_wire(*position, message.mutable_point()->mutable_position());
+    point_ = message.SerializeAsString();
+}
+
+void ClientSession::remember(const v1::Profile& profile) {
+    greeting_.mutable_profile()->MergeFrom(profile);
+    if (profile.has_name()) news_.me.name = profile.name();
+    if (profile.has_color()) news_.me.color = profile.color();
 }
 
 void ClientSession::end(ErrorCode code, const std::string& message) {

@@ -9,6 +9,7 @@
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/commands.hpp"
+#include "client/sdk/src/news.hpp"
 #include "client/sdk/src/replica.hpp"
 #include "client/sdk/src/udp_route.hpp"
 #include "common/datagram_seal.hpp"
@@ -22,7 +23,7 @@ public:
     /// With Transport::udp, the connection is lost after this long without a datagram.
     static constexpr std::chrono::seconds udp_silence_limit{5};
 
-    /// `server` is its address, for messages. Throws std::invalid_argument if the password is too long.
+    /// `server` is its address, for messages. Throws std::invalid_argument for a bad option.
     ClientSession(std::string server, const ClientOptions& options);
     ClientSession(std::string server, Transport transport, SnapshotForm snapshots = SnapshotForm::exact)
         : ClientSession(std::move(server), ClientOptions{.transport = transport, .snapshots = snapshots}) {}
@@ -63,6 +64,15 @@ public:
 
     [[nodiscard]] const ConnectionStatus& status() const { return status_; }
 
+    void point(std::optional<Vec2> position);
+
+    // For the next hello, in case the server has forgotten this client by then.
+    void remember(const v1::Profile& profile);
+    void remember(const v1::Subscription& subscription) { *greeting_.mutable_subscription() = subscription; }
+
+    [[nodiscard]] News& news() { return news_; }
+    [[nodiscard]] const News& news() const { return news_; }
+
     // These need the server's welcome.
     [[nodiscard]] Commands& commands() { return *commands_; }
     [[nodiscard]] const Replica& replica() const { return *replica_; }
@@ -81,10 +91,10 @@ private:
 
     std::string server_;
     Transport transport_;
-    SnapshotForm snapshots_;
     std::size_t history_bytes_;
     Duration reconnect_limit_;
-    std::string password_;
+    v1::Hello greeting_;
+    News news_;
     ConnectionStatus status_;
     std::optional<Replica> replica_;
     std::optional<Commands> commands_;
@@ -101,6 +111,7 @@ private:
     std::optional<UdpRoute> udp_;
     std::optional<std::string> hello_;
     std::optional<std::string> ping_;
+    std::optional<std::string> point_;
     bool server_told_udp_ = false;
     Time started_;
     Time next_ping_;

@@ -5,15 +5,15 @@
 
 #include <tautline/printable.hpp>
 
+#include "client/sdk/src/requests.hpp"
 #include "common/framing.hpp"
 #include "common/limits.hpp"
 #include "common/protocol_error.hpp"
-#include "common/utf8.hpp"
 
 namespace tautline {
 namespace {
 
-constexpr std::size_t numbering_bytes = 24;  // The most that a command's number and `answered` add to its message.
+constexpr std::size_t numbering_bytes = 28;  // The most that a command's number, its length and `answered` add.
 
 constexpr std::uint64_t max_copied = 16;  // The oldest unanswered commands. A longer burst is better left to TCP.
 
@@ -33,21 +33,29 @@ ErrorCode code_of(v1::Refusal::Reason reason) {
             return ErrorCode::invalid;
         case v1::Refusal::UNSUPPORTED:
             return ErrorCode::unsupported;
+        case v1::Refusal::FORBIDDEN:
+            return ErrorCode::forbidden;
+        case v1::Refusal::UNKNOWN_ROOM:
+            return ErrorCode::unknown_room;
+        case v1::Refusal::UNKNOWN_PERSON:
+            return ErrorCode::unknown_person;
+        case v1::Refusal::CANNOT_STORE:
+            return ErrorCode::cannot_store;
+        case v1::Refusal::NOT_STORED:
+            return ErrorCode::not_stored;
+        case v1::Refusal::BARRIER_TIMEOUT:
+            return ErrorCode::barrier_timeout;
+        case v1::Refusal::UNKNOWN_STATE:
+            return ErrorCode::unknown_state;
         default:
             return ErrorCode::refused;
     }
 }
 
-template <class Result, class Failure>
-std::future<Result> failed(const Failure& failure) {
-    std::promise<Result> promise;
-    promise.set_exception(std::make_exception_ptr(failure));
-    return promise.get_future();
-}
+bool wants_state(const v1::Command& command) { return command.has_get_state() || command.has_step(); }
 
-template <class Promise, class Failure>
-void fail(Promise& promise, const Failure& failure) {
-    std::visit([&](auto& held) { held.set_exception(std::make_exception_ptr(failure)); }, promise);
+bool wants_attachment(const v1::Command& command) {
+    return command.has_export_scene() || command.has_list_rooms() || command.has_get_status();
 }
 
 }  // namespace
@@ -55,48 +63,35 @@ void fail(Promise& promise, const Failure& failure) {
 Commands::Commands(const v1::Welcome& welcome)
     : window_(welcome.command_window()), max_message_bytes_(welcome.max_message_bytes()) {}
 
-template <class Result>
-std::future<Result> Commands::submit(v1::ClientMessage& message) {
-    if (ended_) return failed<Result>(*ended_);
+void Commands::submit(Pending pending) {
+    const auto refuse = [&pending](ErrorCode code, const std::string& message) {
+        pending.fail(std::make_exception_ptr(Refused(code, message)));
+    };
+    if (ended_) return pending.fail(std::make_exception_ptr(*ended_));
     if (unsent_.size() + sent_.size() >= max_unanswered) {
-        return failed<Result>(
-            Refused(ErrorCode::busy, std::to_string(max_unanswered) + " commands already await their answers"));
+        return refuse(ErrorCode::busy, std::to_string(max_unanswered) + " commands already await their answers");
     }
-    if (message.ByteSizeLong() + numbering_bytes > max_message_bytes_) {
-        return failed<Result>(Refused(ErrorCode::over_limit, "the command is over the server's limit of " +
-                                                                 std::to_string(max_message_bytes_) + " bytes"));
+    if (pending.command.ByteSizeLong() + numbering_bytes > max_message_bytes_) {
+        return refuse(ErrorCode::over_limit,
+                      "the command is over the server's limit of " + std::to_string(max_message_bytes_) + " bytes");
     }
-    std::promise<Result> promise;
-    std::future<Result> future = promise.get_future();
-    unsent_.push_back({std::move(*message.mutable_command()), std::move(promise)});
-    return future;
+    unsent_.push_back(std::move(pending));
 }
 
 std::future<Receipt> Commands::push(const BodyRef& body, Vec2 impulse) {
-    v1::ClientMessage message;
-    v1::Push& push = *message.mutable_command()->mutable_push();
-    if (const auto* name = std::get_if<std::string>(&body)) {
-        if (!is_utf8(*name)) {
-            return failed<Receipt>(Refused(ErrorCode::unknown_body, "no body is named \"" + printable(*name) + '"'));
-        }
-        push.mutable_body()->set_name(*name);
-    } else {
-        push.mutable_body()->set_id(number(std::get<BodyId>(body)));
+    try {
+        return send(request::push(body, impulse));
+    } catch (const Refused&) {
+        std::promise<Receipt> refused;
+        refused.set_exception(std::current_exception());
+        return refused.get_future();
     }
-    to_wire(impulse, push.mutable_impulse());
-    return submit<Receipt>(message);
 }
 
 std::future<Snapshot> Commands::get_state() {
-    v1::ClientMessage message;
-    message.mutable_command()->mutable_get_state();
-    return submit<Snapshot>(message);
-}
-
-std::future<v1::Reply> Commands::send(v1::Command command) {
-    v1::ClientMessage message;
-    *message.mutable_command() = std::move(command);
-    return submit<v1::Reply>(message);
+    v1::Command command;
+    command.mutable_get_state();
+    return send(std::move(command), state_of);
 }
 
 std::optional<std::string> Commands::take_outgoing() {
@@ -112,6 +107,7 @@ std::optional<std::string> Commands::take_outgoing() {
 std::optional<std::string> Commands::take_copy() {
     const auto next = sent_.upper_bound(last_copied_);
     if (next == sent_.end() || next->first > last_sent_ || next->first > answered() + max_copied) return std::nullopt;
+    if (next->second.command.has_step()) return std::nullopt;  // A copy of each would slow a bot in lock-step.
     if (next->second.command.ByteSizeLong() + numbering_bytes + datagram_header_bytes > limits::max_datagram_bytes) {
         return std::nullopt;
     }
@@ -138,10 +134,11 @@ void Commands::resume(const v1::Welcome& welcome) {
     }
     last_sent_ = resumed_at_ = received;
     state_.reset();
+    attachment_.reset();
 }
 
 void Commands::start_over(const v1::Welcome& welcome, const ConnectionError& error) {
-    for (auto& [number, pending] : sent_) fail(pending.promise, error);
+    for (auto& [number, pending] : sent_) pending.fail(std::make_exception_ptr(error));
     std::deque<Pending> waiting = std::move(unsent_);
     *this = Commands(welcome);
     unsent_ = std::move(waiting);
@@ -154,6 +151,12 @@ void Commands::hear_state(const v1::SnapshotPart& part, const Replica& replica) 
     state_.emplace(part, std::move(structure));
 }
 
+void Commands::hear_attachment(const v1::Attachment& piece) {
+    std::string& bytes = attachment_ ? *attachment_ : attachment_.emplace();
+    if (bytes.size() + piece.bytes().size() > limits::max_attachment_bytes) throw ProtocolError("an attachment is too long");
+    bytes += piece.bytes();
+}
+
 void Commands::hear_reply(const v1::Reply& reply) {
     const auto found = sent_.find(reply.number());
     if (found == sent_.end() && reply.number() <= resumed_at_) return;  // It came by the earlier connection too.
@@ -163,27 +166,30 @@ void Commands::hear_reply(const v1::Reply& reply) {
 }
 
 void Commands::settle(Pending& pending, const v1::Reply& reply) {
-    Promise& promise = pending.promise;
     if (reply.has_refusal()) {
-        fail(promise, Refused(code_of(reply.refusal().reason()), printable(reply.refusal().message())));
-    } else if (auto* receipt = std::get_if<std::promise<Receipt>>(&promise)) {
-        receipt->set_value({.epoch = reply.epoch(), .tick = reply.tick()});
-    } else if (auto* whole = std::get_if<std::promise<v1::Reply>>(&promise)) {
-        whole->set_value(reply);
-    } else if (!state_ && reply.number() <= resumed_at_) {
-        unsent_.push_front(
-            std::move(pending));  // The server keeps no state for a resume, and asking twice is harmless.
-    } else {
-        if (!state_ || !state_->whole()) throw ProtocolError("a reply came without its state");
-        std::get<std::promise<Snapshot>>(promise).set_value(state_->take());
-        state_.reset();
+        const v1::Refusal& refusal = reply.refusal();
+        return pending.fail(std::make_exception_ptr(Refused(code_of(refusal.reason()), printable(refusal.message()))));
     }
+    v1::Command& command = pending.command;
+    const bool lacks_bulk = wants_state(command) ? !state_ : wants_attachment(command) && !attachment_;
+    if (lacks_bulk && reply.number() <= resumed_at_) {
+        // The server keeps no long answer for a resume. Asking twice is harmless, but stepping twice is not.
+        if (command.has_step()) {
+            pending.step_reply = reply;
+            command.mutable_get_state();
+        }
+        return unsent_.push_front(std::move(pending));
+    }
+    Answer answer{.reply = pending.step_reply.value_or(reply), .lost_events = pending.step_reply.has_value()};
+    if (wants_state(command) && state_ && state_->whole()) answer.state = std::exchange(state_, std::nullopt)->take();
+    if (wants_state(command) || wants_attachment(command)) answer.attachment = std::exchange(attachment_, std::nullopt);
+    pending.succeed(std::move(answer));
 }
 
 void Commands::end(const ConnectionError& error) {
     ended_ = error;
-    for (auto& [number, pending] : sent_) fail(pending.promise, error);
-    for (Pending& pending : unsent_) fail(pending.promise, error);
+    for (auto& [number, pending] : sent_) pending.fail(std::make_exception_ptr(error));
+    for (Pending& pending : unsent_) pending.fail(std::make_exception_ptr(error));
     sent_.clear();
     unsent_.clear();
     last_sent_ = last_number_;

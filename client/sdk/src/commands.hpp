@@ -4,15 +4,18 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <future>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <variant>
+#include <utility>
 
 #include <tautline/v1/session.pb.h>
 #include <tautline/client.hpp>
 
+#include "client/sdk/src/answers.hpp"
 #include "client/sdk/src/replica.hpp"
 
 namespace tautline {
@@ -29,8 +32,14 @@ public:
     [[nodiscard]] std::future<Receipt> push(const BodyRef& body, Vec2 impulse);
     [[nodiscard]] std::future<Snapshot> get_state();
 
-    /// For any command whose whole answer is its reply. Its number is filled in.
-    [[nodiscard]] std::future<v1::Reply> send(v1::Command command);
+    /// The command's number is filled in.
+    template <class Result = Receipt>
+    [[nodiscard]] std::future<Result> send(v1::Command command, Result (*convert)(Answer&&) = receipt_of) {
+        const auto promise = std::make_shared<std::promise<Result>>();
+        submit({std::move(command), [promise, convert](Answer&& answer) { promise->set_value(convert(std::move(answer))); },
+                [promise](const std::exception_ptr& error) { promise->set_exception(error); }});
+        return promise->get_future();
+    }
 
     [[nodiscard]] std::optional<std::string> take_outgoing();
 
@@ -52,24 +61,23 @@ public:
     void start_over(const v1::Welcome& welcome, const ConnectionError& error);
 
     void hear_state(const v1::SnapshotPart& part, const Replica& replica);
+    void hear_attachment(const v1::Attachment& piece);
     void hear_reply(const v1::Reply& reply);
 
     /// Fails every command that is unanswered, and every later one.
     void end(const ConnectionError& error);
 
 private:
-    using Promise = std::variant<std::promise<Receipt>, std::promise<Snapshot>, std::promise<v1::Reply>>;
-
     struct Pending {
         v1::Command command;
-        Promise promise;
+        std::function<void(Answer&&)> succeed;
+        std::function<void(const std::exception_ptr&)> fail;
+        std::optional<v1::Reply> step_reply;  ///< If `command` now only asks again for a step's state.
     };
 
+    void submit(Pending pending);
     [[nodiscard]] std::string write(std::uint64_t number) const;
     void settle(Pending& pending, const v1::Reply& reply);
-
-    template <class Result>
-    [[nodiscard]] std::future<Result> submit(v1::ClientMessage& message);
 
     std::size_t window_;
     std::size_t max_message_bytes_;
@@ -81,6 +89,7 @@ private:
     std::deque<Pending> unsent_;  ///< Not numbered yet.
     std::map<std::uint64_t, Pending> sent_;
     std::optional<SnapshotDecoder> state_;
+    std::optional<std::string> attachment_;
     std::optional<ConnectionError> ended_;
 };
 

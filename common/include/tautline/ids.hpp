@@ -10,6 +10,9 @@ enum class StringId : std::uint64_t {};
 enum class WallId : std::uint64_t {};
 enum class ZoneId : std::uint64_t {};
 
+/// Someone who joins rooms. 0 is nobody.
+enum class PersonId : std::uint64_t {};
+
 /// The number behind an id, as it is printed and sent.
 template <class Id>
 constexpr std::uint64_t number(Id id) {

@@ -4,21 +4,20 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
+#include <tautline/batch.hpp>
 #include <tautline/connection.hpp>
 #include <tautline/error.hpp>
+#include <tautline/events.hpp>
 #include <tautline/snapshot.hpp>
 
 namespace tautline {
-
-/// A body, by id or by name.
-using BodyRef = std::variant<BodyId, std::string>;
 
 /// The server's word that a command applied.
 struct Receipt {
@@ -34,10 +33,17 @@ struct Added : Receipt {
     std::vector<ZoneId> zones;
 };
 
+/// The exact state that a step ended in.
+struct Stepped : Snapshot {
+    std::vector<Event> events;  ///< Those on the way, in order: at most 16,384, the last of which is then a gap.
+    Added added;                ///< By the step's edits.
+};
+
 /// A connection to a server, and a replica of its world that is kept current in the background.
 ///
 /// Any thread may call any method. Those that wait throw TimedOut after `ClientOptions::timeout`, and ConnectionError
-/// once the connection has ended. Those that do not wait go on giving the last that was known.
+/// once the connection has ended. Those that do not wait go on giving the last that was known. A command waits for its
+/// answer, and throws Refused if the server says no.
 class Client {
 public:
     /// Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known.
@@ -77,26 +83,99 @@ public:
     Snapshot wait_until(const std::function<bool(const Snapshot&)>& condition) const;
     Snapshot wait_for_tick(std::uint64_t tick) const;  ///< That tick or a later one.
 
-    /// Applies an impulse in N s, and waits for the answer. Throws Refused.
-    Receipt push(const BodyRef& body, Vec2 impulse);
+    /// A scene file that loads to the world as it is now.
+    [[nodiscard]] std::string export_scene();
+
+    // Playing. `state` shows a command at once, and `latest` a snapshot later.
+
+    Receipt push(const BodyRef& body, Vec2 impulse);  ///< N s
 
     /// The same without waiting: the future holds the receipt or the error, and may be dropped.
     std::future<Receipt> push_async(const BodyRef& body, Vec2 impulse);
 
-    // Each edit waits for the answer, and throws Refused. `state` shows it at once, and `latest` a snapshot later.
+    /// Pulls the body towards `target` (m) with a bounded force, until the next grab, `let_go`, or this client goes.
+    Receipt grab(const BodyRef& body, Vec2 target);
+    Receipt let_go();
+
+    // Building.
 
     /// Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it. Its strings and
-    /// ropes may be tied to bodies that are in the world.
+    /// ropes may be tied to bodies that are in the world, by name or as "#ID".
     Added add(std::string_view piece);
 
-    /// Removes a body with its strings. A name may also be that of a string, rope, wall or zone.
-    Receipt remove(const BodyRef& part);
+    /// `fields` has some of the part's keys in a scene file, as in `{"mass": 2}`.
+    Receipt set(const PartRef& part, std::string_view fields);
+    Receipt remove(const PartRef& part);  ///< A body takes its strings with it.
+    Receipt cut(const PartRef& string);
 
     /// Puts a body at `position` (m) with `velocity` (m/s). Viewers draw a jump.
     Receipt place(const BodyRef& body, Vec2 position, Vec2 velocity = {});
+    Receipt set_force(const BodyRef& body, Vec2 force);  ///< N, for as long as the world runs.
+    Receipt set_gravity(Vec2 gravity);                   ///< m/s^2
+    Added apply(const Batch& edits);
 
-    /// Goes back to the scene as it was loaded, in a new epoch. Its parts have their old ids again.
+    // People and news.
+
+    [[nodiscard]] Person me() const;
+    [[nodiscard]] RoomInfo room() const;
+    Receipt set_profile(std::string_view name, std::optional<std::uint32_t> color = {});
+
+    /// Shows the others where this client points (m), or that it points nowhere.
+    void point(std::optional<Vec2> position);
+    Receipt say(std::string_view text, const std::optional<PersonRef>& recipient = {});
+
+    /// Replaces the subscription, which the next five depend on.
+    Receipt subscribe(const Subscription& wanted);
+    [[nodiscard]] std::vector<Person> people() const;
+    [[nodiscard]] std::map<PersonId, Vec2> pointers() const;
+    [[nodiscard]] std::optional<Readings> readings() const;  ///< The latest.
+    [[nodiscard]] std::vector<Event> take_events();
+    [[nodiscard]] std::optional<Event> next_event(std::chrono::milliseconds patience);
+
+    [[nodiscard]] std::vector<RoomStatus> rooms();
+
+    // The clock. These and all that follow are for hosts, except that a barrier's members may step.
+
+    /// Applies `edits`, and then moves the world on as fast as the server can, all in one round trip. It pauses a
+    /// running clock. It times out only if the world stops moving.
+    Stepped step(std::uint64_t ticks = 1, const Batch& edits = {}, const Subscription& events = world_events);
+
+    /// The same in two halves, so that one thread can bring several bots to a barrier.
+    [[nodiscard]] std::future<Stepped> step_async(std::uint64_t ticks = 1, const Batch& edits = {},
+                                                  const Subscription& events = world_events);
+    Stepped finish(std::future<Stepped> step) const;
+
+    /// From now on the world moves when the people of these names have each asked to step, and their edits apply in
+    /// this order. If one has not asked `timeout` after the first, the others are refused with its name. No members
+    /// takes the barrier away.
+    Receipt set_barrier(const std::vector<std::string>& members, std::chrono::duration<double> timeout = std::chrono::seconds(5));
+
+    Receipt pause();
+    Receipt resume();
+    Receipt set_speed(double speed);  ///< From 0.01 to 1.
+    Receipt set_manual_clock(bool manual);
+
+    // Each of these but `save` begins a new epoch.
+
+    /// Pauses at a tick from `RoomInfo::oldest_tick` on, as its snapshot showed it or after that tick's commands.
+    Receipt rewind(std::uint64_t tick, bool keep_commands = false);
+
+    /// Goes back to the scene as it was loaded. Its parts have their old ids again.
     Receipt reset();
+    Receipt load(const SceneSource& scene);
+    Receipt save(std::string_view name);
+    Receipt restore(std::string_view name);
+
+    // Running the room and the server.
+
+    Receipt set_rules(const RuleChanges& changes);
+
+    /// Then no other player may touch the body. Without an owner it is everyone's again.
+    Receipt give(const BodyRef& body, const std::optional<PersonRef>& owner);
+    Receipt kick(const PersonRef& person);
+    void create_room(std::string_view name, const NewRoom& room = {});
+    void close_room(std::string_view name);  ///< Also deletes what is stored of it.
+    [[nodiscard]] ServerStatus server_status();
 
     /// Leaves, as the destructor does. Commands that have no answer yet may or may not apply.
     void close();

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <tautline/error.hpp>
+#include <tautline/events.hpp>
 #include <tautline/link_conditions.hpp>
 #include <tautline/network_thread.hpp>
 
@@ -43,6 +44,16 @@ struct ClientOptions {
     std::string password;
     bool tls = false;    ///< The server's certificate must be for the host dialled, from an authority of the system's.
     std::string tls_ca;  ///< A PEM file of certificates to trust in place of the system's. It implies `tls`.
+
+    std::string room = "main";
+    std::string host_token;  ///< With the server's, the client is a host, and with another it is refused.
+    bool spectator = false;
+    std::string name;  ///< Shown to the others. Without it, or a colour, the server chooses.
+    std::optional<std::uint32_t> color;
+
+    /// A secret by which the client is the same person each time, and so keeps the bodies that it was given.
+    std::string key;
+    Subscription subscription;
 };
 
 struct ConnectionStatus {

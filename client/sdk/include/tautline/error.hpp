@@ -29,6 +29,16 @@ enum class ErrorCode : std::uint8_t {
     too_many_attempts,
     tls_required,
     tls_failed,
+    forbidden,  ///< By the client's role or the room's rules.
+    wrong_token,
+    unknown_room,
+    unknown_person,
+    unknown_state,
+    room_closed,
+    kicked,
+    cannot_store,     ///< The server takes no changes while it cannot write its data folder.
+    not_stored,       ///< The command did apply, but is lost if the server stops before it can write again.
+    barrier_timeout,  ///< The message names who was missing.
 };
 
 /// `what()` is one line, safe to print, with the cause and any remedy.
@@ -42,7 +52,8 @@ private:
     ErrorCode code_;
 };
 
-/// The server said no, to a command or to joining. A refused command changed nothing.
+/// The server said no, to a command or to joining. A refused command changed nothing, unless the message says
+/// otherwise.
 class Refused : public Error {
 public:
     using Error::Error;

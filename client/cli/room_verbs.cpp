@@ -1,0 +1,116 @@
+#include "client/cli/output.hpp"
+#include "client/cli/room_text.hpp"
+#include "client/cli/verb.hpp"
+
+namespace tautline::client_cli {
+namespace {
+
+using Kind = Parameter::Kind;
+
+std::vector<Parameter> with_rule_flags(std::vector<Parameter> parameters) {
+    parameters.insert(parameters.end(),
+                      {{"--players-build", "Whether players may edit the world", Kind::yes_or_no},
+                       {"--max-impulse", "The most N s in a player's push; 0 for no cap", Kind::number},
+                       {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
+                       {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no}});
+    return parameters;
+}
+
+RuleChanges rule_changes(const Arguments& given) {
+    return {.players_build = given.yes("--players-build"),
+            .max_impulse = given.number("--max-impulse"),
+            .max_bodies = given.count("--max-bodies"),
+            .keep_running = given.yes("--keep-running")};
+}
+
+std::optional<PersonRef> person_if_given(const Arguments& given, const std::string& name, Client& client) {
+    return given.has(name) ? std::optional(person_named(given.text(name), client)) : std::nullopt;
+}
+
+void run_create(const Arguments& given, const Join& join) {
+    if (given.has("SCENE") && given.has("--copy")) throw std::invalid_argument("give SCENE or --copy, not both");
+    NewRoom room;
+    room.rules = rule_changes(given);
+    if (given.has("SCENE")) room.scene = scene_named(given.text("SCENE"));
+    if (given.has("--copy")) room.copy_of = given.text("--copy");
+    if (given.has("--manual")) room.manual_clock = true;
+    join().create_room(given.text("NAME"), room);
+    print("{\"room\": " + json_string(given.text("NAME")) + "}\n");
+}
+
+void run_close(const Arguments& given, const Join& join) {
+    join().close_room(given.text("NAME"));
+    print("{\"room\": " + json_string(given.text("NAME")) + "}\n");
+}
+
+void run_rules(const Arguments& given, const Join& join) {
+    Client client = join();
+    if (!given.given.empty()) client.set_rules(rule_changes(given));
+    print(json_of(client.room()) + '\n');
+}
+
+void run_people(const Arguments& /*given*/, const Join& join) {
+    Client client = join();
+    client.subscribe({.people = true});
+    for (const Person& person : client.people()) {
+        if (person.id != client.me().id) print(json_of(person) + '\n');
+    }
+}
+
+void run_say(const Arguments& given, const Join& join) {
+    Client client = join();
+    print_receipt(client.say(given.text("TEXT"), person_if_given(given, "--to", client)));
+}
+
+void run_give(const Arguments& given, const Join& join) {
+    Client client = join();
+    print_receipt(client.give(body_named(given.text("BODY"), client), person_if_given(given, "PERSON", client)));
+}
+
+void run_kick(const Arguments& given, const Join& join) {
+    Client client = join();
+    print_receipt(client.kick(person_named(given.text("PERSON"), client)));
+}
+
+void run_rooms(const Arguments& given, const Join& join) {
+    const std::vector<RoomStatus> rooms = join().rooms();
+    std::string lines;
+    for (const RoomStatus& room : rooms) lines += json_of(room) + '\n';
+    print(given.has("--json") ? lines : table_of(rooms));
+}
+
+void run_status(const Arguments& given, const Join& join) {
+    const ServerStatus status = join().server_status();
+    print(given.has("--json") ? json_of(status) + '\n' : table_of(status));
+}
+
+}  // namespace
+
+std::vector<Verb> room_verbs() {
+    const Parameter room{"NAME", "Of the room"};
+    const Parameter json{"--json", "Print JSON in place of a table", Kind::flag};
+    return {
+        {"rooms", "List the rooms", {json}, run_rooms},
+        {"create", "Open a new room",
+         with_rule_flags({room,
+                          {"SCENE", "A scene file, or the name of a built-in scene (default: playground)", Kind::text, true},
+                          {"--copy", "Copy this room as it is now"},
+                          {"--manual", "Put it on the manual clock", Kind::flag}}),
+         run_create},
+        {"close", "Close a room, and delete what is stored of it", {room}, run_close},
+        {"rules", "Print the room's rules and clock, after any changes", with_rule_flags({}), run_rules},
+        {"freeze", "Stop the players from pushing and building", {},
+         [](const Arguments&, const Join& join) { print_receipt(join().set_rules({.frozen = true})); }},
+        {"unfreeze", "Let them again", {},
+         [](const Arguments&, const Join& join) { print_receipt(join().set_rules({.frozen = false})); }},
+        {"people", "Print who else is in the room, a line of JSON each", {}, run_people},
+        {"say", "Send a short message to the room", {{"TEXT", "What to say"}, {"--to", "Send it to this person alone"}}, run_say},
+        {"give", "Let only one player touch a body",
+         {{"BODY", "A name, or an id"}, {"PERSON", "A name, or an id; left out, it is everyone's again", Kind::text, true}},
+         run_give},
+        {"kick", "Remove someone from the room", {{"PERSON", "A name, or an id"}}, run_kick},
+        {"status", "Show the rooms, their people, the cost of their ticks and their traffic", {json}, run_status},
+    };
+}
+
+}  // namespace tautline::client_cli

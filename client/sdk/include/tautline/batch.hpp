@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include <tautline/ids.hpp>
+#include <tautline/vec2.hpp>
+
+namespace tautline {
+
+/// A body, by id or by name.
+using BodyRef = std::variant<BodyId, std::string>;
+
+/// Any part, by id or by name. A name may also be that of a rope.
+using PartRef = std::variant<BodyId, StringId, WallId, ZoneId, std::string>;
+
+/// Pushes and edits that apply in order between two ticks, all of them or none. Each is as the Client's method of the
+/// same name: `Batch().push("bob", {1, 0}).cut("cord")`.
+class Batch {
+public:
+    Batch& push(const BodyRef& body, Vec2 impulse);
+    Batch& place(const BodyRef& body, Vec2 position, Vec2 velocity = {});
+    Batch& set_force(const BodyRef& body, Vec2 force);
+    Batch& add(std::string_view piece);
+    Batch& set(const PartRef& part, std::string_view fields);
+    Batch& remove(const PartRef& part);
+    Batch& cut(const PartRef& string);
+    Batch& set_gravity(Vec2 gravity);
+
+    /// As the protocol's message of the same name.
+    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+private:
+    std::string bytes_;
+};
+
+}  // namespace tautline

@@ -1,0 +1,146 @@
+#include "client/sdk/src/answers.hpp"
+
+#include <array>
+#include <utility>
+
+#include "common/limits.hpp"
+#include "common/protocol_error.hpp"
+#include "common/wire.hpp"
+
+namespace tautline {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+/// In the order of Event::Kind, which is also that of the protocol's.
+constexpr std::array event_names{"unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap"};
+
+template <class Id>
+void append_ids(const v1::IdRange& range, std::vector<Id>& ids) {
+    if (ids.size() + range.count() > limits::max_structure_entries) {
+        throw ProtocolError("it says that it added more parts than a world holds");
+    }
+    for (std::uint32_t i = 0; i < range.count(); ++i) ids.push_back(Id{range.first() + i});
+}
+
+Added additions(const v1::Reply& reply) {
+    Added added{{.epoch = reply.epoch(), .tick = reply.tick()}};
+    const auto append = [&added](const v1::Added& more) {
+        append_ids(more.bodies(), added.bodies);
+        append_ids(more.strings(), added.strings);
+        append_ids(more.walls(), added.walls);
+        append_ids(more.zones(), added.zones);
+    };
+    append(reply.added());
+    for (const v1::Added& more : reply.batch_added()) append(more);
+    return added;
+}
+
+template <class Message>
+Message attached(const Answer& answer) {
+    Message message;
+    if (answer.attachment && !parse(*answer.attachment, message)) throw ProtocolError("an attachment could not be decoded");
+    return message;
+}
+
+ClockState clock_of(const v1::ClockSetting& clock) { return {clock.manual(), clock.paused(), clock.speed()}; }
+
+NamedPart part_of(const v1::NamedPart& part) {
+    const bool is_known = v1::NamedPart::Kind_IsValid(part.kind());
+    return {is_known ? static_cast<NamedPart::Kind>(part.kind()) : NamedPart::Kind::body, part.id(), part.name()};
+}
+
+RoomStatus room_of(const v1::RoomStatus& room) {
+    const v1::Traffic& traffic = room.traffic();
+    RoomStatus status{.name = room.name(),
+                      .title = room.title(),
+                      .tick = room.tick(),
+                      .bodies = room.bodies(),
+                      .clients = room.clients(),
+                      .clock = clock_of(room.clock()),
+                      .running = room.running(),
+                      .mean_tick_cost = Seconds(room.mean_tick_cost()),
+                      .max_tick_cost = Seconds(room.max_tick_cost()),
+                      .ticks = room.ticks(),
+                      .dropped_time = Seconds(room.dropped_time()),
+                      .traffic = {traffic.bytes_sent(), traffic.bytes_received(), traffic.send_rate(), traffic.receive_rate()}};
+    for (const v1::Person& person : room.people()) status.people.push_back(from_wire(person));
+    return status;
+}
+
+}  // namespace
+
+const char* name_of(Event::Kind kind) { return event_names.at(static_cast<std::size_t>(kind)); }
+
+Receipt receipt_of(Answer&& answer) { return {.epoch = answer.reply.epoch(), .tick = answer.reply.tick()}; }
+Added added_of(Answer&& answer) { return additions(answer.reply); }
+
+Snapshot state_of(Answer&& answer) {
+    if (!answer.state) throw ProtocolError("a reply came without its state");
+    return std::move(*answer.state);
+}
+
+Stepped stepped_of(Answer&& answer) {
+    Stepped stepped{.added = additions(answer.reply)};
+    const auto events = attached<v1::Events>(answer);
+    for (const v1::Event& event : events.events()) stepped.events.push_back(from_wire(event));
+    if (answer.lost_events) stepped.events.push_back({.kind = Event::Kind::gap});
+    static_cast<Snapshot&>(stepped) = state_of(std::move(answer));
+    return stepped;
+}
+
+std::string attachment_of(Answer&& answer) {
+    if (!answer.attachment) throw ProtocolError("a reply came without its attachment");
+    return std::move(*answer.attachment);
+}
+
+ServerStatus status_of(Answer&& answer) {
+    const auto status = attached<v1::ServerStatus>(answer);
+    ServerStatus out{.uptime = Seconds(status.uptime()), .stored = status.stored(), .storage_trouble = status.storage_trouble()};
+    for (const v1::RoomStatus& room : status.rooms()) out.rooms.push_back(room_of(room));
+    return out;
+}
+
+Person from_wire(const v1::Person& person) {
+    const Role role = person.role() == v1::ROLE_HOST ? Role::host : person.role() == v1::ROLE_PLAYER ? Role::player : Role::spectator;
+    return {PersonId{person.id()}, person.name(), person.color(), role};
+}
+
+RoomInfo from_wire(const v1::RoomInfo& info) {
+    const v1::Rules& rules = info.rules();
+    RoomInfo out{.rules = {rules.players_build(), rules.frozen(), rules.max_impulse(), rules.max_bodies(), rules.keep_running()},
+                 .clock = clock_of(info.clock()),
+                 .oldest_tick = info.oldest_tick()};
+    for (const v1::Claim& claim : info.owners()) out.owners[BodyId{claim.body()}] = PersonId{claim.person()};
+    for (const v1::Claim& claim : info.grabs()) out.grabs[PersonId{claim.person()}] = BodyId{claim.body()};
+    if (info.has_newest_tick()) out.newest_tick = info.newest_tick();
+    return out;
+}
+
+Event from_wire(const v1::Event& event) {
+    const bool is_known = static_cast<std::size_t>(event.kind()) < event_names.size();
+    return {.kind = is_known ? static_cast<Event::Kind>(event.kind()) : Event::Kind::unknown,
+            .epoch = event.epoch(),
+            .tick = event.tick(),
+            .time = event.time(),
+            .subject = part_of(event.subject()),
+            .other = part_of(event.other()),
+            .impulse = event.impulse(),
+            .point = from_wire(event.point()),
+            .normal = from_wire(event.normal()),
+            .sender = from_wire(event.sender()),
+            .recipient = PersonId{event.recipient()},
+            .text = event.text()};
+}
+
+Readings from_wire(const v1::Readings& readings) {
+    if (readings.strings_size() != readings.tensions_size()) throw ProtocolError("the tensions do not match their strings");
+    Readings out{readings.epoch(),          readings.tick(), readings.time(), readings.kinetic_energy(),
+                 readings.potential_energy(), from_wire(readings.momentum())};
+    for (int i = 0; i < readings.strings_size(); ++i) {
+        out.tensions.emplace_hint(out.tensions.end(), StringId{readings.strings(i)}, readings.tensions(i));
+    }
+    return out;
+}
+
+}  // namespace tautline

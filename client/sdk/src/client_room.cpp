@@ -1,0 +1,112 @@
+#include <tautline/client.hpp>
+
+#include "client/sdk/src/client_inside.hpp"
+#include "client/sdk/src/requests.hpp"
+
+// A Client's dealings with people, news, rules and rooms.
+namespace tautline {
+
+Person Client::me() const { return inside_->news(&News::me); }
+RoomInfo Client::room() const { return inside_->news(&News::room); }
+std::vector<Person> Client::people() const { return inside_->news(&News::people); }
+std::map<PersonId, Vec2> Client::pointers() const { return inside_->news(&News::pointers); }
+std::optional<Readings> Client::readings() const { return inside_->news(&News::readings); }
+
+void Client::point(std::optional<Vec2> position) {
+    inside_->read([&](ClientSession& session) { session.point(position); });
+    inside_->link.wake();
+}
+
+Receipt Client::set_profile(std::string_view name, std::optional<std::uint32_t> color) {
+    v1::Command command;
+    command.mutable_set_profile()->set_name(request::text(name));
+    if (color) command.mutable_set_profile()->set_color(*color);
+    const Receipt receipt = inside_->ask(command);
+    inside_->read([&](ClientSession& session) { session.remember(command.set_profile()); });
+    return receipt;
+}
+
+Receipt Client::subscribe(const Subscription& wanted) {
+    v1::Command command;
+    *command.mutable_subscribe() = request::subscription(wanted);
+    const Receipt receipt = inside_->ask(command);
+    inside_->read([&](ClientSession& session) { session.remember(command.subscribe()); });
+    return receipt;
+}
+
+std::vector<Event> Client::take_events() {
+    std::deque<Event> events = inside_->read([](ClientSession& session) { return std::exchange(session.news().events, {}); });
+    return {std::make_move_iterator(events.begin()), std::make_move_iterator(events.end())};
+}
+
+std::optional<Event> Client::next_event(std::chrono::milliseconds patience) {
+    const Time deadline = Clock::now() + bounded(patience);
+    while (inside_->wait(deadline, [](const ClientSession& session) { return !session.news().events.empty(); })) {
+        std::optional<Event> event = inside_->read([](ClientSession& session) -> std::optional<Event> {
+            std::deque<Event>& events = session.news().events;
+            if (events.empty()) return std::nullopt;  // Another thread was quicker.
+            Event first = std::move(events.front());
+            events.pop_front();
+            return first;
+        });
+        if (event) return event;
+    }
+    return std::nullopt;
+}
+
+Receipt Client::say(std::string_view text, const std::optional<PersonRef>& recipient) {
+    v1::Command command;
+    command.mutable_say()->set_text(request::text(text));
+    if (recipient) *command.mutable_say()->mutable_recipient() = request::person(*recipient);
+    return inside_->ask(std::move(command));
+}
+
+Receipt Client::set_rules(const RuleChanges& changes) {
+    v1::Command command;
+    *command.mutable_set_rules() = request::rules(changes);
+    return inside_->ask(std::move(command));
+}
+
+Receipt Client::give(const BodyRef& body, const std::optional<PersonRef>& owner) {
+    v1::Command command;
+    *command.mutable_give()->mutable_body() = request::body(body);
+    if (owner) *command.mutable_give()->mutable_person() = request::person(*owner);
+    return inside_->ask(std::move(command));
+}
+
+Receipt Client::kick(const PersonRef& person) {
+    v1::Command command;
+    *command.mutable_kick() = request::person(person);
+    return inside_->ask(std::move(command));
+}
+
+void Client::create_room(std::string_view name, const NewRoom& room) {
+    v1::Command command;
+    v1::CreateRoom& create = *command.mutable_create_room();
+    create.set_name(request::text(name));
+    *create.mutable_scene() = request::scene(room.scene);
+    if (room.copy_of) create.set_copy_of(request::text(*room.copy_of));
+    *create.mutable_rules() = request::rules(room.rules);
+    if (room.manual_clock) create.mutable_clock()->set_manual(*room.manual_clock);
+    inside_->ask(std::move(command));
+}
+
+void Client::close_room(std::string_view name) {
+    v1::Command command;
+    command.mutable_close_room()->set_name(request::text(name));
+    inside_->ask(std::move(command));
+}
+
+std::vector<RoomStatus> Client::rooms() {
+    v1::Command command;
+    command.mutable_list_rooms();
+    return inside_->ask(std::move(command), status_of).rooms;
+}
+
+ServerStatus Client::server_status() {
+    v1::Command command;
+    command.mutable_get_status();
+    return inside_->ask(std::move(command), status_of);
+}
+
+}  // namespace tautline

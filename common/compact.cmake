@@ -1,2 +1,0 @@
-# The compact snapshot codec.
-target_sources(tautline_common PRIVATE compact_codec.cpp rounded_snapshot.cpp)

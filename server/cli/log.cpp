@@ -1,0 +1,52 @@
+#include "server/cli/log.hpp"
+
+#include <cstdlib>
+#include <thread>
+
+#include <spdlog/async.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "common/state_line.hpp"
+
+namespace tautline::cli {
+namespace {
+
+// Beyond this the oldest lines are dropped, so that a blocked terminal cannot hold up a tick.
+constexpr std::size_t max_waiting_log_lines = 8192;
+constexpr std::chrono::seconds log_flush_limit{2};
+
+class MessageAsJson final : public spdlog::custom_flag_formatter {
+public:
+    void format(const spdlog::details::log_msg& message, const std::tm& /*time*/, spdlog::memory_buf_t& line) override {
+        std::string text;
+        append_json_string(text, {message.payload.data(), message.payload.size()});
+        line.append(text.data(), text.data() + text.size());
+    }
+
+    [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override { return std::make_unique<MessageAsJson>(); }
+};
+
+}  // namespace
+
+std::shared_ptr<spdlog::logger> make_log(const LogOptions& options) {
+    spdlog::init_thread_pool(max_waiting_log_lines, 1);
+    auto log = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("tautline");
+    log->set_level(spdlog::level::from_str(options.level));
+    auto formatter = std::make_unique<spdlog::pattern_formatter>();
+    formatter->add_flag<MessageAsJson>('*').set_pattern(
+        options.json ? R"({"time": "%Y-%m-%dT%T.%e%z", "level": "%l", "message": %*})" : "%Y-%m-%d %T.%e %^%l%$: %v");
+    log->set_formatter(std::move(formatter));
+    return log;
+}
+
+void finish_log() {
+    std::thread([] {
+        std::this_thread::sleep_for(log_flush_limit);
+        std::_Exit(EXIT_SUCCESS);
+    }).detach();
+    spdlog::shutdown();
+}
+
+}  // namespace tautline::cli

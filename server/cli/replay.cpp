@@ -1,0 +1,107 @@
+#include "server/cli/replay.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "server/cli/event_backlog.hpp"
+#include "server/cli/failure.hpp"
+#include "server/cli/output.hpp"
+#include "server/room/outcome.hpp"
+#include "server/room/sandbox.hpp"
+#include "server/room/saved_world.hpp"
+#include "server/store/folder.hpp"
+
+namespace tautline::cli {
+namespace {
+
+/// Does a log's records again. A tick is printed as its snapshot showed it, which is before its commands.
+class Replay {
+public:
+    explicit Replay(const ReplayOptions& options) : options_(options), report_(make_report(options)) {}
+
+    /// False once enough ticks have run. Throws room::BadRecord.
+    bool take(const v1::Record& record) {
+        if (room::has_other_solver(record)) warn("the room was stored by another version of the solver, so the replay may differ");
+        const bool is_jump = record.has_checkpoint() && record.checkpoint().cause() != v1::Checkpoint::ROUTINE;
+        if (!sandbox_ && !record.has_checkpoint()) throw room::BadRecord("the log does not begin with a checkpoint");
+        if (!sandbox_ || is_jump) {
+            finish();
+            start_from(record.checkpoint().world());
+            print(sandbox_->live().scene());
+            return ticks_ < options_.ticks;
+        }
+        while (sandbox_->world().tick() < record.tick() && ticks_ < options_.ticks) step();
+        if (ticks_ == options_.ticks) return false;
+        if (record.has_checkpoint()) compare_with(record.checkpoint().world());
+        if (!record.has_deed()) return true;
+        if (!sandbox_->redo(record.deed())) warn("a stored command no longer applies, so the replay differs");
+        is_printed_ = is_printed_ && (record.deed().command().has_grab() || record.deed().command().has_let_go());
+        return true;
+    }
+
+    /// Prints the state that it has come to, unless that has been done.
+    void finish() {
+        if (sandbox_ && !is_printed_) print(sandbox_->live().scene());
+    }
+
+private:
+    void start_from(const v1::SavedWorld& world) {
+        sandbox_.emplace(world);
+        sandbox_->set_threads(options_.threads);
+        sandbox_->report_events(options_.extras.events);
+    }
+
+    void step() {
+        is_printed_ = false;
+        sandbox_->step([this](const scene::Scene& scene) {
+            events_.add(scene.world.events());
+            if (++ticks_ % options_.every == 0) print(scene);
+        });
+    }
+
+    void compare_with(const v1::SavedWorld& stored) {
+        if (std::ranges::equal(sandbox_->save().motions(), stored.motions())) return;
+        warn("the replay differs from the checkpoint at tick " + std::to_string(stored.tick()) + ", and goes on from that");
+        start_from(stored);
+    }
+
+    void print(const scene::Scene& scene) {
+        print_result(report_->write(scene, events_.waiting()));
+        events_.clear_waiting();
+        is_printed_ = true;
+    }
+
+    void warn(const std::string& message) {
+        if (!std::exchange(has_warned_, true)) print_message("warning: " + message);
+    }
+
+    const ReplayOptions& options_;
+    std::unique_ptr<Report> report_;
+    std::optional<room::Sandbox> sandbox_;
+    EventBacklog events_;
+    std::uint64_t ticks_ = 0;
+    bool is_printed_ = false;
+    bool has_warned_ = false;
+};
+
+}  // namespace
+
+void replay(const ReplayOptions& options) {
+    const store::Folder folder(options.data);
+    if (const std::vector<std::string> rooms = folder.rooms(); std::ranges::count(rooms, options.room) == 0) {
+        std::string names;
+        for (const std::string& name : rooms) names += (names.empty() ? "; it has " : ", ") + room::quoted_name(name);
+        throw Failure(ExitStatus::bad_usage_or_file, "the folder has no room " + room::quoted_name(options.room) + names);
+    }
+    Replay run(options);
+    try {
+        folder.read_log(options.room, [&run](const v1::Record& record) { return run.take(record); });
+    } catch (const room::BadRecord& error) {
+        throw folder.damage(error.what());
+    }
+    run.finish();
+    flush_results();
+}
+
+}  // namespace tautline::cli

@@ -1,0 +1,85 @@
+#include "server/net/metrics.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+namespace tautline::net {
+namespace {
+
+prometheus::Labels labels_for(std::string reason) {
+    std::ranges::transform(reason, reason.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return {{"reason", reason}};
+}
+
+}  // namespace
+
+struct Metrics::Inside {
+    prometheus::Family<prometheus::Counter>& counters(const char* name, const char* help) {
+        return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+    }
+
+    prometheus::Gauge& gauge(const char* name, const char* help) {
+        return prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add({});
+    }
+
+    prometheus::Registry registry;
+    prometheus::Gauge& clients = gauge("tautline_clients", "Clients that are connected.");
+    prometheus::Gauge& rooms = gauge("tautline_rooms", "Rooms that are open.");
+    prometheus::Gauge& storage_fails = gauge("tautline_storage_failing", "1 while the data folder cannot be written.");
+    prometheus::Histogram& ticks =
+        prometheus::BuildHistogram()
+            .Name("tautline_tick_seconds")
+            .Help("The time that a tick of a room on the real-time clock took.")
+            .Register(registry)
+            .Add({}, prometheus::Histogram::BucketBoundaries{0.0001, 0.00025, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 1});
+    prometheus::Counter& overruns =
+        counters("tautline_tick_overruns_total", "Ticks that took longer than the time between two.").Add({});
+    prometheus::Counter& sent = counters("tautline_sent_bytes_total", "Bytes of messages to clients.").Add({});
+    prometheus::Counter& received = counters("tautline_received_bytes_total", "Bytes of messages from clients.").Add({});
+    prometheus::Family<prometheus::Counter>& refusals = counters("tautline_refusals_total", "Commands that were refused.");
+    prometheus::Family<prometheus::Counter>& dismissals =
+        counters("tautline_dismissals_total", "Connections that the server refused or ended.");
+};
+
+Metrics::Metrics() : inside_(std::make_unique<Inside>()) {
+    // A series that begins at 0 shows its first rise.
+    for (int reason = 1; v1::Refusal::Reason_IsValid(reason); ++reason) {
+        inside_->refusals.Add(labels_for(v1::Refusal::Reason_Name(reason)));
+    }
+    for (int reason = 1; v1::Close::Reason_IsValid(reason); ++reason) {
+        inside_->dismissals.Add(labels_for(v1::Close::Reason_Name(reason)));
+    }
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count_tick(double seconds, bool overran) {
+    inside_->ticks.Observe(seconds);
+    if (overran) inside_->overruns.Increment();
+}
+
+void Metrics::count_sent(std::size_t bytes) { inside_->sent.Increment(static_cast<double>(bytes)); }
+void Metrics::count_received(std::size_t bytes) { inside_->received.Increment(static_cast<double>(bytes)); }
+
+void Metrics::count_refusal(v1::Refusal::Reason reason) {
+    inside_->refusals.Add(labels_for(v1::Refusal::Reason_Name(reason))).Increment();
+}
+
+void Metrics::count_dismissal(v1::Close::Reason reason) {
+    inside_->dismissals.Add(labels_for(v1::Close::Reason_Name(reason))).Increment();
+}
+
+std::string Metrics::text(std::size_t clients, std::size_t rooms, bool storage_fails) {
+    inside_->clients.Set(static_cast<double>(clients));
+    inside_->rooms.Set(static_cast<double>(rooms));
+    inside_->storage_fails.Set(storage_fails ? 1 : 0);
+    return prometheus::TextSerializer().Serialize(inside_->registry.Collect());
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include <tautline/v1/session.pb.h>
+
+namespace tautline::net {
+
+/// A server's totals, for Prometheus. They name no room and no person. Any thread may call any method.
+class Metrics {
+public:
+    Metrics();
+    Metrics(const Metrics&) = delete;
+    Metrics& operator=(const Metrics&) = delete;
+    ~Metrics();
+
+    /// An overrun is a tick that took longer than the time between two.
+    void count_tick(double seconds, bool overran);
+    void count_sent(std::size_t bytes);
+    void count_received(std::size_t bytes);
+    void count_refusal(v1::Refusal::Reason reason);
+    void count_dismissal(v1::Close::Reason reason);
+
+    [[nodiscard]] std::string text(std::size_t clients, std::size_t rooms, bool storage_fails);
+
+private:
+    struct Inside;
+    std::unique_ptr<Inside> inside_;
+};
+
+}  // namespace tautline::net

@@ -1,0 +1,115 @@
+#include "server/room/lock_step.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "common/limits.hpp"
+
+namespace tautline::room {
+namespace {
+
+Answer answer(const Request& request, Outcome outcome) {
+    const bool changed_room = changes_room(request.command) && !outcome.reply.has_refusal();
+    return {request.player, std::move(outcome), changed_room};
+}
+
+}  // namespace
+
+std::vector<Answer> LockStep::take(const Request& request, Room& room, Time now, const BetweenTicks& between) {
+    const v1::Command& command = request.command;
+    std::vector<Answer> answers;
+    try {
+        if (command.has_set_barrier()) answers = set(command.set_barrier());
+        const Activity activity = activity_of(command);
+        if ((activity == Activity::playing || activity == Activity::building) && find(request.actor) != nullptr) {
+            throw Refusal(v1::Refusal::INVALID,
+                          "a barrier's member sends its pushes and edits with its step, so that their order is fixed");
+        }
+        if (members_.empty() || !command.has_step()) {
+            answers.push_back(answer(request, room.apply(command, request.actor, between)));
+            return answers;
+        }
+        hold(request, now);
+    } catch (const Refusal& refusal) {
+        return {answer(request, refuse(command, refusal.reason(), refusal.what()))};
+    }
+    if (!std::ranges::all_of(members_, [](const Member& member) { return member.step.has_value(); })) return {};
+
+    const std::vector<Request> steps = end_round();
+    std::vector<Outcome> outcomes = room.step_together(steps, between);
+    for (std::size_t i = 0; i < steps.size(); ++i) answers.push_back(answer(steps[i], std::move(outcomes[i])));
+    return answers;
+}
+
+std::vector<Answer> LockStep::set(const v1::Barrier& barrier) {
+    if (!(barrier.timeout() >= 0 && barrier.timeout() <= to_seconds(max_barrier_timeout))) {
+        throw Refusal(v1::Refusal::INVALID, fmt::format("a barrier's timeout must be from 0 to {:g} s, not {}",
+                                                        to_seconds(max_barrier_timeout), barrier.timeout()));
+    }
+    if (std::cmp_greater(barrier.members_size(), max_barrier_members)) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a barrier has at most {} members", max_barrier_members));
+    }
+    std::set<std::string> names;
+    for (const std::string& name : barrier.members()) {
+        check_name("a member's name", name, limits::max_person_name_bytes);
+        if (!names.insert(name).second) throw Refusal(v1::Refusal::INVALID, quoted_name(name) + " is listed twice");
+    }
+    std::vector<Answer> answers = give_up(v1::Refusal::BUSY, "the host changed the barrier during the round");
+    members_.clear();
+    for (const std::string& name : barrier.members()) members_.push_back({name});
+    timeout_ = barrier.timeout() > 0 ? from_seconds(barrier.timeout()) : default_barrier_timeout;
+    return answers;
+}
+
+void LockStep::hold(const Request& step, Time now) {
+    Member* member = find(step.actor);
+    const std::string who = quoted_name(step.actor.name);
+    if (member == nullptr) {
+        throw Refusal(v1::Refusal::FORBIDDEN, "the room has a barrier, and " + who + " is not one of its members");
+    }
+    if (member->step) throw Refusal(v1::Refusal::BUSY, who + " is already waiting at the barrier");
+    const std::uint64_t ticks = step.command.step().ticks();
+    for (const Member& other : members_) {
+        if (!other.step || other.step->command.step().ticks() == ticks) continue;
+        throw Refusal(v1::Refusal::INVALID, fmt::format("{} asks for {} ticks, but {} has asked for {}", who, ticks,
+                                                        quoted_name(other.name), other.step->command.step().ticks()));
+    }
+    member->step = step;
+    deadline_ = std::min(deadline_, now + timeout_);
+}
+
+std::vector<Answer> LockStep::advance(Time now) {
+    if (now < deadline_) return {};
+    std::string missing;
+    for (const Member& member : members_) {
+        if (!member.step) missing += (missing.empty() ? "" : ", ") + quoted_name(member.name);
+    }
+    return give_up(v1::Refusal::BARRIER_TIMEOUT,
+                   fmt::format("{} did not reach the barrier within {:g} s, so the world did not move", missing,
+                               to_seconds(timeout_)));
+}
+
+std::vector<Answer> LockStep::give_up(v1::Refusal::Reason reason, const std::string& message) {
+    std::vector<Answer> answers;
+    for (const Request& step : end_round()) answers.push_back(answer(step, refuse(step.command, reason, message)));
+    return answers;
+}
+
+LockStep::Member* LockStep::find(const Actor& actor) {
+    const auto found = std::ranges::find(members_, actor.name, &Member::name);
+    return found != members_.end() ? &*found : nullptr;
+}
+
+std::vector<Request> LockStep::end_round() {
+    std::vector<Request> steps;
+    for (Member& member : members_) {
+        if (member.step) steps.push_back(*std::exchange(member.step, std::nullopt));
+    }
+    deadline_ = Time::max();
+    return steps;
+}
+
+}  // namespace tautline::room

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/time.hpp"
+#include "server/room/room.hpp"
+
+namespace tautline::room {
+
+constexpr std::size_t max_barrier_members = 1024;
+constexpr std::chrono::seconds default_barrier_timeout{5};
+constexpr std::chrono::hours max_barrier_timeout{24};
+
+/// Stands before a room, and holds back the steps of a barrier's members until all have come. It has no clock.
+class LockStep {
+public:
+    /// Passes the request on or holds it, and returns the answers that are now due, which may be to earlier ones too.
+    [[nodiscard]] std::vector<Answer> take(const Request& request, Room& room, Time now, const BetweenTicks& between = {});
+
+    /// Refuses the round if its time is up.
+    [[nodiscard]] std::vector<Answer> advance(Time now);
+    [[nodiscard]] Time deadline() const { return deadline_; }
+
+    [[nodiscard]] std::vector<Answer> give_up(v1::Refusal::Reason reason, const std::string& message);
+
+private:
+    struct Member {
+        std::string name;
+        std::optional<Request> step;
+    };
+
+    // These throw Refusal.
+    [[nodiscard]] std::vector<Answer> set(const v1::Barrier& barrier);
+    void hold(const Request& step, Time now);
+
+    [[nodiscard]] Member* find(const Actor& actor);
+    [[nodiscard]] std::vector<Request> end_round();
+
+    std::vector<Member> members_;
+    Duration timeout_{};
+    Time deadline_ = Time::max();
+};
+
+}  // namespace tautline::room

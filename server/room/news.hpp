@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <tautline/v1/room.pb.h>
+
+#include "server/scene/scene.hpp"
+
+// Events and readings, as clients get them.
+namespace tautline::room {
+
+/// That a room keeps for its clients to take. Beyond it, they get a GAP.
+constexpr std::size_t max_kept_events = 16'384;
+
+/// Readings have those of the first strings only, so as to fit a message.
+constexpr std::size_t max_tensions = 50'000;
+
+[[nodiscard]] bool wants_world_events(const v1::Subscription& subscription);
+[[nodiscard]] bool wants(const v1::Subscription& subscription, const v1::Event& event);
+
+/// Makes `all` cover `one` too.
+void widen(v1::Subscription& all, const v1::Subscription& one);
+
+/// Appends what `interest` wants of the events of the tick that the scene has just made.
+void collect_events(const scene::Scene& scene, std::uint64_t epoch, const v1::Subscription& interest,
+                    std::vector<v1::Event>& events);
+
+[[nodiscard]] v1::Readings take_readings(const physics::World& world, std::uint64_t epoch, bool with_tensions);
+
+}  // namespace tautline::room

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <stdexcept>
+
+#include <tautline/v1/journal.pb.h>
+
+#include "common/wire.hpp"
+#include "server/scene/scene.hpp"
+
+namespace tautline::room {
+
+/// Records that no server could have written.
+class BadRecord : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+template <class Message>
+[[nodiscard]] Message parse_record(const std::string& bytes) {
+    Message message;
+    if (!parse(bytes, message)) throw BadRecord("a record cannot be decoded");
+    return message;
+}
+
+[[nodiscard]] inline bool is_in_log(const v1::Record& record) {
+    return record.has_checkpoint() || record.has_deed() || record.has_progress();
+}
+
+/// Whether the record is a checkpoint from another version of the step, so that what follows it may go otherwise now.
+[[nodiscard]] bool has_other_solver(const v1::Record& record);
+
+/// All but the hands.
+[[nodiscard]] v1::SavedWorld save_scene(const scene::Scene& scene);
+
+/// The scene carries on with the same bits, unless the solver has changed since. Throws BadRecord.
+[[nodiscard]] scene::Scene restore_scene(const v1::SavedWorld& saved);
+
+}  // namespace tautline::room

@@ -1,0 +1,40 @@
+#include "server/scene/event_facts.hpp"
+
+#include <variant>
+
+namespace tautline::scene {
+namespace {
+
+struct Teller {
+    const Scene& scene;
+
+    [[nodiscard]] NamedPart part(BodyId id) const { return {"body", number(id), name_of(scene.bodies, id)}; }
+    [[nodiscard]] NamedPart part(StringId id) const {
+        return {"string", number(id), name_of(scene.strings, id)};
+    }
+    [[nodiscard]] NamedPart part(WallId id) const { return {"wall", number(id), name_of(scene.walls, id)}; }
+    [[nodiscard]] NamedPart part(ZoneId id) const { return {"zone", number(id), name_of(scene.zones, id)}; }
+
+    EventFacts operator()(const physics::Impact& impact) const {
+        const NamedPart other = std::visit([this](auto id) { return part(id); }, impact.other);
+        return {"impact", part(impact.body), other, impact.impulse, impact.point, impact.normal};
+    }
+    EventFacts operator()(const physics::StringTaut& taut) const {
+        return {.kind = "taut", .subject = part(taut.string), .impulse = taut.impulse};
+    }
+    EventFacts operator()(const physics::StringSlack& slack) const { return {"slack", part(slack.string)}; }
+    EventFacts operator()(const physics::ZoneEntered& visit) const {
+        return {"entered", part(visit.body), part(visit.zone)};
+    }
+    EventFacts operator()(const physics::ZoneLeft& visit) const { return {"left", part(visit.body), part(visit.zone)}; }
+    EventFacts operator()(const physics::BodyLost& lost) const { return {"removed", part(lost.body)}; }
+    EventFacts operator()(const physics::CameToRest& /*rest*/) const { return {"rest"}; }
+};
+
+}  // namespace
+
+EventFacts facts_of(const physics::Event& event, const Scene& scene) {
+    return std::visit(Teller{scene}, event.what);
+}
+
+}  // namespace tautline::scene

@@ -1,0 +1,127 @@
+#include <tautline/testing/scene.hpp>
+
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include "common/state_line.hpp"
+
+namespace tautline::testing {
+namespace {
+
+/// A key and its value in JSON, which is empty to leave the key out.
+using Member = std::pair<std::string_view, std::string>;
+
+std::string json(double value) {
+    std::string text;
+    append_json_number(text, value);
+    return text;
+}
+
+std::string json(Vec2 value) {
+    std::string text;
+    append_json_vector(text, value);
+    return text;
+}
+
+std::string json(const std::string& name) {
+    std::string text;
+    if (!name.empty()) append_json_string(text, name);
+    return text;
+}
+
+void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+
+void append_members(std::string& list, std::initializer_list<Member> members) {
+    for (const auto& [key, value] : members) {
+        if (!value.empty()) append(list, '"' + std::string(key) + "\": " + value);
+    }
+}
+
+std::string object(std::initializer_list<Member> members) {
+    std::string list;
+    append_members(list, members);
+    return '{' + list + '}';
+}
+
+}  // namespace
+
+Scene& Scene::gravity(Vec2 acceleration) {
+    append_members(settings_, {{"gravity", json(acceleration)}});
+    return *this;
+}
+
+Scene& Scene::tick_rate(double rate) {
+    append_members(settings_, {{"tick_rate", json(rate)}});
+    return *this;
+}
+
+Scene& Scene::bounds(const Rect& box) {
+    append_members(settings_, {{"bounds", object({{"min", json(box.min)}, {"max", json(box.max)}})}});
+    return *this;
+}
+
+Scene& Scene::body(const std::string& name, const BodySpec& body) {
+    append(bodies_, object({{"name", json(name)},
+                            {"position", json(body.position)},
+                            {"velocity", json(body.velocity)},
+                            {"radius", json(body.radius)},
+                            {"mass", json(body.mass)},
+                            {"fixed", body.fixed ? "true" : "false"},
+                            {"restitution", json(body.restitution)},
+                            {"friction", json(body.friction)},
+                            {"drag", json(body.drag)},
+                            {"deceleration", json(body.deceleration)},
+                            {"force", json(body.force)}}));
+    return *this;
+}
+
+Scene& Scene::anchor(const std::string& name, Vec2 position) {
+    return body(name, {.position = position, .radius = 0, .fixed = true});
+}
+
+Scene& Scene::string(const std::string& name, const std::string& a, const std::string& b, const StringSpec& string) {
+    append(strings_, object({{"name", json(name)},
+                             {"a", json(a)},
+                             {"b", json(b)},
+                             {"length", string.length ? json(*string.length) : ""},
+                             {"restitution", json(string.restitution)}}));
+    return *this;
+}
+
+Scene& Scene::rope(const std::string& name, const std::string& a, const std::string& b, std::size_t beads) {
+    append(ropes_, object({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}, {"beads", std::to_string(beads)}}));
+    return *this;
+}
+
+Scene& Scene::wall(const std::string& name, Vec2 a, Vec2 b, const WallSpec& wall) {
+    append(walls_, object({{"name", json(name)},
+                           {"a", json(a)},
+                           {"b", json(b)},
+                           {"restitution", json(wall.restitution)},
+                           {"friction", json(wall.friction)}}));
+    return *this;
+}
+
+Scene& Scene::zone(const std::string& name, const Disc& disc) {
+    append(zones_, object({{"name", json(name)}, {"center", json(disc.center)}, {"radius", json(disc.radius)}}));
+    return *this;
+}
+
+Scene& Scene::zone(const std::string& name, const Rect& box) {
+    append(zones_, object({{"name", json(name)}, {"min", json(box.min)}, {"max", json(box.max)}}));
+    return *this;
+}
+
+std::string Scene::text() const {
+    const auto list = [](const std::string& items) { return items.empty() ? "" : '[' + items + ']'; };
+    std::string members = settings_;
+    append_members(members, {{"bodies", list(bodies_)},
+                             {"strings", list(strings_)},
+                             {"ropes", list(ropes_)},
+                             {"walls", list(walls_)},
+                             {"zones", list(zones_)}});
+    return '{' + members + '}';
+}
+
+}  // namespace tautline::testing

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "server/net/lobby.hpp"
+
+namespace tautline::testing {
+
+/// Gives the lobby a main room that the test plays, and returns its feed.
+inline net::Feed& open_main_room(net::Lobby& lobby, std::shared_ptr<const Snapshot> first, net::SubmitRequest submit) {
+    std::shared_ptr<net::Venue>& venue = lobby.venues["main"];
+    venue = std::make_shared<net::Venue>("main", net::Feed(std::move(first), 20), net::RoomHooks{std::move(submit)});
+    return venue->feed;
+}
+
+}  // namespace tautline::testing
