@@ -1,0 +1,20 @@
+"""Bots and tests for Tautline: `connect` joins a server, and `launch` starts one."""
+
+from .batch import Batch, BodyRef, PartRef
+from .client import Client, ConnectionStatus, connect
+from .errors import Disconnected, LaunchError, Refused, TautlineError, TimedOut
+from .events import WORLD_EVENTS, Event, NamedPart, Readings, Subscription
+from .results import Added, Pending, Receipt, Stepped
+from .room import ClockState, Person, PersonRef, Role, RoomInfo, RoomStatus, RuleChanges, Rules, ServerStatus, Traffic
+from .scene import Scene
+from .server import Server, launch
+from .vec2 import Vec2
+from .world import Body, BodyState, Box, Circle, Snapshot, String, Structure, Wall, Zone
+
+__all__ = [
+    "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
+    "ConnectionStatus", "Disconnected", "Event", "LaunchError", "NamedPart", "PartRef", "Pending", "Person",
+    "PersonRef", "Readings", "Receipt", "Refused", "Role", "RoomInfo", "RoomStatus", "RuleChanges", "Rules", "Scene",
+    "Server", "ServerStatus", "Snapshot", "Stepped", "String", "Structure", "Subscription", "TautlineError",
+    "TimedOut", "Traffic", "Vec2", "Wall", "Zone", "connect", "launch",
+]  # fmt: skip

@@ -1,0 +1,173 @@
+"""A session on a socket, kept alive and current by a thread of its own."""
+
+import contextlib
+import selectors
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from ._session import Call, Session
+from ._stream import Stream, parse_address
+from ._wire import ClientMessage, DecodeError, Fields, ServerMessage, enum_name
+from .errors import Disconnected, Refused, TimedOut
+
+_T = TypeVar("_T")
+PING_INTERVAL = 1.0  # s
+MAX_TIMEOUT = 1e6  # s; the system's waits overflow not far above.
+
+
+def check_timeout(timeout: float) -> float:
+    if not 0 < timeout <= MAX_TIMEOUT:
+        raise ValueError(f"a timeout must be above 0 and at most {MAX_TIMEOUT:.0f} s, not {timeout}")
+    return timeout
+
+
+class Connection:
+    def __init__(self, address: str, tls: ssl.SSLContext | None, hello: Fields, timeout: float) -> None:
+        """Returns once the world is known."""
+        self.timeout = check_timeout(timeout)
+        self.changed = threading.Condition()  # Guards all that follows.
+        self.session = Session()
+        self.ended: Disconnected | None = None
+        self.round_trip = 0.0
+        self._stream: Stream
+        self._ping_token = 0
+        self._pinged = self._heard = time.monotonic()
+
+        # The thread also dials, since looking up a name takes no timeout.
+        arguments = (*parse_address(address), tls, ClientMessage(hello=hello).SerializeToString())
+        self._bell, self._ringer = socket.socketpair()
+        self._ringer.setblocking(False)
+        self._thread = threading.Thread(target=self._run, args=arguments, name="tautline", daemon=True)
+        self._thread.start()
+        try:
+            self.wait(lambda: self.session.snapshots or None, f"the world from {address}")
+        except BaseException:
+            self._end(Disconnected("CLOSED", "joining was given up"))
+            raise
+
+    def close(self) -> None:
+        self._end(Disconnected("CLOSED", "the client has been closed"))
+        self._thread.join(self.timeout)
+
+    def poll(self, find: Callable[[], _T | None], patience: float) -> _T | None:
+        """Waits up to `patience` (s) for `find`, which runs under the lock, to give something."""
+        deadline = time.monotonic() + patience
+        with self.changed:
+            while (found := find()) is None:
+                self._check_open()
+                if not (left := deadline - time.monotonic()) > 0:
+                    break
+                self.changed.wait(min(left, MAX_TIMEOUT))
+            return found
+
+    def wait(self, find: Callable[[], _T | None], what: str) -> _T:
+        found = self.poll(find, self.timeout)
+        if found is None:
+            raise TimedOut(f"waited {self.timeout:g} s for {what}")
+        return found
+
+    def submit(self, verb: str, fields: Fields) -> Call:
+        with self.changed:
+            self.wait(lambda: self.session.has_room_for(verb) or None, "earlier commands to be answered")
+            self._check_open()
+            call, message = self.session.command(verb, fields)
+            self._send(message)
+            return call
+
+    def finish(self, call: Call) -> Call:
+        """Waits for the answer, and raises Refused if that is a refusal."""
+        while True:
+            before = self._instant()
+            if self.poll(lambda: None if call.reply is None else call, self.timeout):
+                break
+            if call.verb != "step" or self._instant() == before:
+                raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
+        if call.reply.HasField("refusal"):
+            raise Refused(enum_name(call.reply.refusal, "reason"), call.reply.refusal.message)
+        return call
+
+    def tell(self, **message: Fields) -> None:
+        """Sends a message that gets no answer."""
+        with self.changed:
+            self.wait(lambda: not self._stream.has_unsent or None, "the server to take earlier messages")
+            self._check_open()
+            self._send(ClientMessage(**message).SerializeToString())
+
+    def _instant(self) -> tuple[int, int]:
+        with self.changed:
+            latest = self.session.snapshots[-1]
+        return latest.epoch, latest.tick
+
+    def _check_open(self) -> None:
+        if self.ended is not None:
+            raise Disconnected(self.ended.reason, self.ended.message) from self.ended.__cause__
+
+    def _send(self, message: bytes) -> None:
+        self._stream.send(message)
+        if self._stream.has_unsent:
+            self._wake_thread()
+
+    def _wake_thread(self) -> None:
+        with contextlib.suppress(BlockingIOError):  # Then it has been rung already.
+            self._ringer.send(b"\0")
+
+    def _end(self, why: Disconnected) -> None:
+        with self.changed:
+            if self.ended is None:
+                self.ended = why
+                self._wake_thread()
+                self.changed.notify_all()
+
+    # The rest runs on the thread.
+
+    def _run(self, host: str, port: int, tls: ssl.SSLContext | None, hello: bytes) -> None:
+        with self._bell, self._ringer, contextlib.ExitStack() as cleanup:
+            try:
+                self._stream = Stream(host, port, tls, self.timeout)
+                cleanup.enter_context(self._stream.socket)
+                self._stream.send(hello)
+                self._serve(cleanup.enter_context(selectors.DefaultSelector()))
+            except Disconnected as error:
+                self._end(error)
+            except (DecodeError, ValueError) as error:
+                self._end(Disconnected("PROTOCOL", f"the server broke the protocol: {error}"))
+            except Exception as error:
+                failure = Disconnected("LOST", f"the connection failed: {error!r}")
+                failure.__cause__ = error
+                self._end(failure)
+
+    def _serve(self, selector: selectors.BaseSelector) -> None:
+        selector.register(self._bell, selectors.EVENT_READ)
+        selector.register(self._stream.socket, selectors.EVENT_READ)
+        while True:
+            with self.changed:
+                if self.ended is not None:
+                    return
+                self._exchange(time.monotonic())
+                writing = selectors.EVENT_WRITE if self._stream.has_unsent else 0
+                self.changed.notify_all()
+            selector.modify(self._stream.socket, selectors.EVENT_READ | writing)
+            for key, _ in selector.select(PING_INTERVAL / 2):
+                if key.fileobj is self._bell:
+                    self._bell.recv(4096)
+
+    def _exchange(self, now: float) -> None:
+        self._stream.flush()
+        for data in self._stream.receive():
+            self._heard = now
+            message = ServerMessage.FromString(data)
+            self.session.receive(message)
+            if message.HasField("pong") and message.pong.token == self._ping_token:
+                self.round_trip = now - self._pinged
+        if self.session.welcome is None:
+            return
+        if now - self._heard > (limit := self.session.welcome.silence_limit):
+            raise Disconnected("LOST", f"the server has sent nothing for {limit:g} s")
+        if now - self._pinged >= PING_INTERVAL and not self._stream.has_unsent:
+            self._ping_token += 1
+            self._pinged = now
+            self._stream.send(ClientMessage(ping={"token": self._ping_token}).SerializeToString())

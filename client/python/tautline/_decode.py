@@ -1,0 +1,148 @@
+"""From the server's messages to the package's types."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar, cast
+
+from ._wire import Message, enum_name
+from .events import Event, EventKind, NamedPart, PartKind, Readings
+from .results import Added, Receipt
+from .room import ClockState, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
+from .vec2 import Vec2
+from .world import Body, Box, Circle, String, Structure, Wall, Zone
+
+_T = TypeVar("_T")
+_ROLES: dict[str, Role] = {"ROLE_PLAYER": "player", "ROLE_HOST": "host"}
+
+
+def vector(m: Message) -> Vec2:
+    return Vec2(m.x, m.y)
+
+
+def _box(m: Message) -> Box:
+    return Box(vector(m.min), vector(m.max))
+
+
+def _label(m: Message) -> tuple[int, str, int | None]:
+    return m.id, m.name, m.color if m.HasField("color") else None
+
+
+def _body(m: Message) -> Body:
+    return Body(
+        *_label(m), m.radius, m.mass, m.fixed, m.restitution, m.friction, m.drag, m.deceleration, vector(m.force),
+        m.placements,
+    )  # fmt: skip
+
+
+def _string(m: Message) -> String:
+    return String(*_label(m), m.a, m.b, m.length, m.restitution, vector(m.offset_a), vector(m.offset_b))
+
+
+def _wall(m: Message) -> Wall:
+    return Wall(*_label(m), vector(m.a), vector(m.b), m.restitution, m.friction)
+
+
+def _zone(m: Message) -> Zone:
+    return Zone(*_label(m), _box(m.box) if m.HasField("box") else Circle(vector(m.circle.center), m.circle.radius))
+
+
+def structure(before: Structure, change: Sequence[Message]) -> Structure:
+    def changed(old: Mapping[int, _T], kind: str, decode: Callable[[Message], _T]) -> dict[int, _T]:
+        parts = dict(old)
+        for piece in change:
+            for removed in parts.keys() & set(getattr(piece, f"removed_{kind}")):
+                del parts[removed]
+            parts.update((entry.id, decode(entry)) for entry in getattr(piece, kind))
+        return {key: parts[key] for key in sorted(parts)}  # A reset brings back low ids.
+
+    settings = change[-1].settings
+    return Structure(
+        version=change[-1].version,
+        title=settings.title,
+        gravity=vector(settings.gravity),
+        tick_rate=settings.tick_rate,
+        bounds=_box(settings.bounds) if settings.HasField("bounds") else None,
+        bodies=changed(before.bodies, "bodies", _body),
+        strings=changed(before.strings, "strings", _string),
+        walls=changed(before.walls, "walls", _wall),
+        zones=changed(before.zones, "zones", _zone),
+    )
+
+
+def receipt(reply: Message) -> Receipt:
+    return Receipt(reply.epoch, reply.tick)
+
+
+def added(reply: Message) -> Added:
+    def ids(kind: str) -> tuple[int, ...]:
+        runs = [getattr(one, kind) for one in reply.batch_added or [reply.added]]
+        return tuple(part for run in runs for part in range(run.first, run.first + run.count))
+
+    return Added(reply.epoch, reply.tick, ids("bodies"), ids("strings"), ids("walls"), ids("zones"))
+
+
+def person(m: Message) -> Person:
+    return Person(m.id, m.name, m.color, _ROLES.get(enum_name(m, "role"), "spectator"))
+
+
+def _clock(m: Message) -> ClockState:
+    return ClockState(m.manual, m.paused, m.speed)
+
+
+def room_info(m: Message) -> RoomInfo:
+    rules = m.rules
+    return RoomInfo(
+        rules=Rules(rules.players_build, rules.frozen, rules.max_impulse, rules.max_bodies, rules.keep_running),
+        clock=_clock(m.clock),
+        owners={claim.body: claim.person for claim in m.owners},
+        grabs={claim.person: claim.body for claim in m.grabs},
+        oldest_tick=m.oldest_tick,
+        newest_tick=m.newest_tick if m.HasField("newest_tick") else None,
+    )
+
+
+def _named_part(m: Message) -> NamedPart:
+    return NamedPart(cast(PartKind, enum_name(m, "kind").lower()), m.id, m.name)
+
+
+def event(m: Message) -> Event:
+    return Event(
+        kind=cast(EventKind, enum_name(m, "kind").lower()),
+        epoch=m.epoch,
+        tick=m.tick,
+        time=m.time,
+        subject=_named_part(m.subject),
+        other=_named_part(m.other),
+        impulse=m.impulse,
+        point=vector(m.point),
+        normal=vector(m.normal),
+        sender=person(m.sender) if m.HasField("sender") else None,
+        recipient=m.recipient,
+        text=m.text,
+    )
+
+
+def readings(m: Message) -> Readings:
+    tensions = dict(zip(m.strings, m.tensions, strict=True))
+    return Readings(m.epoch, m.tick, m.time, m.kinetic_energy, m.potential_energy, vector(m.momentum), tensions)
+
+
+def _room_status(m: Message) -> RoomStatus:
+    return RoomStatus(
+        name=m.name,
+        title=m.title,
+        tick=m.tick,
+        bodies=m.bodies,
+        clients=m.clients,
+        clock=_clock(m.clock),
+        running=m.running,
+        people=tuple(map(person, m.people)),
+        mean_tick_cost=m.mean_tick_cost,
+        max_tick_cost=m.max_tick_cost,
+        ticks=m.ticks,
+        dropped_time=m.dropped_time,
+        traffic=Traffic(m.traffic.bytes_sent, m.traffic.bytes_received, m.traffic.send_rate, m.traffic.receive_rate),
+    )
+
+
+def server_status(m: Message) -> ServerStatus:
+    return ServerStatus(tuple(map(_room_status, m.rooms)), m.uptime, m.stored, m.storage_trouble)

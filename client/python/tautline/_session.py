@@ -1,0 +1,163 @@
+"""The client's side of the protocol. It has no socket, no thread and no clock."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from . import _decode
+from ._wire import ClientMessage, Fields, Message, enum_name
+from .errors import Disconnected, Refused
+from .events import Event, Readings
+from .room import Person, RoomInfo
+from .vec2 import Vec2
+from .world import Snapshot, Structure
+
+PROTOCOL_VERSION = 1
+MAX_LONG_ANSWERS = 8  # That the server lets one client await.
+MAX_KEPT_EVENTS = 65_536
+MAX_KEPT_SNAPSHOTS = 64
+MAX_ATTACHMENT_BYTES = 1024**3
+MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
+_LONG_ANSWERED = {"get_state", "step", "export_scene", "list_rooms", "get_status"}
+
+
+@dataclass
+class Call:
+    """A command, and its answer once `reply` is set."""
+
+    verb: str
+    reply: Message = None
+    state: Snapshot | None = None
+    attachment: bytes = b""
+
+
+class _Assembly:
+    """Joins the parts of a snapshot, which come in order by TCP."""
+
+    def __init__(self) -> None:
+        self._ids: list[int] = []
+        self._motions: list[float] = []
+
+    def add(self, part: Message, structure: Structure) -> Snapshot | None:
+        if part.first == 0:
+            self._ids, self._motions = [], []
+        self._ids.extend(part.exact.ids)
+        self._motions.extend(part.exact.motions)
+        if part.structure_version != structure.version or part.body_count != len(structure.bodies):
+            raise ValueError("a snapshot came without its structure")
+        if len(self._motions) != 4 * len(self._ids):
+            raise ValueError("a snapshot does not have four numbers for each body")
+        if len(self._ids) < part.body_count:
+            return None
+        if self._ids != list(structure.bodies):
+            raise ValueError("a snapshot's bodies are not those of its structure")
+        motions = tuple(self._motions)
+        return Snapshot(part.sequence, part.epoch, part.tick, part.time, part.clock_speed, structure, motions)
+
+
+class Session:
+    # From the welcome on.
+    me: Person
+    room: RoomInfo
+
+    def __init__(self) -> None:
+        self.welcome: Message = None
+        self.snapshots: deque[Snapshot] = deque(maxlen=MAX_KEPT_SNAPSHOTS)
+        self.events: deque[Event] = deque()
+        self.people: list[Person] = []
+        self.pointers: dict[int, Vec2] = {}
+        self.readings: Readings | None = None
+
+        self._structure = Structure()
+        self._change: list[Message] = []
+        self._change_bytes = 0
+        self._assembly = _Assembly()
+        self._state_assembly = _Assembly()
+        self._state: Snapshot | None = None
+        self._attachment = bytearray()
+        self._calls: dict[int, Call] = {}
+        self._last_number = 0
+
+    def has_room_for(self, verb: str) -> bool:
+        if len(self._calls) >= self.welcome.command_window:
+            return False
+        return verb not in _LONG_ANSWERED or (
+            sum(call.verb in _LONG_ANSWERED for call in self._calls.values()) < MAX_LONG_ANSWERS
+        )
+
+    def command(self, verb: str, fields: Fields) -> tuple[Call, bytes]:
+        """Numbers a command, whose bytes must then be sent. If it raises, no number is used up."""
+        number = self._last_number + 1
+        message = ClientMessage(command={"number": number, verb: fields}).SerializeToString()
+        if len(message) > (limit := self.welcome.max_message_bytes):
+            raise Refused("OVER_LIMIT", f"the command is {len(message)} bytes, and the server takes at most {limit}")
+        self._last_number = number
+        self._calls[number] = Call(verb)
+        return self._calls[number], message
+
+    def receive(self, message: Message) -> None:
+        """Raises Disconnected if the server closes, and ValueError if it breaks the protocol."""
+        kind = message.WhichOneof("kind")
+        if kind == "close":
+            raise Disconnected(enum_name(message.close, "reason"), message.close.message)
+        if (kind == "welcome") != (self.welcome is None):
+            raise ValueError("a welcome must be the first message, and only the first")
+        match kind:  # Other kinds are skipped, since they may come from a newer server.
+            case "welcome":
+                self.welcome = message.welcome
+                self.me = _decode.person(self.welcome.person)
+                self.room = _decode.room_info(self.welcome.room)
+            case "structure":
+                self._take_structure(message.structure)
+            case "snapshot":
+                self._keep(self._assembly.add(message.snapshot, self._structure))
+            case "state":
+                self._state = self._state_assembly.add(message.state, self._structure)
+                self._keep(self._state)
+            case "attachment":
+                self._attachment += message.attachment.bytes
+                if len(self._attachment) > MAX_ATTACHMENT_BYTES:
+                    raise ValueError(f"an attachment is over {MAX_ATTACHMENT_BYTES} bytes")
+            case "reply":
+                self._take_reply(message.reply)
+            case "room":
+                self.room = _decode.room_info(message.room)
+            case "people":
+                self.people = [_decode.person(person) for person in message.people.people]
+            case "pointers":
+                self.pointers = {one.person: _decode.vector(one.position) for one in message.pointers.pointers}
+            case "events":
+                self._take_events(message.events)
+            case "readings":
+                self.readings = _decode.readings(message.readings)
+
+    def _take_structure(self, part: Message) -> None:
+        if part.from_version not in (0, self._structure.version):
+            raise ValueError(f"a change is from structure {part.from_version}, not {self._structure.version}")
+        self._change.append(part)
+        self._change_bytes += part.ByteSize()
+        if self._change_bytes > MAX_STRUCTURE_BYTES:
+            raise ValueError(f"a change to the structure is over {MAX_STRUCTURE_BYTES} bytes")
+        if part.last:
+            self._structure = _decode.structure(self._structure if part.from_version else Structure(), self._change)
+            self._change, self._change_bytes = [], 0
+
+    def _keep(self, snapshot: Snapshot | None) -> None:
+        if snapshot is not None and (not self.snapshots or snapshot.sequence > self.snapshots[-1].sequence):
+            self.snapshots.append(snapshot)
+
+    def _take_reply(self, reply: Message) -> None:
+        call = self._calls.pop(reply.number, None)
+        if call is None:
+            raise ValueError(f"command {reply.number} awaits no reply")
+        # Other replies, and refusals, may pass between a long answer's parts.
+        if call.verb in _LONG_ANSWERED and not reply.HasField("refusal"):
+            call.state, self._state = self._state, None
+            call.attachment, self._attachment = bytes(self._attachment), bytearray()
+        call.reply = reply
+
+    def _take_events(self, news: Message) -> None:
+        for event in news.events:
+            if len(self.events) < MAX_KEPT_EVENTS - 1:
+                self.events.append(_decode.event(event))
+            elif self.events[-1].kind != "gap":
+                self.events.append(Event("gap"))

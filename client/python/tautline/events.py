@@ -1,0 +1,67 @@
+"""News of a room, besides its motion."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from .room import Person
+from .vec2 import Vec2
+
+EventKind: TypeAlias = Literal[
+    "unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap"
+]
+PartKind: TypeAlias = Literal["body", "string", "wall", "zone"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subscription:
+    impacts: bool = False
+    min_impulse: float = 0  # N s; gentler impacts are left out.
+    strings: bool = False  # Going taut and slack.
+    zones: bool = False
+    removals: bool = False  # Bodies that leave the scene's bounds.
+    rest: bool = False
+    messages: bool = False
+    readings: bool = False
+    tensions: bool = False  # Readings with the strings' tensions.
+    people: bool = False  # Who is there, and where they point.
+
+
+WORLD_EVENTS = Subscription(impacts=True, strings=True, zones=True, removals=True, rest=True)
+"""All that the physics reports."""
+
+
+@dataclass(frozen=True)
+class NamedPart:
+    kind: PartKind = "body"
+    id: int = 0  # 0 if the event has no such part.
+    name: str = ""  # The one that it had at the time.
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: EventKind  # "gap" stands for events that were lost, and "unknown" comes from a newer server.
+    epoch: int = 0
+    tick: int = 0  # The first whose snapshot shows it.
+    time: float = 0  # s of world time.
+
+    subject: NamedPart = NamedPart()  # The body or string that it happened to.
+    other: NamedPart = NamedPart()  # The body, wall or zone that the subject met.
+    impulse: float = 0  # N s, of an impact or a snap.
+    point: Vec2 = Vec2(0, 0)
+    normal: Vec2 = Vec2(0, 0)  # The way that the subject was pushed.
+
+    sender: Person | None = None
+    recipient: int = 0  # 0 if the message is for everyone.
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Readings:
+    epoch: int
+    tick: int
+    time: float
+    kinetic_energy: float  # J
+    potential_energy: float  # J, of gravity and lasting forces; zero at the origin.
+    momentum: Vec2  # N s
+    tensions: Mapping[int, float]  # N, by the string's id.

@@ -1,0 +1,91 @@
+"""What surrounds a world: people, rules and a clock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypedDict
+
+Role: TypeAlias = Literal["player", "spectator", "host"]
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    color: int  # 0xRRGGBB
+    role: Role
+
+
+PersonRef: TypeAlias = int | str | Person
+
+
+@dataclass(frozen=True)
+class Rules:
+    """They bind players, not hosts."""
+
+    players_build: bool
+    frozen: bool  # Players may only watch and talk.
+    max_impulse: float  # N s; 0 for no cap.
+    max_bodies: int  # In the world; 0 for no cap.
+    keep_running: bool  # Step even when nobody is there.
+
+
+class RuleChanges(TypedDict, total=False):
+    """What is left out stays as it is."""
+
+    players_build: bool
+    frozen: bool
+    max_impulse: float
+    max_bodies: int
+    keep_running: bool
+
+
+@dataclass(frozen=True)
+class ClockState:
+    manual: bool  # The world moves only by steps.
+    paused: bool
+    speed: float  # Seconds of world time to a second of real time.
+
+
+@dataclass(frozen=True)
+class RoomInfo:
+    rules: Rules
+    clock: ClockState
+    owners: Mapping[int, int]  # From a body to the person that a host has given it to.
+    grabs: Mapping[int, int]  # From a person to the body that they hold.
+    oldest_tick: int  # How far back a rewind can go.
+    newest_tick: int | None  # After a rewind, how far forward another can go.
+
+
+@dataclass(frozen=True)
+class Traffic:
+    bytes_sent: int
+    bytes_received: int
+    send_rate: float  # Bytes a second, lately.
+    receive_rate: float
+
+
+@dataclass(frozen=True)
+class RoomStatus:
+    name: str
+    title: str
+    tick: int
+    bodies: int
+    clients: int
+    clock: ClockState
+    running: bool  # False while it is paused, manual or empty.
+
+    # The rest is filled in only by `Client.server_status`.
+    people: tuple[Person, ...]
+    mean_tick_cost: float  # s, over the latest few seconds of ticks.
+    max_tick_cost: float
+    ticks: int
+    dropped_time: float  # s of real time given up by falling behind.
+    traffic: Traffic
+
+
+@dataclass(frozen=True)
+class ServerStatus:
+    rooms: tuple[RoomStatus, ...]
+    uptime: float  # s
+    stored: bool  # It has a data folder.
+    storage_trouble: str  # Empty unless that cannot be written just now.

@@ -1,0 +1,144 @@
+"""A world's structure and its motion. Units are SI, a colour is 0xRRGGBB, and a part without a name has ""."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from .vec2 import Vec2
+
+
+class Box(NamedTuple):
+    min: Vec2
+    max: Vec2
+
+
+class Circle(NamedTuple):
+    center: Vec2
+    radius: float
+
+
+@dataclass(frozen=True)
+class Part:
+    id: int
+    name: str
+    color: int | None
+
+
+@dataclass(frozen=True)
+class Body(Part):
+    radius: float
+    mass: float
+    fixed: bool
+    restitution: float
+    friction: float
+    drag: float
+    deceleration: float
+    force: Vec2
+    placements: int  # Rises when the body is put somewhere else.
+
+
+@dataclass(frozen=True)
+class String(Part):
+    a: int  # A body's id, as is `b`.
+    b: int
+    length: float
+    restitution: float
+    offset_a: Vec2
+    offset_b: Vec2
+
+
+@dataclass(frozen=True)
+class Wall(Part):
+    a: Vec2
+    b: Vec2
+    restitution: float
+    friction: float
+
+
+@dataclass(frozen=True)
+class Zone(Part):
+    shape: Box | Circle
+
+
+_P = TypeVar("_P", bound=Part)
+
+
+@dataclass(frozen=True)
+class Structure:
+    """What a world is made of. Each kind of part is held by id, in rising order."""
+
+    version: int = 0
+    title: str = ""
+    gravity: Vec2 = Vec2(0, 0)
+    tick_rate: float = 0
+    bounds: Box | None = None
+    bodies: Mapping[int, Body] = field(default_factory=dict, repr=False)
+    strings: Mapping[int, String] = field(default_factory=dict, repr=False)
+    walls: Mapping[int, Wall] = field(default_factory=dict, repr=False)
+    zones: Mapping[int, Zone] = field(default_factory=dict, repr=False)
+
+    # Each of these takes an id or a name, and raises KeyError if there is no such part.
+
+    def body(self, body: int | str) -> Body:
+        return self._find("body", self.bodies, body)
+
+    def string(self, string: int | str) -> String:
+        return self._find("string", self.strings, string)
+
+    def wall(self, wall: int | str) -> Wall:
+        return self._find("wall", self.walls, wall)
+
+    def zone(self, zone: int | str) -> Zone:
+        return self._find("zone", self.zones, zone)
+
+    @cached_property
+    def _ids_by_name(self) -> dict[str, int]:
+        kinds: list[Mapping[int, Part]] = [self.bodies, self.strings, self.walls, self.zones]
+        return {part.name: part.id for kind in kinds for part in kind.values() if part.name}
+
+    def _find(self, kind: str, parts: Mapping[int, _P], key: int | str) -> _P:
+        if not isinstance(key, str):
+            if key not in parts:
+                raise KeyError(f"no {kind} has the id {key}")
+            return parts[key]
+        part = parts.get(self._ids_by_name.get(key, 0))
+        if part is None or part.name != key:  # The name may be that of another kind of part.
+            raise KeyError(f'no {kind} is named "{key}"')
+        return part
+
+
+class BodyState(NamedTuple):
+    id: int
+    position: Vec2
+    velocity: Vec2
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The world at one instant, in the server's own numbers."""
+
+    sequence: int  # Only rises, whatever happens to the tick.
+    epoch: int  # Ticks and times compare only within one epoch.
+    tick: int
+    time: float
+    clock_speed: float  # Seconds of world time to a second of real time.
+    structure: Structure = field(repr=False)
+    motions: tuple[float, ...] = field(repr=False)  # x, y, vx and vy of each of `structure.bodies` in turn.
+
+    @cached_property
+    def bodies(self) -> Mapping[int, BodyState]:
+        """By id, in rising order. Made on demand, since most snapshots are never looked at."""
+        numbers = iter(self.motions)
+        rows = zip(self.structure.bodies, numbers, numbers, numbers, numbers, strict=True)
+        return {body: BodyState(body, Vec2(x, y), Vec2(vx, vy)) for body, x, y, vx, vy in rows}
+
+    def body(self, body: int | str) -> BodyState:
+        """By id or name. Raises KeyError if there is no such body."""
+        return self.bodies[self.structure.body(body).id]
+
+    def find_body(self, body: int | str) -> BodyState | None:
+        try:
+            return self.body(body)
+        except KeyError:
+            return None

@@ -1,0 +1,42 @@
+"""What is shipped with the code: the copy of the protocol, the version, the README and the example."""
+
+import re
+import subprocess
+import sys
+import tomllib
+
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+
+
+def test_the_protocol_matches_the_proto_files(root, tmp_path):
+    package = root / "client" / "python"
+    subprocess.run([sys.executable, package / "generate.py", tmp_path / "fresh"], check=True)
+    fresh, kept = [
+        FileDescriptorSet.FromString(file.read_bytes())
+        for file in [tmp_path / "fresh", package / "tautline" / "protocol.binpb"]
+    ]
+    is_current = fresh == kept
+    assert is_current, "run client/python/generate.py"
+
+
+def test_the_version_is_that_of_the_project(root):
+    version = tomllib.loads((root / "client" / "python" / "pyproject.toml").read_text())["project"]["version"]
+    assert f"project(tautline VERSION {version} " in (root / "CMakeLists.txt").read_text()
+
+
+def test_the_code_in_the_readme_runs(root, tautline_room):
+    text = (root / "client" / "python" / "README.md").read_text()
+    first, *others = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    names = {}
+    exec(first, names)
+    names["test_a_ball_falls"](tautline_room)
+    assert others
+    for block in others:
+        exec(block, {})
+
+
+def test_the_example_lands_its_ball(root, child_environment):
+    example = root / "client" / "examples" / "land_in_zone.py"
+    printed = subprocess.check_output([sys.executable, example], env=child_environment, text=True, timeout=120)
+    *misses, hit = [float(x) for x in re.findall(r"lands at (\S+) m", printed)]
+    assert misses and 7.8 <= hit <= 8.2
