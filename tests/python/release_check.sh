@@ -8,7 +8,7 @@ if [[ $# -ne 1 || ! -x $1 ]]; then
     exit 2
 fi
 TAUTLINE_SERVER_PROGRAM=$(realpath "$1")
-export TAUTLINE_SERVER_PROGRAM PIP_DISABLE_PIP_VERSION_CHECK=1
+export TAUTLINE_SERVER_PROGRAM PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 unset PYTHONPATH
 root=$(realpath "$(dirname "$0")/../..")
 work=$(mktemp -d)
@@ -45,6 +45,6 @@ if ! command -v micromamba >/dev/null; then
     exit 0
 fi
 micromamba create -q -y -p "$work/current" --override-channels -c conda-forge python protobuf pytest pip
-current/bin/python -c 'import sys, google.protobuf as p; print("Python:", sys.version.split()[0], "with protobuf", p.__version__)'
+current/bin/python -c 'import sys, google.protobuf as p; print("Python:", sys.version, "protobuf", p.__version__)'
 install_and_test current/bin/python "${wheels[0]}"
 current/bin/python -m pytest "$root/tests/python"

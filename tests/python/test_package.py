@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 
+import tautline
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 
@@ -33,6 +34,17 @@ def test_the_code_in_the_readme_runs(root, tautline_room):
     assert others
     for block in others:
         exec(block, {})
+
+
+def test_modules_from_protoc_work_beside_the_package(root, child_environment, tmp_path):
+    """Runs the client on the protocol's page, which uses such modules."""
+    sources = (root / "proto").glob("tautline/v1/*.proto")
+    subprocess.run(["protoc", "-I", root / "proto", "--python_out", tmp_path, *sources], check=True)
+    code = re.search(r"```python\n(.*?)```", (root / "docs" / "protocol.md").read_text(), re.DOTALL)[1]
+    with tautline.launch({"bodies": [{"position": [1, 2], "velocity": [3, 4]}]}) as server:
+        (tmp_path / "bare.py").write_text(code.replace("7777", str(server.port)))
+        printed = subprocess.check_output([sys.executable, tmp_path / "bare.py"], env=child_environment, timeout=120)
+    assert printed == b"1 [1.0, 2.0, 3.0, 4.0]\n"
 
 
 def test_the_example_lands_its_ball(root, child_environment):

@@ -1,5 +1,7 @@
 """Bots and tests for Tautline: `connect` joins a server, and `launch` starts one."""
 
+import pkgutil
+
 from .batch import Batch, BodyRef, PartRef
 from .client import Client, ConnectionStatus, connect
 from .errors import Disconnected, LaunchError, Refused, TautlineError, TimedOut
@@ -10,6 +12,9 @@ from .scene import Scene
 from .server import Server, launch
 from .vec2 import Vec2
 from .world import Body, BodyState, Box, Circle, Snapshot, String, Structure, Wall, Zone
+
+# Or this package would hide the `tautline.v1` that protoc generates for a user.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
