@@ -44,15 +44,25 @@ public:
         send_bytes(stream);
     }
 
+    /// Empty once the server has hung up.
+    [[nodiscard]] std::string read_some() const {
+        std::array<char, 4096> buffer{};
+        const ssize_t size = recv(socket_, buffer.data(), buffer.size(), 0);
+        return {buffer.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+    }
+
+    [[nodiscard]] std::string read_all() const {
+        std::string bytes;
+        for (std::string more; !(more = read_some()).empty();) bytes += more;
+        return bytes;
+    }
+
     /// Reads until the server hangs up, and returns the reason that it gave.
     [[nodiscard]] v1::Close read_to_end() const {
         FrameReader frames(limits::max_server_message_bytes);
+        frames.feed(read_all());
         v1::ServerMessage last;
-        std::array<char, 4096> buffer{};
-        for (ssize_t size = 0; (size = recv(socket_, buffer.data(), buffer.size(), 0)) > 0;) {
-            frames.feed({buffer.data(), static_cast<std::size_t>(size)});
-            while (const auto message = frames.next()) (void)parse(*message, last);
-        }
+        while (const auto message = frames.next()) (void)parse(*message, last);
         return last.close();
     }
 

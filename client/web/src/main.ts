@@ -1,0 +1,29 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { takeAddress } from "./address";
+import { SiteSchema, type Site } from "./net/protocol";
+import { Room } from "./room";
+import { Stage } from "./stage";
+import "./style/base.css";
+import "./style/layout.css";
+import "./style/panels.css";
+import { buildFrame } from "./ui/frame";
+import type { Page } from "./ui/page";
+import { Theme } from "./ui/theme";
+
+async function fetchSite(): Promise<Site> {
+  const response = await fetch("site.bin");
+  if (!response.ok) throw new Error(response.statusText);
+  return fromBinary(SiteSchema, new Uint8Array(await response.arrayBuffer()));
+}
+
+const room = new Room();
+const theme = new Theme();
+let site: Promise<Site> | undefined;
+const page: Page = { room, theme, stage: new Stage(room, theme), site: () => (site ??= fetchSite()) };
+buildFrame(page);
+
+room.enter(takeAddress());
+addEventListener("hashchange", () => room.enter(takeAddress()));
+
+// For the browser's console, and for tests.
+Object.assign(window, { tautline: page });

@@ -1,0 +1,31 @@
+import { ProtocolError } from "./protocol";
+
+const maxNumberBits = 53;
+
+/** Reads bits, the highest of each byte first, and exponential Golomb codes. */
+export class BitReader {
+  private position = 0;
+
+  constructor(private readonly bytes: Uint8Array) {}
+
+  bit(): number {
+    if (this.position >= 8 * this.bytes.length) throw new ProtocolError("a snapshot's bits end too soon");
+    return (this.bytes[this.position >> 3] >> (7 - (this.position++ & 7))) & 1;
+  }
+
+  code(order: number): number {
+    let digits = order;
+    while (this.bit() === 0) digits++;
+    if (digits >= maxNumberBits) throw new ProtocolError("a snapshot holds a number that is too long");
+    // Shifts would cut the number to 32 bits.
+    let value = 1;
+    for (; digits > 0; digits--) value = 2 * value + this.bit();
+    return value - (order < 31 ? 1 << order : 2 ** order);
+  }
+
+  /** 0, 1, 2, 3, 4 stand for 0, -1, 1, -2, 2. */
+  signedCode(order: number): number {
+    const code = this.code(order);
+    return code % 2 === 0 ? code / 2 : -(code + 1) / 2;
+  }
+}

@@ -1,0 +1,85 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { ProtocolError, type CommandSchema, type Reply, type Welcome } from "./protocol";
+
+export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
+
+export interface Answer {
+  reply: Reply;
+  attachment: Uint8Array;
+}
+
+interface Pending {
+  action: Action;
+  resolve(answer: Answer): void;
+  reject(error: Error): void;
+}
+
+const hasAttachment = ({ case: kind }: Action): boolean =>
+  kind === "exportScene" || kind === "listRooms" || kind === "step";
+
+function joined(pieces: Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}
+
+/** Commands from when they are sent until they are answered, across connections. */
+export class Commands {
+  private readonly pending = new Map<bigint, Pending>();
+  private last = 0n;
+  private window = 0;
+  private pieces: Uint8Array[] = [];
+
+  constructor(private readonly transmit: (number: bigint, action: Action) => void) {}
+
+  /** Every command up to this number has had its reply. */
+  get answered(): bigint {
+    for (const number of this.pending.keys()) return number - 1n;
+    return this.last;
+  }
+
+  /** Rejects with the server's reason. */
+  send(action: Action): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (this.last - this.answered >= this.window) throw new Error("the server has yet to answer what you did before");
+      this.transmit(this.last + 1n, action);
+      this.pending.set(++this.last, { action, resolve, reject });
+    });
+  }
+
+  hearWelcome(welcome: Welcome, resumed: boolean): void {
+    this.window = welcome.commandWindow;
+    this.pieces = [];
+    if (!resumed) this.fail("the server restarted before it answered, so that may not have applied");
+    for (const [number, { action }] of this.pending) {
+      if (number > welcome.lastCommand) this.transmit(number, action);
+    }
+  }
+
+  hearAttachment(bytes: Uint8Array): void {
+    this.pieces.push(bytes);
+  }
+
+  hearReply(reply: Reply): void {
+    if (reply.number > this.last) throw new ProtocolError("a reply answers no command");
+    const pending = this.pending.get(reply.number);
+    if (!pending) return; // It came by the earlier connection too.
+    this.pending.delete(reply.number);
+    if (reply.refusal) return pending.reject(new Error(reply.refusal.message));
+    const pieces = hasAttachment(pending.action) ? this.pieces.splice(0) : [];
+    if (pending.action.case === "exportScene" && pieces.length === 0) {
+      return pending.reject(new Error("the connection broke while the scene was on its way; try again"));
+    }
+    pending.resolve({ reply, attachment: joined(pieces) });
+  }
+
+  fail(reason: string): void {
+    for (const pending of this.pending.values()) pending.reject(new Error(reason));
+    this.pending.clear();
+    this.last = 0n;
+  }
+}

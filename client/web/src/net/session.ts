@@ -1,0 +1,216 @@
+import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import type { Vec } from "../vec";
+import { Commands, type Action, type Answer } from "./commands";
+import {
+  ClientMessageSchema,
+  Close_Reason,
+  ServerMessageSchema,
+  SnapshotFormat,
+  type HelloSchema,
+  type ServerMessage,
+  type SnapshotPart,
+  type Welcome,
+} from "./protocol";
+import { Replica } from "./replica";
+import type { World } from "./world";
+
+type Outgoing = NonNullable<MessageInitShape<typeof ClientMessageSchema>["kind"]>;
+export type Greeting = Omit<MessageInitShape<typeof HelloSchema>, "$typeName">;
+
+export type Link =
+  | { state: "connecting" | "live" }
+  | { state: "reconnecting"; cause: string }
+  | { state: "ended"; cause: string; reason: Close_Reason };
+
+export interface SessionHooks {
+  /** Asked for each connection, so that it can be up to date. */
+  greeting(): Greeting;
+  onLink(link: Link): void;
+  onSnapshot(snapshot: World): void;
+
+  /** The welcome, and whatever is neither the world nor an answer. */
+  onNews(news: ServerMessage["kind"]): void;
+}
+
+// In ms.
+const pingInterval = 1000;
+const silenceLimit = 5000;
+const firstRedialWait = 100;
+const maxRedialWait = 2000;
+const ackInterval = 75;
+
+const protocolVersion = 1;
+const passingReasons = [
+  Close_Reason.SILENCE,
+  Close_Reason.SERVER_FULL,
+  Close_Reason.SERVER_STOPPING,
+  Close_Reason.TOO_MANY_ATTEMPTS,
+];
+
+/** One player in one room, through as many WebSockets as it takes. */
+export class Session {
+  link: Link = { state: "connecting" };
+
+  /** That of the latest connection that has brought a world. */
+  replica?: Replica;
+
+  private socket?: WebSocket;
+  private welcome?: Welcome;
+  private arriving?: Replica;
+  private readonly commands = new Commands((number, action) =>
+    this.transmit({ case: "command", value: { number, action } }),
+  );
+  private nextEvent = 0n;
+  private parts = 0n;
+  private lastAck = -Infinity;
+  private unacknowledged = 0;
+  private lastHeard = 0;
+  private redialWait = firstRedialWait;
+  private redialTimer?: number;
+  private readonly pingTimer = setInterval(() => this.ping(), pingInterval);
+
+  constructor(
+    private readonly url: string,
+    private readonly hooks: SessionHooks,
+  ) {
+    this.dial();
+  }
+
+  send(action: Action): Promise<Answer> {
+    return this.link.state === "live" ? this.commands.send(action) : Promise.reject(new Error("not connected"));
+  }
+
+  point(position: Vec | undefined): void {
+    if (this.link.state === "live") this.transmit({ case: "point", value: { position } });
+  }
+
+  close(): void {
+    this.hangUp();
+    clearInterval(this.pingTimer);
+    this.commands.fail("not connected");
+  }
+
+  private dial(): void {
+    const socket = (this.socket = new WebSocket(this.url));
+    socket.binaryType = "arraybuffer";
+    this.lastHeard = performance.now();
+    socket.onopen = () => this.greet();
+    socket.onclose = () => this.redial(this.welcome ? "the connection broke" : "the server does not answer");
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      this.lastHeard = performance.now();
+      try {
+        this.hear(fromBinary(ServerMessageSchema, new Uint8Array(data)).kind);
+      } catch (error) {
+        this.end(`the page cannot follow the server (${String(error)}); reload it`, Close_Reason.MALFORMED);
+      }
+    };
+  }
+
+  private greet(): void {
+    const resume = this.welcome && {
+      playerId: this.welcome.playerId,
+      token: this.welcome.resumeToken,
+      nextEvent: this.nextEvent,
+    };
+    this.transmit({
+      case: "hello",
+      value: {
+        ...this.hooks.greeting(),
+        protocolVersion,
+        snapshotFormat: SnapshotFormat.COMPACT,
+        resumable: true,
+        resume,
+      },
+    });
+  }
+
+  private transmit(kind: Outgoing): void {
+    const bytes = toBinary(
+      ClientMessageSchema,
+      create(ClientMessageSchema, { kind, answered: this.commands.answered }),
+    );
+    const limit = this.welcome?.maxMessageBytes ?? Infinity;
+    if (bytes.length > limit) throw new Error(`that is over the server's limit of ${limit} bytes`);
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(bytes);
+  }
+
+  private hear(kind: ServerMessage["kind"]): void {
+    switch (kind.case) {
+      case "structure":
+        return this.arriving?.addStructure(kind.value);
+      case "snapshot":
+        return this.hearSnapshot(kind.value);
+      case "attachment":
+        return this.commands.hearAttachment(kind.value.bytes);
+      case "reply":
+        return this.commands.hearReply(kind.value);
+      case "close": {
+        const { message, reason } = kind.value;
+        return passingReasons.includes(reason) ? this.redial(message) : this.end(message, reason);
+      }
+      case "welcome":
+        this.hearWelcome(kind.value);
+        break;
+      case "events":
+        this.nextEvent = kind.value.next;
+    }
+    this.hooks.onNews(kind);
+  }
+
+  private hearWelcome(welcome: Welcome): void {
+    const resumed = welcome.playerId === this.welcome?.playerId;
+    this.welcome = welcome;
+    this.nextEvent = welcome.nextEvent;
+    this.arriving = new Replica(welcome.snapshotRate);
+    this.parts = 0n;
+    this.commands.hearWelcome(welcome, resumed);
+  }
+
+  private hearSnapshot(part: SnapshotPart): void {
+    this.parts++;
+    const snapshot = this.arriving?.addSnapshot(part, this.lastHeard / 1000);
+    if (!snapshot) return;
+    // These also keep a hidden tab in the room, where timers hardly run.
+    if (++this.unacknowledged === 8 || this.lastHeard - this.lastAck >= ackInterval) {
+      this.transmit({ case: "ack", value: { whole: part.sequence, heard: part.sequence, parts: this.parts } });
+      this.lastAck = this.lastHeard;
+      this.unacknowledged = 0;
+    }
+    this.replica = this.arriving;
+    if (this.link.state !== "live") {
+      this.redialWait = firstRedialWait;
+      this.setLink({ state: "live" });
+    }
+    this.hooks.onSnapshot(snapshot);
+  }
+
+  private ping(): void {
+    if (!this.socket) return;
+    if (performance.now() - this.lastHeard > silenceLimit && !document.hidden) this.redial("the server has gone quiet");
+    else if (this.arriving) this.transmit({ case: "ping", value: {} });
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.redialTimer);
+    if (this.socket) this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
+    this.socket?.close();
+    this.socket = this.arriving = undefined;
+  }
+
+  private redial(cause: string): void {
+    this.hangUp();
+    this.redialTimer = setTimeout(() => this.dial(), this.redialWait);
+    this.redialWait = Math.min(2 * this.redialWait, maxRedialWait);
+    this.setLink({ state: "reconnecting", cause });
+  }
+
+  private end(cause: string, reason: Close_Reason): void {
+    this.close();
+    this.setLink({ state: "ended", cause, reason });
+  }
+
+  private setLink(link: Link): void {
+    this.link = link;
+    this.hooks.onLink(link);
+  }
+}

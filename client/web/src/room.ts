@@ -1,0 +1,200 @@
+import { create } from "@bufbuild/protobuf";
+import { mainRoom, socketUrl, type Address } from "./address";
+import { lasting, perTab } from "./memory";
+import type { Action, Answer } from "./net/commands";
+import {
+  Event_Kind,
+  PersonSchema,
+  Role,
+  RoomInfoSchema,
+  type Event,
+  type Person,
+  type Readings,
+  type ServerMessage,
+} from "./net/protocol";
+import { Session, type Greeting, type Link } from "./net/session";
+import type { World } from "./net/world";
+import { Signal } from "./signal";
+import { zero, type Vec } from "./vec";
+
+export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
+
+function personalKey(): string {
+  const key = perTab.get("key") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  perTab.set("key", key);
+  return key;
+}
+
+/** The room that the page is in: all that is known of it, and the way to act on it. */
+export class Room {
+  address: Address = { room: mainRoom, spectator: false };
+  me = create(PersonSchema, { role: Role.SPECTATOR });
+  info = create(RoomInfoSchema);
+  people: Person[] = [];
+  pointers = new Map<bigint, Vec>();
+  tensions = new Map<number, number>();
+
+  /** Whether anything has been built or changed since this epoch was first seen. */
+  edited = false;
+
+  /** The link, the people, the rules, the clock or the structure. */
+  readonly changed = new Signal();
+  readonly entered = new Signal();
+  readonly newEpoch = new Signal<World>();
+  readonly snapshot = new Signal<World>();
+  readonly readings = new Signal<Readings>();
+  readonly message = new Signal<Event>();
+  readonly refused = new Signal<string>();
+
+  private session?: Session;
+  private last?: World;
+  private wantsTensions = false;
+
+  get link(): Link {
+    return this.session?.link ?? { state: "connecting" };
+  }
+
+  get newest(): World | undefined {
+    return this.session?.replica?.newest;
+  }
+
+  get isHost(): boolean {
+    return this.me.role === Role.HOST;
+  }
+
+  get mayPlay(): boolean {
+    return this.isHost || (this.me.role === Role.PLAYER && !this.info.rules?.frozen);
+  }
+
+  get mayBuild(): boolean {
+    return this.isHost || (this.mayPlay && this.info.rules?.playersBuild === true);
+  }
+
+  /** N s */
+  get maxImpulse(): number {
+    return (!this.isHost && this.info.rules?.maxImpulse) || Infinity;
+  }
+
+  person(id: bigint | undefined): Person | undefined {
+    return this.people.find((person) => person.id === id);
+  }
+
+  /** `now` is in seconds. */
+  sample(now: number): World | undefined {
+    return this.session?.replica?.sample(now);
+  }
+
+  enter(address: Address): void {
+    this.session?.close();
+    this.address = address;
+    this.people = [];
+    this.pointers.clear();
+    this.last = undefined;
+    this.session = new Session(socketUrl(), {
+      greeting: () => this.greeting(),
+      onLink: () => this.hearLink(),
+      onSnapshot: (snapshot) => this.hearSnapshot(snapshot),
+      onNews: (news) => this.hear(news),
+    });
+    this.entered.emit();
+    this.changed.emit();
+  }
+
+  /** Rejects with the reason if it is refused. */
+  ask(action: Action): Promise<Answer> {
+    return this.session?.send(action) ?? Promise.reject(new Error("not connected"));
+  }
+
+  /** Shows any refusal to the user, and then gives nothing. */
+  async attempt(action: Action): Promise<Answer | undefined> {
+    try {
+      return await this.ask(action);
+    } catch (error) {
+      this.refused.emit((error as Error).message);
+      return undefined;
+    }
+  }
+
+  act(action: Action): void {
+    void this.attempt(action);
+  }
+
+  point(position: Vec | undefined): void {
+    this.session?.point(position);
+  }
+
+  async setProfile(profile: { name?: string; color?: number }): Promise<void> {
+    if (!(await this.attempt({ case: "setProfile", value: profile }))) return;
+    for (const [key, value] of Object.entries(profile)) lasting.set(key, String(value));
+  }
+
+  /** They cost bytes for every string, so they come only while they are shown. */
+  showTensions(wanted: boolean): void {
+    if (this.wantsTensions === wanted) return;
+    this.wantsTensions = wanted;
+    this.subscribe();
+  }
+
+  private subscription(): NonNullable<Greeting["subscription"]> {
+    return { people: true, messages: true, readings: true, tensions: this.wantsTensions };
+  }
+
+  private subscribe(): void {
+    if (this.link.state === "live") this.act({ case: "subscribe", value: this.subscription() });
+  }
+
+  private greeting(): Greeting {
+    const color = lasting.get("color");
+    return {
+      room: this.address.room,
+      spectator: this.address.spectator,
+      hostToken: bytesOf(perTab.get("token") ?? ""),
+      password: bytesOf(perTab.get("password") ?? ""),
+      key: bytesOf(personalKey()),
+      profile: { name: lasting.get("name"), color: color === undefined ? undefined : Number(color) },
+      subscription: this.subscription(),
+    };
+  }
+
+  private hearLink(): void {
+    if (this.wantsTensions) this.subscribe(); // A player that resumes has its old subscription.
+    this.changed.emit();
+  }
+
+  private hearSnapshot(snapshot: World): void {
+    const { last } = this;
+    this.last = snapshot;
+    if (snapshot.epoch !== last?.epoch || snapshot.tick < last.tick) {
+      this.edited = false;
+      this.newEpoch.emit(snapshot);
+    } else if (snapshot.structure !== last.structure) {
+      this.edited = true;
+    }
+    if (snapshot.structure !== last?.structure) this.changed.emit();
+    this.snapshot.emit(snapshot);
+  }
+
+  private hear(news: ServerMessage["kind"]): void {
+    switch (news.case) {
+      case "welcome":
+        this.me = news.value.person ?? this.me;
+        this.info = news.value.room ?? this.info;
+        return this.changed.emit();
+      case "room":
+        this.info = news.value;
+        return this.changed.emit();
+      case "people":
+        this.people = news.value.people;
+        this.me = { ...(this.person(this.me.id) ?? this.me), role: this.me.role };
+        return this.changed.emit();
+      case "pointers":
+        this.pointers = new Map(news.value.pointers.map(({ person, position }) => [person, position ?? zero]));
+        return;
+      case "readings":
+        this.tensions = new Map(news.value.strings.map((id, i) => [Number(id), news.value.tensions[i]]));
+        return this.readings.emit(news.value);
+      case "events":
+        for (const event of news.value.events) if (event.kind === Event_Kind.MESSAGE) this.message.emit(event);
+    }
+  }
+}

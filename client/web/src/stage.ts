@@ -1,0 +1,184 @@
+import type { PartId } from "./net/structure";
+import type { World } from "./net/world";
+import type { Room } from "./room";
+import { Signal } from "./signal";
+import { buildTools } from "./tools/build";
+import { Editor } from "./tools/editor";
+import { Gestures } from "./tools/gestures";
+import { flick, grab, inspect } from "./tools/play";
+import { mayUse, type Bench, type Tool } from "./tools/tool";
+import { element } from "./ui/dom";
+import type { Theme } from "./ui/theme";
+import type { Vec } from "./vec";
+import { Camera } from "./view/camera";
+import { regionToShow } from "./view/extent";
+import { Layers, type LayerName } from "./view/layers";
+import { paintHalo, PeoplePainter } from "./view/paint-people";
+import { paintGrid, paintWorld } from "./view/paint-world";
+import { Pen } from "./view/pen";
+
+export const tools: Tool[] = [flick, grab, inspect, ...buildTools];
+
+// In CSS pixels.
+const fitMargin = 40;
+const mouseReach = 8;
+const fingerReach = 20;
+
+const pointingInterval = 0.05; // s
+
+/** The canvas: it draws the room's world each frame, and gives presses to the chosen tool. */
+export class Stage {
+  readonly canvas = element("canvas", { role: "img", ariaLabel: "The world" });
+  readonly camera = new Camera(fitMargin);
+  readonly layers = new Layers();
+  readonly editor: Editor;
+  selection?: PartId;
+
+  /** As it was last drawn. */
+  world?: World;
+
+  /** The tool, the selection or the layers. */
+  readonly changed = new Signal();
+  readonly wantsInspector = new Signal();
+  readonly toolUsed = new Signal<Tool>();
+
+  private wantedTool = flick;
+  private reach = mouseReach;
+  private readonly pen: Pen;
+  private readonly gestures: Gestures;
+  private readonly people = new PeoplePainter();
+  private fittedTitle?: string;
+  private pointed = { at: "", time: 0 };
+
+  constructor(
+    private readonly room: Room,
+    private readonly theme: Theme,
+  ) {
+    this.editor = new Editor(room);
+    this.pen = new Pen(this.canvas, this.camera, theme.palette);
+    this.gestures = new Gestures(this.canvas, this.camera, {
+      begin: (point, byFinger) => {
+        this.reach = byFinger ? fingerReach : mouseReach;
+        const stroke = this.world && this.tool.begin(this.bench(this.world), point);
+        if (stroke) this.toolUsed.emit(this.tool);
+        return stroke;
+      },
+      tapOnNothing: () => this.select(undefined),
+    });
+    new ResizeObserver(([{ contentRect }]) => {
+      this.camera.resize({ x: Math.max(contentRect.width, 1), y: Math.max(contentRect.height, 1) });
+      this.draw(); // Or the old picture would show stretched for a frame.
+    }).observe(this.canvas);
+
+    room.entered.listen(() => (this.fittedTitle = this.world = undefined));
+    room.newEpoch.listen((first) => this.beginEpoch(first));
+    room.changed.listen(() => {
+      if (this.selection && room.newest && !room.newest.structure.find(this.selection)) this.select(undefined);
+      if (!mayUse(this.wantedTool, room) || room.link.state !== "live") this.gestures.cancel();
+    });
+    const frame = (): void => {
+      requestAnimationFrame(frame);
+      this.draw();
+    };
+    requestAnimationFrame(frame);
+  }
+
+  /** The one that was chosen, while the room allows it. */
+  get tool(): Tool {
+    return [this.wantedTool, flick].find((tool) => mayUse(tool, this.room)) ?? inspect;
+  }
+
+  choose(tool: Tool): void {
+    this.gestures.cancel();
+    this.wantedTool = tool;
+    this.changed.emit();
+  }
+
+  select(part: PartId | undefined): void {
+    this.selection = part;
+    this.announce();
+  }
+
+  show(layer: LayerName, shown: boolean): void {
+    this.layers.shown[shown ? "add" : "delete"](layer);
+    this.layers.reset();
+    this.announce();
+  }
+
+  fit(): void {
+    if (this.world) this.camera.fit(regionToShow(this.world));
+  }
+
+  /** Breaks off any stroke, or else drops the selection. */
+  escape(): void {
+    if (this.gestures.active) this.gestures.cancel();
+    else this.select(undefined);
+  }
+
+  private announce(): void {
+    this.room.showTensions(this.layers.shown.has("tension") || this.selection?.kind === "string");
+    this.changed.emit();
+  }
+
+  private beginEpoch(first: World): void {
+    this.layers.reset();
+    this.gestures.cancel();
+    // A reset or a rewind leaves the view alone; another scene needs its own.
+    const { title } = first.structure;
+    if (title === this.fittedTitle && title !== "") return;
+    this.fittedTitle = title;
+    this.camera.fit(regionToShow(first));
+    this.select(undefined);
+  }
+
+  private bench(first: World): Bench {
+    const drawn = (): World => this.world ?? first;
+    return {
+      room: this.room,
+      editor: this.editor,
+      camera: this.camera,
+      get world() {
+        return drawn();
+      },
+      reach: this.reach / this.camera.pixelsPerMetre,
+      select: (part, open) => {
+        this.select(part);
+        if (open) this.wantsInspector.emit();
+      },
+    };
+  }
+
+  private draw(): void {
+    const { pen, layers, room, selection } = this;
+    const now = performance.now() / 1000;
+    const world = (this.world = room.sample(now));
+    pen.palette = this.theme.palette;
+    pen.clear();
+    if (!world) return;
+
+    const chosen = selection?.kind === "body" ? selection.id : undefined;
+    if (layers.shown.has("grid")) paintGrid(pen);
+    layers.paintBehind(pen, world, chosen);
+    paintWorld(pen, world, { stringColor: layers.stringColor(room.tensions, pen.palette.axis) });
+    layers.paintInFront(pen, world, chosen);
+    if (selection) paintHalo(pen, world, selection, pen.palette.accent);
+
+    const { hover, active } = this.gestures;
+    const pointer = hover && this.camera.toWorld(hover);
+    const target =
+      pointer && (!active || this.tool.needs === "build") ? this.tool.target?.(this.bench(world), pointer) : undefined;
+    if (target) paintHalo(pen, world, target, pen.palette.quiet);
+    this.canvas.style.cursor =
+      this.tool.needs === "build" ? "crosshair" : active ? "grabbing" : target ? "pointer" : "grab";
+    this.people.paint(pen, world, room, now);
+    active?.stroke?.paint?.(pen, active.point);
+    this.tellPointer(pointer, now);
+  }
+
+  private tellPointer(pointer: Vec | undefined, now: number): void {
+    const at = pointer ? `${pointer.x} ${pointer.y}` : "";
+    if (at === this.pointed.at || now - this.pointed.time < pointingInterval) return;
+    this.pointed = { at, time: now };
+    this.room.point(pointer);
+  }
+}

@@ -1,0 +1,98 @@
+import { between, distance, sub, type Vec } from "../vec";
+import type { Camera } from "../view/camera";
+import type { Stroke } from "./tool";
+
+const minDrag = 5; // px
+const zoomPerPixel = 0.0015;
+const pixelsPerLine = 30;
+
+export interface GestureHooks {
+  /** Points are in the world. */
+  begin(point: Vec, byFinger: boolean): Stroke | undefined;
+  tapOnNothing(): void;
+}
+
+/** Turns mouse and touch into strokes, pans and zooms. A second finger breaks a stroke off, and pinches. */
+export class Gestures {
+  /** Where the pointer is on the screen, if it is there. */
+  hover?: Vec;
+  private readonly pressed = new Map<number, Vec>();
+  private press?: { start: Vec; dragged: boolean; stroke?: Stroke; point: Vec };
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+    private readonly hooks: GestureHooks,
+  ) {
+    canvas.addEventListener("pointerdown", (event) => this.down(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => this.up(event));
+    canvas.addEventListener("pointercancel", (event) => this.up(event));
+    canvas.addEventListener("pointerleave", () => (this.hover = undefined));
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /** The stroke that is under way, and where it has got to. */
+  get active(): { stroke?: Stroke; point: Vec } | undefined {
+    return this.press;
+  }
+
+  cancel(): void {
+    this.press?.stroke?.end?.();
+    this.press = undefined;
+  }
+
+  private pointOf({ clientX, clientY }: MouseEvent): Vec {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  private down(event: PointerEvent): void {
+    const start = (this.hover = this.pointOf(event));
+    this.canvas.setPointerCapture(event.pointerId);
+    this.pressed.set(event.pointerId, start);
+    this.cancel();
+    if (this.pressed.size > 1 || event.button !== 0) return;
+    const point = this.camera.toWorld(start);
+    this.press = { start, point, dragged: false, stroke: this.hooks.begin(point, event.pointerType === "touch") };
+  }
+
+  private move(event: PointerEvent): void {
+    const now = (this.hover = this.pointOf(event));
+    const before = this.pressed.get(event.pointerId);
+    if (!before) return;
+    this.pressed.set(event.pointerId, now);
+    const { press } = this;
+    if (press) {
+      press.dragged ||= distance(now, press.start) >= minDrag;
+      if (!press.dragged) return;
+      press.point = this.camera.toWorld(now);
+      if (press.stroke) return press.stroke.move?.(press.point);
+    }
+    const other = [...this.pressed].find(([id]) => id !== event.pointerId)?.[1];
+    if (!other) return this.camera.pan(sub(now, before));
+    this.camera.pan(sub(between(now, other, 0.5), between(before, other, 0.5)));
+    this.camera.zoom(
+      Math.max(distance(now, other), 1) / Math.max(distance(before, other), 1),
+      between(now, other, 0.5),
+    );
+  }
+
+  private up(event: PointerEvent): void {
+    this.pressed.delete(event.pointerId);
+    const { press } = this;
+    if (press && event.type === "pointerup") {
+      press.stroke?.finish?.(press.point, press.dragged);
+      if (!press.stroke && !press.dragged) this.hooks.tapOnNothing();
+    }
+    this.cancel();
+  }
+
+  private wheel(event: WheelEvent): void {
+    event.preventDefault();
+    // A pinch on a touchpad comes as a wheel with Ctrl, in much smaller steps.
+    const pixels = event.deltaY * (event.deltaMode === 0 ? 1 : pixelsPerLine) * (event.ctrlKey ? 6 : 1);
+    this.camera.zoom(Math.exp(-Math.max(-300, Math.min(pixels, 300)) * zoomPerPixel), this.pointOf(event));
+  }
+}

@@ -1,0 +1,52 @@
+import type { PartId } from "../net/structure";
+import type { World } from "../net/world";
+import type { Room } from "../room";
+import type { Vec } from "../vec";
+import type { Camera } from "../view/camera";
+import type { Pen } from "../view/pen";
+import type { IconName } from "../ui/icons";
+import type { Editor } from "./editor";
+
+/** What a tool works on. */
+export interface Bench {
+  readonly room: Room;
+  readonly editor: Editor;
+  readonly camera: Camera;
+
+  /** As it is drawn now. */
+  readonly world: World;
+
+  /** How far (m) from a thing a press may land, which is more for a finger. */
+  readonly reach: number;
+  select(part: PartId | undefined, inspect?: boolean): void;
+}
+
+/** One press, from down to up. Points are in the world. */
+export interface Stroke {
+  move?(point: Vec): void;
+
+  /** `dragged` is false for a tap. */
+  finish?(point: Vec, dragged: boolean): void;
+
+  /** Called after `finish`, or in its place if the stroke is broken off. */
+  end?(): void;
+  paint?(pen: Pen, point: Vec): void;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly icon: IconName;
+  readonly key: string;
+  readonly hint: string;
+  readonly needs: "nothing" | "play" | "build";
+
+  /** What a press here would act on. */
+  target?(bench: Bench, point: Vec): PartId | undefined;
+
+  /** Without a stroke, dragging pans. */
+  begin(bench: Bench, point: Vec): Stroke | undefined;
+}
+
+export function mayUse({ needs }: Tool, room: Room): boolean {
+  return needs === "nothing" || (needs === "play" ? room.mayPlay : room.mayBuild);
+}

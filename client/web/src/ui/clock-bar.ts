@@ -1,0 +1,87 @@
+import type { Room } from "../room";
+import { replacingWorld } from "./dialogs";
+import { element, fill, iconButton, setText, setValue, whenChanged } from "./dom";
+import type { Page } from "./page";
+
+const speeds = [1, 0.5, 0.25, 0.1, 0.02];
+
+const isStopped = ({ info }: Room): boolean => info.clock?.paused === true || info.clock?.manual === true;
+
+export function togglePause(room: Room): void {
+  room.act({ case: "setClock", value: isStopped(room) ? { paused: false, manual: false } : { paused: true } });
+}
+
+export function stepOnce(room: Room): void {
+  room.act({ case: "step", value: { ticks: 1n } });
+}
+
+/** A rewind takes the server a while, so while one is under way only the latest wish is kept. */
+function makeRewinder(room: Room): (tick: number) => Promise<void> {
+  let wanted: number | undefined;
+  let busy = false;
+  return async (tick) => {
+    wanted = tick;
+    if (busy) return;
+    busy = true;
+    while (wanted !== undefined) {
+      const target = BigInt(Math.max(wanted, Number(room.info.oldestTick)));
+      wanted = undefined;
+      await room.attempt({ case: "rewind", value: { tick: target } });
+    }
+    busy = false;
+  };
+}
+
+/** The host's controls of time. */
+export function makeClockBar({ room }: Page): HTMLElement {
+  const bar = element("div", { className: "clock", role: "toolbar", ariaLabel: "Clock" });
+  const pause = iconButton("pause", "Pause", () => togglePause(room), "Space");
+  const play = iconButton("play", "Play", () => togglePause(room), "Space");
+  const step = iconButton("step", "Step", () => stepOnce(room), ".");
+  const reset = iconButton("reset", "Reset", () =>
+    replacingWorld(room, "Reset", () => room.act({ case: "reset", value: {} })),
+  );
+  const time = element("span", { className: "time" });
+  const speed = element("select", {
+    ariaLabel: "Speed",
+    onchange: () => room.act({ case: "setClock", value: { speed: Number(speed.value) } }),
+  });
+
+  const rewind = makeRewinder(room);
+  const slider = element("input", { type: "range", ariaLabel: "Rewind", title: "Rewind" });
+  let heldUntil = 0; // The slider is the user's until the world has caught up with it.
+  slider.oninput = () => {
+    heldUntil = Infinity;
+    void rewind(slider.valueAsNumber);
+  };
+  slider.onchange = () => (heldUntil = performance.now() + 500);
+
+  const render = whenChanged();
+  const renderSpeeds = whenChanged();
+  room.changed.listen(() => {
+    bar.hidden = !room.isHost;
+    render([room.isHost, isStopped(room)], () => {
+      if (!room.isHost) return fill(bar);
+      if (!bar.firstChild) fill(bar, pause, step, reset, slider, time, speed);
+      const hadFocus = document.activeElement === bar.firstChild;
+      const wanted = isStopped(room) ? play : pause;
+      if (bar.firstChild !== wanted) bar.firstChild?.replaceWith(wanted);
+      if (hadFocus) wanted.focus();
+    });
+    const current = room.info.clock?.speed ?? 1;
+    const offered = [...new Set([...speeds, current])].sort((a, b) => b - a);
+    renderSpeeds(offered, () =>
+      fill(speed, ...offered.map((value) => element("option", { value: String(value) }, `${value}×`))),
+    );
+    setValue(speed, String(current));
+  });
+  room.snapshot.listen((snapshot) => {
+    if (!room.isHost) return;
+    setText(time, `${snapshot.time.toFixed(isStopped(room) ? 2 : 1)} s`);
+    if (performance.now() < heldUntil) return;
+    slider.min = String(room.info.oldestTick);
+    slider.max = String(room.info.newestTick ?? snapshot.tick);
+    slider.value = String(snapshot.tick);
+  });
+  return bar;
+}

@@ -1,0 +1,42 @@
+const ring = (x: number, y: number, radius: number): string =>
+  `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+
+/** Outlines on a grid of 24. */
+const outlines = {
+  flick: `${ring(7, 17, 3.5)}M11.5 12.5 20 4M13.5 4H20v6.5`,
+  grab: "M8 13V6.5a1.5 1.5 0 0 1 3 0V11V4.5a1.5 1.5 0 0 1 3 0V11V6a1.5 1.5 0 0 1 3 0v6V9a1.5 1.5 0 0 1 3 0v6a6 6 0 0 1-6 6h-1.5a6 6 0 0 1-5-2.7L4 13.5a1.5 1.5 0 0 1 2.4-1.8L8 13.5",
+  select: "M6 3.5v15l4.2-3.6 2.6 5.6 2.6-1.2-2.6-5.5 5.7-.6z",
+  ball: ring(12, 12, 8),
+  peg: `${ring(12, 12, 5.5)}${ring(12, 12, 0.8)}`,
+  wall: "M3 15 21 8M7 14l-2 5M12 12l-2 5M17 10l-2 5",
+  string: `${ring(5.5, 5, 1.5)}M6.5 6.3 14 14.5${ring(16.5, 17, 3.5)}`,
+  rope: `${ring(4, 7, 1.6)}${ring(7.5, 13.5, 1.6)}${ring(13.5, 16, 1.6)}${ring(19.5, 12, 1.6)}M4.8 8.5l1.9 3.5M9 14.2l3 1.2M15 15l3.1-2`,
+  cut: `${ring(6, 6.5, 2.7)}${ring(6, 17.5, 2.7)}M8.2 8.2 20 19M8.2 15.8 20 5`,
+  erase: "M8.5 20 3.5 15 14 4.5l6.5 6.5-9 9zM8.5 10l6.5 6.5M8.5 20H20",
+  undo: "M9 14 4 9l5-5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  inspect: `M4 7h8M17 7h3M4 17h3M12 17h8${ring(14.5, 7, 2.5)}${ring(9.5, 17, 2.5)}`,
+  layers: `M2.5 12C5 7.5 8.2 5.5 12 5.5s7 2 9.5 6.5C19 16.5 15.8 18.5 12 18.5S5 16.5 2.5 12z${ring(12, 12, 2.8)}`,
+  plots: "M4 4v16h16M7 14c2-9 4-9 6-3s4 4 7-3",
+  people: `${ring(9, 8, 3.5)}M2.5 20a6.5 6.5 0 0 1 13 0M16 4.8a3.5 3.5 0 0 1 0 6.4M18.5 14.6a6.5 6.5 0 0 1 3 5.4`,
+  rooms: "M3 20.5h18M6 20.5V4h12v16.5M14.5 12v1",
+  scenes: "M4 4h6.5v6.5H4zM13.5 4H20v6.5h-6.5zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5z",
+  play: "M7 4.5v15L19.5 12z",
+  pause: "M8.5 5v14M15.5 5v14",
+  step: "M5.5 5.5v13L15 12zM19 5.5v13",
+  reset: "M4.5 4v5h5M4.7 9A8 8 0 1 1 4.3 14",
+  close: "M6 6l12 12M18 6 6 18",
+  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+};
+
+export type IconName = keyof typeof outlines;
+
+export function icon(name: IconName): SVGElement {
+  const namespace = "http://www.w3.org/2000/svg";
+  const picture = document.createElementNS(namespace, "svg");
+  picture.setAttribute("viewBox", "0 0 24 24");
+  picture.setAttribute("aria-hidden", "true");
+  picture.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", outlines[name]);
+  return picture;
+}

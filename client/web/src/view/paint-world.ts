@@ -1,0 +1,137 @@
+import type { Body, Cord, Structure, Zone } from "../net/structure";
+import { positionAt, type World } from "../net/world";
+import { clamp, roundBelow } from "../vec";
+import { colorOf, css } from "./palette";
+import type { Pen } from "./pen";
+import { curveOf } from "./strings";
+
+// In CSS pixels.
+const maxGridSpacing = 110;
+const pointRadius = 3.5;
+const minRadius = 1.2;
+const minDetailedRadius = 5;
+
+const maxDetailedBodies = 600;
+const discsPerPath = 32; // Browsers fill one long path slowly, and many short ones too.
+
+export function drawnRadius(body: Body, pixelsPerMetre: number): number {
+  return body.radius === 0
+    ? clamp(pixelsPerMetre / 20, 2, pointRadius)
+    : Math.max(body.radius * pixelsPerMetre, minRadius);
+}
+
+export function metres(value: number): string {
+  const [factor, unit] =
+    value >= 1000 ? [1e-3, "km"] : value >= 1 ? [1, "m"] : value >= 0.01 ? [100, "cm"] : [1000, "mm"];
+  return `${Number((value * factor).toPrecision(3))} ${unit}`;
+}
+
+export function paintGrid(pen: Pen): void {
+  const { context, camera, palette } = pen;
+  const square = roundBelow(maxGridSpacing / camera.pixelsPerMetre);
+  const spacing = square * camera.pixelsPerMetre;
+  const sharp = (at: number): number => Math.round(at * devicePixelRatio) / devicePixelRatio;
+  context.fillStyle = palette.grid;
+  for (let x = camera.origin.x % spacing; x < camera.size.x; x += spacing)
+    context.fillRect(sharp(x), 0, 1, camera.size.y);
+  for (let y = camera.origin.y % spacing; y < camera.size.y; y += spacing)
+    context.fillRect(0, sharp(y), camera.size.x, 1);
+  context.fillStyle = palette.axis;
+  context.fillRect(sharp(camera.origin.x), 0, 1, camera.size.y);
+  context.fillRect(0, sharp(camera.origin.y), camera.size.x, 1);
+
+  const y = camera.size.y - 12;
+  pen
+    .path([
+      { x: 12, y: y - 4 },
+      { x: 12, y },
+      { x: 12 + spacing, y },
+      { x: 12 + spacing, y: y - 4 },
+    ])
+    .stroke(palette.quiet, 1.5);
+  context.fillStyle = palette.quiet;
+  context.fillText(metres(square), 20 + spacing, y - 2);
+}
+
+export function traceZone(pen: Pen, { shape }: Zone): Pen {
+  const { camera } = pen;
+  if ("center" in shape) return pen.circle(camera.toScreen(shape.center), shape.radius * camera.pixelsPerMetre);
+  const [a, b] = [camera.toScreen(shape.min), camera.toScreen(shape.max)];
+  return pen.path([a, { x: b.x, y: a.y }, b, { x: a.x, y: b.y }, a]);
+}
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  items.forEach((item, index) => {
+    const key = keyOf(item);
+    (groups.get(key) ?? groups.set(key, []).get(key))?.push(index);
+  });
+  return groups;
+}
+
+const bodiesByColor = new WeakMap<Structure, Map<string, number[]>>();
+
+function paintBodies(pen: Pen, world: World): void {
+  const { context, palette } = pen;
+  const { origin, size, pixelsPerMetre } = pen.camera;
+  const { structure, motions } = world;
+  const groups = bodiesByColor.get(structure) ?? groupBy(structure.bodies, (body) => css(colorOf(body)));
+  bodiesByColor.set(structure, groups);
+
+  const detailed: number[] = [];
+  for (const [color, indices] of groups) {
+    context.fillStyle = color;
+    context.beginPath();
+    let inPath = 0;
+    for (const index of indices) {
+      const x = origin.x + motions[4 * index] * pixelsPerMetre;
+      const y = origin.y - motions[4 * index + 1] * pixelsPerMetre;
+      const radius = drawnRadius(structure.bodies[index], pixelsPerMetre);
+      if (x + radius < 0 || y + radius < 0 || x - radius > size.x || y - radius > size.y) continue;
+      if (radius >= minDetailedRadius) detailed.push(index);
+      context.moveTo(x + radius, y);
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      if (++inPath % discsPerPath > 0) continue;
+      context.fill();
+      context.beginPath();
+    }
+    context.fill();
+  }
+  if (detailed.length > maxDetailedBodies) return;
+  for (const index of detailed) {
+    const body = structure.bodies[index];
+    const center = pen.camera.toScreen(positionAt(world, index));
+    const radius = drawnRadius(body, pixelsPerMetre);
+    // What is fixed is pinned through the middle. The rim keeps the others apart, and off a ground of their colour.
+    if (body.fixed) pen.circle(center, clamp(radius / 4, 1.5, 3)).fill(palette.ground);
+    else pen.circle(center, radius - 0.6).stroke(palette.rim, 1.2);
+  }
+}
+
+export interface Look {
+  /** Of all lines; less for a small picture. */
+  weight?: number;
+  stringColor?: (cord: Cord) => string;
+}
+
+export function paintWorld(pen: Pen, world: World, { weight = 1, stringColor }: Look = {}): void {
+  const { context, camera, palette } = pen;
+  const { zones, walls, strings } = world.structure;
+  const own = (part: { color?: number }, fallback: string): string =>
+    part.color === undefined ? fallback : css(part.color);
+  for (const zone of zones) {
+    pen.faded(0.15, () => traceZone(pen, zone).fill(own(zone, palette.zone)));
+    pen.faded(0.55, () => pen.stroke(own(zone, palette.zone), 1.2 * weight));
+  }
+  for (const [color, indices] of groupBy(walls, (wall) => own(wall, palette.wall))) {
+    context.beginPath();
+    for (const index of indices) pen.trace([camera.toScreen(walls[index].a), camera.toScreen(walls[index].b)]);
+    pen.stroke(color, 3 * weight);
+  }
+  for (const [color, indices] of groupBy(strings, stringColor ?? ((cord) => own(cord, palette.string)))) {
+    context.beginPath();
+    for (const index of indices) pen.trace(curveOf(strings[index], world).map((point) => camera.toScreen(point)));
+    pen.stroke(color, (stringColor ? 3 : 1.5) * weight);
+  }
+  paintBodies(pen, world);
+}

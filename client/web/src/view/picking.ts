@@ -1,0 +1,56 @@
+import type { PartId } from "../net/structure";
+import { positionAt, type World } from "../net/world";
+import { distance, distanceToSegment, type Vec } from "../vec";
+import { curveOf } from "./strings";
+
+// `point` and `reach` are in metres.
+
+export function pickBody(world: World, point: Vec, reach: number, freeOnly = false): number | undefined {
+  let nearest: number | undefined;
+  world.structure.bodies.forEach((body, index) => {
+    const gap = distance(positionAt(world, index), point) - body.radius;
+    if (gap > reach || (freeOnly && body.fixed)) return;
+    reach = gap;
+    nearest = body.id;
+  });
+  return nearest;
+}
+
+function pickLine<Part extends { id: number }>(
+  parts: readonly Part[],
+  lineOf: (part: Part) => Vec[],
+  point: Vec,
+  reach: number,
+): number | undefined {
+  let nearest: number | undefined;
+  for (const part of parts) {
+    const line = lineOf(part);
+    for (let i = 1; i < line.length; i++) {
+      const gap = distanceToSegment(point, line[i - 1], line[i]);
+      if (gap > reach) continue;
+      reach = gap;
+      nearest = part.id;
+    }
+  }
+  return nearest;
+}
+
+export function pickString(world: World, point: Vec, reach: number): PartId | undefined {
+  const id = pickLine(world.structure.strings, (cord) => curveOf(cord, world), point, reach);
+  return id === undefined ? undefined : { kind: "string", id };
+}
+
+export function pickPart(world: World, point: Vec, reach: number): PartId | undefined {
+  const body = pickBody(world, point, reach);
+  if (body !== undefined) return { kind: "body", id: body };
+  const cord = pickString(world, point, reach);
+  if (cord) return cord;
+  const wall = pickLine(world.structure.walls, ({ a, b }) => [a, b], point, reach);
+  if (wall !== undefined) return { kind: "wall", id: wall };
+  const zone = world.structure.zones.find(({ shape }) =>
+    "center" in shape
+      ? distance(point, shape.center) <= shape.radius
+      : point.x >= shape.min.x && point.x <= shape.max.x && point.y >= shape.min.y && point.y <= shape.max.y,
+  );
+  return zone && { kind: "zone", id: zone.id };
+}

@@ -1,0 +1,13 @@
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  // Their functions are also run inside the page.
+  { files: ["tests/web/*.mjs"], languageOptions: { globals: globals.browser } },
+  ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["client/web/src/**/*.ts"] })),
+  { files: ["client/web/src/**/*.ts"], languageOptions: { parserOptions: { projectService: true } } },
+];

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { run } from "./harness.mjs";
+import { arrive, host, space, visit } from "./stage.mjs";
+
+/** A reverse proxy that takes "/lab" off each path, and whose WebSockets the test can cut. */
+async function startProxy(context, port) {
+  const sockets = new Set();
+  const inner = ({ url }) => url.replace(/^\/lab/, "");
+  const proxy = createServer((outer, response) => {
+    if (!outer.url.startsWith("/lab/")) return response.writeHead(404).end();
+    request({ host: "127.0.0.1", port, path: inner(outer) }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    ).end();
+  });
+  proxy.on("upgrade", (outer, socket) => {
+    const onward = connect(port, "127.0.0.1");
+    const headers = Object.entries(outer.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    onward.write(`GET ${inner(outer)} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    for (const end of [socket, onward]) sockets.add(end.on("error", () => end.destroy()));
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const cut = () => sockets.forEach((socket) => socket.destroy());
+  context.after(() => {
+    cut();
+    proxy.close().closeAllConnections();
+  });
+  return { url: `http://127.0.0.1:${proxy.address().port}/lab/`, cut };
+}
+
+test("a lost connection is shown, and mends itself when the server is back", async (t) => {
+  const server = await host(t, space);
+  const ada = await visit(t, server.url);
+  await ada.drag([0, 0], [1, 0]);
+  await server.kill();
+  await ada.reads("Reconnecting");
+  await server.start();
+  await ada.page.getByText("Reconnecting").waitFor({ state: "detached" });
+  await ada.sees("ball", ([x]) => x === 0);
+  await ada.drag([0, 0], [0, 2]);
+  await ada.sees("ball", ([, y]) => y > 1.9);
+});
+
+test("behind a proxy with a prefix, a command that the connection breaks on applies once", async (t) => {
+  const server = await host(t, space, ["--clock", "manual"]);
+  const proxy = await startProxy(t, server.ports.web_port);
+  const ada = await visit(t, proxy.url);
+  await ada.page.exposeFunction("cut", proxy.cut);
+  await ada.page.evaluate(() => {
+    const push = { case: "push", value: { body: { by: { case: "name", value: "ball" } }, impulse: { x: 2 } } };
+    return Promise.all([window.cut(), window.tautline.room.ask(push)]);
+  });
+  assert.deepEqual((await server.tautline("state")).bodies[0].velocity, [1, 0]);
+});
+
+test("under TLS and with a password, the page asks until it is right", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "tautline-tls-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [certificate, key] = [join(folder, "cert.pem"), join(folder, "key.pem")];
+  await run("openssl", [
+    "req",
+    "-x509",
+    "-newkey",
+    "ec",
+    "-pkeyopt",
+    "ec_paramgen_curve:P-256",
+    "-nodes",
+    "-subj",
+    "/CN=localhost",
+    "-out",
+    certificate,
+    "-keyout",
+    key,
+  ]);
+  const server = await host(t, space, ["--tls-cert", certificate, "--tls-key", key], { TAUTLINE_PASSWORD: "sesame" });
+  assert.equal((await fetch(`${server.url}healthz`)).status, 200);
+  assert.match(await (await fetch(server.url)).text(), /https:/);
+
+  const ada = await arrive(t, server.url.replace("http", "https"), { ignoreHTTPSErrors: true });
+  await ada.enter("Password", "guess");
+  await ada.reads("That password is wrong");
+  await ada.enter("Password", "sesame");
+  await ada.sees("ball");
+});
+
+test("an old host link says so, and lets its owner in as a player", async (t) => {
+  const server = await host(t, space);
+  const ada = await arrive(t, `${server.url}#host=stale`);
+  await ada.press("Join as a player");
+  await ada.sees("ball");
+  assert.equal(await ada.button("Reset").count(), 0);
+});

@@ -1,0 +1,100 @@
+// Prints a stream of compact snapshots of SCENE as a bad link would deliver it, with what the C++ SDK draws from it.
+// Each line of JSON is a message and when it arrived, or a frame and when it was drawn.
+
+#include <algorithm>
+#include <deque>
+#include <iostream>
+#include <random>
+
+#include "client/sdk/src/replica.hpp"
+#include "common/state_line.hpp"
+#include "server/net/outflow.hpp"
+#include "server/room/room.hpp"
+#include "server/scene/load.hpp"
+
+namespace tautline {
+namespace {
+
+constexpr int frames = 600;
+constexpr int frame_rate = 60;
+
+/// What happens before that frame, so that every kind of change is in the stream.
+v1::Command mischief(int frame, const Snapshot& world) {
+    v1::Command command;
+    const std::uint64_t last = number(world.bodies.back().id);
+    if (frame == 60)
+        command.mutable_add()->set_piece(R"({"bodies": [{"position": [0, 1], "radius": 0.01, "force": [3, 0]}]})");
+    if (frame == 100) command.mutable_place()->mutable_body()->set_id(last);
+    if (frame == 130) command.mutable_remove()->set_body_id(2);
+    if (frame == 200) command.mutable_set_clock()->set_paused(true);
+    if (frame == 230) command.mutable_set_clock()->set_paused(false);
+    if (frame == 260) command.mutable_set_gravity()->set_x(2);
+    if (frame == 500) command.mutable_reset();
+    return command;
+}
+
+std::string json(double value) {
+    std::string text;
+    append_json_number(text, value);
+    return text;
+}
+
+void deliver(const std::string& bytes, double arrival, Replica& replica) {
+    std::cout << R"({"at": )" << json(arrival) << R"(, "message": [)";
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        std::cout << (i > 0 ? "," : "") << +static_cast<unsigned char>(bytes[i]);
+    std::cout << "]}\n";
+    v1::ServerMessage message;
+    if (!parse(bytes, message)) throw std::runtime_error("a message could not be decoded");
+    const Time now = Time() + from_seconds(arrival);
+    message.has_structure() ? replica.add(message.structure(), now) : replica.add(message.snapshot(), now);
+}
+
+void draw(const Replica& replica, double at) {
+    const Snapshot world = replica.timeline().sample(replica.render_time(Time() + from_seconds(at)));
+    StateLine line;
+    line.begin(world.tick, world.time);
+    for (const BodyState& body : world.bodies) line.add_body(body.id, "", body.position, body.velocity);
+    line.add_member("at", json(at));
+    std::cout << line.finish();
+}
+
+void record(const std::string& scene) {
+    room::Room room(scene::load(scene));
+    net::Feed feed(room.snapshot(), 20);
+    net::Outflow outflow(feed);
+    outflow.choose_format(v1::SNAPSHOT_FORMAT_COMPACT);
+    Replica replica(20);
+    std::mt19937 engine(1);
+    std::uniform_real_distribution<double> share;
+    std::deque<std::pair<double, std::string>> on_the_way;
+    double arrival = 0;
+
+    for (int frame = 0; frame < frames; ++frame) {
+        const double now = static_cast<double>(frame) / frame_rate;
+        std::ignore = room.apply(mischief(frame, feed.latest()));
+        if (room.charter().clock_runs()) room.step();
+        const bool stalled = frame >= 330 && frame < 390;
+        if (frame % 3 == 0 && !stalled && share(engine) > 0.1) {
+            feed.publish(room.snapshot());
+            outflow.queue_latest(false);
+            arrival = std::max(arrival, now + 0.02 + 0.06 * share(engine));
+            while (!outflow.idle()) on_the_way.emplace_back(arrival, outflow.take_message());
+        }
+        for (; !on_the_way.empty() && on_the_way.front().first <= now; on_the_way.pop_front()) {
+            deliver(on_the_way.front().second, on_the_way.front().first, replica);
+        }
+        if (replica.current()) draw(replica, now);
+    }
+}
+
+}  // namespace
+}  // namespace tautline
+
+int main(int argc, char** argv) try {
+    tautline::record(argc > 1 ? argv[1] : "playground");
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

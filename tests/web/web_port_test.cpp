@@ -1,0 +1,142 @@
+#include <gmock/gmock.h>
+
+#include <tautline/testing/test_server.hpp>
+
+#include "common/protocol_error.hpp"
+#include "server/net/web/site.hpp"
+#include "server/net/web/web_socket.hpp"
+#include "tests/e2e/raw_client.hpp"
+
+namespace tautline::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+/// With the key of the example in RFC 6455.
+std::string upgrade(const std::string& more_headers) {
+    return "GET /ws HTTP/1.1\r\nUpgrade: WebSocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+           "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n" +
+           more_headers + "\r\n";
+}
+
+/// From a client, masked with zeros.
+std::string frame(unsigned first_byte, const std::string& payload) {
+    return std::string{static_cast<char>(first_byte), static_cast<char>(0x80U | payload.size()), 0, 0, 0, 0} + payload;
+}
+
+class WebPort : public ::testing::Test {
+protected:
+    std::string answer_to(const std::string& request) const {
+        const RawClient client(server.web_port());
+        client.send_bytes(request);
+        return client.read_all();
+    }
+
+    std::string get(const std::string& path) const { return answer_to("GET " + path + " HTTP/1.1\r\n\r\n"); }
+
+    TestServer server{"pendulum", {.web = WebOptions{.prefix = "/lab", .files = {{"", {"text/html", "the page"}}}}}};
+};
+
+TEST_F(WebPort, ServesThePageWithAStrictPolicyAndUnderItsPrefix) {
+    for (const char* path : {"/", "/?from=qr", "/lab/"}) {
+        EXPECT_THAT(get(path), AllOf(StartsWith("HTTP/1.1 200"), HasSubstr("default-src 'none'"),
+                                     Not(HasSubstr("unsafe")), EndsWith("\r\n\r\nthe page")));
+    }
+    EXPECT_THAT(get("/lab"), HasSubstr("Location: /lab/\r\n"));
+    EXPECT_THAT(get("/../CMakeLists.txt"), StartsWith("HTTP/1.1 404"));
+    EXPECT_THAT(answer_to("HEAD / HTTP/1.1\r\n\r\n"), AllOf(HasSubstr("Content-Length: 8\r\n"), EndsWith("\r\n\r\n")));
+}
+
+TEST_F(WebPort, RefusesWhatIsNotAPlainSmallRequest) {
+    EXPECT_THAT(answer_to("POST / HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n"), StartsWith("HTTP/1.1 405"));
+    EXPECT_THAT(answer_to(std::string("\0\0\0\2\n\0", 6)), StartsWith("HTTP/1.1 400"));
+    EXPECT_THAT(answer_to("GET / HTTP/1.1\r\nCookie: " + std::string(net::max_header_bytes, 'a')),
+                StartsWith("HTTP/1.1 431"));
+    EXPECT_THAT(get("/ws"), StartsWith("HTTP/1.1 426"));
+}
+
+TEST_F(WebPort, HangsUpOnARequestThatNeverEnds) { EXPECT_EQ(answer_to("GET / HTTP/1.1\r\n"), ""); }
+
+TEST_F(WebPort, TellsItsHealthAndCountsClientsTicksBytesAndRefusals) {
+    EXPECT_THAT(get("/healthz"), AllOf(StartsWith("HTTP/1.1 200"), EndsWith("ok\n")));
+    EXPECT_THAT(get("/metrics"),
+                AllOf(HasSubstr("\ntautline_clients 0\n"), HasSubstr("\ntautline_tick_seconds_count 0\n")));
+    Client player = server.join(Role::player);
+    player.wait_for_tick(3);
+    EXPECT_THROW(player.reset(), Refused);
+    EXPECT_THAT(
+        get("/metrics"),
+        AllOf(HasSubstr("\ntautline_clients 1\n"), HasSubstr("tautline_refusals_total{reason=\"forbidden\"} 1\n"),
+              HasSubstr("\ntautline_tick_overruns_total "), Not(HasSubstr("tautline_tick_seconds_count 0\n")),
+              Not(HasSubstr("\ntautline_sent_bytes_total 0\n"))));
+}
+
+TEST_F(WebPort, GivesAWebSocketTheSameSessionAsAnyOther) {
+    const RawClient client(server.web_port());
+    client.send_bytes(upgrade(""));
+    EXPECT_THAT(client.read_some(), AllOf(StartsWith("HTTP/1.1 101"), HasSubstr("s3pPLMBiTxaQ9kYGzzhZRbK+xOo=")));
+    v1::ClientMessage message;
+    message.mutable_hello()->set_protocol_version(99);
+    client.send_bytes(frame(0x82, message.SerializeAsString()));
+    EXPECT_THAT(client.read_all(), AllOf(HasSubstr("the client version 99"), EndsWith("\x88\x02\x03\xE8")));
+}
+
+int status_for(const std::string& headers, bool loopback_only, const std::vector<std::string>& origins = {}) {
+    net::Lobby lobby;
+    net::RequestReader reader;
+    for (const char byte : upgrade(headers)) reader.feed({&byte, 1});
+    return net::Site({.origins = origins}, loopback_only, lobby).answer(*reader.request()).status;
+}
+
+TEST(WebOrigin, MustBeTheServersOwnOrListed) {
+    EXPECT_EQ(status_for("Host: 10.0.0.5:8080\r\nOrigin: http://10.0.0.5:8080\r\n", false), 101);
+    EXPECT_EQ(status_for("Host: 10.0.0.5:8080\r\nOrigin: http://10.0.0.5:9000\r\n", false), 403);
+    EXPECT_EQ(status_for("Host: 10.0.0.5:8080\r\nOrigin: null\r\n", false), 403);
+    EXPECT_EQ(status_for("Host: inner\r\nX-Forwarded-Host: example.org\r\nOrigin: https://example.org\r\n", false),
+              101);
+    EXPECT_EQ(status_for("Host: localhost\r\nOrigin: https://example.org\r\n", true, {"https://Example.org/"}), 101);
+    EXPECT_THROW(status_for("", true, {"example.org"}), std::invalid_argument);
+}
+
+TEST(WebOrigin, OnLoopbackIsNotAStrangersNameForThisMachine) {
+    for (const std::string host : {"localhost:8080", "127.0.0.1:8080", "[::1]:8080"}) {
+        EXPECT_EQ(status_for("Host: " + host + "\r\nOrigin: http://" += host + "\r\n", true), 101);
+    }
+    for (const std::string host : {"example.org:8080", "127.0.0.1.example.org", "localhost.example.org"}) {
+        EXPECT_EQ(status_for("Host: " + host + "\r\nOrigin: http://" += host + "\r\n", true), 403);
+    }
+}
+
+TEST(WebSocket, JoinsFragmentsAndAnswersPingsBetweenThem) {
+    net::WebSocket socket("");
+    socket.set_limit(10);
+    for (const char byte : frame(0x02, "abc") + frame(0x89, "hi") + frame(0x80, "def")) socket.feed({&byte, 1});
+    EXPECT_EQ(socket.next(), "abcdef");
+    EXPECT_EQ(socket.next(), std::nullopt);
+    std::string stream;
+    socket.append(stream, "xyz");
+    EXPECT_EQ(stream, "\x8A\x02hi\x82\x03xyz");
+}
+
+TEST(WebSocket, RefusesWhatIsTooLongTextUnmaskedOrAFloodOfPings) {
+    const auto take = [](const std::string& bytes) {
+        net::WebSocket socket("");
+        socket.set_limit(10);
+        socket.feed(bytes);
+        std::ignore = socket.next();
+    };
+    EXPECT_THROW(take(frame(0x02, "123456") + frame(0x80, "123456")), ProtocolError);
+    EXPECT_THROW(take(std::string("\x82\xFF\0\0\1\0\0\0\0\0\0\0\0\0x", 15)), ProtocolError);
+    EXPECT_THROW(take(frame(0x81, "text")), net::WebSocketError);
+    EXPECT_THROW(take("\x82\x01x"), net::WebSocketError);
+    std::string pings;
+    for (int i = 0; i < 100; ++i) pings += frame(0x89, "");
+    EXPECT_THROW(take(pings), net::WebSocketError);
+}
+
+}  // namespace
+}  // namespace tautline::testing
