@@ -8,4 +8,8 @@ target_link_libraries(bench-scaling PRIVATE tautline_stress_scenes CLI11::CLI11 
 add_executable(bench-kernels EXCLUDE_FROM_ALL kernels.cpp scene_ticks.cpp)
 target_link_libraries(bench-kernels PRIVATE tautline_stress_scenes tautline_scene benchmark::benchmark)
 target_compile_options(bench-kernels PRIVATE -fno-math-errno) # As the physics is, whose inline kernels it times.
-set_target_properties(bench-scaling bench-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_executable(bench-lock-step EXCLUDE_FROM_ALL lock_step.cpp)
+target_link_libraries(bench-lock-step PRIVATE tautline::testing)
+target_compile_options(bench-lock-step PRIVATE -O1)
+set_target_properties(bench-scaling bench-kernels bench-lock-step
+    PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
