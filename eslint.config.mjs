@@ -7,7 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   // Their functions are also run inside the page.
-  { files: ["tests/web/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/web/*.mjs", "tests/bench/page.mjs"], languageOptions: { globals: globals.browser } },
   ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["client/web/src/**/*.ts"] })),
   { files: ["client/web/src/**/*.ts"], languageOptions: { parserOptions: { projectService: true } } },
 ];

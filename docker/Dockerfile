@@ -12,10 +12,16 @@ RUN cmake --preset headless && cmake --build --preset headless --target tautline
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libprotobuf32 libspdlog1.10 libfmt9 libhwy1 libssl3 \
+        libsqlite3-0 libzstd1 libwslay1 libhttp-parser2.9 libprometheus-cpp-core1.0 \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline \
+    && install -d -o tautline -g tautline /data
 COPY --from=build /source/build/bin/tautline-server /usr/local/bin/
 USER 10001:10001
-EXPOSE 7777/tcp 7777/udp
+VOLUME /data
+EXPOSE 7777/tcp 7777/udp 8080/tcp
+# Bash can open a socket, so the image needs no HTTP client. The server answers this one path plainly even under TLS.
+HEALTHCHECK --interval=15s --timeout=5s CMD ["bash", "-c", \
+    "exec 3<>/dev/tcp/127.0.0.1/8080 && printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' >&3 && head -n 1 <&3 | grep -q ' 200 '"]
 # Loopback would be the container's own, which no published port reaches. The port mapping decides who may join.
-ENTRYPOINT ["tautline-server", "serve", "--host", "0.0.0.0"]
+ENTRYPOINT ["tautline-server", "serve", "--host", "0.0.0.0", "--data", "/data"]

@@ -7,13 +7,20 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     image: tautline
-    command: ["${TAUTLINE_SCENE:-playground}"]
-    environment: [TAUTLINE_PASSWORD]  # Passed on if it is set.
+    # The server cannot know the machine's address from inside, so TAUTLINE_URL gives it for the banner's links.
+    command: ["${TAUTLINE_SCENE:-playground}", --web-origin, "${TAUTLINE_URL:-http://localhost:8080}"]
+    environment: [TAUTLINE_PASSWORD, TAUTLINE_HOST_TOKEN]  # Passed on if they are set.
     # Only this machine can join, unless TAUTLINE_PUBLISH is 0.0.0.0. State falls back to TCP without the UDP port.
     ports:
       - "${TAUTLINE_PUBLISH:-127.0.0.1}:7777:7777/tcp"
       - "${TAUTLINE_PUBLISH:-127.0.0.1}:7777:7777/udp"
+      - "${TAUTLINE_PUBLISH:-127.0.0.1}:8080:8080/tcp"
+    volumes: ["rooms:/data"]
+    tmpfs: [/tmp]
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     restart: unless-stopped
+
+volumes:
+  rooms:
