@@ -18,7 +18,8 @@ constexpr std::chrono::seconds progress_interval{1};
 
 }  // namespace
 
-Runner::Runner(const std::string& name, room::Room room, const Services& services, std::vector<room::Answer> first_answers)
+Runner::Runner(const std::string& name, room::Room room, const Services& services,
+               std::vector<room::Answer> first_answers)
     : services_(services),
       room_(std::move(room)),
       snapshot_rate_(std::min(services.options.snapshot_rate, room_.tick_rate())),
@@ -65,7 +66,7 @@ void Runner::run() {
         const Inbox::Contents contents = inbox_->take(
             std::min({pacer_ ? pacer_->next_tick() : Time::max(), next_heartbeat(), lock_step_.deadline()}));
         do_chores(contents);
-        for (const room::Request& request : contents.requests) take(request);
+        take_all(contents.requests);
         if (contents.closed) break;
 
         const Time now = Clock::now();
@@ -87,19 +88,31 @@ void Runner::do_chores(const Inbox::Chores& chores) {
     for (const std::function<void()>& task : chores.tasks) task();
 }
 
-void Runner::take(const room::Request& request) {
+void Runner::take_all(std::span<const room::Request> requests) {
+    const auto is_pause = [](const room::Request& request) { return request.command.set_clock().paused(); };
+    const auto last_pause = std::ranges::find_if(requests.rbegin(), requests.rend(), is_pause);
+    SessionId wants_pause = last_pause != requests.rend() ? last_pause->player : SessionId{};
+    for (const room::Request& request : requests) {
+        take(request, wants_pause);
+        if (wants_pause != SessionId{} && &request == &*last_pause) wants_pause = SessionId{};
+    }
+}
+
+void Runner::take(const room::Request& request, SessionId wants_pause) {
     const auto refuse = [&](v1::Refusal::Reason reason, const std::string& message) {
         answers_.push_back({request.player, room::refuse(request.command, reason, message)});
     };
     if (services_.log.should_log(spdlog::level::debug)) {
         const auto* action = v1::Command::descriptor()->FindFieldByNumber(request.command.action_case());
         services_.log.debug("room {}, tick {}: {} from {}", room::quoted_name(venue_->name()), room_.tick(),
-                            action != nullptr ? action->name() : "an unknown command", room::quoted_name(request.actor.name));
+                            action != nullptr ? action->name() : "an unknown command",
+                            room::quoted_name(request.actor.name));
     }
     try {
         if (room::changes_room(request.command)) services_.require_storage();
         const std::uint64_t tick = room_.tick();
-        add_answers(lock_step_.take(request, room_, Clock::now(), [&] { return between_ticks(request.player); }));
+        add_answers(
+            lock_step_.take(request, room_, Clock::now(), [&] { return between_ticks(request.player, wants_pause); }));
         feed_is_stale_ = feed_is_stale_ || room_.tick() != tick || room_.has_new_structure(*published_) ||
                          (!pacer_ && room::changes_room(request.command));
     } catch (const room::Refusal& refusal) {
@@ -114,13 +127,14 @@ void Runner::add_answers(std::vector<room::Answer> answers) {
     std::ranges::move(answers, std::back_inserter(answers_));
 }
 
-bool Runner::between_ticks(SessionId stepper) {
+bool Runner::between_ticks(SessionId stepper, SessionId wants_pause) {
     const Inbox::Chores chores = inbox_->take_chores();
     do_chores(chores);
     const Time now = Clock::now();
     const bool on_beat = now >= last_beat_ + from_seconds(1 / snapshot_rate_);
     if (on_beat || room_.waiting_events() > room::max_kept_events / 2) send(on_beat, now);
-    return !chores.closed && (chores.wants_pause == SessionId{} || chores.wants_pause == stepper);
+    const auto is_another = [=](SessionId pauser) { return pauser != SessionId{} && pauser != stepper; };
+    return !chores.closed && !is_another(chores.wants_pause) && !is_another(wants_pause);
 }
 
 void Runner::set_pace(Time now) {
@@ -155,7 +169,7 @@ bool Runner::tick(Time now) {
         room_.record_progress();
         next_progress_ = now + progress_interval;
     }
-    return beat.snapshot && pace_ >= snapshot_rate_;
+    return beat.snapshot && next_heartbeat() == Time::max();
 }
 
 Time Runner::next_heartbeat() const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -19,7 +20,8 @@ namespace tautline::app {
 class Runner {
 public:
     /// Opens the room to clients. `first_answers` leave once it is stored.
-    Runner(const std::string& name, room::Room room, const Services& services, std::vector<room::Answer> first_answers = {});
+    Runner(const std::string& name, room::Room room, const Services& services,
+           std::vector<room::Answer> first_answers = {});
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
 
@@ -44,11 +46,14 @@ private:
     [[nodiscard]] std::shared_ptr<net::Venue> make_venue(const std::string& name);
     void run();
     void do_chores(const Inbox::Chores& chores);
-    void take(const room::Request& request);
+    void take_all(std::span<const room::Request> requests);
+
+    /// `wants_pause` sent a pause that has left the inbox but comes after this request; it is 0 if nobody did.
+    void take(const room::Request& request, SessionId wants_pause);
     void add_answers(std::vector<room::Answer> answers);
 
     /// Keeps the clients and the manager served during a long step. False if that should end.
-    bool between_ticks(SessionId stepper);
+    bool between_ticks(SessionId stepper, SessionId wants_pause);
 
     /// Starts, stops or changes the pacer to suit the room's clock and who is there.
     void set_pace(Time now);

@@ -43,11 +43,24 @@ struct Server::Inside {
         }
         stored_rooms = rooms.size();
         room::Room& main =
-            rooms.try_emplace(main_room, std::move(scene), default_settings(options), room_options(options)).first->second;
+            rooms.try_emplace(main_room, std::move(scene), default_settings(options), room_options(options))
+                .first->second;
         apply_flags(options, main);
         title = main.sandbox().live().scene().title;
         manager.emplace(std::move(rooms), Services{options, *options.log, listener, writer ? &*writer : nullptr});
         listener.start(manager->hook());
+    }
+
+    Inside(const Inside&) = delete;
+    Inside& operator=(const Inside&) = delete;
+
+    ~Inside() {
+        manager.reset();
+        if (!writer) return;
+        writer->stop();
+        if (const std::string trouble = writer->trouble(); !trouble.empty()) {
+            options.log->error("{}. The latest changes could not be stored, and are lost", trouble);
+        }
     }
 
     void hear_from_disk(const std::string& trouble) {

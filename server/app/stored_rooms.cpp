@@ -7,13 +7,40 @@
 #include "server/room/saved_world.hpp"
 
 namespace tautline::app {
+namespace {
+
+bool is_checkpoint(const v1::Record& record, v1::Checkpoint::Cause cause) {
+    return record.has_checkpoint() && record.checkpoint().cause() == cause;
+}
+
+/// Whether the log begins early enough for the rewinds in it, and for any that may follow.
+bool covers_rewind_span(const std::vector<v1::Record>& records) {
+    const v1::Record& first = *std::ranges::find_if(records, &v1::Record::has_checkpoint);
+    const v1::Record& last = *std::ranges::find_if(records.rbegin(), records.rend(), room::is_in_log);
+    const auto goes_further_back = [&first](const v1::Record& record) {
+        return is_checkpoint(record, v1::Checkpoint::REWIND) && record.tick() < first.tick();
+    };
+    const double span = room::rewind_span * first.checkpoint().world().settings().tick_rate();
+    return static_cast<double>(first.tick()) + span <= static_cast<double>(last.tick()) &&
+           std::ranges::none_of(records, goes_further_back);
+}
+
+/// Restarts, floods of commands and futures that were given up all add checkpoints, so the usual number may be too few.
+std::vector<v1::Record> recent_records(const store::Folder& folder, const std::string& name) {
+    const auto is_routine = [](const v1::Record& record) { return is_checkpoint(record, v1::Checkpoint::ROUTINE); };
+    for (int checkpoints = static_cast<int>(room::rewind_span / room::checkpoint_interval) + 2;; checkpoints *= 2) {
+        std::vector<v1::Record> records = folder.load(name, checkpoints);
+        if (std::ranges::count_if(records, is_routine) < checkpoints || covers_rewind_span(records)) return records;
+    }
+}
+
+}  // namespace
 
 std::map<std::string, room::Room> load_rooms(const store::Folder& folder, const room::RoomOptions& options,
                                              spdlog::logger& log) {
-    constexpr int checkpoints_to_rewind = static_cast<int>(room::rewind_span / room::checkpoint_interval) + 2;
     std::map<std::string, room::Room> rooms;
     for (const std::string& name : folder.rooms()) {
-        const std::vector<v1::Record> records = folder.load(name, checkpoints_to_rewind);
+        const std::vector<v1::Record> records = recent_records(folder, name);
         try {
             rooms.try_emplace(name, std::span(records), options);
         } catch (const room::BadRecord& error) {

@@ -1,5 +1,7 @@
 #include "server/room/actions.hpp"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "common/wire.hpp"
@@ -24,10 +26,13 @@ void write_range(const scene::IdRange<Id>& range, v1::IdRange* out) {
     out->set_count(static_cast<std::uint32_t>(range.count));
 }
 
-void push(const v1::Push& command, scene::LiveScene& scene, const Permit& permit) {
+/// The impulse (N s) that one command has given each body so far, so that a batch cannot multiply the host's cap.
+using Pushed = std::map<BodyId, double>;
+
+void push(const v1::Push& command, scene::LiveScene& scene, const Permit& permit, Pushed& pushed) {
     const BodyId id = find_free_body(command.body(), scene, permit);
     const Vec2 impulse = finite(command.impulse(), "an impulse");
-    if (permit.max_impulse > 0 && length(impulse) > permit.max_impulse) {
+    if (permit.max_impulse > 0 && (pushed[id] += length(impulse)) > permit.max_impulse) {
         throw Refusal(v1::Refusal::OVER_LIMIT,
                       fmt::format("the host has capped impulses in this room at {:g} N s", permit.max_impulse));
     }
@@ -52,6 +57,23 @@ void place(const v1::Place& command, scene::LiveScene& scene, const Permit& perm
                       "that is outside the scene's bounds, where " + mention(id, scene) + " would be lost");
     }
     scene.place(id, motion);
+}
+
+/// A body takes its strings with it, which must be no way to cut those of another player's.
+void remove(const v1::PartRef& named, scene::LiveScene& scene, const Permit& permit) {
+    const scene::Part part = find_part(named, scene, permit);
+    const auto goes = [&part](BodyId body) {
+        if (const auto* rope = std::get_if<scene::Rope>(&part)) return number(body) - number(rope->first) < rope->count;
+        return std::holds_alternative<BodyId>(part) && std::get<BodyId>(part) == body;
+    };
+    if (permit.owners != nullptr && !permit.owners->empty()) {
+        for (const StringId id : scene.world().string_ids()) {
+            const physics::String string = scene.world().string(id);
+            if (goes(string.a)) check_touch(string.b, scene, permit);
+            if (goes(string.b)) check_touch(string.a, scene, permit);
+        }
+    }
+    scene.remove(part);
 }
 
 void cut(const v1::PartRef& named, scene::LiveScene& scene, const Permit& permit) {
@@ -80,17 +102,18 @@ v1::Added add(const v1::Add& command, scene::LiveScene& scene, const Permit& per
     return reply;
 }
 
-void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) try {
+void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit& permit, Pushed& pushed,
+               v1::Reply& reply) try {
     switch (command.action_case()) {
         case v1::Command::kPush:
-            return push(command.push(), scene, permit);
+            return push(command.push(), scene, permit, pushed);
         case v1::Command::kPlace:
             return place(command.place(), scene, permit);
         case v1::Command::kAdd:
             *reply.mutable_added() = add(command.add(), scene, permit);
             return;
         case v1::Command::kRemove:
-            return scene.remove(find_part(command.remove(), scene, permit));
+            return remove(command.remove(), scene, permit);
         case v1::Command::kCut:
             return cut(command.cut(), scene, permit);
         case v1::Command::kSet:
@@ -112,10 +135,11 @@ void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit
 }
 
 void edit_each(const v1::Batch& batch, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) {
+    Pushed pushed;
     for (int index = 0; index < batch.edits_size(); ++index) {
         v1::Reply part;
         try {
-            edit_once(batch.edits(index), scene, permit, part);
+            edit_once(batch.edits(index), scene, permit, pushed, part);
         } catch (const Refusal& refusal) {
             throw Refusal(refusal.reason(), fmt::format("edit {} of the batch: {}", index + 1, refusal.what()));
         }
@@ -126,7 +150,7 @@ void edit_each(const v1::Batch& batch, scene::LiveScene& scene, const Permit& pe
 }  // namespace
 
 void edit(const v1::Command& command, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) {
-    if (!command.has_batch()) return edit_once(command, scene, permit, reply);
+    if (Pushed pushed; !command.has_batch()) return edit_once(command, scene, permit, pushed, reply);
     if (command.batch().edits_size() > max_edits_per_batch) {
         throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
     }

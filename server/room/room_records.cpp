@@ -138,7 +138,12 @@ void Room::record_progress() {
 
 void Room::record_settings() {
     info_changed_ = true;
-    record_progress();
+    // Even if this tick was recorded before: the store drops a lone record of progress while it cannot write.
+    if (!history_.rewound()) {
+        v1::Record record;
+        record.mutable_progress();
+        log(std::move(record));
+    }
     if (options_.keeps_records) *records_.emplace_back().mutable_settings() = charter_.save();
 }
 

@@ -1,8 +1,11 @@
 #include "server/scene/change.hpp"
 
+#include <tuple>
+
 #include "server/physics/geometry/box.hpp"
 #include "server/scene/draft.hpp"
 #include "server/scene/fault.hpp"
+#include "server/scene/json.hpp"
 #include "server/scene/wording.hpp"
 
 namespace tautline::scene {
@@ -31,8 +34,8 @@ struct Changer {
 
     void operator()(StringId id) const {
         const physics::String old = scene.world.string(id);
-        const StringDraft draft = read_changes(
-            fields, StringDraft{label_of(scene.strings, id), "", "", old.length, old.restitution, old.offset_a, old.offset_b});
+        const StringDraft draft = read_changes(fields, StringDraft{label_of(scene.strings, id), "", "", old.length,
+                                                                   old.restitution, old.offset_a, old.offset_b});
         const physics::String string{end(draft.a, "a", old.a), end(draft.b, "b", old.b), *draft.length,
                                      draft.restitution,        draft.offset_a,           draft.offset_b};
         commit(id, string, draft, scene.strings);
@@ -80,6 +83,12 @@ struct Changer {
 }  // namespace
 
 void change(const Part& part, std::string_view fields, Scene& scene, Directory& names, const CheckTie& check_tie) {
+    const std::size_t start = fields.find_first_not_of(" \t\r\n");
+    if (start != std::string_view::npos && fields[start] != '{') {
+        throw TextFault(start, R"(the fields are one object in braces, such as {"mass": 2})");
+    }
+    // Wording a ContentFault reads the text again, so one may be thrown only once the text is known to be JSON.
+    std::ignore = json::read(fields, [](const std::string& /*section*/, const json::Node& /*entry*/) {});
     std::visit(Changer{fields, scene, names, check_tie}, part);
 }
 

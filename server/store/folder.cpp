@@ -139,7 +139,8 @@ private:
         if (version_of(*database_, static_cast<int>(migrations().size())) == 0) {
             database_->exec("PRAGMA auto_vacuum = FULL");
         }
-        if (database_->execAndGet("PRAGMA quick_check(1)").getString() != "ok") {
+        // Unlike the quick check, this compares the indexes with the rows, and so guards what no checksum covers.
+        if (database_->execAndGet("PRAGMA integrity_check(1)").getString() != "ok") {
             throw StoreError(damage_text("SQLite's check fails"));
         }
         database_->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216");
@@ -160,6 +161,8 @@ private:
                 return "the disk is full; free some space";
             case SQLITE_IOERR:
                 return "the disk cannot be read or written; it may be full or failing";
+            case SQLITE_BUSY:
+                return "another program has it locked; close that one";
             case SQLITE_CANTOPEN:
             case SQLITE_READONLY:
                 return "it cannot be opened; check that this user may write to it and its folder";
@@ -249,8 +252,8 @@ std::vector<v1::Record> Folder::load(const std::string& room, int checkpoints) c
     return inside_->guarded([&] {
         const auto latest = [&](Kind kind, int skipped) {
             return inside_->number(
-                "SELECT position FROM records WHERE room = ? AND kind = ? ORDER BY position DESC LIMIT 1 OFFSET ?", room,
-                code(kind), skipped);
+                "SELECT position FROM records WHERE room = ? AND kind = ? ORDER BY position DESC LIMIT 1 OFFSET ?",
+                room, code(kind), skipped);
         };
         const std::int64_t first = std::max(latest(Kind::start, 0), latest(Kind::routine, checkpoints - 1));
         std::vector<v1::Record> records;

@@ -17,7 +17,8 @@ bool can_be_spared(const v1::Record& record) {
 Writer::Writer(Folder folder, Report report)
     : folder_(std::move(folder)), report_(std::move(report)), thread_([this] { run(); }) {}
 
-Writer::~Writer() {
+void Writer::stop() {
+    if (!thread_.joinable()) return;
     {
         const std::scoped_lock lock(mutex_);
         stopping_ = true;

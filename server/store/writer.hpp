@@ -29,8 +29,10 @@ public:
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
 
-    /// Has a last try at what is waiting.
-    ~Writer();
+    ~Writer() { stop(); }
+
+    /// Has a last try at what is waiting, and takes no more. `trouble` then tells whether any of it was lost.
+    void stop();
 
     /// Never waits for the disk. Any `done` is called once, after the first try.
     void submit(Change change, Report done = {});

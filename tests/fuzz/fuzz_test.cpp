@@ -23,6 +23,12 @@ TEST(FuzzSeeds, GetCommandsPastTheServersSession) { expect_to_get_far(run_server
 TEST(FuzzSeeds, GetSnapshotsPastTheClientsSession) { expect_to_get_far(run_client, make_seeds().client, true); }
 TEST(FuzzSeeds, GetScenesPastTheLoader) { expect_to_get_far(run_scene, make_seeds().scene, false); }
 
+TEST(FuzzFindings, TextThatIsNotJsonIsRefusedWhateverElseIsWrongWithIt) {
+    for (const char* text : {"", "{", "[1]", R"({"mass": "x", )", R"({"bodies": [{"mass": "x"}], )"}) {
+        EXPECT_EQ(run_scene(text).accepted, 0) << text;
+    }
+}
+
 TEST(FuzzFindings, ATickRateThatWouldOverflowACountOfTicksIsRefused) {
     v1::StructurePart part;
     part.set_version(1);

@@ -27,10 +27,17 @@ Reach run_scene(std::string_view text) {
 
     scene::LiveScene live(scene::load_text(small_scene, "small"));
     const physics::Checkpoint before = live.world().save();
-    if (loads([&] { return live.add(std::string(text)); })) {
+    if (loads([&] { return live.add(live.prepare(std::string(text))); })) {
         ++reach.accepted;
     } else {
         require(live.world().save() == before, "a refused piece must change nothing");
+    }
+
+    for (const char* name : {"bob", "cord", "tail", "floor", "goal"}) {
+        const scene::Part* part = live.names().find(name);
+        const physics::Checkpoint unchanged = live.world().save();
+        if (part == nullptr || loads([&] { live.set(scene::Part(*part), std::string(text), [](BodyId) {}); })) continue;
+        require(live.world().save() == unchanged, "refused fields must change nothing");
     }
     return reach;
 }
