@@ -175,7 +175,7 @@ TEST(Bots, ComeAndGoOnOneThread) {
 TEST(Bots, AreToldWhenTheServerIsFull) {
     const TestServer server(space_scene, {.admission = {.max_clients = 1}});
     const Client first = server.join();
-    EXPECT_THAT([&] { return server.join(); }, throws_code<Refused>(ErrorCode::server_full));
+    EXPECT_THAT([&] { return server.join(Role::player); }, throws_code<Refused>(ErrorCode::server_full));
 }
 
 TEST(Bots, GiveUpOnAConditionThatNeverHolds) {

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import unittest
+from itertools import takewhile
 
 SERVER = os.environ["TAUTLINE_SERVER_PROGRAM"]
 CLIENT = os.environ["TAUTLINE_CLIENT_PROGRAM"]
@@ -154,7 +155,7 @@ class Serving(ProgramTest):
 
     def test_has_a_banner_that_says_how_to_join(self):
         server = self.start(SERVER, "serve", self.scene.name, "--port", "0")
-        banner = "".join(server.stdout.readline() for _ in range(3))
+        banner = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
         self.assertRegex(banner, r'(?s)"Space".*Only this machine.*tautline view --server localhost:\d+')
 
     def test_goes_on_when_nobody_reads_its_log(self):

@@ -44,11 +44,12 @@ class Limits(GuardedTest):
     def test_on_clients(self):
         self.serve("--max-clients", "1")
         self.watch(count=1)
-        self.assert_fails(1, "--max-clients from 1", CLIENT, "state", *self.dial)
+        self.assert_fails(1, "--max-clients from 1", CLIENT, "state", "--role", "player", *self.dial)
+        self.assertEqual(len(self.lines("state", "--role", "host")), 1)
 
     def test_on_message_size(self):
         self.serve("--max-message-bytes", "1024")
-        self.assert_fails(1, "limit of 1024 bytes", CLIENT, "push", "x" * 1024, "1", "0", *self.dial)
+        self.assert_fails(1, "limit of 1024 bytes", CLIENT, "push", "x" * 1024, "1", "0", "--role=player", *self.dial)
         with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as stranger:
             stranger.sendall((1025).to_bytes(4, "big"))
             self.assertIn(b"--max-message-bytes", stranger.recv(200))

@@ -170,8 +170,8 @@ TEST_F(SessionOverTcp, RefusesAsBusyWhenTheRoomIsFull) {
 
 TEST_F(SessionOverTcp, BoundsTheStatesThatOneClientCanHaveWaiting) {
     join();
-    for (std::uint64_t number = 1; number <= net::max_pending_states + 1; ++number) send_get_state(number);
-    EXPECT_EQ(submitted.size(), net::max_pending_states);
+    for (std::uint64_t number = 1; number <= net::max_pending_bulk + 1; ++number) send_get_state(number);
+    EXPECT_EQ(submitted.size(), net::max_pending_bulk);
     EXPECT_EQ(drain().at(0).reply().refusal().reason(), v1::Refusal::BUSY);
 }
 

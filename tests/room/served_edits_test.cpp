@@ -37,7 +37,7 @@ TEST(Edits, OneClientSeesWhatAnotherAddsPlacesAndRemoves) {
 
 TEST(Edits, ThatAreRefusedSayWhyAndLeaveTheConnectionOpen) {
     const TestServer server(space_scene);
-    Client bot = server.join();
+    Client bot = server.join(Role::player);
     EXPECT_THAT([&] { bot.add(R"({"bodies": [{}]})"); }, is_refused_as(ErrorCode::invalid));
     EXPECT_THAT([&] { bot.add("{\"\xff\": 1}"); }, is_refused_as(ErrorCode::invalid));
     EXPECT_THAT([&] { bot.add(std::string(100'000, ' ')); }, is_refused_as(ErrorCode::over_limit));

@@ -1,0 +1,1 @@
+"""Tests of rooms, roles and operating a server, through the two programs."""

@@ -1,0 +1,1 @@
+"""Tests of the data folder, through the two programs."""
