@@ -223,7 +223,8 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
 }
 
 [[gnu::flatten]] std::vector<RoundedMotion> decode_compact(const v1::CompactBodies& run, std::size_t first,
-                                          const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline) {
+                                                           const RoundedSnapshot& snapshot,
+                                                           const RoundedSnapshot* baseline) {
     const Orders orders{run.position_order(), run.velocity_order()};
     if (std::ranges::max(orders) > max_order) throw ProtocolError("a snapshot's codes are of too high an order");
     const Predictor predictor(snapshot, baseline);
@@ -242,7 +243,8 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
             motion[2 + axis] += predictor.velocity(earlier, axis, fates[index] == Fate::flying);
             motion[axis] += predictor.position(earlier, axis, motion[2 + axis]);
         }
-        for (const std::int64_t value : motion) in_range &= static_cast<std::uint64_t>(value + max_motion) <= 2 * max_motion;
+        for (const std::int64_t value : motion)
+            in_range &= static_cast<std::uint64_t>(value + max_motion) <= 2 * max_motion;
     }
     if (!in_range) throw ProtocolError("a snapshot holds a number that is out of range");
     return motions;

@@ -22,7 +22,8 @@ const unsigned char* unsigned_bytes(std::string_view bytes) {
 bool transform(EVP_CIPHER_CTX* cipher, std::string_view datagram, std::string_view input, char* output) {
     constexpr int same_direction = -1;
     std::array<unsigned char, nonce_bytes> nonce{};
-    std::ranges::copy(datagram.substr(clear_bytes - datagram_counter_bytes, datagram_counter_bytes), nonce.end() - datagram_counter_bytes);
+    std::ranges::copy(datagram.substr(clear_bytes - datagram_counter_bytes, datagram_counter_bytes),
+                      nonce.end() - datagram_counter_bytes);
     int size = 0;
     return EVP_CipherInit_ex(cipher, nullptr, nullptr, nullptr, nonce.data(), same_direction) == 1 &&
            EVP_CipherUpdate(cipher, nullptr, &size, unsigned_bytes(datagram), clear_bytes) == 1 &&

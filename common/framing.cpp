@@ -58,9 +58,10 @@ void begin_datagram(std::string& out, SessionId session, std::uint64_t counter) 
 std::optional<Datagram> read_datagram(std::string_view bytes) {
     if (bytes.size() < datagram_header_bytes || bytes.size() > limits::max_datagram_bytes) return std::nullopt;
     if (bytes.front() != sealed_format) return std::nullopt;
-    return Datagram{.session = SessionId{read_big_endian(bytes.substr(1, session_id_bytes))},
-                    .message = bytes.substr(1 + session_id_bytes + datagram_counter_bytes, bytes.size() - datagram_header_bytes),
-                    .counter = read_big_endian(bytes.substr(1 + session_id_bytes, datagram_counter_bytes))};
+    return Datagram{
+        .session = SessionId{read_big_endian(bytes.substr(1, session_id_bytes))},
+        .message = bytes.substr(1 + session_id_bytes + datagram_counter_bytes, bytes.size() - datagram_header_bytes),
+        .counter = read_big_endian(bytes.substr(1 + session_id_bytes, datagram_counter_bytes))};
 }
 
 }  // namespace tautline

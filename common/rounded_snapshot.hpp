@@ -47,7 +47,8 @@ inline BodyState unround(BodyId id, const RoundedMotion& motion, double step) {
 inline std::int64_t nearest_whole(double value) {
     constexpr std::int64_t most = std::int64_t{1} << 48U;
     const double raised = value + 0.5;
-    if (!(std::abs(raised) < 0x1p48)) [[unlikely]] return std::isnan(raised) ? 0 : raised > 0 ? most : -most;
+    if (!(std::abs(raised) < 0x1p48)) [[unlikely]]
+        return std::isnan(raised) ? 0 : raised > 0 ? most : -most;
     const auto truncated = static_cast<std::int64_t>(raised);  // std::floor is a call on plain x86-64.
     return truncated - (static_cast<double>(truncated) > raised ? 1 : 0);
 }

@@ -39,7 +39,8 @@ std::string unguessable_token() {
     constexpr std::size_t token_bytes = 16;
     constexpr std::string_view digits = "0123456789abcdef";
     std::string token;
-    for (const unsigned char byte : unguessable_bytes(token_bytes)) token.append({digits[byte / 16], digits[byte % 16]});
+    for (const unsigned char byte : unguessable_bytes(token_bytes))
+        token.append({digits[byte / 16], digits[byte % 16]});
     return token;
 }
 

@@ -30,6 +30,7 @@ public:
     void add(const v1::SnapshotPart& part);
 
     [[nodiscard]] std::uint64_t sequence() const { return snapshot_.sequence; }
+    [[nodiscard]] std::size_t missing() const { return missing_; }  ///< Bodies.
     [[nodiscard]] bool whole() const { return missing_ == 0; }
 
     /// For each body, whether its part came.

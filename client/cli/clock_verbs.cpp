@@ -24,23 +24,41 @@ std::vector<Verb> clock_verbs() {
     return {
         {"pause", "Stop the clock", {}, [](const Arguments&, const Join& join) { print_receipt(join().pause()); }},
         {"resume", "Start it again", {}, [](const Arguments&, const Join& join) { print_receipt(join().resume()); }},
-        {"step", "Pause, move the world on, and print the exact state that it ends in",
+        {"step",
+         "Pause, move the world on, and print the exact state that it ends in",
          {{"N", "How many ticks (default: 1)", Kind::count, true}},
-         [](const Arguments& given, const Join& join) { SnapshotPrinter()(join().step(given.count("N").value_or(1), {}, {})); }},
-        {"speed", "Run the clock in slow motion", {{"SPEED", "From 0.01 to 1", Kind::number}},
-         [](const Arguments& given, const Join& join) { print_receipt(join().set_speed(given.number("SPEED").value())); }},
-        {"clock", "Choose whether the world moves by itself, or only by steps", {{"KIND", "realtime or manual"}}, run_clock},
-        {"rewind", "Pause at a tick of the recent past",
+         [](const Arguments& given, const Join& join) {
+             SnapshotPrinter()(join().step(given.count("N").value_or(1), {}, {}));
+         }},
+        {"speed",
+         "Run the clock in slow motion",
+         {{"SPEED", "From 0.01 to 1", Kind::number}},
+         [](const Arguments& given, const Join& join) {
+             print_receipt(join().set_speed(given.number("SPEED").value()));
+         }},
+        {"clock",
+         "Choose whether the world moves by itself, or only by steps",
+         {{"KIND", "realtime or manual"}},
+         run_clock},
+        {"rewind",
+         "Pause at a tick of the recent past",
          {{"TICK", "Within the last five minutes of world time", Kind::count},
           {"--keep-commands", "Keep those that applied at that very tick", Kind::flag}},
          [](const Arguments& given, const Join& join) {
              print_receipt(join().rewind(given.count("TICK").value(), given.has("--keep-commands")));
          }},
-        {"reset", "Go back to the scene as it was loaded", {}, [](const Arguments&, const Join& join) { print_receipt(join().reset()); }},
+        {"reset",
+         "Go back to the scene as it was loaded",
+         {},
+         [](const Arguments&, const Join& join) { print_receipt(join().reset()); }},
         {"load", "Replace the room's scene", {{"SCENE", "A scene file, or the name of a built-in scene"}}, run_load},
-        {"save", "Keep the world as it is now, under a name", {state},
+        {"save",
+         "Keep the world as it is now, under a name",
+         {state},
          [](const Arguments& given, const Join& join) { print_receipt(join().save(given.text("NAME"))); }},
-        {"restore", "Go back to a state that was saved", {state},
+        {"restore",
+         "Go back to a state that was saved",
+         {state},
          [](const Arguments& given, const Join& join) { print_receipt(join().restore(given.text("NAME"))); }},
     };
 }

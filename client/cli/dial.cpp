@@ -37,7 +37,8 @@ Client Dial::join() const {
         const Address address = parse_address(server);
         own.host_token = find_host_token(address.host, address.port);
     }
-    if (own.host_token.empty() && role == "host") throw Refused(ErrorCode::wrong_token, "a host needs TAUTLINE_HOST_TOKEN");
+    if (own.host_token.empty() && role == "host")
+        throw Refused(ErrorCode::wrong_token, "a host needs TAUTLINE_HOST_TOKEN");
     return Client(server, own);
 }
 

@@ -16,7 +16,7 @@ struct Dial {
     std::string server = "localhost:7777";
     ClientOptions options;
 
-    std::string role;           ///< Empty for the highest that it can have.
+    std::string role;          ///< Empty for the highest that it can have.
     bool finds_token = false;  ///< Without a role, it looks for the token that a server on this machine has left.
 
     [[nodiscard]] Client join() const;

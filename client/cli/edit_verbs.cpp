@@ -41,9 +41,14 @@ std::vector<Edit> edits() {
                       return target.push(body_named(given.text("BODY"), client), given.vector("X", "Y"));
                   }),
         make_edit("place", "Put a body somewhere else, at rest or with a velocity",
-                  {body, x("m"), y("m"), {"VX", "m/s to the right", Kind::number, true}, {"VY", "m/s upward", Kind::number, true}},
+                  {body,
+                   x("m"),
+                   y("m"),
+                   {"VX", "m/s to the right", Kind::number, true},
+                   {"VY", "m/s upward", Kind::number, true}},
                   [](const Arguments& given, auto& target, const Client& client) {
-                      return target.place(body_named(given.text("BODY"), client), given.vector("X", "Y"), given.vector("VX", "VY"));
+                      return target.place(body_named(given.text("BODY"), client), given.vector("X", "Y"),
+                                          given.vector("VX", "VY"));
                   }),
         make_edit("force", "Give a body a lasting force, in place of any that it has", {body, x("N"), y("N")},
                   [](const Arguments& given, auto& target, const Client& client) {
@@ -52,7 +57,8 @@ std::vector<Edit> edits() {
         make_edit("add", "Add a piece of a scene, and print the ids of its parts",
                   {{"JSON", R"(Such as '{"bodies": [{"position": [0, 2]}]}')"}},
                   [](const Arguments& given, auto& target, const Client&) { return target.add(given.text("JSON")); }),
-        make_edit("set", "Change some fields of a body, string, wall or zone", {part, {"JSON", R"(Such as '{"mass": 2}')"}},
+        make_edit("set", "Change some fields of a body, string, wall or zone",
+                  {part, {"JSON", R"(Such as '{"mass": 2}')"}},
                   [](const Arguments& given, auto& target, const Client& client) {
                       return target.set(part_named(given.text("NAME"), client), given.text("JSON"));
                   }),
@@ -65,7 +71,9 @@ std::vector<Edit> edits() {
                       return target.cut(part_named(given.text("NAME"), client));
                   }),
         make_edit("gravity", "Change gravity", {x("m/s^2"), y("m/s^2")},
-                  [](const Arguments& given, auto& target, const Client&) { return target.set_gravity(given.vector("X", "Y")); }),
+                  [](const Arguments& given, auto& target, const Client&) {
+                      return target.set_gravity(given.vector("X", "Y"));
+                  }),
     };
 }
 
@@ -91,7 +99,8 @@ void run_batch(const Arguments& arguments, const Join& join) {
     std::vector<std::pair<const Edit*, Arguments>> wanted;
     for (auto first = words.begin(); first != words.end();) {
         const auto edit = std::ranges::find(known, *first, [](const Edit& one) { return one.verb.name; });
-        if (edit == known.end()) throw std::invalid_argument('"' + printable(*first) + "\" is no edit; see `tautline batch --help`");
+        if (edit == known.end())
+            throw std::invalid_argument('"' + printable(*first) + "\" is no edit; see `tautline batch --help`");
         const auto end = std::find(first, words.end(), "+");
         wanted.emplace_back(&*edit, read_words(edit->verb, {first + 1, end}));
         first = end == words.end() ? end : end + 1;
@@ -104,7 +113,8 @@ void run_batch(const Arguments& arguments, const Join& join) {
 
 void run_grab(const Arguments& given, const Join& join) {
     const double seconds = given.number("--seconds").value_or(1);
-    if (!(seconds >= 0 && seconds <= max_grab_seconds)) throw std::invalid_argument("--seconds must be from 0 to 86400");
+    if (!(seconds >= 0 && seconds <= max_grab_seconds))
+        throw std::invalid_argument("--seconds must be from 0 to 86400");
     Client client = join();
     client.grab(body_named(given.text("BODY"), client), given.vector("X", "Y"));
     std::this_thread::sleep_for(from_seconds(seconds));
@@ -115,18 +125,29 @@ void run_grab(const Arguments& given, const Join& join) {
 
 std::vector<Verb> edit_verbs() {
     std::vector<Verb> verbs{
-        {"state", "Print the world's exact state now, as a line of JSON", {},
+        {"state",
+         "Print the world's exact state now, as a line of JSON",
+         {},
          [](const Arguments&, const Join& join) { SnapshotPrinter()(join().state()); }},
-        {"export", "Print the world as a scene file", {}, [](const Arguments&, const Join& join) { print(join().export_scene()); }},
-        {"grab", "Drag a body towards a point for a while, and then let go",
-         {{"BODY", "A name, or an id"}, {"X", "m to the right", Kind::number}, {"Y", "m upward", Kind::number},
+        {"export",
+         "Print the world as a scene file",
+         {},
+         [](const Arguments&, const Join& join) { print(join().export_scene()); }},
+        {"grab",
+         "Drag a body towards a point for a while, and then let go",
+         {{"BODY", "A name, or an id"},
+          {"X", "m to the right", Kind::number},
+          {"Y", "m upward", Kind::number},
           {"--seconds", "How long to hold it (default: 1)", Kind::number}},
          run_grab},
     };
     for (Edit& edit : edits()) verbs.push_back(std::move(edit.verb));
-    verbs.push_back({"batch", "Make several edits, all of them or none",
-                     {{"EDITS", "Any of push, place, force, add, set, remove, cut and gravity, as in: cut cord + push bob 1 0", Kind::words}},
-                     run_batch});
+    verbs.push_back(
+        {"batch",
+         "Make several edits, all of them or none",
+         {{"EDITS", "Any of push, place, force, add, set, remove, cut and gravity, as in: cut cord + push bob 1 0",
+           Kind::words}},
+         run_batch});
     return verbs;
 }
 

@@ -80,14 +80,17 @@ CLI::Option* add_parameter(CLI::App& verb, const Parameter& parameter) {
     option->check([parameter](const std::string& text) { return parameter.complaint(text); });
     if (parameter.kind == Kind::words) option->expected(1, -1)->allow_extra_args();
     if (!parameter.is_flag()) return option->required(!parameter.optional);
-    return option->type_name(parameter.kind == Kind::text ? "NAME" : parameter.kind == Kind::yes_or_no ? "yes|no" : "N");
+    return option->type_name(parameter.kind == Kind::text        ? "NAME"
+                             : parameter.kind == Kind::yes_or_no ? "yes|no"
+                                                                 : "N");
 }
 
 void add_verbs(CLI::App& program, const std::string& group, const std::vector<Verb>& verbs) {
     for (const Verb& described : verbs) {
         CLI::App& verb = *program.add_subcommand(described.name, described.help)->group(group);
         std::map<std::string, const CLI::Option*> options;
-        for (const Parameter& parameter : described.parameters) options[parameter.name] = add_parameter(verb, parameter);
+        for (const Parameter& parameter : described.parameters)
+            options[parameter.name] = add_parameter(verb, parameter);
         const auto dial = add_dial_options(verb, Transport::tcp);
         dial->finds_token = true;
         verb.callback([options, dial, run = described.run] {

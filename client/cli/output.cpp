@@ -26,7 +26,8 @@ void print_receipt(const Receipt& receipt) { print("{\"tick\": " + std::to_strin
 
 void print_receipt(const Added& added) {
     print("{\"tick\": " + std::to_string(added.tick) + list_member("bodies", added.bodies) +
-          list_member("strings", added.strings) + list_member("walls", added.walls) + list_member("zones", added.zones) + "}\n");
+          list_member("strings", added.strings) + list_member("walls", added.walls) +
+          list_member("zones", added.zones) + "}\n");
 }
 
 bool SnapshotPrinter::operator()(const Snapshot& snapshot) {

@@ -132,7 +132,9 @@ std::string json_of(const Event& event) {
     if (event.kind == Event::Kind::impact || event.kind == Event::Kind::taut) object.add("impulse", event.impulse);
     if (event.kind == Event::Kind::impact) object.add("point", event.point).add("normal", event.normal);
     if (event.kind == Event::Kind::message) {
-        object.raw("from", json_of(event.sender)).add("private", event.recipient != PersonId{}).text("text", event.text);
+        object.raw("from", json_of(event.sender))
+            .add("private", event.recipient != PersonId{})
+            .text("text", event.text);
     }
     return object.finish();
 }

@@ -24,7 +24,8 @@ std::string lay_out(const std::vector<Row>& rows) {
     }
     std::string text;
     for (const Row& row : rows) {
-        for (std::size_t i = 0; i + 1 < row.size(); ++i) text += row[i] + std::string(widths[i] - width_of(row[i]) + 2, ' ');
+        for (std::size_t i = 0; i + 1 < row.size(); ++i)
+            text += row[i] + std::string(widths[i] - width_of(row[i]) + 2, ' ');
         text += row.back() + '\n';
     }
     return text;
@@ -38,7 +39,8 @@ std::string clock_of(const RoomStatus& room) {
 }
 
 Row listing_of(const RoomStatus& room) {
-    return {printable(room.name), clock_of(room), std::to_string(room.tick), std::to_string(room.bodies), std::to_string(room.clients)};
+    return {printable(room.name), clock_of(room), std::to_string(room.tick), std::to_string(room.bodies),
+            std::to_string(room.clients)};
 }
 
 std::string names_of(const std::vector<Person>& people) {
@@ -46,7 +48,8 @@ std::string names_of(const std::vector<Person>& people) {
     for (std::size_t i = 0; i < std::min(people.size(), max_named_people); ++i) {
         names += (i == 0 ? "" : ", ") + printable(people[i].name);
     }
-    return people.size() > max_named_people ? fmt::format("{} and {} more", names, people.size() - max_named_people) : names;
+    return people.size() > max_named_people ? fmt::format("{} and {} more", names, people.size() - max_named_people)
+                                            : names;
 }
 
 }  // namespace
@@ -58,7 +61,8 @@ std::string table_of(const std::vector<RoomStatus>& rooms) {
 }
 
 std::string table_of(const ServerStatus& status) {
-    std::vector<Row> rows{{"ROOM", "CLOCK", "TICK", "BODIES", "CLIENTS", "MEAN MS", "MAX MS", "DROPPED S", "OUT KB/S", "IN KB/S", "PEOPLE"}};
+    std::vector<Row> rows{{"ROOM", "CLOCK", "TICK", "BODIES", "CLIENTS", "MEAN MS", "MAX MS", "DROPPED S", "OUT KB/S",
+                           "IN KB/S", "PEOPLE"}};
     for (const RoomStatus& room : status.rooms) {
         Row& row = rows.emplace_back(listing_of(room));
         row.insert(row.end(), {fmt::format("{:.2f}", room.mean_tick_cost.count() * 1000),
@@ -67,9 +71,10 @@ std::string table_of(const ServerStatus& status) {
                                fmt::format("{:.1f}", room.traffic.send_rate / 1000),
                                fmt::format("{:.1f}", room.traffic.receive_rate / 1000), names_of(room.people)});
     }
-    const std::string storage = !status.storage_trouble.empty() ? "Rooms CANNOT be stored: " + printable(status.storage_trouble)
-                                : status.stored                 ? "Rooms are stored."
-                                                                : "Rooms are not stored.";
+    const std::string storage = !status.storage_trouble.empty()
+                                    ? "Rooms CANNOT be stored: " + printable(status.storage_trouble)
+                                : status.stored ? "Rooms are stored."
+                                                : "Rooms are not stored.";
     return fmt::format("Up for {:.0f} s. {}\n\n{}", status.uptime.count(), storage, lay_out(rows));
 }
 

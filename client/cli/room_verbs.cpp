@@ -8,11 +8,12 @@ namespace {
 using Kind = Parameter::Kind;
 
 std::vector<Parameter> with_rule_flags(std::vector<Parameter> parameters) {
-    parameters.insert(parameters.end(),
-                      {{"--players-build", "Whether players may edit the world", Kind::yes_or_no},
-                       {"--max-impulse", "The most N s in a player's push; 0 for no cap", Kind::number},
-                       {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
-                       {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no}});
+    parameters.insert(
+        parameters.end(),
+        {{"--players-build", "Whether players may edit the world", Kind::yes_or_no},
+         {"--max-impulse", "The most N s in a player's push; 0 for no cap", Kind::number},
+         {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
+         {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no}});
     return parameters;
 }
 
@@ -92,21 +93,31 @@ std::vector<Verb> room_verbs() {
     return {
         {"rooms", "List the rooms", {json}, run_rooms},
         {"create", "Open a new room",
-         with_rule_flags({room,
-                          {"SCENE", "A scene file, or the name of a built-in scene (default: playground)", Kind::text, true},
-                          {"--copy", "Copy this room as it is now"},
-                          {"--manual", "Put it on the manual clock", Kind::flag}}),
+         with_rule_flags(
+             {room,
+              {"SCENE", "A scene file, or the name of a built-in scene (default: playground)", Kind::text, true},
+              {"--copy", "Copy this room as it is now"},
+              {"--manual", "Put it on the manual clock", Kind::flag}}),
          run_create},
         {"close", "Close a room, and delete what is stored of it", {room}, run_close},
         {"rules", "Print the room's rules and clock, after any changes", with_rule_flags({}), run_rules},
-        {"freeze", "Stop the players from pushing and building", {},
+        {"freeze",
+         "Stop the players from pushing and building",
+         {},
          [](const Arguments&, const Join& join) { print_receipt(join().set_rules({.frozen = true})); }},
-        {"unfreeze", "Let them again", {},
+        {"unfreeze",
+         "Let them again",
+         {},
          [](const Arguments&, const Join& join) { print_receipt(join().set_rules({.frozen = false})); }},
         {"people", "Print who else is in the room, a line of JSON each", {}, run_people},
-        {"say", "Send a short message to the room", {{"TEXT", "What to say"}, {"--to", "Send it to this person alone"}}, run_say},
-        {"give", "Let only one player touch a body",
-         {{"BODY", "A name, or an id"}, {"PERSON", "A name, or an id; left out, it is everyone's again", Kind::text, true}},
+        {"say",
+         "Send a short message to the room",
+         {{"TEXT", "What to say"}, {"--to", "Send it to this person alone"}},
+         run_say},
+        {"give",
+         "Let only one player touch a body",
+         {{"BODY", "A name, or an id"},
+          {"PERSON", "A name, or an id; left out, it is everyone's again", Kind::text, true}},
          run_give},
         {"kick", "Remove someone from the room", {{"PERSON", "A name, or an id"}}, run_kick},
         {"status", "Show the rooms, their people, the cost of their ticks and their traffic", {json}, run_status},

@@ -28,7 +28,9 @@ std::string Parameter::complaint(const std::string& text) const {
     return wanted != nullptr ? std::string("must be ") + wanted + ", not \"" + text + '"' : "";
 }
 
-std::optional<double> Arguments::number(const std::string& name) const { return has(name) ? read_number(text(name)) : std::nullopt; }
+std::optional<double> Arguments::number(const std::string& name) const {
+    return has(name) ? read_number(text(name)) : std::nullopt;
+}
 
 std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
     return has(name) ? read_count(text(name)) : std::nullopt;
@@ -77,7 +79,9 @@ SceneSource scene_named(const std::string& text) {
     const bool looks_like_path = text.find_first_of("./") != std::string::npos;
     if (!looks_like_path && !std::filesystem::is_regular_file(text, error)) return {.built_in = text};
 
-    const auto failure = [&text](const std::string& cause) { return std::runtime_error(printable(text) + ": " + cause); };
+    const auto failure = [&text](const std::string& cause) {
+        return std::runtime_error(printable(text) + ": " + cause);
+    };
     if (std::filesystem::is_directory(text, error)) throw failure("it is a folder, not a scene file");
     std::ifstream file(text, std::ios::binary);
     if (!file) throw failure("cannot read it: " + std::generic_category().message(errno));

@@ -98,7 +98,7 @@ void watch(const Client& client, const WatchOptions& options) {
 Subscription subscription_for(const EventsOptions& options) {
     const auto named = [&options](const char* kind) { return std::ranges::count(options.kinds, kind) > 0; };
     const auto wanted = [&](const char* kind) { return options.kinds.empty() || named(kind); };
-    return {wanted("impacts"), options.min_impulse, wanted("strings"), wanted("zones"), wanted("removals"),
+    return {wanted("impacts"), options.min_impulse, wanted("strings"), wanted("zones"),  wanted("removals"),
             wanted("rest"),    wanted("messages"),  named("readings"), named("tensions")};
 }
 
@@ -110,7 +110,8 @@ void print_events(Client client, std::optional<double> seconds) {
         while (running(end)) {
             const std::optional<Event> event = client.next_event(readings_check_interval);
             if (event && !print(json_of(*event) + '\n')) return;
-            if (const std::optional<Readings> now = client.readings(); now && std::pair(now->epoch, now->tick) != printed) {
+            if (const std::optional<Readings> now = client.readings();
+                now && std::pair(now->epoch, now->tick) != printed) {
                 printed = {now->epoch, now->tick};
                 if (!print(json_of(*now) + '\n')) return;
             }

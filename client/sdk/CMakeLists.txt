@@ -15,6 +15,7 @@ add_library(tautline_client STATIC
     src/render_clock.cpp
     src/replica.cpp
     src/requests.cpp
+    src/shared_decoding.cpp
     src/simulated_link.cpp
     src/timeline.cpp
     src/udp_route.cpp)

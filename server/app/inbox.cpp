@@ -1,5 +1,6 @@
 #include "server/app/inbox.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tautline::app {
@@ -10,6 +11,7 @@ void Inbox::change(const Change& make) {
         const std::scoped_lock lock(mutex_);
         make();
     }
+    stirred_ = true;
     changed_.notify_one();
 }
 
@@ -21,7 +23,7 @@ bool Inbox::add(room::Request request) {
         fits = !contents_.closed && (!is_full || request.player == SessionId{});
         if (!fits) return;
         bytes_ += bytes;
-        if (request.command.set_clock().paused()) contents_.wants_pause = request.player;
+        if (request.is_pause() || request.is_departure()) interruptions_.push_back(contents_.requests.size());
         contents_.requests.push_back(std::move(request));
     });
     return fits;
@@ -45,6 +47,8 @@ Inbox::Contents Inbox::take(Time deadline) {
         return contents_.closed || contents_.attendance || !contents_.tasks.empty() || !contents_.requests.empty();
     });
     bytes_ = 0;
+    interruptions_.clear();
+    stirred_ = false;
     Contents taken = std::exchange(contents_, {});
     contents_.closed = taken.closed;
     return taken;
@@ -52,8 +56,13 @@ Inbox::Contents Inbox::take(Time deadline) {
 
 Inbox::Chores Inbox::take_chores() {
     const std::scoped_lock lock(mutex_);
-    return {std::exchange(contents_.attendance, {}), std::exchange(contents_.tasks, {}), contents_.closed,
-            contents_.wants_pause};
+    return {std::exchange(contents_.attendance, {}), std::exchange(contents_.tasks, {}), contents_.closed};
+}
+
+bool Inbox::interrupts(const room::Request& step) {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(interruptions_,
+                               [&](std::size_t place) { return contents_.requests[place].interrupts(step); });
 }
 
 }  // namespace tautline::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
@@ -24,7 +25,6 @@ public:
         std::optional<net::Attendance> attendance;
         std::vector<std::function<void()>> tasks;
         bool closed = false;
-        SessionId wants_pause{};  ///< The sender of the latest pause among the waiting commands, or 0.
     };
 
     struct Contents : Chores {
@@ -41,6 +41,12 @@ public:
     [[nodiscard]] Contents take(Time deadline);
     [[nodiscard]] Chores take_chores();
 
+    /// Whether a waiting command should cut that step short.
+    [[nodiscard]] bool interrupts(const room::Request& step);
+
+    /// Whether anything has come since the last `take`. It takes no lock.
+    [[nodiscard]] bool stirred() const { return stirred_; }
+
 private:
     template <class Change>
     void change(const Change& make);
@@ -49,6 +55,8 @@ private:
     std::condition_variable changed_;
     Contents contents_;
     std::size_t bytes_ = 0;
+    std::vector<std::size_t> interruptions_;  ///< The places of the requests that may cut a step short.
+    std::atomic<bool> stirred_ = false;
 };
 
 }  // namespace tautline::app

@@ -56,7 +56,8 @@ void Manager::run() {
                 services_.require_storage();
                 request.command.has_create_room() ? create(request) : close(request);
             } catch (const Refusal& refusal) {
-                services_.listener.deliver({request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
+                services_.listener.deliver(
+                    {request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
             }
         }
         closed = contents.closed;
@@ -66,13 +67,15 @@ void Manager::run() {
 void Manager::create(const room::Request& request) {
     const std::string& name = request.command.create_room().name();
     room::check_name("a room's name", name, limits::max_room_name_bytes);
-    if (runners_.contains(name)) throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
+    if (runners_.contains(name))
+        throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
     if (runners_.size() >= services_.options.max_rooms) {
-        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("the server has {} rooms; close one, or raise its --max-rooms",
-                                                           runners_.size()));
+        throw Refusal(v1::Refusal::OVER_LIMIT,
+                      fmt::format("the server has {} rooms; close one, or raise its --max-rooms", runners_.size()));
     }
     try {
-        runners_.try_emplace(name, name, make_room(request.command.create_room()), services_, std::vector{done(request)});
+        runners_.try_emplace(name, name, make_room(request.command.create_room()), services_,
+                             std::vector{done(request)});
     } catch (const std::system_error& error) {
         throw Refusal(v1::Refusal::BUSY, std::string("the system gives the server no thread for it: ") + error.what());
     }
@@ -91,7 +94,8 @@ room::Room Manager::make_room(const v1::CreateRoom& command) {
 
 void Manager::close(const room::Request& request) {
     const std::string& name = request.command.close_room().name();
-    if (name == main_room) throw Refusal(v1::Refusal::INVALID, "the main room cannot be closed; reset it, or load another scene");
+    if (name == main_room)
+        throw Refusal(v1::Refusal::INVALID, "the main room cannot be closed; reset it, or load another scene");
     const std::shared_ptr<net::Venue> venue = find(name).venue();
     runners_.erase(name);
     services_.log.info("room {} was closed", room::quoted_name(name));
@@ -106,7 +110,8 @@ void Manager::close(const room::Request& request) {
 
 Runner& Manager::find(const std::string& name) {
     const auto found = runners_.find(name);
-    if (found == runners_.end()) throw Refusal(v1::Refusal::UNKNOWN_ROOM, "no room is named " + room::quoted_name(name));
+    if (found == runners_.end())
+        throw Refusal(v1::Refusal::UNKNOWN_ROOM, "no room is named " + room::quoted_name(name));
     return found->second;
 }
 

@@ -7,6 +7,7 @@
 
 #include <spdlog/logger.h>
 
+#include "common/busy_wait.hpp"
 #include "server/room/news.hpp"
 #include "server/room/saved_world.hpp"
 
@@ -34,14 +35,14 @@ Runner::Runner(const std::string& name, room::Room room, const Services& service
 }
 
 std::shared_ptr<net::Venue> Runner::make_venue(const std::string& name) {
-    const auto let_go = [inbox = inbox_](PersonId person) {
+    const auto depart = [inbox = inbox_](PersonId person) {
         room::Request request;
         request.actor.person = person;
         request.command.mutable_let_go();
         inbox->add(std::move(request));
     };
     net::RoomHooks hooks{.submit = [inbox = inbox_](room::Request request) { return inbox->add(std::move(request)); },
-                         .let_go = let_go,
+                         .depart = depart,
                          .attend = [inbox = inbox_](const net::Attendance& attendance) { inbox->attend(attendance); },
                          .status = [gauge = gauge_] { return gauge->read(); }};
     return std::make_shared<net::Venue>(name, net::Feed(published_, snapshot_rate_), std::move(hooks),
@@ -66,7 +67,8 @@ void Runner::run() {
         const Inbox::Contents contents = inbox_->take(
             std::min({pacer_ ? pacer_->next_tick() : Time::max(), next_heartbeat(), lock_step_.deadline()}));
         do_chores(contents);
-        take_all(contents.requests);
+        const std::span requests(contents.requests);
+        for (std::size_t i = 0; i < requests.size(); ++i) take(requests[i], requests.subspan(i + 1));
         if (contents.closed) break;
 
         const Time now = Clock::now();
@@ -74,6 +76,7 @@ void Runner::run() {
         set_pace(now);
         const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && tick(now);
         send(snapshot_is_due || now >= next_heartbeat(), now);
+        if (!requests.empty() && requests.back().command.has_step()) busy_wait([this] { return inbox_->stirred(); });
     }
     add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
     if (services_.writer != nullptr) room_.record_checkpoint();
@@ -88,17 +91,7 @@ void Runner::do_chores(const Inbox::Chores& chores) {
     for (const std::function<void()>& task : chores.tasks) task();
 }
 
-void Runner::take_all(std::span<const room::Request> requests) {
-    const auto is_pause = [](const room::Request& request) { return request.command.set_clock().paused(); };
-    const auto last_pause = std::ranges::find_if(requests.rbegin(), requests.rend(), is_pause);
-    SessionId wants_pause = last_pause != requests.rend() ? last_pause->player : SessionId{};
-    for (const room::Request& request : requests) {
-        take(request, wants_pause);
-        if (wants_pause != SessionId{} && &request == &*last_pause) wants_pause = SessionId{};
-    }
-}
-
-void Runner::take(const room::Request& request, SessionId wants_pause) {
+void Runner::take(const room::Request& request, std::span<const room::Request> later) {
     const auto refuse = [&](v1::Refusal::Reason reason, const std::string& message) {
         answers_.push_back({request.player, room::refuse(request.command, reason, message)});
     };
@@ -111,8 +104,10 @@ void Runner::take(const room::Request& request, SessionId wants_pause) {
     try {
         if (room::changes_room(request.command)) services_.require_storage();
         const std::uint64_t tick = room_.tick();
+        const auto interrupts = [&request](const room::Request& other) { return other.interrupts(request); };
+        const bool is_cut_short = request.command.step().ticks() > 1 && std::ranges::any_of(later, interrupts);
         add_answers(
-            lock_step_.take(request, room_, Clock::now(), [&] { return between_ticks(request.player, wants_pause); }));
+            lock_step_.take(request, room_, Clock::now(), [&] { return !is_cut_short && between_ticks(request); }));
         feed_is_stale_ = feed_is_stale_ || room_.tick() != tick || room_.has_new_structure(*published_) ||
                          (!pacer_ && room::changes_room(request.command));
     } catch (const room::Refusal& refusal) {
@@ -127,14 +122,13 @@ void Runner::add_answers(std::vector<room::Answer> answers) {
     std::ranges::move(answers, std::back_inserter(answers_));
 }
 
-bool Runner::between_ticks(SessionId stepper, SessionId wants_pause) {
+bool Runner::between_ticks(const room::Request& step) {
     const Inbox::Chores chores = inbox_->take_chores();
     do_chores(chores);
     const Time now = Clock::now();
     const bool on_beat = now >= last_beat_ + from_seconds(1 / snapshot_rate_);
     if (on_beat || room_.waiting_events() > room::max_kept_events / 2) send(on_beat, now);
-    const auto is_another = [=](SessionId pauser) { return pauser != SessionId{} && pauser != stepper; };
-    return !chores.closed && !is_another(chores.wants_pause) && !is_another(wants_pause);
+    return !chores.closed && !inbox_->interrupts(step);
 }
 
 void Runner::set_pace(Time now) {

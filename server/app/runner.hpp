@@ -46,14 +46,13 @@ private:
     [[nodiscard]] std::shared_ptr<net::Venue> make_venue(const std::string& name);
     void run();
     void do_chores(const Inbox::Chores& chores);
-    void take_all(std::span<const room::Request> requests);
 
-    /// `wants_pause` sent a pause that has left the inbox but comes after this request; it is 0 if nobody did.
-    void take(const room::Request& request, SessionId wants_pause);
+    /// `later` are the requests that left the inbox with it, and follow it.
+    void take(const room::Request& request, std::span<const room::Request> later);
     void add_answers(std::vector<room::Answer> answers);
 
     /// Keeps the clients and the manager served during a long step. False if that should end.
-    bool between_ticks(SessionId stepper, SessionId wants_pause);
+    bool between_ticks(const room::Request& step);
 
     /// Starts, stops or changes the pacer to suit the room's clock and who is there.
     void set_pace(Time now);

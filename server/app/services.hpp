@@ -21,7 +21,8 @@ struct Services {
     void require_storage() const {
         const std::string trouble = writer != nullptr ? writer->trouble() : "";
         if (trouble.empty()) return;
-        throw room::Refusal(v1::Refusal::CANNOT_STORE, "the server takes no changes while it cannot store them: " + trouble);
+        throw room::Refusal(v1::Refusal::CANNOT_STORE,
+                            "the server takes no changes while it cannot store them: " + trouble);
     }
 };
 

@@ -41,7 +41,9 @@ std::string dial_name(const std::string& host) {
 }
 
 std::string page_address(const ServerOptions& options, const app::Server& server) {
-    const auto trimmed = [](const std::string& text) { return text.ends_with('/') ? text.substr(0, text.size() - 1) : text; };
+    const auto trimmed = [](const std::string& text) {
+        return text.ends_with('/') ? text.substr(0, text.size() - 1) : text;
+    };
     const WebOptions& web = *options.web;
     if (!web.origins.empty()) return printable(trimmed(web.origins.front()) + trimmed(web.prefix)) + '/';
     return fmt::format("{}://{}:{}/", options.tls_certificate.empty() ? "http" : "https", dial_name(options.host),
@@ -82,14 +84,16 @@ std::string what_is_stored(const ServerOptions& options, const app::Server& serv
 }  // namespace
 
 std::string address_for_others(const ServerOptions& options, const app::Server& server) {
-    return options.web && (!server.loopback_only() || !options.web->origins.empty()) ? page_address(options, server) : "";
+    return options.web && (!server.loopback_only() || !options.web->origins.empty()) ? page_address(options, server)
+                                                                                     : "";
 }
 
 std::string banner(const ServerOptions& options, const app::Server& server, const std::string& scene, bool made_token) {
     const std::string address = fmt::format("{}:{}", dial_name(options.host), server.port());
-    std::string text = fmt::format("Hosting \"{}\" at {} (TCP and UDP), {:g} snapshots a second.\n{}\n{}\n",
-                                   printable(server.title().empty() ? scene : server.title()), address,
-                                   server.snapshot_rate(), who_can_join(options, server), what_is_stored(options, server));
+    std::string text =
+        fmt::format("Hosting \"{}\" at {} (TCP and UDP), {:g} snapshots a second.\n{}\n{}\n",
+                    printable(server.title().empty() ? scene : server.title()), address, server.snapshot_rate(),
+                    who_can_join(options, server), what_is_stored(options, server));
     const std::string token = made_token ? options.admission.host_token : "$TAUTLINE_HOST_TOKEN";
     if (options.web) {
         const std::string page = page_address(options, server);

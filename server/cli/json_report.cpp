@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "common/state_line.hpp"
-#include "server/scene/event_facts.hpp"
 #include "server/cli/report.hpp"
+#include "server/scene/event_facts.hpp"
 
 namespace tautline::cli {
 namespace {

@@ -25,7 +25,9 @@ public:
         line.append(text.data(), text.data() + text.size());
     }
 
-    [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override { return std::make_unique<MessageAsJson>(); }
+    [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override {
+        return std::make_unique<MessageAsJson>();
+    }
 };
 
 }  // namespace

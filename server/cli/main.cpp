@@ -23,7 +23,7 @@ namespace tautline::cli {
 namespace {
 
 constexpr std::uint64_t max_ticks = 1'000'000'000'000;
-constexpr std::uint64_t most_rooms = 16'384;          // Each has a thread.
+constexpr std::uint64_t most_rooms = 16'384;           // Each has a thread.
 constexpr std::uint64_t most_retention = 1024 * 1024;  // MiB
 
 /// CLI11's own conversion wraps -1 round to a huge count and reads 010 as octal.
@@ -81,29 +81,36 @@ void add_room_options(CLI::App& verb, ServerOptions& options) {
     const auto set_clock = [&options](const std::string& name) {
         options.clock = name == "manual" ? ClockKind::manual : ClockKind::realtime;
     };
-    verb.add_option_function<std::string>("--clock", set_clock, "On manual, the world moves only when a client steps it")
+    verb.add_option_function<std::string>("--clock", set_clock,
+                                          "On manual, the world moves only when a client steps it")
         ->type_name("KIND")
         ->check(CLI::IsMember({"realtime", "manual"}));
     verb.add_flag("--keep-running", options.keep_running, "Step the main room even when nobody is in it");
     verb.add_option("--max-rooms", options.max_rooms, "Rooms at a time (default: 1024)")
         ->type_name("N")
         ->transform(whole_number(1, most_rooms));
-    verb.add_option_function<std::string>("--data", [&options](const std::string& path) { options.data = path; },
-                                          "Keep the rooms in this folder; stored rooms take precedence over SCENE")
+    verb.add_option_function<std::string>(
+            "--data", [&options](const std::string& path) { options.data = path; },
+            "Keep the rooms in this folder; stored rooms take precedence over SCENE")
         ->type_name("DIR")
         ->check(named);
-    verb.add_option_function<std::uint64_t>("--retention", [&options](std::uint64_t size) { options.retention = size << 20U; },
-                                            "How much of each room's past is kept there (default: 32)")
+    verb.add_option_function<std::uint64_t>(
+            "--retention", [&options](std::uint64_t size) { options.retention = size << 20U; },
+            "How much of each room's past is kept there (default: 32)")
         ->type_name("MIB")
         ->transform(whole_number(1, most_retention));
 }
 
 void add_web_options(CLI::App& verb, ServeOptions& options) {
-    CLI::Option* port = verb.add_option("--web-port", options.web_port, "For browsers, /metrics and /healthz (default: 8080, or a free one); 0 picks a free one")
-        ->type_name("N")
-        ->transform(whole_number(0, UINT16_MAX));
-    verb.add_option("--web-prefix", options.web.prefix, "A path that a reverse proxy leaves before the page's own")->type_name("PATH");
-    verb.add_option("--web-origin", options.web.origins, "Where people open the page, if through a proxy, as in https://example.org")
+    CLI::Option* port =
+        verb.add_option("--web-port", options.web_port,
+                        "For browsers, /metrics and /healthz (default: 8080, or a free one); 0 picks a free one")
+            ->type_name("N")
+            ->transform(whole_number(0, UINT16_MAX));
+    verb.add_option("--web-prefix", options.web.prefix, "A path that a reverse proxy leaves before the page's own")
+        ->type_name("PATH");
+    verb.add_option("--web-origin", options.web.origins,
+                    "Where people open the page, if through a proxy, as in https://example.org")
         ->type_name("URL")
         ->allow_extra_args(false);
     verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port);
@@ -137,8 +144,9 @@ void add_serve(CLI::App& program) {
     add_limit_options(verb, options->server.admission);
     options->server.admission.password = password_from_environment();
     options->server.admission.host_token = host_token_from_environment();
-    verb.footer("If TAUTLINE_PASSWORD is set, clients need it to join.\n"
-                "Whoever shows TAUTLINE_HOST_TOKEN is a host; without it, the server makes a token.");
+    verb.footer(
+        "If TAUTLINE_PASSWORD is set, clients need it to join.\n"
+        "Whoever shows TAUTLINE_HOST_TOKEN is a host; without it, the server makes a token.");
     verb.callback([options] { serve(*options); });
 }
 

@@ -9,7 +9,7 @@
 
 #ifdef TAUTLINE_PAGE_FOLDER
 /// The assembler reads the file in, which costs the compiler nothing. The text ends at a zero byte.
-#define TAUTLINE_EMBED(symbol, file)                                                                            \
+#define TAUTLINE_EMBED(symbol, file)                                                                                \
     asm(".pushsection .rodata\n" #symbol ":\n.incbin \"" TAUTLINE_PAGE_FOLDER "/" file "\"\n.byte 0\n.popsection"); \
     extern "C" const char symbol[]  // NOLINT(bugprone-macro-parentheses): a name cannot have them.
 

@@ -22,7 +22,8 @@ public:
 
     /// False once enough ticks have run. Throws room::BadRecord.
     bool take(const v1::Record& record) {
-        if (room::has_other_solver(record)) warn("the room was stored by another version of the solver, so the replay may differ");
+        if (room::has_other_solver(record))
+            warn("the room was stored by another version of the solver, so the replay may differ");
         const bool is_jump = record.has_checkpoint() && record.checkpoint().cause() != v1::Checkpoint::ROUTINE;
         if (!sandbox_ && !record.has_checkpoint()) throw room::BadRecord("the log does not begin with a checkpoint");
         if (!sandbox_ || is_jump) {
@@ -62,7 +63,8 @@ private:
 
     void compare_with(const v1::SavedWorld& stored) {
         if (std::ranges::equal(sandbox_->save().motions(), stored.motions())) return;
-        warn("the replay differs from the checkpoint at tick " + std::to_string(stored.tick()) + ", and goes on from that");
+        warn("the replay differs from the checkpoint at tick " + std::to_string(stored.tick()) +
+             ", and goes on from that");
         start_from(stored);
     }
 
@@ -92,7 +94,8 @@ void replay(const ReplayOptions& options) {
     if (const std::vector<std::string> rooms = folder.rooms(); std::ranges::count(rooms, options.room) == 0) {
         std::string names;
         for (const std::string& name : rooms) names += (names.empty() ? "; it has " : ", ") + room::quoted_name(name);
-        throw Failure(ExitStatus::bad_usage_or_file, "the folder has no room " + room::quoted_name(options.room) + names);
+        throw Failure(ExitStatus::bad_usage_or_file,
+                      "the folder has no room " + room::quoted_name(options.room) + names);
     }
     Replay run(options);
     try {

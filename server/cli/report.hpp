@@ -44,7 +44,8 @@ public:
 [[nodiscard]] std::unique_ptr<Report> make_csv_report(Extras extras);
 
 [[nodiscard]] inline std::unique_ptr<Report> make_report(const PrintOptions& options) {
-    return options.format == PrintOptions::Format::csv ? make_csv_report(options.extras) : make_json_report(options.extras);
+    return options.format == PrintOptions::Format::csv ? make_csv_report(options.extras)
+                                                       : make_json_report(options.extras);
 }
 
 }  // namespace tautline::cli

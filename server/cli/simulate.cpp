@@ -8,9 +8,9 @@
 #include <fmt/core.h>
 
 #include "server/cli/event_backlog.hpp"
-#include "server/scene/event_facts.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/progress.hpp"
+#include "server/scene/event_facts.hpp"
 #include "server/scene/load.hpp"
 
 namespace tautline::cli {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include <spdlog/logger.h>
 #include <asio/ip/v6_only.hpp>
 #include <asio/steady_timer.hpp>
-#include <spdlog/logger.h>
 #include <tautline/printable.hpp>
 
 #include "server/net/listen_error.hpp"
@@ -65,7 +65,8 @@ bool is_absent_address(const std::error_code& error) {
 }
 
 /// Skips addresses that this machine lacks, such as ::1 in many containers, unless it lacks them all.
-BoundSockets bind_addresses(asio::io_context& io, const std::vector<asio::ip::address>& addresses, std::uint16_t port, PortUse use) {
+BoundSockets bind_addresses(asio::io_context& io, const std::vector<asio::ip::address>& addresses, std::uint16_t port,
+                            PortUse use) {
     BoundSockets bound{.port = port};
     for (const asio::ip::address& address : addresses) {
         try {

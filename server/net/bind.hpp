@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <spdlog/fwd.h>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/udp.hpp>
-#include <spdlog/fwd.h>
 
 #include "server/net/origin.hpp"
 
@@ -26,7 +26,8 @@ struct BoundSockets {
 enum class PortUse : std::uint8_t { clients, web };
 
 /// An empty `host` is the loopback of both IPv4 and IPv6, and port 0 picks a free one. Throws ListenError.
-[[nodiscard]] BoundSockets bind_sockets(asio::io_context& io, const std::string& host, std::uint16_t port, PortUse use = PortUse::clients);
+[[nodiscard]] BoundSockets bind_sockets(asio::io_context& io, const std::string& host, std::uint16_t port,
+                                        PortUse use = PortUse::clients);
 
 /// Hands over each new connection until the acceptor is closed.
 void keep_accepting(asio::ip::tcp::acceptor& acceptor, spdlog::logger& log,

@@ -102,7 +102,9 @@ public:
     }
 
     [[nodiscard]] Metrics& metrics() { return lobby_->metrics; }
-    [[nodiscard]] std::optional<std::uint16_t> web_port() const { return web_ ? std::optional(web_->port()) : std::nullopt; }
+    [[nodiscard]] std::optional<std::uint16_t> web_port() const {
+        return web_ ? std::optional(web_->port()) : std::nullopt;
+    }
     [[nodiscard]] const BoundSockets& sockets() const { return sockets_; }
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
 
@@ -127,8 +129,7 @@ private:
         TcpConnection::Hooks hooks{.joined = [this](const TcpConnection& connection) { joined(connection); },
                                    .has_datagram = [this](SessionId sender) { udp_.offer(sender); },
                                    .ended = [this](TcpConnection& connection) { ended(connection); }};
-        const auto connection =
-            std::make_shared<TcpConnection>(std::move(line), std::move(session), std::move(hooks));
+        const auto connection = std::make_shared<TcpConnection>(std::move(line), std::move(session), std::move(hooks));
         connections_.emplace(id, connection);
         connection->start();
     }

@@ -95,8 +95,8 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
     Venue& venue = *found->second;
     v1::Person person = make_person(hello.key(), role, venue.arrivals());
     if (role != v1::ROLE_HOST && venue.bars(person.id(), now)) {
-        return {closing(v1::Close::KICKED, fmt::format("the host removed you from this room, for {} minutes",
-                                                       kick_time.count()))};
+        return {closing(v1::Close::KICKED,
+                        fmt::format("the host removed you from this room, for {} minutes", kick_time.count()))};
     }
     try {
         apply_profile(hello.profile(), person);
@@ -115,7 +115,7 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
 
 void Lobby::leave(Player& player, Time now) {
     Venue& venue = *player.venue;
-    if (std::exchange(player.may_hold_a_body, false)) venue.hooks.let_go(PersonId{player.person.id()});
+    if (std::exchange(player.may_be_busy, false)) venue.hooks.depart(PersonId{player.person.id()});
     venue.point(player, std::nullopt);
     roster.leave(player, now);
     venue.recount();

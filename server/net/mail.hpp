@@ -19,7 +19,9 @@ struct Mail {
     /// Returns the sessions that now have something to send.
     [[nodiscard]] std::vector<SessionId> deliver(Lobby& lobby);
 
-    [[nodiscard]] bool empty() const { return opened.empty() && answers.empty() && bulletins.empty() && closed.empty(); }
+    [[nodiscard]] bool empty() const {
+        return opened.empty() && answers.empty() && bulletins.empty() && closed.empty();
+    }
 };
 
 }  // namespace tautline::net

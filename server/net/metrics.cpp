@@ -32,17 +32,19 @@ struct Metrics::Inside {
     prometheus::Gauge& clients = gauge("tautline_clients", "Clients that are connected.");
     prometheus::Gauge& rooms = gauge("tautline_rooms", "Rooms that are open.");
     prometheus::Gauge& storage_fails = gauge("tautline_storage_failing", "1 while the data folder cannot be written.");
-    prometheus::Histogram& ticks =
-        prometheus::BuildHistogram()
-            .Name("tautline_tick_seconds")
-            .Help("The time that a tick of a room on the real-time clock took.")
-            .Register(registry)
-            .Add({}, prometheus::Histogram::BucketBoundaries{0.0001, 0.00025, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 1});
+    prometheus::Histogram& ticks = prometheus::BuildHistogram()
+                                       .Name("tautline_tick_seconds")
+                                       .Help("The time that a tick of a room on the real-time clock took.")
+                                       .Register(registry)
+                                       .Add({}, prometheus::Histogram::BucketBoundaries{0.0001, 0.00025, 0.001, 0.0025,
+                                                                                        0.005, 0.01, 0.025, 0.1, 1});
     prometheus::Counter& overruns =
         counters("tautline_tick_overruns_total", "Ticks that took longer than the time between two.").Add({});
     prometheus::Counter& sent = counters("tautline_sent_bytes_total", "Bytes of messages to clients.").Add({});
-    prometheus::Counter& received = counters("tautline_received_bytes_total", "Bytes of messages from clients.").Add({});
-    prometheus::Family<prometheus::Counter>& refusals = counters("tautline_refusals_total", "Commands that were refused.");
+    prometheus::Counter& received =
+        counters("tautline_received_bytes_total", "Bytes of messages from clients.").Add({});
+    prometheus::Family<prometheus::Counter>& refusals =
+        counters("tautline_refusals_total", "Commands that were refused.");
     prometheus::Family<prometheus::Counter>& dismissals =
         counters("tautline_dismissals_total", "Connections that the server refused or ended.");
 };

@@ -74,7 +74,7 @@ private:
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_ = 0;
     std::optional<std::uint64_t> beat_;  ///< When that one was queued.
-    std::deque<Batch> stream_;  ///< At most news, a structure, and a snapshot or an answer.
+    std::deque<Batch> stream_;           ///< At most news, a structure, and a snapshot or an answer.
     Batch datagrams_;
     std::shared_ptr<const Messages> next_datagrams_;
     double burst_start_ = 0;  ///< As a share of a snapshot's parts.

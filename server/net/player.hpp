@@ -29,7 +29,7 @@ struct Player {
     v1::Person person;
     v1::Subscription subscription;
     std::optional<Vec2> pointer;
-    bool may_hold_a_body = false;
+    bool may_be_busy = false;            ///< It has grabbed or stepped, so its room must hear when it goes.
     std::optional<v1::Close> dismissal;  ///< Why it may stay no longer.
 
     [[nodiscard]] bool is_host() const { return person.role() == v1::ROLE_HOST; }

@@ -25,7 +25,7 @@ struct Attendance {
 /// How the network reaches a room. They are called on the network's thread, and must not wait.
 struct RoomHooks {
     SubmitRequest submit;
-    std::function<void(PersonId)> let_go = [](PersonId) {};
+    std::function<void(PersonId)> depart = [](PersonId) {};  ///< Ends that person's grab and step.
     std::function<void(const Attendance&)> attend = [](const Attendance&) {};
     std::function<v1::RoomStatus()> status = [] { return v1::RoomStatus(); };
 };

@@ -24,7 +24,8 @@ void say(const v1::Say& command, Player& player, Time now) {
     }
     const std::uint64_t recipient = command.has_recipient() ? player.venue->find(command.recipient()).id() : 0;
     spend(player.talk_allowance, talk_rate, now, [] {
-        return fmt::format("messages are coming too fast; send at most {:g} a second", 1 / to_seconds(talk_rate.interval));
+        return fmt::format("messages are coming too fast; send at most {:g} a second",
+                           1 / to_seconds(talk_rate.interval));
     });
     player.venue->say(player, command.text(), recipient);
 }
@@ -47,15 +48,17 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
     // Steps come one round trip at a time, and should go as fast as the machine does.
     if (!player.is_host() && !command.has_step()) {
         spend(player.command_allowance, lobby.command_rate(), now, [&lobby] {
-            return fmt::format("commands are coming too fast; slow down, or raise the server's --max-command-rate from "
-                               "{} a second",
-                               lobby.admission().max_command_rate);
+            return fmt::format(
+                "commands are coming too fast; slow down, or raise the server's --max-command-rate from "
+                "{} a second",
+                lobby.admission().max_command_rate);
         });
     }
     room::check_role(command, player.person.role());
 
     Venue& venue = *player.venue;
-    room::Request request{player.id, {PersonId{player.person.id()}, player.person.role(), player.person.name()}, command};
+    room::Request request{
+        player.id, {PersonId{player.person.id()}, player.person.role(), player.person.name()}, command};
     const SubmitRequest* submit = &venue.hooks.submit;
     switch (command.action_case()) {
         case v1::Command::kSay:
@@ -74,7 +77,8 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
             venue.recount();
             break;
         case v1::Command::kGrab:
-            player.may_hold_a_body = true;
+        case v1::Command::kStep:
+            player.may_be_busy = true;
             break;
         case v1::Command::kGive:
             if (command.give().has_person()) {

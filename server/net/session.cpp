@@ -139,9 +139,9 @@ void Session::take_command(const v1::Command& command, Time now) {
     }
     ledger.enter(room::has_bulky_answer(command));
     if (ledger.open_bulky() > max_pending_bulk) {
-        return deliver(room::refuse(command, v1::Refusal::BUSY,
-                                    std::to_string(max_pending_bulk) +
-                                        " requests for the state, or other long answers, are already waiting"));
+        return deliver(room::refuse(
+            command, v1::Refusal::BUSY,
+            std::to_string(max_pending_bulk) + " requests for the state, or other long answers, are already waiting"));
     }
     if (command.has_subscribe()) news_->resubscribe(*player_, command.subscribe());
     if (std::optional<room::Outcome> outcome = route(command, *player_, *lobby_, now)) deliver(std::move(*outcome));

@@ -80,7 +80,7 @@ private:
     std::shared_ptr<Lobby> lobby_;
     Origin origin_;
     Time deadline_;
-    Time heard_;  ///< By TCP. It is recent enough to time the commands that come by UDP.
+    Time heard_;                      ///< By TCP. It is recent enough to time the commands that come by UDP.
     bool in_handshake_ = false;       ///< As the lobby counts it.
     std::shared_ptr<Player> player_;  ///< Null before the welcome.
     std::optional<SessionId> replaced_;

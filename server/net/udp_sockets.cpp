@@ -21,7 +21,7 @@ constexpr int sessions_per_turn = 32;  // After which replies and other sockets 
 constexpr int receive_buffer_bytes = 4 * 1024 * 1024;
 
 // Nothing that comes by UDP is urgent to within this, and waking costs more than reading does.
-constexpr std::chrono::milliseconds rest_after_reading{8};
+constexpr std::chrono::milliseconds rest_after_reading{16};
 
 /// Lends Asio the socket until it is ready.
 template <class Handler>
@@ -110,7 +110,8 @@ void UdpSockets::take_turn() {
     for (int served = 0;; ++served) {
         Port& port = ports_[destination_.socket];
         if (!write_burst_to(port.writing, burst_, destination_, port.takes_bursts)) {
-            return wait_on(port.writing, port.writer, asio::posix::descriptor_base::wait_write, [this] { take_turn(); });
+            return wait_on(port.writing, port.writer, asio::posix::descriptor_base::wait_write,
+                           [this] { take_turn(); });
         }
         if (served == sessions_per_turn || turns_.empty()) {
             sending_ = false;

@@ -126,7 +126,8 @@ v1::Person Venue::find(const v1::PersonRef& person) const {
     std::optional<v1::Person> found;
     for_each_player([&](const Player& player) {
         const v1::Person& candidate = player.person;
-        if (!player.session || (person.has_name() ? candidate.name() != person.name() : candidate.id() != person.id())) {
+        if (!player.session ||
+            (person.has_name() ? candidate.name() != person.name() : candidate.id() != person.id())) {
             return;
         }
         if (found && found->id() != candidate.id()) {

@@ -70,7 +70,9 @@ public:
     [[nodiscard]] const Notice& info_notice() const { return info_notice_; }
     [[nodiscard]] const Notice& people_notice();
     [[nodiscard]] const Notice& pointers_notice() const { return pointers_notice_; }
-    [[nodiscard]] const Notice& readings_notice(bool with_tensions) const { return with_tensions ? tensions_ : readings_; }
+    [[nodiscard]] const Notice& readings_notice(bool with_tensions) const {
+        return with_tensions ? tensions_ : readings_;
+    }
 
     Feed feed;
     RoomHooks hooks;

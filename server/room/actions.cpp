@@ -1,11 +1,13 @@
 #include "server/room/actions.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "common/wire.hpp"
 #include "server/physics/geometry/box.hpp"
+#include "server/physics/ranges.hpp"
 #include "server/room/lookup.hpp"
 #include "server/room/outcome.hpp"
 #include "server/scene/load.hpp"
@@ -29,10 +31,12 @@ void write_range(const scene::IdRange<Id>& range, v1::IdRange* out) {
 /// The impulse (N s) that one command has given each body so far, so that a batch cannot multiply the host's cap.
 using Pushed = std::map<BodyId, double>;
 
-void push(const v1::Push& command, scene::LiveScene& scene, const Permit& permit, Pushed& pushed) {
+/// Returns the body.
+BodyId check_push(const v1::Push& command, const scene::LiveScene& scene, const Permit& permit, Pushed& pushed) {
     const BodyId id = find_free_body(command.body(), scene, permit);
     const Vec2 impulse = finite(command.impulse(), "an impulse");
-    if (permit.max_impulse > 0 && (pushed[id] += length(impulse)) > permit.max_impulse) {
+    pushed[id] += length(impulse);
+    if (permit.max_impulse > 0 && pushed[id] > permit.max_impulse) {
         throw Refusal(v1::Refusal::OVER_LIMIT,
                       fmt::format("the host has capped impulses in this room at {:g} N s", permit.max_impulse));
     }
@@ -41,7 +45,7 @@ void push(const v1::Push& command, scene::LiveScene& scene, const Permit& permit
                       fmt::format("the impulse is over the limit of {:g} N s for {}, which is a change of {:g} m/s",
                                   limit, mention(id, scene), max_push_speed));
     }
-    scene.push(id, impulse);
+    return id;
 }
 
 void place(const v1::Place& command, scene::LiveScene& scene, const Permit& permit) {
@@ -106,7 +110,7 @@ void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit
                v1::Reply& reply) try {
     switch (command.action_case()) {
         case v1::Command::kPush:
-            return push(command.push(), scene, permit, pushed);
+            return scene.push(check_push(command.push(), scene, permit, pushed), from_wire(command.push().impulse()));
         case v1::Command::kPlace:
             return place(command.place(), scene, permit);
         case v1::Command::kAdd:
@@ -134,6 +138,20 @@ void edit_once(const v1::Command& command, scene::LiveScene& scene, const Permit
     throw Refusal(v1::Refusal::INVALID, error.what());
 }
 
+/// Whether the batch plainly applies, as a bot's pushes at each step do, so that the world need not be copied to try
+/// it.
+bool is_safe(const v1::Batch& batch, const scene::LiveScene& scene, const Permit& permit) try {
+    Pushed pushed;
+    return std::ranges::all_of(batch.edits(), [&](const v1::Command& edit) {
+        if (!edit.has_push()) return false;
+        const BodyId id = check_push(edit.push(), scene, permit, pushed);
+        const physics::Body body = scene.world().body(id);
+        return length(body.velocity) + pushed[id] / body.mass < physics::ranges::max_speed / 2;
+    });
+} catch (const Refusal&) {
+    return false;
+}
+
 void edit_each(const v1::Batch& batch, scene::LiveScene& scene, const Permit& permit, v1::Reply& reply) {
     Pushed pushed;
     for (int index = 0; index < batch.edits_size(); ++index) {
@@ -155,7 +173,7 @@ void edit(const v1::Command& command, scene::LiveScene& scene, const Permit& per
         throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
     }
     // A trial on a copy shows whether all of it applies, so nothing ever needs undoing.
-    if (command.batch().edits_size() > 1) {
+    if (command.batch().edits_size() > 1 && !is_safe(command.batch(), scene, permit)) {
         const scene::Labels& labels = scene.scene();
         scene::LiveScene trial(scene::Scene{labels, physics::World(scene.world().save())});
         v1::Reply unsent;

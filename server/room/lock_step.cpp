@@ -23,6 +23,7 @@ std::vector<Answer> LockStep::take(const Request& request, Room& room, Time now,
     std::vector<Answer> answers;
     try {
         if (command.has_set_barrier()) answers = set(command.set_barrier());
+        if (request.is_departure()) answers = withdraw(request.actor.person);
         const Activity activity = activity_of(command);
         if ((activity == Activity::playing || activity == Activity::building) && find(request.actor) != nullptr) {
             throw Refusal(v1::Refusal::INVALID,
@@ -36,7 +37,7 @@ std::vector<Answer> LockStep::take(const Request& request, Room& room, Time now,
     } catch (const Refusal& refusal) {
         return {answer(request, refuse(command, refusal.reason(), refusal.what()))};
     }
-    if (!std::ranges::all_of(members_, [](const Member& member) { return member.step.has_value(); })) return {};
+    if (!std::ranges::all_of(members_, has_asked)) return {};
 
     const std::vector<Request> steps = end_round();
     std::vector<Outcome> outcomes = room.step_together(steps, between);
@@ -79,6 +80,18 @@ void LockStep::hold(const Request& step, Time now) {
     }
     member->step = step;
     deadline_ = std::min(deadline_, now + timeout_);
+}
+
+std::vector<Answer> LockStep::withdraw(PersonId person) {
+    std::vector<Answer> answers;
+    for (Member& member : members_) {
+        if (!member.step || member.step->actor.person != person) continue;
+        const Request step = *std::exchange(member.step, std::nullopt);
+        answers.push_back(
+            answer(step, refuse(step.command, v1::Refusal::BUSY, "the connection broke during the round; step again")));
+    }
+    if (std::ranges::none_of(members_, has_asked)) deadline_ = Time::max();
+    return answers;
 }
 
 std::vector<Answer> LockStep::advance(Time now) {

@@ -19,7 +19,8 @@ constexpr std::chrono::hours max_barrier_timeout{24};
 class LockStep {
 public:
     /// Passes the request on or holds it, and returns the answers that are now due, which may be to earlier ones too.
-    [[nodiscard]] std::vector<Answer> take(const Request& request, Room& room, Time now, const BetweenTicks& between = {});
+    [[nodiscard]] std::vector<Answer> take(const Request& request, Room& room, Time now,
+                                           const BetweenTicks& between = {});
 
     /// Refuses the round if its time is up.
     [[nodiscard]] std::vector<Answer> advance(Time now);
@@ -37,6 +38,8 @@ private:
     [[nodiscard]] std::vector<Answer> set(const v1::Barrier& barrier);
     void hold(const Request& step, Time now);
 
+    [[nodiscard]] static bool has_asked(const Member& member) { return member.step.has_value(); }
+    [[nodiscard]] std::vector<Answer> withdraw(PersonId person);
     [[nodiscard]] Member* find(const Actor& actor);
     [[nodiscard]] std::vector<Request> end_round();
 

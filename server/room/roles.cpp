@@ -47,7 +47,8 @@ void check_role(const v1::Command& command, v1::Role role) {
     const Activity activity = activity_of(command);
     if (role == v1::ROLE_HOST || activity == Activity::watching) return;
     if (activity == Activity::hosting) throw Refusal(v1::Refusal::FORBIDDEN, only_for_hosts);
-    if (role == v1::ROLE_SPECTATOR) throw Refusal(v1::Refusal::FORBIDDEN, "a spectator may only watch; join as a player");
+    if (role == v1::ROLE_SPECTATOR)
+        throw Refusal(v1::Refusal::FORBIDDEN, "a spectator may only watch; join as a player");
 }
 
 }  // namespace tautline::room

@@ -23,6 +23,16 @@ struct Request {
     SessionId player{};  ///< Where the outcome goes; 0 for nowhere.
     Actor actor;
     v1::Command command;
+
+    [[nodiscard]] bool is_pause() const { return command.set_clock().paused(); }
+
+    /// The server's own word that the actor's connection has ended.
+    [[nodiscard]] bool is_departure() const { return player == SessionId{} && command.has_let_go(); }
+
+    /// A long step ends early for another client's pause, and when nobody is left to wait for it.
+    [[nodiscard]] bool interrupts(const Request& step) const {
+        return is_departure() ? actor.person == step.actor.person : is_pause() && player != step.player;
+    }
 };
 
 /// What kind of thing a command does, which decides who may send it.

@@ -29,7 +29,8 @@ struct RoomOptions {
 /// Called after each tick of a Step but the last. False cuts it short.
 using BetweenTicks = std::function<bool()>;
 
-/// A hosted world: commands go in, and replies, snapshots, news and records come out. It has no socket, clock or thread.
+/// A hosted world: commands go in, and replies, snapshots, news and records come out. It has no socket, clock or
+/// thread.
 class Room {
 public:
     /// Throws Refusal if a setting is out of range.
@@ -53,7 +54,6 @@ public:
 
     /// Snapshots share one Structure until it changes.
     [[nodiscard]] std::shared_ptr<const Snapshot> snapshot();
-
 
     /// Whether a snapshot now would have another structure than `earlier`.
     [[nodiscard]] bool has_new_structure(const Snapshot& earlier) const;
@@ -116,7 +116,7 @@ private:
     Charter charter_;
     History history_;
     Sandbox sandbox_;
-    std::string origin_;  ///< A serialised SavedWorld.
+    std::string origin_;                         ///< A serialised SavedWorld.
     std::map<std::string, std::string> states_;  ///< Likewise, by name.
     std::uint64_t epoch_ = 1;
     std::uint64_t recorded_tick_ = 0;

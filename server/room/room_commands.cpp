@@ -111,8 +111,9 @@ void Room::pause() {
 
 void Room::rewind(const v1::Rewind& command) {
     if (command.tick() < history_.oldest_tick() || command.tick() > history_.newest_tick()) {
-        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("the room remembers the ticks from {} to {}, not {}",
-                                                           history_.oldest_tick(), history_.newest_tick(), command.tick()));
+        throw Refusal(v1::Refusal::OVER_LIMIT,
+                      fmt::format("the room remembers the ticks from {} to {}, not {}", history_.oldest_tick(),
+                                  history_.newest_tick(), command.tick()));
     }
     pause();
     go_back(history_.at(command.tick(), command.keep_commands(), options_.threads).save(), v1::Checkpoint::REWIND);
@@ -128,9 +129,8 @@ void Room::give(const v1::Give& command) {
     const BodyId body = find_body(command.body(), sandbox_.live());
     const PersonId owner{command.person().id()};
     charter_.give(body, owner, sandbox_.world());
-    let_go_if([=](PersonId person, const Hand& hand) {
-        return hand.body == body && owner != PersonId{} && person != owner;
-    });
+    let_go_if(
+        [=](PersonId person, const Hand& hand) { return hand.body == body && owner != PersonId{} && person != owner; });
     record_settings();
 }
 

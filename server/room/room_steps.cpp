@@ -69,9 +69,11 @@ void Room::edit_together(std::span<const Request> steps, std::vector<Outcome>& o
     if (std::ranges::count_if(steps, has_edits) > 1) {
         Sandbox trial(sandbox_.save());
         v1::Reply unsent;
-        for_each_batch([&](const v1::Command& batch, const Permit& permit, v1::Reply&) { trial.apply(batch, permit, unsent); });
+        for_each_batch(
+            [&](const v1::Command& batch, const Permit& permit, v1::Reply&) { trial.apply(batch, permit, unsent); });
     }
-    for_each_batch([this](const v1::Command& batch, const Permit& permit, v1::Reply& reply) { do_deed(batch, permit, reply); });
+    for_each_batch(
+        [this](const v1::Command& batch, const Permit& permit, v1::Reply& reply) { do_deed(batch, permit, reply); });
 }
 
 std::vector<v1::Event> Room::step_by(std::uint64_t ticks, const v1::Subscription& wanted, const BetweenTicks& between) {

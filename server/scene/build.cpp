@@ -35,10 +35,7 @@ class Builder {
 public:
     /// The last two are null unless the draft is a piece for that world.
     Builder(const Draft& draft, const physics::World* host, const Directory* host_names)
-        : scene_{{.title = draft.title}, make_world(draft)},
-          names_(host_names),
-          host_(host),
-          host_names_(host_names) {
+        : scene_{{.title = draft.title}, make_world(draft)}, names_(host_names), host_(host), host_names_(host_names) {
         names_.reserve(draft.bodies.size());
         add_each("bodies", draft.bodies, &Builder::add_body);
         add_each("ropes", draft.ropes, &Builder::add_beads);  // Before the strings, which may be tied to beads.

@@ -9,9 +9,7 @@ struct Teller {
     const Scene& scene;
 
     [[nodiscard]] NamedPart part(BodyId id) const { return {"body", number(id), name_of(scene.bodies, id)}; }
-    [[nodiscard]] NamedPart part(StringId id) const {
-        return {"string", number(id), name_of(scene.strings, id)};
-    }
+    [[nodiscard]] NamedPart part(StringId id) const { return {"string", number(id), name_of(scene.strings, id)}; }
     [[nodiscard]] NamedPart part(WallId id) const { return {"wall", number(id), name_of(scene.walls, id)}; }
     [[nodiscard]] NamedPart part(ZoneId id) const { return {"zone", number(id), name_of(scene.zones, id)}; }
 
@@ -33,8 +31,6 @@ struct Teller {
 
 }  // namespace
 
-EventFacts facts_of(const physics::Event& event, const Scene& scene) {
-    return std::visit(Teller{scene}, event.what);
-}
+EventFacts facts_of(const physics::Event& event, const Scene& scene) { return std::visit(Teller{scene}, event.what); }
 
 }  // namespace tautline::scene

@@ -52,7 +52,8 @@ void TestServer::stop() { inside_.reset(); }
 void TestServer::restart(const std::string& scene) {
     stop();
     const bool is_text = scene.find('{') != std::string::npos;
-    inside_ = std::make_unique<Inside>(is_text ? scene::load_text(scene, "the test's scene") : scene::load(scene), options_);
+    inside_ =
+        std::make_unique<Inside>(is_text ? scene::load_text(scene, "the test's scene") : scene::load(scene), options_);
     options_.port = inside_->port();
     if (options_.web) options_.web->port = inside_->web_port().value();
 }

@@ -69,6 +69,9 @@ TEST_F(LockStep, DoesNotMoveTheWorldIfAnEditIsRefusedOrAPlayerAsks) {
     start(space());
     EXPECT_THAT([&] { step(1, Batch().push("ball", {1, 0}).cut("cord")); },
                 is_refused(ErrorCode::unknown_body, "edit 2"));
+    Batch too_fast;
+    for (int i = 0; i < 11; ++i) too_fast.push("ball", {1e4, 0});
+    EXPECT_THAT([&] { step(1, too_fast); }, is_refused(ErrorCode::over_limit, "edit 11"));
     EXPECT_THAT([&] { player().step(); }, is_refused(ErrorCode::forbidden, "host"));
     EXPECT_EQ(host().state().tick, 0);
     EXPECT_THAT(host().state(), IsAtRest(0));
@@ -100,6 +103,28 @@ TEST_F(LockStep, AHugeStepLeavesOtherRoomsFree) {
     busy.wait_for_tick(1);
     for (std::uint64_t tick = 1; tick <= 100; ++tick) ASSERT_EQ(step().tick, tick);
     EXPECT_EQ(endless.wait_for(0s), std::future_status::timeout);
+}
+
+TEST_F(LockStep, AHugeStepEndsWithItsSender) {
+    start("gas");
+    Client runaway = join(Role::host);
+    std::ignore = runaway.step_async(100'000'000);
+    runaway.wait_for_tick(1);
+    runaway.close();
+    EXPECT_LT(host().state().tick, 100'000'000);
+}
+
+TEST_F(LockStep, ABotThatDiesAtABarrierCanBeReplaced) {
+    start(space()).set_barrier({"a", "b"}, patience);
+    Client first = player("a");
+    std::ignore = first.step_async(1, Batch().push("ball", {1, 0}));
+    std::ignore = first.state();
+    first.close();
+    ASSERT_TRUE(eventually([&] { return server().client_count() == 1; }));
+    Client second = player("a");
+    std::future<Stepped> waiting = second.step_async();
+    EXPECT_THAT(player("b").step(), IsAtRest(0));
+    EXPECT_EQ(second.finish(std::move(waiting)).tick, 1);
 }
 
 TEST_F(LockStep, ABarrierWaitsForAllAndAppliesTheirEditsInItsOwnOrder) {

@@ -70,11 +70,12 @@ struct Pair {
 
 private:
     net::Feed* open_room() {
-        return &open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(world, 0)), [this](const room::Request& request) {
-            submitted.push_back(request.command);
-            in_room.emplace_back(request.player, request.command);
-            return true;
-        });
+        return &open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(world, 0)),
+                               [this](const room::Request& request) {
+                                   submitted.push_back(request.command);
+                                   in_room.emplace_back(request.player, request.command);
+                                   return true;
+                               });
     }
 
     void dial() {
@@ -121,7 +122,8 @@ private:
             room::Outcome outcome;
             outcome.reply.set_number(command.number());
             outcome.reply.set_tick(submitted.size() - in_room.size());
-            if (command.has_get_state() || command.has_step()) outcome.state = std::make_shared<Snapshot>(falling_snapshot(world, tick));
+            if (command.has_get_state() || command.has_step())
+                outcome.state = std::make_shared<Snapshot>(falling_snapshot(world, tick));
             lobby->roster.deliver(player, std::move(outcome));
         }
     }

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <tautline/testing/test_server.hpp>
 #include "server/app/server.hpp"
 #include "server/scene/load.hpp"
-#include <tautline/testing/test_server.hpp>
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 

@@ -40,7 +40,8 @@ struct Host {
     void wait_for_snapshot() {
         now += snapshot_interval;
         if (may_step()) room.step();
-        lobby->venues.at("main")->publish({room.snapshot(), room.take_info(), room.readings(), room.take_events(), true});
+        lobby->venues.at("main")->publish(
+            {room.snapshot(), room.take_info(), room.readings(), room.take_events(), true});
         session.advance(now);
     }
 
@@ -49,7 +50,9 @@ struct Host {
             requests.push_back(std::move(request));
             return true;
         });
-        lobby->venues.at("main")->hooks.attend = [this](const net::Attendance& attendance) { room.set_interest(attendance.interest); };
+        lobby->venues.at("main")->hooks.attend = [this](const net::Attendance& attendance) {
+            room.set_interest(attendance.interest);
+        };
     }
 
     Time now{std::chrono::hours(1)};

@@ -35,7 +35,9 @@ std::vector<v1::Command> one_of_each_edit() {
 /// A short session, written down as each end hears it.
 class Recording {
 public:
-    Recording(Transport transport, SnapshotForm form) : client_("seed:1", {.transport = transport, .snapshots = form, .host_token = host_token, .subscription = world_events}) {
+    Recording(Transport transport, SnapshotForm form)
+        : client_("seed:1",
+                  {.transport = transport, .snapshots = form, .host_token = host_token, .subscription = world_events}) {
         constexpr int snapshots_to_settle = 4;
         client_.start(host_.now);
         for (int i = 0; i < snapshots_to_settle; ++i) exchange();

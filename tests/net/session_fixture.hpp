@@ -51,11 +51,12 @@ protected:
     bool room_has_room = true;
     std::vector<v1::Command> submitted;
     std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>();
-    net::Feed& feed = open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(falling_structure(3), 0)),
-                                     [this](const room::Request& request) {
-                                         if (room_has_room) submitted.push_back(request.command);
-                                         return room_has_room;
-                                     });
+    net::Feed& feed =
+        open_main_room(*lobby, std::make_shared<const Snapshot>(falling_snapshot(falling_structure(3), 0)),
+                       [this](const room::Request& request) {
+                           if (room_has_room) submitted.push_back(request.command);
+                           return room_has_room;
+                       });
     net::Session session{SessionId{42}, lobby, now};
 };
 

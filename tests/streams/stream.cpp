@@ -14,7 +14,10 @@ constexpr double beat_rate = 60 * beats_per_tick;
 }  // namespace
 
 Stream::Stream(physics::World world, const Weather& first_weather)
-    : weather(first_weather), room_(scene::Scene{{}, std::move(world)}), feed_(room_.snapshot(), 20), engine_(weather.seed) {
+    : weather(first_weather),
+      room_(scene::Scene{{}, std::move(world)}),
+      feed_(room_.snapshot(), 20),
+      engine_(weather.seed) {
     outflow_.choose_format(v1::SNAPSHOT_FORMAT_COMPACT);
     outflow_.queue_latest(false);
     while (!outflow_.idle()) deliver(outflow_.take_message());

@@ -1,7 +1,7 @@
 #include "client/viewer/sdl/viewer.hpp"
 
-#include "client/viewer/theme.hpp"
 #include <tautline/testing/test_server.hpp>
+#include "client/viewer/theme.hpp"
 #include "tests/viewer/picture.hpp"
 #include "tests/viewer/sketch.hpp"
 

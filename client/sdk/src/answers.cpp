@@ -13,7 +13,8 @@ namespace {
 using Seconds = std::chrono::duration<double>;
 
 /// In the order of Event::Kind, which is also that of the protocol's.
-constexpr std::array event_names{"unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap"};
+constexpr std::array event_names{"unknown", "impact",  "taut", "slack",   "entered",
+                                 "left",    "removed", "rest", "message", "gap"};
 
 template <class Id>
 void append_ids(const v1::IdRange& range, std::vector<Id>& ids) {
@@ -39,7 +40,8 @@ Added additions(const v1::Reply& reply) {
 template <class Message>
 Message attached(const Answer& answer) {
     Message message;
-    if (answer.attachment && !parse(*answer.attachment, message)) throw ProtocolError("an attachment could not be decoded");
+    if (answer.attachment && !parse(*answer.attachment, message))
+        throw ProtocolError("an attachment could not be decoded");
     return message;
 }
 
@@ -52,18 +54,19 @@ NamedPart part_of(const v1::NamedPart& part) {
 
 RoomStatus room_of(const v1::RoomStatus& room) {
     const v1::Traffic& traffic = room.traffic();
-    RoomStatus status{.name = room.name(),
-                      .title = room.title(),
-                      .tick = room.tick(),
-                      .bodies = room.bodies(),
-                      .clients = room.clients(),
-                      .clock = clock_of(room.clock()),
-                      .running = room.running(),
-                      .mean_tick_cost = Seconds(room.mean_tick_cost()),
-                      .max_tick_cost = Seconds(room.max_tick_cost()),
-                      .ticks = room.ticks(),
-                      .dropped_time = Seconds(room.dropped_time()),
-                      .traffic = {traffic.bytes_sent(), traffic.bytes_received(), traffic.send_rate(), traffic.receive_rate()}};
+    RoomStatus status{
+        .name = room.name(),
+        .title = room.title(),
+        .tick = room.tick(),
+        .bodies = room.bodies(),
+        .clients = room.clients(),
+        .clock = clock_of(room.clock()),
+        .running = room.running(),
+        .mean_tick_cost = Seconds(room.mean_tick_cost()),
+        .max_tick_cost = Seconds(room.max_tick_cost()),
+        .ticks = room.ticks(),
+        .dropped_time = Seconds(room.dropped_time()),
+        .traffic = {traffic.bytes_sent(), traffic.bytes_received(), traffic.send_rate(), traffic.receive_rate()}};
     for (const v1::Person& person : room.people()) status.people.push_back(from_wire(person));
     return status;
 }
@@ -96,21 +99,25 @@ std::string attachment_of(Answer&& answer) {
 
 ServerStatus status_of(Answer&& answer) {
     const auto status = attached<v1::ServerStatus>(answer);
-    ServerStatus out{.uptime = Seconds(status.uptime()), .stored = status.stored(), .storage_trouble = status.storage_trouble()};
+    ServerStatus out{
+        .uptime = Seconds(status.uptime()), .stored = status.stored(), .storage_trouble = status.storage_trouble()};
     for (const v1::RoomStatus& room : status.rooms()) out.rooms.push_back(room_of(room));
     return out;
 }
 
 Person from_wire(const v1::Person& person) {
-    const Role role = person.role() == v1::ROLE_HOST ? Role::host : person.role() == v1::ROLE_PLAYER ? Role::player : Role::spectator;
+    const Role role = person.role() == v1::ROLE_HOST     ? Role::host
+                      : person.role() == v1::ROLE_PLAYER ? Role::player
+                                                         : Role::spectator;
     return {PersonId{person.id()}, person.name(), person.color(), role};
 }
 
 RoomInfo from_wire(const v1::RoomInfo& info) {
     const v1::Rules& rules = info.rules();
-    RoomInfo out{.rules = {rules.players_build(), rules.frozen(), rules.max_impulse(), rules.max_bodies(), rules.keep_running()},
-                 .clock = clock_of(info.clock()),
-                 .oldest_tick = info.oldest_tick()};
+    RoomInfo out{
+        .rules = {rules.players_build(), rules.frozen(), rules.max_impulse(), rules.max_bodies(), rules.keep_running()},
+        .clock = clock_of(info.clock()),
+        .oldest_tick = info.oldest_tick()};
     for (const v1::Claim& claim : info.owners()) out.owners[BodyId{claim.body()}] = PersonId{claim.person()};
     for (const v1::Claim& claim : info.grabs()) out.grabs[PersonId{claim.person()}] = BodyId{claim.body()};
     if (info.has_newest_tick()) out.newest_tick = info.newest_tick();
@@ -134,9 +141,14 @@ Event from_wire(const v1::Event& event) {
 }
 
 Readings from_wire(const v1::Readings& readings) {
-    if (readings.strings_size() != readings.tensions_size()) throw ProtocolError("the tensions do not match their strings");
-    Readings out{readings.epoch(),          readings.tick(), readings.time(), readings.kinetic_energy(),
-                 readings.potential_energy(), from_wire(readings.momentum())};
+    if (readings.strings_size() != readings.tensions_size())
+        throw ProtocolError("the tensions do not match their strings");
+    Readings out{readings.epoch(),
+                 readings.tick(),
+                 readings.time(),
+                 readings.kinetic_energy(),
+                 readings.potential_energy(),
+                 from_wire(readings.momentum())};
     for (int i = 0; i < readings.strings_size(); ++i) {
         out.tensions.emplace_hint(out.tensions.end(), StringId{readings.strings(i)}, readings.tensions(i));
     }

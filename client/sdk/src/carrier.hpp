@@ -30,6 +30,9 @@ public:
     /// Passes on whatever is due in both directions. Without `stream_has_room`, the session's messages wait.
     [[nodiscard]] Load exchange(ClientSession& session, bool stream_has_room, Time now);
 
+    /// Only the session's messages, and past any simulated link.
+    [[nodiscard]] std::string take_stream(ClientSession& session);
+
     /// When `exchange` next has something to do by itself.
     [[nodiscard]] Time deadline() const;
 
@@ -38,7 +41,6 @@ public:
 private:
     void deliver(ClientSession& session, Packet::Kind kind, std::string_view bytes, Time now);
     void deliver_stream(ClientSession& session, std::string_view bytes, Time now);
-    [[nodiscard]] std::string take_stream(ClientSession& session);
     void simulate(Load& load, Time now);
 
     FrameReader frames_{limits::max_server_message_bytes};

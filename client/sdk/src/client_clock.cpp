@@ -2,6 +2,7 @@
 
 #include "client/sdk/src/client_inside.hpp"
 #include "client/sdk/src/requests.hpp"
+#include "common/busy_wait.hpp"
 
 // What moves a Client's room through time.
 namespace tautline {
@@ -19,7 +20,12 @@ std::future<Stepped> Client::step_async(std::uint64_t ticks, const Batch& edits,
 }
 
 Stepped Client::finish(std::future<Stepped> step) const {
-    const auto tick = [this] { return inside_->read([](const ClientSession& session) { return session.replica().latest()->tick; }); };
+    const auto is_ready = [&step] { return step.wait_for(Duration{}) == std::future_status::ready; };
+    busy_wait(is_ready);
+    if (is_ready()) return step.get();
+    const auto tick = [this] {
+        return inside_->read([](const ClientSession& session) { return session.replica().latest()->tick; });
+    };
     for (std::uint64_t before = tick(); step.wait_for(inside_->timeout) != std::future_status::ready;) {
         const std::uint64_t reached = tick();
         if (std::exchange(before, reached) == reached) throw inside_->timed_out("the step made no progress");

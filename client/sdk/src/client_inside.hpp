@@ -11,8 +11,9 @@ namespace tautline {
 
 inline bool is_refusal(ErrorCode code) {
     return code == ErrorCode::version_mismatch || code == ErrorCode::server_full || code == ErrorCode::refused ||
-           code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts || code == ErrorCode::tls_required ||
-           code == ErrorCode::wrong_token || code == ErrorCode::unknown_room || code == ErrorCode::kicked || code == ErrorCode::invalid;
+           code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts ||
+           code == ErrorCode::tls_required || code == ErrorCode::wrong_token || code == ErrorCode::unknown_room ||
+           code == ErrorCode::kicked || code == ErrorCode::invalid;
 }
 
 struct Client::Inside {

@@ -35,7 +35,8 @@ Receipt Client::subscribe(const Subscription& wanted) {
 }
 
 std::vector<Event> Client::take_events() {
-    std::deque<Event> events = inside_->read([](ClientSession& session) { return std::exchange(session.news().events, {}); });
+    std::deque<Event> events =
+        inside_->read([](ClientSession& session) { return std::exchange(session.news().events, {}); });
     return {std::make_move_iterator(events.begin()), std::make_move_iterator(events.end())};
 }
 

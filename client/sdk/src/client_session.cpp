@@ -17,6 +17,7 @@ namespace tautline {
 namespace {
 
 constexpr std::chrono::milliseconds ping_interval{1000};
+constexpr std::chrono::seconds busy_ping_interval{4};     // While replies show that the connection is alive.
 constexpr std::chrono::milliseconds repeat_interval{50};  // For commands by UDP; a quarter of TCP's shortest.
 constexpr Duration first_redial_wait = std::chrono::milliseconds(100);  // Doubles with each failure.
 constexpr Duration max_redial_wait = std::chrono::seconds(2);
@@ -90,7 +91,8 @@ v1::Hello greeting_for(const ClientOptions& options) {
 }
 
 bool wants_events(const v1::Subscription& wanted) {
-    return wanted.impacts() || wanted.strings() || wanted.zones() || wanted.removals() || wanted.rest() || wanted.messages();
+    return wanted.impacts() || wanted.strings() || wanted.zones() || wanted.removals() || wanted.rest() ||
+           wanted.messages();
 }
 
 }  // namespace
@@ -155,6 +157,7 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
         case v1::ServerMessage::kState:
             return commands_->hear_state(message.state(), *replica_);
         case v1::ServerMessage::kReply:
+            next_ping_ = std::min(now + 2 * ping_interval, last_ping_ + busy_ping_interval);
             return commands_->hear_reply(message.reply());
         case v1::ServerMessage::kPong:
             return hear_pong(message.pong(), now);
@@ -184,6 +187,7 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
     welcome_ = welcome;
     take_place(welcome);
     status_.round_trip = now - started_;
+    last_ping_ = now;
     next_ping_ = now + ping_interval;
 }
 
@@ -191,7 +195,7 @@ void ClientSession::take_place(const v1::Welcome& welcome) {
     const bool resumed = !resume_token_.empty() && welcome.player_id() == status_.player;
     news_.hear_welcome(welcome, replica_ && !resumed && wants_events(greeting_.subscription()));
     if (!replica_) {
-        replica_.emplace(welcome.snapshot_rate(), history_bytes_);
+        replica_.emplace(welcome.snapshot_rate(), history_bytes_, cache_);
         commands_.emplace(welcome);
     } else if (resumed) {
         replica_->restart(welcome.snapshot_rate());
@@ -256,6 +260,7 @@ void ClientSession::advance(Time now) {
         message.mutable_ping()->set_token(static_cast<std::uint64_t>((now - started_).count()));
         message.set_answered(commands_->answered());
         ping_ = message.SerializeAsString();
+        last_ping_ = now;
         next_ping_ = now + ping_interval;
     }
     if (!udp_) return;

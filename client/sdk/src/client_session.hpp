@@ -28,6 +28,9 @@ public:
     ClientSession(std::string server, Transport transport, SnapshotForm snapshots = SnapshotForm::exact)
         : ClientSession(std::move(server), ClientOptions{.transport = transport, .snapshots = snapshots}) {}
 
+    /// Call before the start, with the cache of the one thread that gives the session its input.
+    void share_decoding(std::shared_ptr<DecodeCache> cache) { cache_ = std::move(cache); }
+
     void start(Time now);  ///< Call each time that TCP has connected.
 
     /// Once this turns false, drop the sockets. Unless the session has ended, dial again after `redial_wait`.
@@ -50,6 +53,8 @@ public:
 
     [[nodiscard]] std::optional<std::string> take_outgoing();
     [[nodiscard]] std::optional<std::string> take_datagram();
+
+    [[nodiscard]] bool has_copies_to_send() const { return uses_udp() && commands_->next_copy() != 0; }
 
     // Only the first of these calls counts.
     void end(ErrorCode code, const std::string& message);
@@ -92,6 +97,7 @@ private:
     std::string server_;
     Transport transport_;
     std::size_t history_bytes_;
+    std::shared_ptr<DecodeCache> cache_;
     Duration reconnect_limit_;
     v1::Hello greeting_;
     News news_;
@@ -114,6 +120,7 @@ private:
     std::optional<std::string> point_;
     bool server_told_udp_ = false;
     Time started_;
+    Time last_ping_;
     Time next_ping_;
     Time next_repeat_;
     Time heard_by_tcp_;

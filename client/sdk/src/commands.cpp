@@ -104,15 +104,18 @@ std::optional<std::string> Commands::take_outgoing() {
     return write(++last_sent_);
 }
 
-std::optional<std::string> Commands::take_copy() {
+std::uint64_t Commands::next_copy() const {
     const auto next = sent_.upper_bound(last_copied_);
-    if (next == sent_.end() || next->first > last_sent_ || next->first > answered() + max_copied) return std::nullopt;
-    if (next->second.command.has_step()) return std::nullopt;  // A copy of each would slow a bot in lock-step.
-    if (next->second.command.ByteSizeLong() + numbering_bytes + datagram_header_bytes > limits::max_datagram_bytes) {
-        return std::nullopt;
-    }
-    last_copied_ = next->first;
-    return write(last_copied_);
+    if (next == sent_.end() || next->first > last_sent_ || next->first > answered() + max_copied) return 0;
+    const v1::Command& command = next->second.command;
+    const bool fits = command.ByteSizeLong() + numbering_bytes + datagram_header_bytes <= limits::max_datagram_bytes;
+    return fits && !command.has_step() ? next->first : 0;  // A copy of each step would slow a bot in lock-step.
+}
+
+std::optional<std::string> Commands::take_copy() {
+    const std::uint64_t number = next_copy();
+    if (number == 0) return std::nullopt;
+    return write(last_copied_ = number);
 }
 
 void Commands::repeat_copies() {
@@ -153,7 +156,8 @@ void Commands::hear_state(const v1::SnapshotPart& part, const Replica& replica) 
 
 void Commands::hear_attachment(const v1::Attachment& piece) {
     std::string& bytes = attachment_ ? *attachment_ : attachment_.emplace();
-    if (bytes.size() + piece.bytes().size() > limits::max_attachment_bytes) throw ProtocolError("an attachment is too long");
+    if (bytes.size() + piece.bytes().size() > limits::max_attachment_bytes)
+        throw ProtocolError("an attachment is too long");
     bytes += piece.bytes();
 }
 

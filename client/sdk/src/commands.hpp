@@ -36,7 +36,8 @@ public:
     template <class Result = Receipt>
     [[nodiscard]] std::future<Result> send(v1::Command command, Result (*convert)(Answer&&) = receipt_of) {
         const auto promise = std::make_shared<std::promise<Result>>();
-        submit({std::move(command), [promise, convert](Answer&& answer) { promise->set_value(convert(std::move(answer))); },
+        submit({std::move(command),
+                [promise, convert](Answer&& answer) { promise->set_value(convert(std::move(answer))); },
                 [promise](const std::exception_ptr& error) { promise->set_exception(error); }});
         return promise->get_future();
     }
@@ -45,6 +46,7 @@ public:
 
     /// A copy of a command that has gone by TCP, to send by UDP, where a loss holds nothing else up.
     [[nodiscard]] std::optional<std::string> take_copy();
+    [[nodiscard]] std::uint64_t next_copy() const;  ///< Its number, or 0 if there is none.
 
     /// Call at intervals. Commands that have gone unanswered since the call before are copied again.
     void repeat_copies();

@@ -1,5 +1,7 @@
 #include "client/sdk/src/link.hpp"
 
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -42,6 +44,7 @@ std::optional<TlsContext> tls_of(const ClientOptions& options) {
 }  // namespace
 
 struct NetworkThread::Inside {
+    std::shared_ptr<DecodeCache> decoded = std::make_shared<DecodeCache>();
     asio::io_context io{1};
     std::jthread thread;
     asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};  // Ends before the join.
@@ -58,11 +61,12 @@ struct Link::Line {
     std::optional<LinkConditions> simulated_link;
     std::optional<TlsContext> tls;
     std::shared_ptr<SharedSession> shared;
-    std::weak_ptr<Sockets> current;
+    std::weak_ptr<Sockets> current;  ///< Under the session's lock.
     std::atomic<bool> waking = false;
 };
 
-/// One connection, or one try at it. It lives on the network's thread, for as long as a handler holds it.
+/// One connection, or one try at it. It lives on the network's thread, for as long as a handler holds it. Once it is
+/// connected it changes only under the session's lock.
 class Link::Sockets : public std::enable_shared_from_this<Sockets> {
 public:
     explicit Sockets(std::shared_ptr<Line> line)
@@ -80,6 +84,17 @@ public:
 
     void wake() {
         drive([](ClientSession&, Time) {});
+    }
+
+    /// For any thread that holds the session's lock. Sending from there spares a bot in lock-step a wait for the
+    /// network's thread to wake. False if that thread has something to do all the same.
+    bool send_at_once(ClientSession& session) {
+        if (!session.connected() || line_->simulated_link || !writing_.empty() || !unwritten_.empty()) return false;
+        unwritten_ = carrier_.take_stream(session);
+        const ssize_t sent =
+            send(tcp_.native_handle(), unwritten_.data(), unwritten_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+        unwritten_.erase(0, static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+        return unwritten_.empty() && !session.has_copies_to_send();
     }
 
 private:
@@ -257,12 +272,20 @@ private:
 Link::Link(const Address& address, const ClientOptions& options, std::shared_ptr<SharedSession> shared)
     : thread_(options.thread ? *options.thread : NetworkThread()),
       line_(new Line{thread_.inside_->io, address, options.simulated_link, tls_of(options), std::move(shared)}) {
-    asio::post(line_->io, [sockets = std::make_shared<Sockets>(line_), timeout = bounded(options.timeout)] {
-        sockets->dial({}, timeout);
-    });
+    if (options.thread) line_->shared->session.share_decoding(thread_.inside_->decoded);
+    asio::post(line_->io,
+               [line = line_, sockets = std::make_shared<Sockets>(line_), timeout = bounded(options.timeout)] {
+                   const std::scoped_lock lock(line->shared->mutex);
+                   sockets->dial({}, timeout);
+               });
 }
 
 void Link::wake() {
+    {
+        const std::scoped_lock lock(line_->shared->mutex);
+        const std::shared_ptr<Sockets> sockets = line_->current.lock();
+        if (sockets && sockets->send_at_once(line_->shared->session)) return;
+    }
     if (line_->waking.exchange(true)) return;
     asio::post(line_->io, [line = line_] {
         line->waking = false;

@@ -24,7 +24,7 @@ void Replica::restart(double snapshot_rate) {
 void Replica::add(const v1::StructurePart& part, Time now) {
     if (!structure_decoder_.add(part)) return;
     if (structures_.size() == max_structures) structures_.pop_front();
-    structures_.push_back(structure_decoder_.current());
+    structures_.push_back(cache_ ? cache_->share(structure_decoder_.current()) : structure_decoder_.current());
     for (const v1::SnapshotPart& early : std::exchange(early_parts_, {})) {
         try {
             take(early, now);
@@ -63,7 +63,7 @@ bool Replica::begin_snapshot(const v1::SnapshotPart& part, Time now) {
         note_heard(part.sequence(), now);  // Tells the server of a baseline that is here.
         return false;
     }
-    SnapshotDecoder begun(part, std::move(known), age > 0 ? *baseline : nullptr);
+    Arrival begun(part, std::move(known), age > 0 ? *baseline : nullptr, cache_.get());
     // Across a change from TCP to UDP the server may go back by what it has yet to hear acknowledged.
     if (age > 0 && baseline - baselines_.begin() > 2) baselines_.erase(baselines_.begin(), baseline - 2);
     if (arriving_) end_snapshot(now);
@@ -96,22 +96,23 @@ std::shared_ptr<const Structure> Replica::structure(std::uint64_t version) const
 }
 
 void Replica::end_snapshot(Time now) {
-    const bool whole = arriving_->whole();
-    if (std::shared_ptr<const RoundedSnapshot> baseline = arriving_->as_baseline()) {
+    Arrival::Result arrived = std::exchange(arriving_, std::nullopt)->finish();
+    const bool whole = arrived.whole != nullptr;
+    if (arrived.as_baseline) {
         if (baselines_.size() == max_baseline_lag) baselines_.pop_front();
-        baselines_.push_back(std::move(baseline));
+        baselines_.push_back(std::move(arrived.as_baseline));
     }
     if (whole) ack_.set_whole(sequence_);
     note_heard(sequence_, now);
 
-    Snapshot snapshot = arriving_->take();
     if (whole && !std::exchange(current_, true)) timeline_ = {};
-    const bool same_epoch = !timeline_.empty() && timeline_.newest().epoch == snapshot.epoch;
-    const bool added =
-        current_ && timeline_.add(std::move(snapshot), whole ? std::vector<bool>{} : arriving_->received(), history_bytes_);
-    arriving_.reset();
-    if (!added) return;
-
+    const bool same_epoch =
+        !timeline_.empty() && timeline_.newest().epoch == (whole ? *arrived.whole : arrived.with_gaps).epoch;
+    if (whole) {
+        timeline_.add(std::move(arrived.whole), history_bytes_);
+    } else if (!current_ || !timeline_.add(std::move(arrived.with_gaps), arrived.received, history_bytes_)) {
+        return;
+    }
     const std::shared_ptr<const Snapshot> newest = timeline_.share_newest();
     if (whole) {
         latest_ = newest;

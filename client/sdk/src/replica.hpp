@@ -6,10 +6,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "client/sdk/src/render_clock.hpp"
+#include "client/sdk/src/shared_decoding.hpp"
 #include "client/sdk/src/timeline.hpp"
-#include "common/snapshot_codec.hpp"
 #include "common/structure_codec.hpp"
 
 namespace tautline {
@@ -17,8 +18,9 @@ namespace tautline {
 /// The client's copy of the world, built from the parts that arrive. Bad parts throw ProtocolError.
 class Replica {
 public:
-    explicit Replica(double snapshot_rate, std::size_t history_bytes = SIZE_MAX)
-        : snapshot_interval_(1 / snapshot_rate), history_bytes_(history_bytes) {}
+    explicit Replica(double snapshot_rate, std::size_t history_bytes = SIZE_MAX,
+                     std::shared_ptr<DecodeCache> cache = nullptr)
+        : snapshot_interval_(1 / snapshot_rate), history_bytes_(history_bytes), cache_(std::move(cache)) {}
 
     void add(const v1::StructurePart& part, Time now);
 
@@ -61,12 +63,13 @@ private:
 
     double snapshot_interval_;
     std::size_t history_bytes_;
+    std::shared_ptr<DecodeCache> cache_;
     bool current_ = false;
     std::uint64_t snapshots_received_ = 0;
     StructureDecoder structure_decoder_;
     std::deque<std::shared_ptr<const Structure>> structures_;
     std::deque<v1::SnapshotPart> early_parts_;
-    std::optional<SnapshotDecoder> arriving_;
+    std::optional<Arrival> arriving_;
     std::uint64_t sequence_ = 0;  ///< Of the newest snapshot begun.
     std::deque<std::shared_ptr<const RoundedSnapshot>> baselines_;
     v1::SnapshotAck ack_;

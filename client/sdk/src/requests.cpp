@@ -162,9 +162,13 @@ Batch& Batch::place(const BodyRef& body, Vec2 position, Vec2 velocity) {
     return append(*this, bytes_, request::place(body, position, velocity));
 }
 
-Batch& Batch::set_force(const BodyRef& body, Vec2 force) { return append(*this, bytes_, request::set_force(body, force)); }
+Batch& Batch::set_force(const BodyRef& body, Vec2 force) {
+    return append(*this, bytes_, request::set_force(body, force));
+}
 Batch& Batch::add(std::string_view piece) { return append(*this, bytes_, request::add(piece)); }
-Batch& Batch::set(const PartRef& part, std::string_view fields) { return append(*this, bytes_, request::set(part, fields)); }
+Batch& Batch::set(const PartRef& part, std::string_view fields) {
+    return append(*this, bytes_, request::set(part, fields));
+}
 Batch& Batch::remove(const PartRef& part) { return append(*this, bytes_, request::remove(part)); }
 Batch& Batch::cut(const PartRef& string) { return append(*this, bytes_, request::cut(string)); }
 Batch& Batch::set_gravity(Vec2 gravity) { return append(*this, bytes_, request::set_gravity(gravity)); }

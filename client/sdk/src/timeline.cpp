@@ -45,59 +45,69 @@ std::size_t bytes_of(const Structure& structure) {
 }  // namespace
 
 bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes) {
-    Frame frame{.snapshot = std::move(snapshot)};
-    const bool continues = !empty() && newest().epoch == frame.snapshot.epoch && newest().time <= frame.snapshot.time;
-    if (!received.empty() && !(continues && fill_gaps(frame, received))) return false;
-    if (!continues) *this = {};
+    std::vector<double> heard_at;
+    if (!received.empty() && !(is_continued_by(snapshot) && fill_gaps(snapshot, received, heard_at))) return false;
+    append({std::make_shared<const Snapshot>(std::move(snapshot)), std::move(heard_at)}, max_bytes);
+    return true;
+}
 
-    frame.bytes = frame.snapshot.bodies.size() * sizeof(BodyState) + frame.heard_at.size() * sizeof(double);
-    const bool same_structure = !empty() && newest().structure == frame.snapshot.structure;
-    if (!same_structure) frame.bytes += bytes_of(*frame.snapshot.structure);
-    frame.tied = same_structure ? frames_.back()->tied : tied_bodies(*frame.snapshot.structure);
+void Timeline::add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes) {
+    append({std::move(whole)}, max_bytes);
+}
+
+bool Timeline::is_continued_by(const Snapshot& snapshot) const {
+    return !empty() && newest().epoch == snapshot.epoch && newest().time <= snapshot.time;
+}
+
+void Timeline::append(Frame frame, std::size_t max_bytes) {
+    if (!is_continued_by(*frame.snapshot)) *this = {};
+    frame.bytes = frame.snapshot->bodies.size() * sizeof(BodyState) + frame.heard_at.size() * sizeof(double);
+    const bool same_structure = !empty() && newest().structure == frame.snapshot->structure;
+    if (!same_structure) frame.bytes += bytes_of(*frame.snapshot->structure);
+    frame.tied = same_structure ? frames_.back()->tied : tied_bodies(*frame.snapshot->structure);
     bytes_ += frame.bytes;
     frames_.push_back(std::make_shared<const Frame>(std::move(frame)));
 
     const auto has_too_much = [&] {
-        const bool oldest_is_stale = newest().time - frames_.front()->snapshot.time > useful_past;
-        return bytes_ > (oldest_is_stale ? std::min(modest_bytes, max_bytes) : max_bytes) && frames_.size() > min_snapshots;
+        const bool oldest_is_stale = newest().time - frames_.front()->snapshot->time > useful_past;
+        return bytes_ > (oldest_is_stale ? std::min(modest_bytes, max_bytes) : max_bytes) &&
+               frames_.size() > min_snapshots;
     };
     while (frames_.size() > max_snapshots || has_too_much()) {
         bytes_ -= frames_.front()->bytes;
         frames_.pop_front();
     }
-    return true;
 }
 
-bool Timeline::fill_gaps(Frame& frame, const std::vector<bool>& received) const {
-    const Frame& previous = *frames_.back();
-    std::vector<BodyState>& bodies = frame.snapshot.bodies;
-    frame.heard_at.assign(bodies.size(), frame.snapshot.time);
+bool Timeline::fill_gaps(Snapshot& snapshot, const std::vector<bool>& received, std::vector<double>& heard_at) const {
+    std::vector<BodyState>& bodies = snapshot.bodies;
+    heard_at.assign(bodies.size(), snapshot.time);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         if (received[i]) continue;
-        const std::optional<std::size_t> known = index_of(previous.snapshot, bodies[i].id, i);
-        if (!known || was_placed(previous.snapshot, *known, frame.snapshot, i)) return false;
-        bodies[i] = previous.snapshot.bodies[*known];
-        frame.heard_at[i] = previous.time_of(*known);
+        const std::optional<std::size_t> known = index_of(newest(), bodies[i].id, i);
+        if (!known || was_placed(newest(), *known, snapshot, i)) return false;
+        bodies[i] = newest().bodies[*known];
+        heard_at[i] = frames_.back()->time_of(*known);
     }
     return true;
 }
 
 Snapshot Timeline::sample(double time) const {
-    const double oldest = frames_.front()->snapshot.time;
+    const double oldest = frames_.front()->snapshot->time;
     time = std::isnan(time) ? oldest : std::clamp(time, oldest, newest().time + max_extrapolation);
-    const auto later = std::ranges::upper_bound(frames_, time, {}, [](auto& frame) { return frame->snapshot.time; });
+    const auto later = std::ranges::upper_bound(frames_, time, {}, [](auto& frame) { return frame->snapshot->time; });
     return sample_from(static_cast<std::size_t>(later - frames_.begin()) - 1, time);
 }
 
 std::optional<Snapshot> Timeline::after(std::uint64_t sequence) const {
     const auto next =
-        std::ranges::upper_bound(frames_, sequence, {}, [](auto& frame) { return frame->snapshot.sequence; });
+        std::ranges::upper_bound(frames_, sequence, {}, [](auto& frame) { return frame->snapshot->sequence; });
     if (next == frames_.end()) return std::nullopt;
-    return sample_from(static_cast<std::size_t>(next - frames_.begin()), (*next)->snapshot.time);
+    return sample_from(static_cast<std::size_t>(next - frames_.begin()), (*next)->snapshot->time);
 }
 
 Snapshot Timeline::sample_from(std::size_t frame, double time) const {
-    Snapshot sample = frames_[frame]->snapshot;
+    Snapshot sample = *frames_[frame]->snapshot;
     if (frames_[frame]->heard_at.empty() && time == sample.time) return sample;
 
     constexpr double rounding = 1e-6;  // Ticks; keeps a time that lands on a tick from reading as the one before.
@@ -111,16 +121,16 @@ Snapshot Timeline::sample_from(std::size_t frame, double time) const {
 
 BodyState Timeline::body_at(std::size_t frame, std::size_t body, double time) const {
     const Frame& earlier = *frames_[frame];
-    const BodyState& from = earlier.snapshot.bodies[body];
+    const BodyState& from = earlier.snapshot->bodies[body];
     const double start = earlier.time_of(body);
     for (std::size_t next = frame + 1; next < frames_.size(); ++next) {
         const Frame& later = *frames_[next];
-        const std::optional<std::size_t> index = index_of(later.snapshot, from.id, body);
-        if (!index || was_placed(earlier.snapshot, body, later.snapshot, *index)) break;
+        const std::optional<std::size_t> index = index_of(*later.snapshot, from.id, body);
+        if (!index || was_placed(*earlier.snapshot, body, *later.snapshot, *index)) break;
         const double end = later.time_of(*index);
         if (end <= time) continue;
-        const BodyState& to = later.snapshot.bodies[*index];
-        const Structure& structure = *earlier.snapshot.structure;
+        const BodyState& to = later.snapshot->bodies[*index];
+        const Structure& structure = *earlier.snapshot->structure;
         const BodyInfo& info = structure.bodies[body];
         if ((*earlier.tied)[body] || info.fixed) return smooth_path(from, to, end - start, time - start);
         return loose_path(from, to, structure.gravity + info.force / info.mass, end - start, time - start);

@@ -24,10 +24,12 @@ public:
     /// False if it was dropped, because it lacks a body that is new or was placed.
     bool add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes = SIZE_MAX);
 
+    void add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes);
+
     // These need a first snapshot.
     [[nodiscard]] Snapshot sample(double time) const;
-    [[nodiscard]] const Snapshot& newest() const { return frames_.back()->snapshot; }
-    [[nodiscard]] std::shared_ptr<const Snapshot> share_newest() const { return {frames_.back(), &newest()}; }
+    [[nodiscard]] const Snapshot& newest() const { return *frames_.back()->snapshot; }
+    [[nodiscard]] std::shared_ptr<const Snapshot> share_newest() const { return frames_.back()->snapshot; }
 
     [[nodiscard]] bool empty() const { return frames_.empty(); }
 
@@ -36,7 +38,7 @@ public:
 
 private:
     struct Frame {
-        Snapshot snapshot;
+        std::shared_ptr<const Snapshot> snapshot;
 
         /// For a snapshot with parts missing, the time of each body's state: a missing body keeps its last one.
         std::vector<double> heard_at;
@@ -44,11 +46,14 @@ private:
         std::size_t bytes = 0;
 
         [[nodiscard]] double time_of(std::size_t body) const {
-            return heard_at.empty() ? snapshot.time : heard_at[body];
+            return heard_at.empty() ? snapshot->time : heard_at[body];
         }
     };
 
-    [[nodiscard]] bool fill_gaps(Frame& frame, const std::vector<bool>& received) const;
+    [[nodiscard]] bool is_continued_by(const Snapshot& snapshot) const;
+    [[nodiscard]] bool fill_gaps(Snapshot& snapshot, const std::vector<bool>& received,
+                                 std::vector<double>& heard_at) const;
+    void append(Frame frame, std::size_t max_bytes);
     [[nodiscard]] Snapshot sample_from(std::size_t frame, double time) const;
     [[nodiscard]] BodyState body_at(std::size_t frame, std::size_t body, double time) const;
 

@@ -32,7 +32,8 @@ std::string HttpRequest::header(const std::string& name) const {
 }
 
 std::string HttpResponse::bytes(bool with_body) const {
-    std::string text = "HTTP/1.1 " + std::to_string(status) + ' ' + http_status_str(static_cast<http_status>(status)) + "\r\n";
+    std::string text =
+        "HTTP/1.1 " + std::to_string(status) + ' ' + http_status_str(static_cast<http_status>(status)) + "\r\n";
     for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
     if (status == HTTP_STATUS_SWITCHING_PROTOCOLS) return text + "\r\n";
     text += "Content-Type: " + content_type + "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n";

@@ -47,7 +47,8 @@ Site::Site(WebOptions options, bool loopback_only, Lobby& lobby)
     if (prefix.ends_with('/')) prefix.pop_back();
     const auto is_plain = [](unsigned char c) { return c > ' ' && c <= '~' && c != '?' && c != '#'; };
     if ((!prefix.empty() && !prefix.starts_with('/')) || !std::ranges::all_of(prefix, is_plain)) {
-        throw std::invalid_argument("the web's prefix must be a path such as /tautline, not \"" + printable(prefix) + '"');
+        throw std::invalid_argument("the web's prefix must be a path such as /tautline, not \"" + printable(prefix) +
+                                    '"');
     }
     for (std::string& origin : options_.origins) {
         if (origin.ends_with('/')) origin.pop_back();
@@ -59,7 +60,9 @@ Site::Site(WebOptions options, bool loopback_only, Lobby& lobby)
 
 HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     if (request.method != "GET" && request.method != "HEAD") {
-        return {.status = HTTP_STATUS_METHOD_NOT_ALLOWED, .body = "Only GET and HEAD work here.\n", .headers = {{"Allow", "GET, HEAD"}}};
+        return {.status = HTTP_STATUS_METHOD_NOT_ALLOWED,
+                .body = "Only GET and HEAD work here.\n",
+                .headers = {{"Allow", "GET, HEAD"}}};
     }
     std::string path = request.path;
     const std::string& prefix = options_.prefix;
@@ -93,8 +96,9 @@ HttpResponse Site::upgrade(const HttpRequest& request) const {
         return {HTTP_STATUS_FORBIDDEN, "A page from " + printable(request.header("origin")) +
                                            " may not connect; the server's --web-origin allows it.\n"};
     }
-    return {.status = switching_protocols,
-            .headers = {{"Upgrade", "websocket"}, {"Connection", "Upgrade"}, {"Sec-WebSocket-Accept", accept_key(key)}}};
+    return {
+        .status = switching_protocols,
+        .headers = {{"Upgrade", "websocket"}, {"Connection", "Upgrade"}, {"Sec-WebSocket-Accept", accept_key(key)}}};
 }
 
 bool Site::may_connect(const HttpRequest& request) const {
@@ -104,7 +108,8 @@ bool Site::may_connect(const HttpRequest& request) const {
     const std::string authority = authority_of(origin);
     // Any site can point its own name at 127.0.0.1, and its page then has the same origin as this one.
     if (authority.empty() || (loopback_only_ && !names_loopback(authority))) return false;
-    return authority == lower_case(request.header("host")) || authority == lower_case(request.header("x-forwarded-host"));
+    return authority == lower_case(request.header("host")) ||
+           authority == lower_case(request.header("x-forwarded-host"));
 }
 
 }  // namespace tautline::net

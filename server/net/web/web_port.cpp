@@ -55,10 +55,11 @@ private:
     }
 
     void read() {
-        socket_.async_read_some(asio::buffer(incoming_), [this, self = shared_from_this()](std::error_code error, std::size_t size) {
-            if (error || ended_) return end();
-            answered_ ? read() : take_in({incoming_.data(), size});
-        });
+        socket_.async_read_some(asio::buffer(incoming_),
+                                [this, self = shared_from_this()](std::error_code error, std::size_t size) {
+                                    if (error || ended_) return end();
+                                    answered_ ? read() : take_in({incoming_.data(), size});
+                                });
     }
 
     void take_in(std::string_view bytes) {
@@ -71,7 +72,8 @@ private:
         const HttpRequest* request = reader_.request();
         if (request == nullptr && !reader_.refusal()) return write("");
 
-        const HttpResponse response = request != nullptr ? port_.site_.answer(*request, port_.tls_ && !tls_) : *reader_.refusal();
+        const HttpResponse response =
+            request != nullptr ? port_.site_.answer(*request, port_.tls_ && !tls_) : *reader_.refusal();
         if (response.status == switching_protocols) {
             port_.hand_over_({std::move(socket_), std::move(tls_), std::make_unique<WebSocket>(response.bytes())});
             return end();
@@ -85,15 +87,16 @@ private:
     void write(std::string plain) {
         outgoing_ = tls_ ? tls_->encrypt(plain) : std::move(plain);
         if (outgoing_.empty()) return read();
-        asio::async_write(socket_, asio::buffer(outgoing_), [this, self = shared_from_this()](std::error_code error, std::size_t) {
-            if (error || ended_) return end();
-            outgoing_ = {};
-            if (answered_) {
-                socket_.shutdown(asio::socket_base::shutdown_send, error);
-                end_after(linger_limit);
-            }
-            read();
-        });
+        asio::async_write(socket_, asio::buffer(outgoing_),
+                          [this, self = shared_from_this()](std::error_code error, std::size_t) {
+                              if (error || ended_) return end();
+                              outgoing_ = {};
+                              if (answered_) {
+                                  socket_.shutdown(asio::socket_base::shutdown_send, error);
+                                  end_after(linger_limit);
+                              }
+                              read();
+                          });
     }
 
     WebPort& port_;

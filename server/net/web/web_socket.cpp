@@ -34,14 +34,18 @@ WebSocket::WebSocket(std::string response) : written_(std::move(response)) {
         return static_cast<ssize_t>(size);
     };
     callbacks.on_frame_recv_start_callback = [](wslay_event_context*, const wslay_event_on_frame_recv_start_arg* frame,
-                                                void* self) { owner(self).begin_frame(frame->opcode, frame->payload_length); };
+                                                void* self) {
+        owner(self).begin_frame(frame->opcode, frame->payload_length);
+    };
     callbacks.on_frame_recv_chunk_callback = [](wslay_event_context*, const wslay_event_on_frame_recv_chunk_arg* chunk,
                                                 void* self) {
-        if (owner(self).keeps_frame_) owner(self).arriving_.append(reinterpret_cast<const char*>(chunk->data), chunk->data_length);
+        if (owner(self).keeps_frame_)
+            owner(self).arriving_.append(reinterpret_cast<const char*>(chunk->data), chunk->data_length);
     };
     callbacks.on_msg_recv_callback = [](wslay_event_context*, const wslay_event_on_msg_recv_arg* message, void* self) {
         WebSocket& socket = owner(self);
-        if (message->opcode == WSLAY_BINARY_FRAME && !socket.fault_) socket.messages_.push_back(std::exchange(socket.arriving_, {}));
+        if (message->opcode == WSLAY_BINARY_FRAME && !socket.fault_)
+            socket.messages_.push_back(std::exchange(socket.arriving_, {}));
     };
     if (wslay_event_context_server_init(&context_, &callbacks, this) != 0) throw std::bad_alloc();
     // Wslay's own limit would close at once, before the client could be told why.
@@ -56,7 +60,8 @@ void WebSocket::begin_frame(std::uint8_t opcode, std::uint64_t bytes) {
     if (opcode == WSLAY_TEXT_FRAME) {
         fault_ = std::make_exception_ptr(WebSocketError("a WebSocket's messages must be binary"));
     } else if (bytes > max_message_bytes_ || arriving_.size() + bytes > max_message_bytes_) {
-        fault_ = std::make_exception_ptr(ProtocolError("a message is over the limit of " + std::to_string(max_message_bytes_) + " bytes"));
+        fault_ = std::make_exception_ptr(
+            ProtocolError("a message is over the limit of " + std::to_string(max_message_bytes_) + " bytes"));
     } else {
         keeps_frame_ = true;
     }
@@ -90,7 +95,8 @@ void WebSocket::append_due(std::string& stream) {
 }
 
 void WebSocket::append(std::string& stream, std::string_view message) {
-    const wslay_event_msg binary{WSLAY_BINARY_FRAME, reinterpret_cast<const std::uint8_t*>(message.data()), message.size()};
+    const wslay_event_msg binary{WSLAY_BINARY_FRAME, reinterpret_cast<const std::uint8_t*>(message.data()),
+                                 message.size()};
     wslay_event_queue_msg(context_, &binary);  // It is dropped once either end has closed.
     append_due(stream);
 }

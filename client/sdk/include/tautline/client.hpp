@@ -148,7 +148,8 @@ public:
     /// From now on the world moves when the people of these names have each asked to step, and their edits apply in
     /// this order. If one has not asked `timeout` after the first, the others are refused with its name. No members
     /// takes the barrier away.
-    Receipt set_barrier(const std::vector<std::string>& members, std::chrono::duration<double> timeout = std::chrono::seconds(5));
+    Receipt set_barrier(const std::vector<std::string>& members,
+                        std::chrono::duration<double> timeout = std::chrono::seconds(5));
 
     Receipt pause();
     Receipt resume();

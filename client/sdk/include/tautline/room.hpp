@@ -71,7 +71,8 @@ struct SceneSource {
 
 struct NewRoom {
     SceneSource scene;
-    std::optional<std::string> copy_of;  ///< A room to copy as it is now, with its rules and clock, in place of `scene`.
+    std::optional<std::string>
+        copy_of;  ///< A room to copy as it is now, with its rules and clock, in place of `scene`.
     RuleChanges rules;
     std::optional<bool> manual_clock;
 };

@@ -29,7 +29,8 @@ protected:
         }
         std::cout << "The room is kept. To print it, or to host it for rewinding:\n"
                   << "  tautline-server replay " << data_.string() << "\n"
-                  << "  tautline-server serve --data " << data_.string() << std::endl;  // NOLINT(performance-avoid-endl)
+                  << "  tautline-server serve --data " << data_.string()
+                  << std::endl;  // NOLINT(performance-avoid-endl)
     }
 
     /// Starts the server, as TestServer does, and returns its host. Call it once.
@@ -39,7 +40,8 @@ protected:
         if (server_) throw std::logic_error("the room has been started; `host().load` replaces its scene");
         if (!options.clock) options.clock = ClockKind::manual;
         if (options.data.empty()) options.data = data_ = make_folder();
-        return host_.emplace(server_.emplace(scene, std::move(options)).join(Role::host, {.transport = Transport::tcp}));
+        return host_.emplace(
+            server_.emplace(scene, std::move(options)).join(Role::host, {.transport = Transport::tcp}));
     }
 
     [[nodiscard]] TestServer& server() { return started(server_); }

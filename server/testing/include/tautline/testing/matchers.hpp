@@ -19,7 +19,8 @@ inline void PrintTo(const BodyState& body, std::ostream* out) {
 }
 
 inline void PrintTo(const Snapshot& world, std::ostream* out) {
-    *out << "the world at tick " << world.tick << " (" << world.time << " s), with " << world.bodies.size() << " bodies";
+    *out << "the world at tick " << world.tick << " (" << world.time << " s), with " << world.bodies.size()
+         << " bodies";
 }
 
 inline void PrintTo(const Stepped& world, std::ostream* out) { PrintTo(static_cast<const Snapshot&>(world), out); }
@@ -48,8 +49,12 @@ public:
     }
 
     bool MatchAndExplain(const BodyState& body, std::ostream* why) const { return MatchAndExplain(body.position, why); }
-    void DescribeTo(std::ostream* out) const { *out << "is within " << tolerance_ << " of " << ::testing::PrintToString(point_); }
-    void DescribeNegationTo(std::ostream* out) const { *out << "is over " << tolerance_ << " from " << ::testing::PrintToString(point_); }
+    void DescribeTo(std::ostream* out) const {
+        *out << "is within " << tolerance_ << " of " << ::testing::PrintToString(point_);
+    }
+    void DescribeNegationTo(std::ostream* out) const {
+        *out << "is over " << tolerance_ << " from " << ::testing::PrintToString(point_);
+    }
     // NOLINTEND(readability-identifier-naming)
 
 private:
@@ -71,9 +76,12 @@ public:
     }
 
     bool MatchAndExplain(const Snapshot& world, std::ostream* why) const {
-        const auto fastest = std::ranges::max_element(world.bodies, {}, [](const BodyState& body) { return length(body.velocity); });
+        const auto fastest =
+            std::ranges::max_element(world.bodies, {}, [](const BodyState& body) { return length(body.velocity); });
         if (fastest == world.bodies.end()) return true;
-        if (why != nullptr) *why << "where the fastest is body " << number(fastest->id) << " \"" << world.structure->find_body(fastest->id)->name << "\", ";
+        if (why != nullptr)
+            *why << "where the fastest is body " << number(fastest->id) << " \""
+                 << world.structure->find_body(fastest->id)->name << "\", ";
         return MatchAndExplain(*fastest, why);
     }
 
@@ -97,8 +105,10 @@ public:
     bool MatchAndExplain(const Snapshot& world, std::ostream* why) const {
         const auto string = std::ranges::find(world.structure->strings, name_, &StringInfo::name);
         if (string == world.structure->strings.end()) throw std::out_of_range("no string is named \"" + name_ + '"');
-        const double span = length(world.body(string->a).position + string->offset_a - world.body(string->b).position - string->offset_b);
-        if (why != nullptr) *why << "where its ends are " << span << " m apart and its length is " << string->length << " m";
+        const double span = length(world.body(string->a).position + string->offset_a - world.body(string->b).position -
+                                   string->offset_b);
+        if (why != nullptr)
+            *why << "where its ends are " << span << " m apart and its length is " << string->length << " m";
         return span >= string->length * (1 - tolerance_);
     }
 
@@ -115,10 +125,13 @@ private:
 inline auto IsEvent(Event::Kind kind, const std::string& subject = "", const std::string& other = "") {
     using ::testing::Field;
     const auto named = [](const std::string& name) {
-        return Field("name", &NamedPart::name, name.empty() ? ::testing::A<std::string>() : ::testing::Matcher<std::string>(name));
+        return Field("name", &NamedPart::name,
+                     name.empty() ? ::testing::A<std::string>() : ::testing::Matcher<std::string>(name));
     };
-    return ::testing::AllOf(::testing::ResultOf("kind", [](const Event& event) { return std::string(name_of(event.kind)); }, name_of(kind)),
-                            Field("subject", &Event::subject, named(subject)), Field("other", &Event::other, named(other)));
+    return ::testing::AllOf(
+        ::testing::ResultOf(
+            "kind", [](const Event& event) { return std::string(name_of(event.kind)); }, name_of(kind)),
+        Field("subject", &Event::subject, named(subject)), Field("other", &Event::other, named(other)));
 }
 
 }  // namespace testing

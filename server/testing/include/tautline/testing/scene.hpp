@@ -33,8 +33,8 @@ struct WallSpec {
     double friction = 1;
 };
 
-/// A scene built in code: `Scene().anchor("pivot", {0, 2}).body("bob", {.position = {1, 2}}).string("cord", "pivot", "bob")`.
-/// A name may be empty. The server checks the values, as it does a file's.
+/// A scene built in code: `Scene().anchor("pivot", {0, 2}).body("bob", {.position = {1, 2}}).string("cord", "pivot",
+/// "bob")`. A name may be empty. The server checks the values, as it does a file's.
 class Scene {
 public:
     Scene& gravity(Vec2 acceleration);

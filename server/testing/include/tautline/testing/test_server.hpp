@@ -29,7 +29,8 @@ public:
     /// `scene` is the text of a scene file if it has a brace, and else a path or a built-in name. The port in `options`
     /// is ignored, and a host token is made if it has none. Throws std::exception for a bad scene or option.
     explicit TestServer(const std::string& scene, ServerOptions options = {});
-    explicit TestServer(const Scene& scene, ServerOptions options = {}) : TestServer(scene.text(), std::move(options)) {}
+    explicit TestServer(const Scene& scene, ServerOptions options = {})
+        : TestServer(scene.text(), std::move(options)) {}
     TestServer(const TestServer&) = delete;
     TestServer& operator=(const TestServer&) = delete;
     ~TestServer();
