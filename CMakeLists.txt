@@ -63,6 +63,9 @@ if(TAUTLINE_TESTS)
     add_subdirectory(tests)
 endif()
 
+include(common/cmake/unity.cmake)
+tautline_unify(${PROJECT_SOURCE_DIR})
+
 if(PROJECT_IS_TOP_LEVEL)
     include(common/cmake/install.cmake)
 endif()

@@ -59,7 +59,7 @@ TokenFile::TokenFile(std::uint16_t port, const std::string& token) : path_(path_
     struct flock lock{.l_type = F_WRLCK};
     if (fcntl(file_, F_OFD_SETLK, &lock) != 0) fail("another server with that port number has it");
     flock(file_, LOCK_SH | LOCK_NB);  // The kind of lock that keeps systemd from clearing an old file out of /tmp.
-    if (ftruncate(file_, 0) != 0 || write(file_, token.data(), token.size()) != std::ssize(token)) fail_with_errno();
+    if (ftruncate(file_, 0) != 0 || ::write(file_, token.data(), token.size()) != std::ssize(token)) fail_with_errno();
 }
 
 TokenFile::~TokenFile() {
@@ -74,7 +74,7 @@ std::string find_host_token(const std::string& host, std::uint16_t port) {
     struct flock lock{.l_type = F_RDLCK};
     const bool is_live = fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
     std::array<char, limits::max_password_bytes> token{};
-    const ssize_t size = is_live ? read(file, token.data(), token.size()) : 0;
+    const ssize_t size = is_live ? ::read(file, token.data(), token.size()) : 0;
     close(file);
     return {token.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
 }

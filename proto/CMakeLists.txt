@@ -12,3 +12,5 @@ endforeach()
 target_include_directories(tautline_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(tautline_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(tautline_proto PRIVATE -w) # Generated code is not ours to mend.
+# Generated files reuse names, and little of their time goes to the headers.
+set_target_properties(tautline_proto PROPERTIES UNITY_BUILD OFF)

@@ -38,7 +38,7 @@ std::string clock_of(const RoomStatus& room) {
     return room.clock.speed == 1 ? "running" : fmt::format("running x{:g}", room.clock.speed);
 }
 
-Row listing_of(const RoomStatus& room) {
+Row row_of(const RoomStatus& room) {
     return {printable(room.name), clock_of(room), std::to_string(room.tick), std::to_string(room.bodies),
             std::to_string(room.clients)};
 }
@@ -56,7 +56,7 @@ std::string names_of(const std::vector<Person>& people) {
 
 std::string table_of(const std::vector<RoomStatus>& rooms) {
     std::vector<Row> rows{{"ROOM", "CLOCK", "TICK", "BODIES", "CLIENTS", "SCENE"}};
-    for (const RoomStatus& room : rooms) rows.emplace_back(listing_of(room)).push_back(printable(room.title));
+    for (const RoomStatus& room : rooms) rows.emplace_back(row_of(room)).push_back(printable(room.title));
     return lay_out(rows);
 }
 
@@ -64,7 +64,7 @@ std::string table_of(const ServerStatus& status) {
     std::vector<Row> rows{{"ROOM", "CLOCK", "TICK", "BODIES", "CLIENTS", "MEAN MS", "MAX MS", "DROPPED S", "OUT KB/S",
                            "IN KB/S", "PEOPLE"}};
     for (const RoomStatus& room : status.rooms) {
-        Row& row = rows.emplace_back(listing_of(room));
+        Row& row = rows.emplace_back(row_of(room));
         row.insert(row.end(), {fmt::format("{:.2f}", room.mean_tick_cost.count() * 1000),
                                fmt::format("{:.2f}", room.max_tick_cost.count() * 1000),
                                fmt::format("{:.1f}", room.dropped_time.count()),

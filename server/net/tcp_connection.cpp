@@ -17,9 +17,6 @@ constexpr std::size_t write_bytes = 64 * 1024;  // A write ends with the message
 // What the system may hold unsent. More would be a backlog of stale snapshots for a slow reader.
 constexpr int max_unsent_bytes = 16 * 1024;
 
-// Closing a socket with unread input discards its output, so the client gets this long to read why and hang up.
-constexpr std::chrono::seconds linger_limit{1};
-
 }  // namespace
 
 TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)

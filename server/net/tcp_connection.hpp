@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,6 +15,9 @@
 #include "server/net/web/web_socket.hpp"
 
 namespace tautline::net {
+
+/// Closing a socket with unread input discards its output, so the client gets this long to read it and hang up.
+constexpr std::chrono::seconds linger_limit{1};
 
 /// A connection as it is handed over: new, or just upgraded from HTTP.
 struct Line {

@@ -43,3 +43,5 @@ target_compile_options(tautline_physics PRIVATE -fno-math-errno)
 # The kernels are at most four doubles wide, which AVX-512 would not improve on, and need vectors of a fixed size.
 target_compile_definitions(tautline_physics PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Highway includes a kernel's file again for each instruction set, and the others read few headers.
+set_target_properties(tautline_physics PROPERTIES UNITY_BUILD OFF)

@@ -11,7 +11,6 @@
 namespace tautline::scene {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::string_view spaces = " \t\r\n";
 constexpr std::string_view word_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-";
 
@@ -55,9 +54,9 @@ constexpr std::array context_advice{
     Advice{"parsing array", "expected a comma or ] before it"},
 };
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != nowhere; }
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool in_word(char c) { return word_characters.find(c) != nowhere; }
+bool in_word(char c) { return word_characters.find(c) != std::string_view::npos; }
 
 /// The token that the parser stopped in, or just after when it was looking for the rest of a word.
 std::string_view token_at(std::string_view text, std::size_t stop, std::string_view complaint) {
@@ -106,7 +105,7 @@ std::string_view advice_for(std::string_view before, std::string_view token, std
     for (const Advice& advice : context_advice) {
         if (contains(complaint, advice.sign)) return advice.cause;
     }
-    if (before.find_first_not_of(spaces) == nowhere) return "a scene file is JSON, and starts with {";
+    if (before.find_first_not_of(spaces) == std::string_view::npos) return "a scene file is JSON, and starts with {";
     return "expected a number, text in double quotes, true, false, a [list] or an {object}";
 }
 
@@ -114,7 +113,8 @@ std::string_view advice_for(std::string_view before, std::string_view token, std
 
 void throw_syntax_fault(std::string_view text, std::size_t bytes_read, std::string_view complaint) {
     const std::size_t last_written = text.find_last_not_of(spaces);
-    if (last_written == nowhere) throw TextFault(0, R"(the file is empty; a scene looks like {"bodies": [...]})");
+    if (last_written == std::string_view::npos)
+        throw TextFault(0, R"(the file is empty; a scene looks like {"bodies": [...]})");
     if (bytes_read > text.size()) {
         throw TextFault(last_written, "the file ends too early; it is cut off, or a closing bracket is missing");
     }
@@ -122,7 +122,7 @@ void throw_syntax_fault(std::string_view text, std::size_t bytes_read, std::stri
     // The complaint ends by quoting the user's text, which must not be taken for the parser's own words.
     const std::size_t expectation = complaint.rfind("; expected ");
     std::string said(complaint.substr(0, complaint.find("; last read")));
-    if (expectation != nowhere && expectation > said.size()) said += complaint.substr(expectation);
+    if (expectation != std::string_view::npos && expectation > said.size()) said += complaint.substr(expectation);
 
     const std::size_t stop = std::max<std::size_t>(bytes_read, 1) - 1;
     for (const Advice& advice : token_advice) {

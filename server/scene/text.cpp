@@ -19,7 +19,6 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";
-constexpr std::size_t nowhere = std::string_view::npos;
 
 /// The name of the encoding, or null for UTF-8. JSON starts with ASCII, so without a mark the zero bytes tell.
 const char* wide_encoding_of(std::string_view text) {
@@ -77,7 +76,7 @@ std::size_t end_of_extra(std::string_view text, std::size_t start) {
     if (rest.starts_with("//")) return std::min(text.find_first_of("\r\n", start), text.size());
     if (!rest.starts_with("/*")) return start;
     const std::size_t close = text.find("*/", start + 2);
-    if (close == nowhere) throw TextFault(start, "this comment is never closed with */");
+    if (close == std::string_view::npos) throw TextFault(start, "this comment is never closed with */");
     return close + 2;
 }
 
@@ -92,14 +91,14 @@ void convert_to_utf8(std::string& text) {
     text.erase(0, marks_end);
 
     // The parser would take a zero byte for the end, and miss whatever follows.
-    if (const std::size_t zero = text.find('\0'); zero != nowhere) {
+    if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         throw TextFault(zero, "found a zero byte; the file is damaged or is not text");
     }
 }
 
 void blank_out_extras(std::string& text) {
     char previous = '[';  // The latest character that is neither space nor comment.
-    std::size_t comma_after_value = nowhere;
+    std::size_t comma_after_value = std::string_view::npos;
     for (std::size_t at = 0; at < text.size();) {
         const char c = text[at];
         const std::size_t extra_end = c == '/' || c == no_break_space[0] ? end_of_extra(text, at) : at;
@@ -108,8 +107,9 @@ void blank_out_extras(std::string& text) {
         } else if (c == ' ' || c == '\t' || is_line_break(c)) {
             ++at;
         } else {
-            if ((c == ']' || c == '}') && comma_after_value != nowhere) text[comma_after_value] = ' ';
-            comma_after_value = c == ',' && "[{,:"sv.find(previous) == nowhere ? at : nowhere;
+            if ((c == ']' || c == '}') && comma_after_value != std::string_view::npos) text[comma_after_value] = ' ';
+            comma_after_value =
+                c == ',' && "[{,:"sv.find(previous) == std::string_view::npos ? at : std::string_view::npos;
             previous = c;
             at = c == '"' ? end_of_string(text, at) : at + 1;
         }

@@ -16,10 +16,9 @@ using asio::ip::tcp;
 using asio::ip::udp;
 using Buffer = std::array<char, 65'536>;
 
-namespace {
-
-struct Connection {
-    explicit Connection(tcp::socket client) : to_client(std::move(client)), to_server(to_client.get_executor()) {}
+struct RelayedConnection {
+    explicit RelayedConnection(tcp::socket client)
+        : to_client(std::move(client)), to_server(to_client.get_executor()) {}
 
     tcp::socket to_client;
     tcp::socket to_server;
@@ -27,7 +26,9 @@ struct Connection {
     Buffer downward{};
 };
 
-void pump(const std::shared_ptr<Connection>& connection, tcp::socket& from, tcp::socket& to, Buffer& buffer) {
+namespace {
+
+void pump(const std::shared_ptr<RelayedConnection>& connection, tcp::socket& from, tcp::socket& to, Buffer& buffer) {
     from.async_read_some(asio::buffer(buffer), [&, connection](std::error_code error, std::size_t size) {
         if (error) return to.close();
         asio::async_write(to, asio::buffer(buffer, size), [&, connection](std::error_code failure, std::size_t) {
@@ -49,7 +50,7 @@ struct Relay::Inside {
     void accept() {
         front.acceptors[0].async_accept([this](std::error_code error, tcp::socket socket) {
             if (error) return;
-            latest = std::make_shared<Connection>(std::move(socket));
+            latest = std::make_shared<RelayedConnection>(std::move(socket));
             latest->to_server.connect({server.address(), server.port()});
             pump(latest, latest->to_client, latest->to_server, latest->upward);
             pump(latest, latest->to_server, latest->to_client, latest->downward);
@@ -73,7 +74,7 @@ struct Relay::Inside {
 
     asio::io_context io;
     net::BoundSockets front = net::bind_sockets(io, "127.0.0.1", 0);
-    std::shared_ptr<Connection> latest;
+    std::shared_ptr<RelayedConnection> latest;
     udp::endpoint server;
     udp::endpoint client;
     udp::endpoint sender;

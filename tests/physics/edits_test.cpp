@@ -14,8 +14,6 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using Reason = WorldError::Reason;
 
-constexpr double exact = 1e-9;
-
 TEST(Edits, PartsReadBackAsTheyWereAddedAndSet) {
     World world;
     Body body{{1, 2}, {3, 4}, 0.25, 6, false, 0.7, 0.8, 0.9, 1.1, {2, 3}};

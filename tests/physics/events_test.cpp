@@ -11,8 +11,6 @@ namespace {
 using testing::IsEmpty;
 using testing::VariantWith;
 
-constexpr double exact = 1e-9;
-
 /// The parameter is the tick rate, which must not change what is reported.
 class Events : public testing::TestWithParam<double> {
 protected:

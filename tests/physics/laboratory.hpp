@@ -19,6 +19,8 @@ inline void PrintTo(Vec2 vector, std::ostream* out) { *out << '(' << vector.x <<
 /// What the physics' tests share to set up, run and read an experiment.
 namespace tautline::physics {
 
+constexpr double exact = 1e-9;  // m or m/s: an impact in free flight is solved, not stepped.
+
 constexpr double g = 9.81;  // m/s^2, the default gravity.
 constexpr double pi = std::numbers::pi;
 constexpr double tick_length = 1.0 / 60;  // s, at the default rate.

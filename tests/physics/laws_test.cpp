@@ -5,8 +5,6 @@
 namespace tautline::physics {
 namespace {
 
-constexpr double exact = 1e-9;  // m or m/s: an impact in free flight is solved, not stepped.
-
 /// Two bodies at the instant of an impact. Velocities are given along the axis from a to b (x) and across it (y).
 struct Meeting {
     const char* name;

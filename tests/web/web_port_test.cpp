@@ -130,7 +130,7 @@ TEST(WebSocket, RefusesWhatIsTooLongTextUnmaskedOrAFloodOfPings) {
         std::ignore = socket.next();
     };
     EXPECT_THROW(take(frame(0x02, "123456") + frame(0x80, "123456")), ProtocolError);
-    EXPECT_THROW(take(std::string("\x82\xFF\0\0\1\0\0\0\0\0\0\0\0\0x", 15)), ProtocolError);
+    EXPECT_THROW(take(std::string("\x82\xFF\0\0\0\0\1\0\0\0\0\0\0\0x", 15)), ProtocolError);
     EXPECT_THROW(take(frame(0x81, "text")), net::WebSocketError);
     EXPECT_THROW(take("\x82\x01x"), net::WebSocketError);
     std::string pings;

@@ -12,9 +12,6 @@ namespace {
 
 using asio::ip::tcp;
 
-// Closing a socket with unread input discards its output, so the browser gets this long to hang up first.
-constexpr std::chrono::seconds linger_limit{2};
-
 BoundSockets bind_web(asio::io_context& io, const ServerOptions& options) {
     try {
         return bind_sockets(io, options.host, options.web->port, PortUse::web);
