@@ -14,6 +14,7 @@ namespace tautline::client_cli {
 namespace {
 
 constexpr std::chrono::milliseconds stop_check_interval{50};
+constexpr std::chrono::milliseconds readings_check_interval{10};
 
 std::atomic<bool> signalled = false;
 
@@ -103,7 +104,6 @@ Subscription subscription_for(const EventsOptions& options) {
 }
 
 void print_events(Client client, std::optional<double> seconds) {
-    constexpr std::chrono::milliseconds readings_check_interval{10};
     run_for(client, seconds, [&client](Time end) {
         ConnectionNews news;
         std::pair<std::uint64_t, std::uint64_t> printed;  // The readings' epoch and tick.

@@ -32,7 +32,7 @@ room::RoomOptions room_options(const ServerOptions& options) {
     return {.threads = options.threads, .keeps_records = !options.data.empty()};
 }
 
-Manager::Manager(std::map<std::string, room::Room> first_rooms, const Services& services) : services_(services) {
+Manager::Manager(std::map<std::string, room::Room>&& first_rooms, const Services& services) : services_(services) {
     for (auto& [name, room] : first_rooms) runners_.try_emplace(name, name, std::move(room), services_);
     main_snapshot_rate_ = runners_.at(main_room).snapshot_rate();
     thread_ = std::thread([this] { run(); });

@@ -12,7 +12,7 @@ namespace tautline::app {
 /// Owns a server's rooms. It creates and closes them on a thread of its own, since loading a scene can take a while.
 class Manager {
 public:
-    Manager(std::map<std::string, room::Room> first_rooms, const Services& services);
+    Manager(std::map<std::string, room::Room>&& first_rooms, const Services& services);
     Manager(const Manager&) = delete;
     Manager& operator=(const Manager&) = delete;
     ~Manager();

@@ -74,7 +74,7 @@ void Runner::run() {
         const Time now = Clock::now();
         add_answers(lock_step_.advance(now));
         set_pace(now);
-        const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && tick(now);
+        const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && tick();
         send(snapshot_is_due || now >= next_heartbeat(), now);
         if (!requests.empty() && requests.back().command.has_step()) busy_wait([this] { return inbox_->stirred(); });
     }
@@ -143,11 +143,14 @@ void Runner::set_pace(Time now) {
     feed_is_stale_ = true;
 }
 
-bool Runner::tick(Time now) {
+bool Runner::tick() {
+    const Turnstile::Turn turn(services_.turnstile, expected_cost_);
+    const Time now = Clock::now();
     const room::Pacer::Beat beat = pacer_->begin_tick(now);
     room_.set_clock_speed(pacer_->clock_speed());
     const std::size_t lost = room_.step();
     const Duration cost = Clock::now() - now;
+    expected_cost_ = std::min(cost, std::exchange(last_cost_, cost));
     gauge_->count_tick(cost, beat.dropped, now);
     services_.listener.metrics().count_tick(to_seconds(cost), to_seconds(cost) * pace_ > 1);
 

@@ -56,7 +56,7 @@ private:
 
     /// Starts, stops or changes the pacer to suit the room's clock and who is there.
     void set_pace(Time now);
-    [[nodiscard]] bool tick(Time now);  ///< True if a snapshot is due.
+    [[nodiscard]] bool tick();  ///< True if a snapshot is due.
 
     /// When the next snapshot is due that the pacer will not call for.
     [[nodiscard]] Time next_heartbeat() const;
@@ -77,6 +77,8 @@ private:
     std::optional<room::Pacer> pacer_;  ///< Empty while the world stands still.
     double pace_ = 0;                   ///< Ticks a second of real time.
     bool feed_is_stale_ = false;        ///< A joiner could not wait for the next beat to put it right.
+    Duration last_cost_{};
+    Duration expected_cost_{};  ///< The lesser of the last two, since the system may have held one up.
     Time last_beat_;
     Time next_progress_;
     Tally<Duration> dropped_time_;

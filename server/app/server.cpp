@@ -47,7 +47,8 @@ struct Server::Inside {
                 .first->second;
         apply_flags(options, main);
         title = main.sandbox().live().scene().title;
-        manager.emplace(std::move(rooms), Services{options, *options.log, listener, writer ? &*writer : nullptr});
+        manager.emplace(std::move(rooms),
+                        Services{options, *options.log, listener, turnstile, writer ? &*writer : nullptr});
         listener.start(manager->hook());
     }
 
@@ -72,6 +73,7 @@ struct Server::Inside {
     // Each is used by those after it, and so ends after them.
     ServerOptions options;
     net::Listener listener;
+    Turnstile turnstile{2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};  // So that no core idles.
     std::optional<store::Writer> writer;
     std::optional<Manager> manager;
 

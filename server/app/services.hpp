@@ -5,6 +5,7 @@
 #include <spdlog/fwd.h>
 #include <tautline/server_options.hpp>
 
+#include "server/app/turnstile.hpp"
 #include "server/net/listener.hpp"
 #include "server/store/writer.hpp"
 
@@ -15,6 +16,7 @@ struct Services {
     const ServerOptions& options;
     spdlog::logger& log;
     net::Listener& listener;
+    Turnstile& turnstile;
     store::Writer* writer;  ///< Null if rooms are not stored.
 
     /// Throws room::Refusal unless a change could be stored now.

@@ -68,7 +68,9 @@ std::string qr_code(const std::string& text) {
 }
 
 std::string who_can_join(const ServerOptions& options, const app::Server& server) {
-    if (server.loopback_only()) return "Only this machine can join; --host 0.0.0.0 opens it to the network.";
+    const bool has_proxy = !address_for_others(options, server).empty();
+    if (server.loopback_only() && !has_proxy)
+        return "Only this machine can join; --host 0.0.0.0 opens it to the network.";
     if (!options.admission.password.empty()) return "It is open to the network, for those who have TAUTLINE_PASSWORD.";
     return "It is open to the network: anyone who can reach it can join, unless you set TAUTLINE_PASSWORD.";
 }
@@ -84,8 +86,9 @@ std::string what_is_stored(const ServerOptions& options, const app::Server& serv
 }  // namespace
 
 std::string address_for_others(const ServerOptions& options, const app::Server& server) {
-    return options.web && (!server.loopback_only() || !options.web->origins.empty()) ? page_address(options, server)
-                                                                                     : "";
+    if (!options.web || (server.loopback_only() && options.web->origins.empty())) return "";
+    const std::string page = page_address(options, server);
+    return page.find("://localhost:") == std::string::npos ? page : "";
 }
 
 std::string banner(const ServerOptions& options, const app::Server& server, const std::string& scene, bool made_token) {

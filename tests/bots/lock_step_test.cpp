@@ -177,7 +177,7 @@ TEST_F(LockStep, GivesIdenticalResults100TimesUnderLoad) {
     start("playground").set_barrier({"0", "1", "2"}, patience);
     host().create_room("load", {.scene = {.built_in = "gas"}});
     Client load = join(Role::host, {.room = "load"});
-    const std::future<Stepped> endless = load.step_async(100'000'000, {}, {});
+    std::ignore = load.step_async(100'000'000, {}, {});
     std::array bots{player("0"), player("1"), player("2", LinkConditions{.delay = 200us, .jitter = 200us})};
 
     std::string first;

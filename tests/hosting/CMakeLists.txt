@@ -1,6 +1,6 @@
 tautline_add_test(hosting_test LABEL threads
-    SOURCES people_test.cpp world_test.cpp ../e2e/relay.cpp
-    LIBRARIES tautline_testing tautline_common tautline_asio)
+    SOURCES turnstile_test.cpp people_test.cpp world_test.cpp ../e2e/relay.cpp
+    LIBRARIES tautline_app tautline_testing tautline_common tautline_asio)
 
 find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME HostingPrograms COMMAND ${TAUTLINE_PYTHON} -B -m hosting.programs_test

@@ -74,7 +74,7 @@ TEST_F(Rooms, TellTheirPeopleOfClosingEvenDuringALongStep) {
     start(space()).create_room("lab");
     Client stepper = join(Role::host, {.room = "lab"});
     const Client pupil = join(Role::player, {.room = "lab"});
-    const std::future<Stepped> stepping = stepper.step_async(endless, {}, {});
+    std::ignore = stepper.step_async(endless, {}, {});
     pupil.wait_for_tick(1);
     host().close_room("lab");
     EXPECT_TRUE(has_ended_as(pupil, ErrorCode::room_closed));

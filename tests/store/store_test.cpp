@@ -30,7 +30,7 @@ protected:
         folder = pattern;
     }
 
-    ~Store() override {
+    void TearDown() override {
         std::error_code ignored;
         fs::remove_all(folder, ignored);
     }
@@ -72,7 +72,7 @@ TEST_F(Store, AMigrationThatFailsChangesNothingAndCanBeTriedAgain) {
 TEST_F(Store, OpensCheckpointsOfAnotherSolverWithAWarning) {
     const fs::path ours = folder / "ours";
     const fs::path theirs = folder / "theirs";
-    const Snapshot stopped = TestServer("playground", {.clock = ClockKind::manual, .data = ours}).join().step(700);
+    const Stepped stopped = TestServer("playground", {.clock = ClockKind::manual, .data = ours}).join().step(700);
 
     std::vector<v1::Record> records = store::Folder(ours).load("main", 100);
     for (v1::Record& record : records) {
@@ -107,7 +107,7 @@ TEST_F(Store, KeepsARoomsPastWithinTheRetentionAndFreesAClosedRooms) {
     for (int i = 1; i <= 200; ++i) scene.body("", {.position = {0, 10.0 * i}, .velocity = {1 / (i + 0.1), 0}});
     TestServer server("pendulum", {.clock = ClockKind::manual, .data = folder, .retention = retention});
     server.join().create_room("lab", {.scene = {.text = scene.text()}});
-    const Snapshot last = server.join(Role::host, {.room = "lab"}).step(ticks);
+    const Stepped last = server.join(Role::host, {.room = "lab"}).step(ticks);
     server.stop();
     const std::uintmax_t size = fs::file_size(folder / "rooms.db");
     EXPECT_GT(size, retention / 2);

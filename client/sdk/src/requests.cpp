@@ -10,7 +10,7 @@ namespace tautline {
 namespace request {
 namespace {
 
-const std::string& part_name(const std::string& name) {
+std::string part_name(const std::string& name) {
     if (is_utf8(name)) return name;
     throw Refused(ErrorCode::unknown_body, "nothing is named \"" + printable(name) + '"');
 }

@@ -159,7 +159,7 @@ export class Stage {
     const chosen = selection?.kind === "body" ? selection.id : undefined;
     if (layers.shown.has("grid")) paintGrid(pen);
     layers.paintBehind(pen, world, chosen);
-    paintWorld(pen, world, { stringColor: layers.stringColor(room.tensions, pen.palette.axis) });
+    paintWorld(pen, world, { stringColor: layers.stringColor(room.tensions, world.time, pen.palette.quiet) });
     layers.paintInFront(pen, world, chosen);
     if (selection) paintHalo(pen, world, selection, pen.palette.accent);
 

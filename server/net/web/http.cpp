@@ -94,9 +94,9 @@ RequestReader::~RequestReader() = default;
 
 void RequestReader::feed(std::string_view bytes) {
     if (refusal_ || parser_->whole || bytes.empty()) return;
-    const std::size_t taken = std::min(bytes.size(), max_header_bytes - bytes_read_);
-    bytes_read_ += taken;
-    http_parser_execute(&parser_->state, &parser_->settings, bytes.data(), taken);
+    bytes = bytes.substr(0, max_header_bytes - bytes_read_);
+    bytes_read_ += bytes.size();
+    http_parser_execute(&parser_->state, &parser_->settings, bytes.data(), bytes.size());
     if (parser_->whole) return;
     if (parser_->state.http_errno != HPE_OK) {
         refusal_ = {HTTP_STATUS_BAD_REQUEST, "This is the port for browsers, and that was not HTTP.\n"};

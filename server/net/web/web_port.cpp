@@ -72,7 +72,9 @@ private:
         const HttpResponse response =
             request != nullptr ? port_.site_.answer(*request, port_.tls_ && !tls_) : *reader_.refusal();
         if (response.status == switching_protocols) {
-            port_.hand_over_({std::move(socket_), std::move(tls_), std::make_unique<WebSocket>(response.bytes())});
+            Line line{std::move(socket_), std::move(tls_)};
+            line.web_socket = std::make_unique<WebSocket>(response.bytes());
+            port_.hand_over_(std::move(line));
             return end();
         }
         answered_ = true;

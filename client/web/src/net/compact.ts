@@ -32,7 +32,7 @@ export class CompactSnapshot {
     if (age === 0) this.baseline = undefined;
     else if (baseline?.sequence !== this.sequence - age) throw new ProtocolError("a snapshot's baseline never came");
     this.step = this.baseline?.step ?? header.bodies.value.step;
-    this.numbers = new Float64Array(4 * header.bodyCount);
+    this.numbers = this.baseline?.numbersFor(structure) ?? new Float64Array(4 * header.bodyCount);
   }
 
   /** Returns the world once it is whole. */
@@ -55,11 +55,10 @@ export class CompactSnapshot {
       if (!moved && bits.bit() === 1) {
         const stayed = bits.code(0) + 1;
         if (this.decoded + stayed > end) throw new ProtocolError("a snapshot's part holds more bodies than it says");
-        for (let i = 0; i < stayed; i++) this.copyEarlier(this.decoded++);
+        this.decoded += stayed;
         continue;
       }
-      const at = 4 * this.decoded;
-      this.copyEarlier(this.decoded++);
+      const at = 4 * this.decoded++;
       numbers[at] += bits.signedCode(moved ? run.positionOrder : 0);
       numbers[at + 1] += bits.signedCode(moved ? run.positionOrder : 0);
       for (let axis = 0; axis < 2; axis++) {
@@ -74,11 +73,15 @@ export class CompactSnapshot {
     return this.unround(run.clockSpeed ?? 1);
   }
 
-  private copyEarlier(index: number): void {
-    const { baseline, structure } = this;
-    if (!baseline) return;
-    const from = baseline.structure === structure ? index : baseline.structure.indexOf(structure.bodies[index].id);
-    for (let i = 0; i < 4 && from >= 0; i++) this.numbers[4 * index + i] = baseline.numbers[4 * from + i];
+  /** A copy in the order of a later structure's bodies, with zeros for the new ones. */
+  private numbersFor(later: Structure): Float64Array {
+    if (later === this.structure) return this.numbers.slice();
+    const numbers = new Float64Array(4 * later.bodies.length);
+    later.bodies.forEach(({ id }, index) => {
+      const from = this.structure.indexOf(id);
+      if (from >= 0) numbers.set(this.numbers.subarray(4 * from, 4 * from + 4), 4 * index);
+    });
+    return numbers;
   }
 
   private unround(clockSpeed: number): World {

@@ -30,6 +30,8 @@ const bodyLines: Record<string, Line[]> = {
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
+const spanUpTo = (last: number): [number, number] => [Math.max(last - shownSeconds, 0), Math.max(last, shownSeconds)];
+
 /** One plot against time, which is made anew when its lines, its width or the theme change. */
 class Plot {
   readonly node = box("plot");
@@ -52,7 +54,7 @@ class Plot {
         cursor: { show: false },
         legend: { live: false },
         scales: {
-          x: { time: false, range: (_, __, last) => [Math.max(last - shownSeconds, 0), Math.max(last, shownSeconds)] },
+          x: { time: false, range: ({ data: [times] }) => spanUpTo(times[times.length - 1] ?? 0) },
         },
         axes: [
           { ...axis, size: 26, values: (_, marks) => marks.map((mark) => `${mark} s`) },

@@ -123,7 +123,7 @@ export const inspect: Tool = {
       },
       paint(pen, point) {
         if (!body || point === start) return;
-        const radius = drawnRadius(body, pen.camera.pixelsPerMetre);
+        const radius = drawnRadius(body.radius, pen.camera.pixelsPerMetre);
         pen.faded(0.35, () => pen.circle(pen.camera.toScreen(add(point, offset)), radius).fill(pen.palette.accent));
       },
     };

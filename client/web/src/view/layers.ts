@@ -15,6 +15,7 @@ const trailSeconds = 3;
 const trailInterval = 1 / 45; // s
 const longestArrow = 110; // px
 const heatLevels = 12;
+const tensionHalfLife = 4; // s
 
 function freeBodies(world: World, most: number, chosen: number | undefined): number[] {
   const { bodies } = world.structure;
@@ -24,12 +25,13 @@ function freeBodies(world: World, most: number, chosen: number | undefined): num
   return extra >= 0 && !indices.includes(extra) ? [...indices, extra] : indices;
 }
 
-/** Shows what the eye cannot see. Each scale is the greatest value since it was last reset, so that it holds still. */
+/** Shows what the eye cannot see. Each scale follows the greatest value so far, so that it holds still. */
 export class Layers {
   readonly shown = new Set<LayerName>(["grid"]);
   private peaks = { velocity: 0, momentum: 0, tension: 0 };
-  private trails = new Map<number, { placements: number; points: Vec[] }>();
+  private trails = new Map<number, { placements: number; points: (Vec & { time: number })[] }>();
   private trailTime = -Infinity;
+  private tensionTime = 0;
 
   reset(): void {
     this.peaks = { velocity: 0, momentum: 0, tension: 0 };
@@ -38,8 +40,11 @@ export class Layers {
   }
 
   /** Undefined unless tension is shown. */
-  stringColor(tensions: Map<number, number>, slackColor: string): ((cord: Cord) => string) | undefined {
+  stringColor(tensions: Map<number, number>, time: number, slackColor: string): ((cord: Cord) => string) | undefined {
     if (!this.shown.has("tension")) return undefined;
+    // One hard catch would otherwise leave every string blue for good.
+    this.peaks.tension *= 0.5 ** (Math.max(time - this.tensionTime, 0) / tensionHalfLife);
+    this.tensionTime = time;
     for (const tension of tensions.values()) this.peaks.tension = Math.max(this.peaks.tension, tension);
     return ({ id }) => {
       const tension = tensions.get(id) ?? 0;
@@ -80,7 +85,8 @@ export class Layers {
       const { id, placements } = world.structure.bodies[index];
       const trail = old.get(id);
       const points = trail?.placements === placements ? trail.points : [];
-      if (points.push(positionAt(world, index)) > trailSeconds / trailInterval) points.shift();
+      points.push({ ...positionAt(world, index), time: world.time });
+      while (points[0].time < world.time - trailSeconds) points.shift();
       this.trails.set(id, { placements, points });
     }
   }

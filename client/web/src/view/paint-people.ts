@@ -29,7 +29,7 @@ export function paintHalo(pen: Pen, world: World, { kind, id }: PartId, color: s
   const zone = kind === "zone" && structure.zone(id);
   if (body) {
     const center = camera.toScreen(positionAt(world, structure.indexOf(id)));
-    pen.circle(center, drawnRadius(body, camera.pixelsPerMetre) + 4).stroke(color, 2);
+    pen.circle(center, drawnRadius(body.radius, camera.pixelsPerMetre) + 4).stroke(color, 2);
   }
   if (cord) along(curveOf(cord, world));
   if (wall) along([wall.a, wall.b]);

@@ -1,4 +1,4 @@
-import type { Body, Cord, Structure, Zone } from "../net/structure";
+import type { Cord, Structure, Zone } from "../net/structure";
 import { positionAt, type World } from "../net/world";
 import { clamp, roundBelow } from "../vec";
 import { colorOf, css } from "./palette";
@@ -9,15 +9,13 @@ import { curveOf } from "./strings";
 const maxGridSpacing = 110;
 const pointRadius = 3.5;
 const minRadius = 1.2;
-const minDetailedRadius = 5;
+const minDetailedRadius = 2;
+const minPinnedRadius = 5;
 
 const maxDetailedBodies = 600;
-const discsPerPath = 32; // Browsers fill one long path slowly, and many short ones too.
 
-export function drawnRadius(body: Body, pixelsPerMetre: number): number {
-  return body.radius === 0
-    ? clamp(pixelsPerMetre / 20, 2, pointRadius)
-    : Math.max(body.radius * pixelsPerMetre, minRadius);
+export function drawnRadius(radius: number, pixelsPerMetre: number): number {
+  return radius === 0 ? clamp(pixelsPerMetre / 20, 2, pointRadius) : Math.max(radius * pixelsPerMetre, minRadius);
 }
 
 export function metres(value: number): string {
@@ -69,42 +67,42 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): M
   return groups;
 }
 
-const bodiesByColor = new WeakMap<Structure, Map<string, number[]>>();
+/** What a frame needs of each body, laid out once for each structure. */
+const layouts = new WeakMap<Structure, { groups: Map<string, number[]>; radii: Float64Array }>();
 
 function paintBodies(pen: Pen, world: World): void {
   const { context, palette } = pen;
   const { origin, size, pixelsPerMetre } = pen.camera;
   const { structure, motions } = world;
-  const groups = bodiesByColor.get(structure) ?? groupBy(structure.bodies, (body) => css(colorOf(body)));
-  bodiesByColor.set(structure, groups);
+  const { groups, radii } = layouts.get(structure) ?? {
+    groups: groupBy(structure.bodies, (body) => css(colorOf(body))),
+    radii: Float64Array.from(structure.bodies, (body) => body.radius),
+  };
+  layouts.set(structure, { groups, radii });
 
   const detailed: number[] = [];
   for (const [color, indices] of groups) {
     context.fillStyle = color;
-    context.beginPath();
-    let inPath = 0;
     for (const index of indices) {
       const x = origin.x + motions[4 * index] * pixelsPerMetre;
       const y = origin.y - motions[4 * index + 1] * pixelsPerMetre;
-      const radius = drawnRadius(structure.bodies[index], pixelsPerMetre);
+      const radius = drawnRadius(radii[index], pixelsPerMetre);
       if (x + radius < 0 || y + radius < 0 || x - radius > size.x || y - radius > size.y) continue;
       if (radius >= minDetailedRadius) detailed.push(index);
-      context.moveTo(x + radius, y);
-      context.arc(x, y, radius, 0, 2 * Math.PI);
-      if (++inPath % discsPerPath > 0) continue;
-      context.fill();
+      // Browsers have a fast way to fill a path that is one circle, and none for many.
       context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
     }
-    context.fill();
   }
   if (detailed.length > maxDetailedBodies) return;
   for (const index of detailed) {
     const body = structure.bodies[index];
     const center = pen.camera.toScreen(positionAt(world, index));
-    const radius = drawnRadius(body, pixelsPerMetre);
+    const radius = drawnRadius(body.radius, pixelsPerMetre);
     // What is fixed is pinned through the middle. The rim keeps the others apart, and off a ground of their colour.
-    if (body.fixed) pen.circle(center, clamp(radius / 4, 1.5, 3)).fill(palette.ground);
-    else pen.circle(center, radius - 0.6).stroke(palette.rim, 1.2);
+    if (!body.fixed) pen.circle(center, radius - 0.5).stroke(palette.rim, 1);
+    else if (radius >= minPinnedRadius) pen.circle(center, clamp(radius / 4, 1.5, 3)).fill(palette.ground);
   }
 }
 

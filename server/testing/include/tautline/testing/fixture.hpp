@@ -17,7 +17,7 @@ namespace tautline::testing {
 /// A GoogleTest fixture with a real server on the manual clock. If the test fails, what happened is left in a data
 /// folder, and the commands to look at it are printed.
 class RoomTest : public ::testing::Test {
-protected:
+public:
     ~RoomTest() override {
         host_.reset();
         server_.reset();
@@ -29,10 +29,11 @@ protected:
         }
         std::cout << "The room is kept. To print it, or to host it for rewinding:\n"
                   << "  tautline-server replay " << data_.string() << "\n"
-                  << "  tautline-server serve --data " << data_.string()
-                  << std::endl;  // NOLINT(performance-avoid-endl)
+                  << "  tautline-server serve --data " << data_.string() << '\n'
+                  << std::flush;
     }
 
+protected:
     /// Starts the server, as TestServer does, and returns its host. Call it once.
     Client& start(const Scene& scene, ServerOptions options = {}) { return start(scene.text(), std::move(options)); }
 
