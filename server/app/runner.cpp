@@ -74,7 +74,7 @@ void Runner::run() {
         const Time now = Clock::now();
         add_answers(lock_step_.advance(now));
         set_pace(now);
-        const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && tick();
+        const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && take_turn();
         send(snapshot_is_due || now >= next_heartbeat(), now);
         if (!requests.empty() && requests.back().command.has_step()) busy_wait([this] { return inbox_->stirred(); });
     }
@@ -143,9 +143,17 @@ void Runner::set_pace(Time now) {
     feed_is_stale_ = true;
 }
 
-bool Runner::tick() {
+bool Runner::take_turn() {
     const Turnstile::Turn turn(services_.turnstile, expected_cost_);
-    const Time now = Clock::now();
+    const Time start = Clock::now();
+    // A room that is behind makes several ticks in a row, which cost less while its world is still in the cache.
+    for (Time now = start; now >= pacer_->next_tick() && now - start < Turnstile::max_cost; now = Clock::now()) {
+        if (tick(now)) return true;
+    }
+    return false;
+}
+
+bool Runner::tick(Time now) {
     const room::Pacer::Beat beat = pacer_->begin_tick(now);
     room_.set_clock_speed(pacer_->clock_speed());
     const std::size_t lost = room_.step();

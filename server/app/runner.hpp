@@ -56,7 +56,10 @@ private:
 
     /// Starts, stops or changes the pacer to suit the room's clock and who is there.
     void set_pace(Time now);
-    [[nodiscard]] bool tick();  ///< True if a snapshot is due.
+
+    // Each is true if a snapshot is due.
+    [[nodiscard]] bool take_turn();
+    [[nodiscard]] bool tick(Time now);
 
     /// When the next snapshot is due that the pacer will not call for.
     [[nodiscard]] Time next_heartbeat() const;

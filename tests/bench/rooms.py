@@ -66,6 +66,7 @@ def print_run(args: argparse.Namespace) -> None:
             raise RunFailed("the server did not start")
         server = Server(args.build, json.loads(ports)["port"])
         clients = server.fill(args.rooms, args.scene, stack)
+        time.sleep(args.after)
 
         before = server.ask("status", "--json")
         server_cpu, *client_cpus = cpu_percents([process.pid, *clients], args.seconds)
@@ -88,6 +89,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--rooms", type=int, default=200)
     parser.add_argument("--scene", default="playground")
+    parser.add_argument("--after", type=float, default=0, help="seconds to run before measuring")
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--runs", type=int, default=3, help="each gets a row")
     args = parser.parse_args()
