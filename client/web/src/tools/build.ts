@@ -17,6 +17,9 @@ const maxBeads = 60;
 
 const toMetres = ({ camera }: Bench, pixels: number): number => pixels / camera.pixelsPerMetre;
 
+const usualRadius = (bench: Bench, fixed: boolean): number =>
+  roundBelow(toMetres(bench, fixed ? pegRadius : ballRadius));
+
 /** To a round number that is finer than two pixels. */
 function tidy(bench: Bench, value: number): number {
   const grain = 10 ** Math.floor(Math.log10(toMetres(bench, 2)));
@@ -37,7 +40,7 @@ function newBody(bench: Bench, point: Vec, fixed: boolean, radius?: number): Fie
   return {
     name: freshName(bench, fixed ? "peg" : "ball"),
     position: place(bench, point),
-    radius: radius ?? roundBelow(toMetres(bench, fixed ? pegRadius : ballRadius)),
+    radius: radius ?? usualRadius(bench, fixed),
     fixed,
     restitution: fixed ? 1 : 0.8, // The lower of two applies, so a peg leaves it to the ball.
   };
@@ -61,7 +64,7 @@ const placeDisc =
     return {
       finish: (point) => void bench.editor.add({ bodies: [newBody(bench, center, fixed, sizeBy(point))] }),
       paint(pen, point) {
-        const radius = sizeBy(point) ?? roundBelow(toMetres(bench, fixed ? pegRadius : ballRadius));
+        const radius = sizeBy(point) ?? usualRadius(bench, fixed);
         pen.faded(0.4, () =>
           pen.circle(pen.camera.toScreen(center), radius * pen.camera.pixelsPerMetre).fill(pen.palette.accent),
         );
@@ -87,10 +90,7 @@ function drawWall(bench: Bench, start: Vec): Stroke {
   };
 }
 
-function bodyAt({ world, reach }: Bench, point: Vec): PartId | undefined {
-  const id = pickBody(world, point, reach);
-  return id === undefined ? undefined : { kind: "body", id };
-}
+const bodyAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickBody(world, point, reach);
 
 /** An end on nothing gets a peg, or a ball if the other end is fixed. So one stroke makes a pendulum. */
 const tie =

@@ -9,10 +9,7 @@ const minArrowsPerSecond = 4;
 const grabInterval = 25; // ms
 const maxGrabsInFlight = 8;
 
-function freeBodyAt({ world, reach }: Bench, point: Vec): PartId | undefined {
-  const id = pickBody(world, point, reach, true);
-  return id === undefined ? undefined : { kind: "body", id };
-}
+const freeBodyAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickBody(world, point, reach, true);
 
 const bodyRef = (id: number) => ({ by: { case: "id" as const, value: BigInt(id) } });
 

@@ -5,13 +5,13 @@ import { curveOf } from "./strings";
 
 // `point` and `reach` are in metres.
 
-export function pickBody(world: World, point: Vec, reach: number, freeOnly = false): number | undefined {
-  let nearest: number | undefined;
+export function pickBody(world: World, point: Vec, reach: number, freeOnly = false): PartId | undefined {
+  let nearest: PartId | undefined;
   world.structure.bodies.forEach((body, index) => {
     const gap = distance(positionAt(world, index), point) - body.radius;
     if (gap > reach || (freeOnly && body.fixed)) return;
     reach = gap;
-    nearest = body.id;
+    nearest = { kind: "body", id: body.id };
   });
   return nearest;
 }
@@ -42,7 +42,7 @@ export function pickString(world: World, point: Vec, reach: number): PartId | un
 
 export function pickPart(world: World, point: Vec, reach: number): PartId | undefined {
   const body = pickBody(world, point, reach);
-  if (body !== undefined) return { kind: "body", id: body };
+  if (body) return body;
   const cord = pickString(world, point, reach);
   if (cord) return cord;
   const wall = pickLine(world.structure.walls, ({ a, b }) => [a, b], point, reach);
