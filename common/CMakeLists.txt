@@ -4,23 +4,22 @@ target_include_directories(tautline_basics INTERFACE $<BUILD_INTERFACE:${CMAKE_C
 target_compile_features(tautline_basics INTERFACE cxx_std_20)
 
 # The line of JSON in which both programs print a world's state.
-add_library(tautline_state_line STATIC state_line.cpp)
+add_library(tautline_state_line STATIC program/state_line.cpp)
 target_link_libraries(tautline_state_line PUBLIC tautline_basics PRIVATE nlohmann_json::nlohmann_json)
 
-
 add_library(tautline_common STATIC
-    compact_codec.cpp
-    datagram_seal.cpp
     find_body.cpp
-    framing.cpp
-    rounded_snapshot.cpp
-    secrets.cpp
-    snapshot_codec.cpp
-    structure_decoder.cpp
-    structure_encoder.cpp
     text.cpp
-    tls.cpp
-    token_file.cpp)
+    codec/compact_codec.cpp
+    codec/rounded_snapshot.cpp
+    codec/snapshot_codec.cpp
+    codec/structure_decoder.cpp
+    codec/structure_encoder.cpp
+    protocol/framing.cpp
+    security/datagram_seal.cpp
+    security/secrets.cpp
+    security/tls.cpp
+    security/token_file.cpp)
 target_link_libraries(tautline_common PUBLIC tautline_basics tautline_proto OpenSSL::Crypto OpenSSL::SSL)
 
 # Standalone Asio is headers alone. Link it privately: a file that includes it is slow to compile.

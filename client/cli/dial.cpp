@@ -1,9 +1,9 @@
 #include "client/cli/dial.hpp"
 
 #include "client/sdk/src/address.hpp"
-#include "common/password.hpp"
+#include "common/security/password.hpp"
+#include "common/security/token_file.hpp"
 #include "common/time.hpp"
-#include "common/token_file.hpp"
 
 namespace tautline::client_cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <tautline/client.hpp>
 
-#include "common/usage.hpp"
+#include "common/program/usage.hpp"
 
 namespace tautline::client_cli {
 

@@ -15,8 +15,8 @@
 #include "client/cli/verb.hpp"
 #include "client/cli/view.hpp"
 #include "client/cli/watch.hpp"
+#include "common/program/usage.hpp"
 #include "common/time.hpp"
-#include "common/usage.hpp"
 
 namespace tautline::client_cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <tautline/client.hpp>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 namespace tautline::client_cli {
 

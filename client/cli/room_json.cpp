@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/room_text.hpp"
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 namespace tautline::client_cli {
 namespace {

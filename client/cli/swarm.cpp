@@ -15,7 +15,7 @@
 
 #include "client/cli/output.hpp"
 #include "client/cli/reply_timer.hpp"
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 namespace tautline::client_cli {
 namespace {

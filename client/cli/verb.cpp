@@ -8,8 +8,8 @@
 
 #include <tautline/printable.hpp>
 
-#include "common/limits.hpp"
-#include "common/read_number.hpp"
+#include "common/program/read_number.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace tautline::client_cli {
 namespace {

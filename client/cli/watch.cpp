@@ -29,7 +29,7 @@ void catch_stop_signals() {
 bool running(Time end) { return !signalled && Clock::now() < end; }
 
 /// Tells the user when the connection breaks and when it is back.
-class ConnectionNews {
+class ConnectionLog {
 public:
     /// Throws ConnectionError once it has ended for good.
     void report(const ConnectionStatus& status) {
@@ -49,7 +49,7 @@ private:
 
 void print_snapshots(const Client& client, Time end) {
     SnapshotPrinter print_snapshot;
-    ConnectionNews news;
+    ConnectionLog log;
     std::optional<Snapshot> snapshot = client.latest();
     std::uint64_t printed = 0;
     do {
@@ -59,17 +59,17 @@ void print_snapshots(const Client& client, Time end) {
         }
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now());
         snapshot = client.next_snapshot(printed, std::min(left, stop_check_interval));
-        if (const ConnectionStatus status = client.status(); !status.ended) news.report(status);
+        if (const ConnectionStatus status = client.status(); !status.ended) log.report(status);
     } while (running(end));
 }
 
 void print_frames(const Client& client, Time end, Duration interval) {
     SnapshotPrinter print_snapshot;
-    ConnectionNews news;
+    ConnectionLog log;
     Time next_frame = Clock::now();
     while (running(end)) {
         const ConnectionStatus status = client.status();
-        news.report(status);
+        log.report(status);
         if (const Time now = Clock::now(); now >= next_frame) {
             next_frame += interval * (1 + (now - next_frame) / interval);  // Skips frames that it is too late for.
             const double time = client.render_time();
@@ -105,7 +105,7 @@ Subscription subscription_for(const EventsOptions& options) {
 
 void print_events(Client client, std::optional<double> seconds) {
     run_for(client, seconds, [&client](Time end) {
-        ConnectionNews news;
+        ConnectionLog log;
         std::pair<std::uint64_t, std::uint64_t> printed;  // The readings' epoch and tick.
         while (running(end)) {
             const std::optional<Event> event = client.next_event(readings_check_interval);
@@ -115,7 +115,7 @@ void print_events(Client client, std::optional<double> seconds) {
                 printed = {now->epoch, now->tick};
                 if (!print(json_of(*now) + '\n')) return;
             }
-            if (!event) news.report(client.status());
+            if (!event) log.report(client.status());
         }
     });
 }

@@ -2,21 +2,21 @@ add_library(tautline_client STATIC
     src/address.cpp
     src/answers.cpp
     src/burst_reader.cpp
-    src/carrier.cpp
+    src/channel_stack.cpp
     src/client.cpp
     src/client_clock.cpp
     src/client_edits.cpp
     src/client_room.cpp
     src/client_session.cpp
     src/commands.cpp
-    src/link.cpp
     src/link_conditions.cpp
-    src/news.cpp
     src/render_clock.cpp
     src/replica.cpp
     src/requests.cpp
+    src/room_replica.cpp
     src/shared_decoding.cpp
     src/simulated_link.cpp
+    src/socket_driver.cpp
     src/timeline.cpp
     src/udp_route.cpp)
 target_include_directories(tautline_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

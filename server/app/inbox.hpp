@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/time.hpp"
-#include "server/net/room_link.hpp"
+#include "server/net/rooms/room_hooks.hpp"
 
 namespace tautline::app {
 

@@ -5,7 +5,7 @@
 
 #include <spdlog/logger.h>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 #include "server/room/actions.hpp"
 #include "server/room/saved_world.hpp"
 
@@ -96,14 +96,14 @@ void Manager::close(const room::Request& request) {
     const std::string& name = request.command.close_room().name();
     if (name == main_room)
         throw Refusal(v1::Refusal::INVALID, "the main room cannot be closed; reset it, or load another scene");
-    const std::shared_ptr<net::Venue> venue = find(name).venue();
+    const std::shared_ptr<net::ServedRoom> served_room = find(name).served_room();
     runners_.erase(name);
     services_.log.info("room {} was closed", room::quoted_name(name));
 
-    const auto tell = [&listener = services_.listener, venue, reply = done(request)](const std::string& trouble) {
+    const auto tell = [&listener = services_.listener, served_room, reply = done(request)](const std::string& trouble) {
         room::Answer answer = reply;
         if (!trouble.empty()) warn_not_stored(answer.outcome, trouble);
-        listener.close(venue, std::move(answer));
+        listener.close(served_room, std::move(answer));
     };
     services_.writer != nullptr ? services_.writer->submit({.room = name, .erases = true}, tell) : tell("");
 }

@@ -5,27 +5,27 @@
 
 namespace tautline::app {
 
-bool Outbox::Parcel::holds_up_bulletins() const {
-    return !bulletin.empty() ||
+bool Outbox::Parcel::holds_up_updates() const {
+    return !update.empty() ||
            std::ranges::any_of(answers, [](const room::Answer& answer) { return answer.outcome.state != nullptr; });
 }
 
-void Outbox::send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::Bulletin bulletin) {
+void Outbox::send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::RoomUpdate update) {
     const bool awaits_disk = !records.empty() && !answers.empty();
     {
         const std::scoped_lock lock(mutex_);
         if (!answers.empty()) held_.push_back({std::move(answers), {}, awaits_disk});
-        if (std::ranges::any_of(held_, &Parcel::holds_up_bulletins) || (!held_.empty() && !held_.front().awaits_disk)) {
-            held_.back().bulletin.merge(std::move(bulletin));
-        } else if (!bulletin.empty()) {
-            services_.listener.publish(venue_, {}, std::move(bulletin));
+        if (std::ranges::any_of(held_, &Parcel::holds_up_updates) || (!held_.empty() && !held_.front().awaits_disk)) {
+            held_.back().update.merge(std::move(update));
+        } else if (!update.empty()) {
+            services_.listener.publish(served_room_, {}, std::move(update));
         }
         release();
     }
     if (records.empty()) return;
     store::Writer::Report done;
     if (awaits_disk) done = [self = shared_from_this()](const std::string& trouble) { self->hear_from_disk(trouble); };
-    services_.writer->submit({venue_->name(), std::move(records)}, std::move(done));
+    services_.writer->submit({served_room_->name(), std::move(records)}, std::move(done));
 }
 
 void Outbox::hear_from_disk(const std::string& trouble) {
@@ -40,7 +40,7 @@ void Outbox::hear_from_disk(const std::string& trouble) {
 
 void Outbox::release() {
     for (; !held_.empty() && !held_.front().awaits_disk; held_.pop_front()) {
-        services_.listener.publish(venue_, std::move(held_.front().answers), std::move(held_.front().bulletin));
+        services_.listener.publish(served_room_, std::move(held_.front().answers), std::move(held_.front().update));
     }
 }
 

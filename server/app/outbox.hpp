@@ -14,26 +14,26 @@ namespace tautline::app {
 /// and the room waits for neither.
 class Outbox : public std::enable_shared_from_this<Outbox> {
 public:
-    Outbox(const Services& services, std::shared_ptr<net::Venue> venue)
-        : services_(services), venue_(std::move(venue)) {}
+    Outbox(const Services& services, std::shared_ptr<net::ServedRoom> served_room)
+        : services_(services), served_room_(std::move(served_room)) {}
 
-    void send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::Bulletin bulletin);
+    void send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::RoomUpdate update);
 
 private:
     struct Parcel {
         std::vector<room::Answer> answers;
-        net::Bulletin bulletin;
+        net::RoomUpdate update;
         bool awaits_disk = false;
 
-        /// A state must reach its client before any snapshot with a newer structure, and bulletins keep their order.
-        [[nodiscard]] bool holds_up_bulletins() const;
+        /// A state must reach its client before any snapshot with a newer structure, and updates keep their order.
+        [[nodiscard]] bool holds_up_updates() const;
     };
 
     void hear_from_disk(const std::string& trouble);
     void release();
 
     Services services_;
-    std::shared_ptr<net::Venue> venue_;
+    std::shared_ptr<net::ServedRoom> served_room_;
     std::mutex mutex_;
     std::deque<Parcel> held_;  ///< Each has answers, so the clients' command windows bound it.
 };

@@ -8,7 +8,7 @@
 #include <spdlog/logger.h>
 
 #include "common/busy_wait.hpp"
-#include "server/room/news.hpp"
+#include "server/room/events.hpp"
 #include "server/room/saved_world.hpp"
 
 namespace tautline::app {
@@ -25,16 +25,16 @@ Runner::Runner(const std::string& name, room::Room room, const Services& service
       room_(std::move(room)),
       snapshot_rate_(std::min(services.options.snapshot_rate, room_.tick_rate())),
       published_(room_.snapshot()),
-      venue_(make_venue(name)),
-      outbox_(std::make_shared<Outbox>(services, venue_)),
+      served_room_(make_served_room(name)),
+      outbox_(std::make_shared<Outbox>(services, served_room_)),
       answers_(std::move(first_answers)) {
     gauge_->show(room_, false);
     thread_ = std::thread([this] { run(); });
-    services_.listener.open(venue_);
+    services_.listener.open(served_room_);
     inbox_->add_task([] {});  // The first answers must not leave before the room is open.
 }
 
-std::shared_ptr<net::Venue> Runner::make_venue(const std::string& name) {
+std::shared_ptr<net::ServedRoom> Runner::make_served_room(const std::string& name) {
     const auto depart = [inbox = inbox_](PersonId person) {
         room::Request request;
         request.actor.person = person;
@@ -45,8 +45,8 @@ std::shared_ptr<net::Venue> Runner::make_venue(const std::string& name) {
                          .depart = depart,
                          .attend = [inbox = inbox_](const net::Attendance& attendance) { inbox->attend(attendance); },
                          .status = [gauge = gauge_] { return gauge->read(); }};
-    return std::make_shared<net::Venue>(name, net::Feed(published_, snapshot_rate_), std::move(hooks),
-                                        room_.take_info().value());
+    return std::make_shared<net::ServedRoom>(name, net::Feed(published_, snapshot_rate_), std::move(hooks),
+                                             room_.take_info().value());
 }
 
 Runner::~Runner() {
@@ -56,7 +56,7 @@ Runner::~Runner() {
 
 Runner::Likeness Runner::copy() {
     const auto task = std::make_shared<std::packaged_task<Likeness()>>(
-        [this] { return Likeness{room_.sandbox().save(), room_.charter().save()}; });
+        [this] { return Likeness{room_.sandbox().save(), room_.rules().save()}; });
     std::future<Likeness> likeness = task->get_future();
     inbox_->add_task([task] { (*task)(); });
     return likeness.get();
@@ -97,7 +97,7 @@ void Runner::take(const room::Request& request, std::span<const room::Request> l
     };
     if (services_.log.should_log(spdlog::level::debug)) {
         const auto* action = v1::Command::descriptor()->FindFieldByNumber(request.command.action_case());
-        services_.log.debug("room {}, tick {}: {} from {}", room::quoted_name(venue_->name()), room_.tick(),
+        services_.log.debug("room {}, tick {}: {} from {}", room::quoted_name(served_room_->name()), room_.tick(),
                             action != nullptr ? action->name() : "an unknown command",
                             room::quoted_name(request.actor.name));
     }
@@ -113,7 +113,7 @@ void Runner::take(const room::Request& request, std::span<const room::Request> l
     } catch (const room::Refusal& refusal) {
         refuse(refusal.reason(), refusal.what());
     } catch (const room::BadRecord& error) {
-        services_.log.error("room {}: {}", room::quoted_name(venue_->name()), error.what());
+        services_.log.error("room {}: {}", room::quoted_name(served_room_->name()), error.what());
         refuse(v1::Refusal::INVALID, error.what());
     }
 }
@@ -132,9 +132,9 @@ bool Runner::between_ticks(const room::Request& step) {
 }
 
 void Runner::set_pace(Time now) {
-    const room::Charter& charter = room_.charter();
-    const bool runs = charter.clock_runs() && (clients_ > 0 || charter.rules().keep_running());
-    const double pace = runs ? room_.tick_rate() * charter.clock().speed() : 0;
+    const room::RoomRules& rules = room_.rules();
+    const bool runs = rules.clock_runs() && (clients_ > 0 || rules.players().keep_running());
+    const double pace = runs ? room_.tick_rate() * rules.clock().speed() : 0;
     if (std::exchange(pace_, pace) == pace) return;
     pacer_.reset();
     if (runs) pacer_.emplace(pace, std::min(snapshot_rate_, pace), now);
@@ -144,10 +144,10 @@ void Runner::set_pace(Time now) {
 }
 
 bool Runner::take_turn() {
-    const Turnstile::Turn turn(services_.turnstile, expected_cost_);
+    const TickLimiter::Turn turn(services_.tick_limiter, expected_cost_);
     const Time start = Clock::now();
     // A room that is behind makes several ticks in a row, which cost less while its world is still in the cache.
-    for (Time now = start; now >= pacer_->next_tick() && now - start < Turnstile::max_cost; now = Clock::now()) {
+    for (Time now = start; now >= pacer_->next_tick() && now - start < TickLimiter::max_cost; now = Clock::now()) {
         if (tick(now)) return true;
     }
     return false;
@@ -164,11 +164,11 @@ bool Runner::tick(Time now) {
 
     if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
         services_.log.warn("room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick",
-                           room::quoted_name(venue_->name()), to_seconds(*dropped));
+                           room::quoted_name(served_room_->name()), to_seconds(*dropped));
     }
     if (const auto count = lost_bodies_.add(lost, now)) {
-        services_.log.info("room {}: removed {} {} that went out of bounds", room::quoted_name(venue_->name()), *count,
-                           *count == 1 ? "body" : "bodies");
+        services_.log.info("room {}: removed {} {} that went out of bounds", room::quoted_name(served_room_->name()),
+                           *count, *count == 1 ? "body" : "bodies");
     }
     if (now >= next_progress_) {
         room_.record_progress();
@@ -182,22 +182,22 @@ Time Runner::next_heartbeat() const {
 }
 
 void Runner::send(bool on_beat, Time now) {
-    net::Bulletin bulletin{.on_beat = on_beat};
+    net::RoomUpdate update{.on_beat = on_beat};
     if (on_beat) {
         // Counted from when it was due, so that waking late does not lower the rate.
         const Duration interval = from_seconds(1 / snapshot_rate_);
         last_beat_ = std::clamp(last_beat_ + interval, now - interval / 2, now);
     }
     if (std::exchange(feed_is_stale_, false) || on_beat) {
-        bulletin.snapshot = published_ = room_.snapshot();
-        bulletin.readings = room_.readings();
+        update.snapshot = published_ = room_.snapshot();
+        update.readings = room_.readings();
         gauge_->show(room_, pacer_.has_value());
     }
-    if (bulletin.snapshot || !answers_.empty()) {
-        bulletin.info = room_.take_info();
-        bulletin.events = room_.take_events();
+    if (update.snapshot || !answers_.empty()) {
+        update.info = room_.take_info();
+        update.events = room_.take_events();
     }
-    outbox_->send(room_.take_records(), std::exchange(answers_, {}), std::move(bulletin));
+    outbox_->send(room_.take_records(), std::exchange(answers_, {}), std::move(update));
 }
 
 }  // namespace tautline::app

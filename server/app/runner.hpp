@@ -39,11 +39,11 @@ public:
     /// Waits for the present tick to end.
     [[nodiscard]] Likeness copy();
 
-    [[nodiscard]] const std::shared_ptr<net::Venue>& venue() const { return venue_; }
+    [[nodiscard]] const std::shared_ptr<net::ServedRoom>& served_room() const { return served_room_; }
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }
 
 private:
-    [[nodiscard]] std::shared_ptr<net::Venue> make_venue(const std::string& name);
+    [[nodiscard]] std::shared_ptr<net::ServedRoom> make_served_room(const std::string& name);
     void run();
     void do_chores(const Inbox::Chores& chores);
 
@@ -72,7 +72,7 @@ private:
     std::shared_ptr<const Snapshot> published_;
     std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
     std::shared_ptr<Gauge> gauge_ = std::make_shared<Gauge>();
-    std::shared_ptr<net::Venue> venue_;
+    std::shared_ptr<net::ServedRoom> served_room_;
     std::shared_ptr<Outbox> outbox_;
 
     std::vector<room::Answer> answers_;

@@ -5,7 +5,7 @@
 
 #include <spdlog/logger.h>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 #include "server/app/manager.hpp"
 #include "server/app/stored_rooms.hpp"
 
@@ -48,7 +48,7 @@ struct Server::Inside {
         apply_flags(options, main);
         title = main.sandbox().live().scene().title;
         manager.emplace(std::move(rooms),
-                        Services{options, *options.log, listener, turnstile, writer ? &*writer : nullptr});
+                        Services{options, *options.log, listener, tick_limiter, writer ? &*writer : nullptr});
         listener.start(manager->hook());
     }
 
@@ -73,7 +73,8 @@ struct Server::Inside {
     // Each is used by those after it, and so ends after them.
     ServerOptions options;
     net::Listener listener;
-    Turnstile turnstile{2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};  // So that no core idles.
+    TickLimiter tick_limiter{2 *
+                             std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};  // So that no core idles.
     std::optional<store::Writer> writer;
     std::optional<Manager> manager;
 

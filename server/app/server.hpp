@@ -9,7 +9,7 @@
 
 #include <tautline/server_options.hpp>
 
-#include "server/net/listen_error.hpp"
+#include "server/net/sockets/listen_error.hpp"
 #include "server/scene/scene.hpp"
 #include "server/store/store_error.hpp"
 

@@ -5,8 +5,8 @@
 #include <spdlog/fwd.h>
 #include <tautline/server_options.hpp>
 
-#include "server/app/turnstile.hpp"
-#include "server/net/listener.hpp"
+#include "server/app/tick_limiter.hpp"
+#include "server/net/sockets/listener.hpp"
 #include "server/store/writer.hpp"
 
 namespace tautline::app {
@@ -16,7 +16,7 @@ struct Services {
     const ServerOptions& options;
     spdlog::logger& log;
     net::Listener& listener;
-    Turnstile& turnstile;
+    TickLimiter& tick_limiter;
     store::Writer* writer;  ///< Null if rooms are not stored.
 
     /// Throws room::Refusal unless a change could be stored now.

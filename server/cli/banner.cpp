@@ -12,7 +12,7 @@
 #include <qrcodegen/qrcodegen.hpp>
 #include <tautline/printable.hpp>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace tautline::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <string>
 #include <vector>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 #include "server/cli/report.hpp"
 #include "server/scene/event_facts.hpp"
 

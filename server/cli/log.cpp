@@ -8,7 +8,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 namespace tautline::cli {
 namespace {

@@ -6,15 +6,15 @@
 
 #include <CLI/CLI.hpp>
 
-#include "common/password.hpp"
-#include "common/usage.hpp"
+#include "common/program/usage.hpp"
+#include "common/security/password.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/replay.hpp"
 #include "server/cli/scenes.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
-#include "server/net/admission_range.hpp"
+#include "server/net/lobby/admission_range.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/scene_error.hpp"
 #include "server/store/store_error.hpp"

@@ -2,7 +2,7 @@
 
 #include <tautline/v1/site.pb.h>
 
-#include "common/structure_codec.hpp"
+#include "common/codec/structure_codec.hpp"
 #include "server/room/room.hpp"
 #include "server/scene/built_in.hpp"
 #include "server/scene/load.hpp"

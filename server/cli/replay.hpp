@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 #include "server/cli/report.hpp"
 
 namespace tautline::cli {

@@ -7,8 +7,8 @@
 
 #include <spdlog/logger.h>
 
-#include "common/secrets.hpp"
-#include "common/token_file.hpp"
+#include "common/security/secrets.hpp"
+#include "common/security/token_file.hpp"
 #include "server/cli/banner.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"

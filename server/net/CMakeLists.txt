@@ -1,23 +1,23 @@
 add_library(tautline_net STATIC
-    bind.cpp
-    command_ledger.cpp
-    datagram_io.cpp
-    event_log.cpp
-    feed.cpp
-    listener.cpp
-    lobby.cpp
-    mail.cpp
     metrics.cpp
-    news_reader.cpp
-    outflow.cpp
-    people.cpp
-    roster.cpp
-    routing.cpp
-    session.cpp
-    tcp_connection.cpp
-    udp_path.cpp
-    udp_sockets.cpp
-    venue.cpp
+    lobby/command_ledger.cpp
+    lobby/lobby.cpp
+    lobby/people.cpp
+    lobby/roster.cpp
+    rooms/event_log.cpp
+    rooms/feed.cpp
+    rooms/room_output.cpp
+    rooms/served_room.cpp
+    session/outflow.cpp
+    session/routing.cpp
+    session/session.cpp
+    session/udp_path.cpp
+    session/update_reader.cpp
+    sockets/bind.cpp
+    sockets/datagram_io.cpp
+    sockets/listener.cpp
+    sockets/tcp_connection.cpp
+    sockets/udp_sockets.cpp
     web/http.cpp
     web/site.cpp
     web/web_port.cpp

@@ -1,18 +1,18 @@
 add_library(tautline_room STATIC
     actions.cpp
-    charter.cpp
     describe.cpp
+    events.cpp
     hands.cpp
     history.cpp
     lock_step.cpp
     lookup.cpp
-    news.cpp
     outcome.cpp
     pacer.cpp
     roles.cpp
     room.cpp
     room_commands.cpp
     room_records.cpp
+    room_rules.cpp
     room_steps.cpp
     sandbox.cpp
     saved_world.cpp)

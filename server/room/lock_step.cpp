@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace tautline::room {
 namespace {

@@ -8,7 +8,7 @@
 #include <tautline/v1/command.pb.h>
 #include <tautline/snapshot.hpp>
 
-#include "common/framing.hpp"
+#include "common/protocol/framing.hpp"
 
 namespace tautline::room {
 
@@ -19,7 +19,7 @@ struct Outcome {
     std::shared_ptr<const std::string> attachment;
 
     /// The client must first have the events and the room's info as they were by then.
-    bool follows_news = false;
+    bool follows_updates = false;
 
     [[nodiscard]] bool is_bulky() const { return state || attachment; }
 

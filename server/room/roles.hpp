@@ -6,7 +6,7 @@
 #include <tautline/v1/command.pb.h>
 #include <tautline/ids.hpp>
 
-#include "common/framing.hpp"
+#include "common/protocol/framing.hpp"
 
 namespace tautline::room {
 

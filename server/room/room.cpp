@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "server/room/describe.hpp"
-#include "server/room/news.hpp"
+#include "server/room/events.hpp"
 
 // What a room shows of itself. The other room_*.cpp files have its commands, its steps and its records.
 namespace tautline::room {
@@ -35,7 +35,7 @@ std::shared_ptr<const Snapshot> Room::snapshot() {
                       .epoch = epoch_,
                       .tick = world.tick(),
                       .time = world.time(),
-                      .clock_speed = charter_.clock_runs() ? clock_speed_ * charter_.clock().speed() : 0,
+                      .clock_speed = rules_.clock_runs() ? clock_speed_ * rules_.clock().speed() : 0,
                       .structure = structure_};
     world.read_motions(motions_);
     const std::span<const BodyId> ids = world.body_ids();
@@ -57,7 +57,7 @@ std::optional<v1::RoomInfo> Room::take_info() {
     told_ = facts;
 
     v1::RoomInfo info;
-    const v1::RoomSettings settings = charter_.save();
+    const v1::RoomSettings settings = rules_.save();
     *info.mutable_rules() = settings.rules();
     *info.mutable_clock() = settings.clock();
     *info.mutable_owners() = settings.owners();

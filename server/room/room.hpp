@@ -10,9 +10,9 @@
 #include <tuple>
 #include <vector>
 
-#include "server/room/charter.hpp"
 #include "server/room/history.hpp"
 #include "server/room/outcome.hpp"
+#include "server/room/room_rules.hpp"
 
 namespace tautline::room {
 
@@ -79,7 +79,7 @@ public:
     void record_checkpoint();
 
     [[nodiscard]] const Sandbox& sandbox() const { return sandbox_; }
-    [[nodiscard]] const Charter& charter() const { return charter_; }
+    [[nodiscard]] const RoomRules& rules() const { return rules_; }
     [[nodiscard]] std::uint64_t tick() const { return sandbox_.world().tick(); }
     [[nodiscard]] double tick_rate() const { return sandbox_.world().settings().tick_rate; }
 
@@ -113,7 +113,7 @@ private:
     void log(v1::Record record);
 
     RoomOptions options_;
-    Charter charter_;
+    RoomRules rules_;
     History history_;
     Sandbox sandbox_;
     std::string origin_;                         ///< A serialised SavedWorld.

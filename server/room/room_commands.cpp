@@ -18,7 +18,7 @@ Outcome Room::apply(const v1::Command& command, const Actor& actor, const Betwee
     }
     Outcome outcome;
     try {
-        carry_out(command, charter_.permit(command, actor), outcome);
+        carry_out(command, rules_.permit(command, actor), outcome);
     } catch (const Refusal& refusal) {
         return refuse(command, refusal.reason(), refusal.what());
     }
@@ -31,7 +31,7 @@ void Room::stamp(const v1::Command& command, Outcome& outcome) const {
     outcome.reply.set_epoch(epoch_);
     outcome.reply.set_tick(tick());
     const Activity activity = activity_of(command);
-    outcome.follows_news = activity != Activity::playing && activity != Activity::building;
+    outcome.follows_updates = activity != Activity::playing && activity != Activity::building;
 }
 
 void Room::carry_out(const v1::Command& command, const Permit& permit, Outcome& outcome) {
@@ -61,7 +61,7 @@ void Room::carry_out(const v1::Command& command, const Permit& permit, Outcome& 
         case v1::Command::kRewind:
             return rewind(command.rewind());
         case v1::Command::kSetClock:
-            charter_.change(command.set_clock());
+            rules_.change(command.set_clock());
             return record_settings();
         case v1::Command::kSetRules:
             return set_rules(command.set_rules());
@@ -102,10 +102,10 @@ void Room::let_go_if(const std::function<bool(PersonId, const Hand&)>& condition
 }
 
 void Room::pause() {
-    if (!charter_.clock_runs()) return;
+    if (!rules_.clock_runs()) return;
     v1::ClockSetting clock;
     clock.set_paused(true);
-    charter_.change(clock);
+    rules_.change(clock);
     record_settings();
 }
 
@@ -120,7 +120,7 @@ void Room::rewind(const v1::Rewind& command) {
 }
 
 void Room::set_rules(const v1::Rules& rules) {
-    charter_.change(rules);
+    rules_.change(rules);
     if (rules.frozen()) let_go_if([](PersonId, const Hand&) { return true; });
     record_settings();
 }
@@ -128,7 +128,7 @@ void Room::set_rules(const v1::Rules& rules) {
 void Room::give(const v1::Give& command) {
     const BodyId body = find_body(command.body(), sandbox_.live());
     const PersonId owner{command.person().id()};
-    charter_.give(body, owner, sandbox_.world());
+    rules_.give(body, owner, sandbox_.world());
     let_go_if(
         [=](PersonId person, const Hand& hand) { return hand.body == body && owner != PersonId{} && person != owner; });
     record_settings();

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 #include "server/room/room.hpp"
 #include "server/room/saved_world.hpp"
 
@@ -17,9 +17,9 @@ const v1::Record& last_of(std::span<const v1::Record> records, v1::Record::KindC
     return *found;
 }
 
-Charter charter_of(std::span<const v1::Record> records) {
+RoomRules rules_of(std::span<const v1::Record> records) {
     try {
-        return Charter(last_of(records, v1::Record::kSettings, "the record of its settings").settings());
+        return RoomRules(last_of(records, v1::Record::kSettings, "the record of its settings").settings());
     } catch (const Refusal& refusal) {
         throw BadRecord(refusal.what());
     }
@@ -36,14 +36,14 @@ History history_of(std::span<const v1::Record> records) {
 }  // namespace
 
 Room::Room(scene::Scene scene, const v1::RoomSettings& settings, const RoomOptions& options)
-    : options_(options), charter_(settings), sandbox_(std::move(scene)) {
+    : options_(options), rules_(settings), sandbox_(std::move(scene)) {
     sandbox_.set_threads(options_.threads);
     record_start();
 }
 
 Room::Room(std::span<const v1::Record> records, const RoomOptions& options)
     : options_(options),
-      charter_(charter_of(records)),
+      rules_(rules_of(records)),
       history_(history_of(records)),
       sandbox_(history_.present(options.threads)),
       origin_(last_of(records, v1::Record::kOrigin, "the scene as it was loaded").origin().SerializeAsString()),
@@ -83,7 +83,7 @@ void Room::restore(const std::string& name) {
 
 void Room::load(scene::Scene scene) {
     take_over(Sandbox(std::move(scene)));
-    charter_.forget_owners();
+    rules_.forget_owners();
     record_start();
 }
 
@@ -144,7 +144,7 @@ void Room::record_settings() {
         record.mutable_progress();
         log(std::move(record));
     }
-    if (options_.keeps_records) *records_.emplace_back().mutable_settings() = charter_.save();
+    if (options_.keeps_records) *records_.emplace_back().mutable_settings() = rules_.save();
 }
 
 void Room::log(v1::Record record) {

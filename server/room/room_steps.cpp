@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/room/news.hpp"
+#include "server/room/events.hpp"
 #include "server/room/room.hpp"
 
 // The Step command, from one sender or several.
@@ -59,7 +59,7 @@ void Room::edit_together(std::span<const Request> steps, std::vector<Outcome>& o
             if (!has_edits(steps[i])) continue;
             try {
                 const v1::Command batch = edits_of(steps[i]);
-                apply_batch(batch, charter_.permit(batch, steps[i].actor), outcomes[i].reply);
+                apply_batch(batch, rules_.permit(batch, steps[i].actor), outcomes[i].reply);
             } catch (const Refusal& refusal) {
                 if (steps.size() == 1) throw;
                 throw Refusal(refusal.reason(), "from " + quoted_name(steps[i].actor.name) + ": " + refusal.what());

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/room/actions.hpp"
 #include "server/room/lookup.hpp"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/part_wire.hpp"
+#include "common/codec/part_wire.hpp"
 
 namespace tautline::room {
 namespace {

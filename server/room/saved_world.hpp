@@ -4,7 +4,7 @@
 
 #include <tautline/v1/journal.pb.h>
 
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 #include "server/scene/scene.hpp"
 
 namespace tautline::room {

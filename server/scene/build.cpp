@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "common/read_number.hpp"
+#include "common/program/read_number.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/limits.hpp"
 #include "server/scene/names.hpp"

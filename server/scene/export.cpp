@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 #include "server/scene/limits.hpp"
 
 namespace tautline::scene {

@@ -6,7 +6,7 @@
 
 #include <zstd.h>
 
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 
 namespace tautline::store {
 namespace {

@@ -73,9 +73,9 @@ void Writer::run() {
 
         lock.lock();
         if (failure.empty()) backlog_bytes_ -= bytes;
-        const bool is_news = std::exchange(failure_, failure) != failure;
+        const bool has_changed = std::exchange(failure_, failure) != failure;
         lock.unlock();
-        if (is_news) report_(failure);
+        if (has_changed) report_(failure);
         for (const Report& done : waiters) done(failure);
         lock.lock();
     }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 namespace tautline::testing {
 namespace {

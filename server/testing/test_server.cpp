@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "common/secrets.hpp"
+#include "common/security/secrets.hpp"
 #include "common/time.hpp"
 #include "server/app/server.hpp"
 #include "server/scene/load.hpp"

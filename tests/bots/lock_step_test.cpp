@@ -2,7 +2,7 @@
 
 #include <tautline/testing.hpp>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 #include "tests/bots/program.hpp"
 
 namespace tautline::testing {

@@ -1,4 +1,4 @@
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 
 #include <bit>
 #include <cmath>

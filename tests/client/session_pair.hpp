@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "client/sdk/src/carrier.hpp"
-#include "server/net/session.hpp"
+#include "client/sdk/src/channel_stack.hpp"
+#include "server/net/session/session.hpp"
 #include "tests/common/falling_world.hpp"
 #include "tests/net/main_room.hpp"
 
@@ -81,7 +81,7 @@ private:
     void dial() {
         server.emplace(SessionId{++sessions_}, lobby, now);
         if (link) ++link->seed;
-        carrier_.emplace(link);
+        channels_.emplace(link);
         frames_ = FrameReader(limits::max_client_message_bytes);
         client.start(now);
     }
@@ -95,15 +95,15 @@ private:
 
     void carry() {
         const auto to_client = [this](const std::string& datagram) {
-            if (datagram.size() <= udp_limit) carrier_->receive(client, Packet::Kind::datagram, datagram, now);
+            if (datagram.size() <= udp_limit) channels_->receive(client, Packet::Kind::datagram, datagram, now);
         };
-        const Carrier::Load load = carrier_->exchange(client, tcp_works, now);
+        const ChannelStack::Load load = channels_->exchange(client, tcp_works, now);
         frames_.feed(load.stream);
         while (const auto message = tcp_stalls ? std::nullopt : frames_.next()) server->receive(*message, now);
         while (const auto message = tcp_works ? server->take_outgoing() : std::nullopt) {
             std::string frame;
             append_frame(frame, *message);
-            if (replies_arrive) carrier_->receive(client, Packet::Kind::stream, frame, now);
+            if (replies_arrive) channels_->receive(client, Packet::Kind::stream, frame, now);
         }
         for (const std::string& datagram : load.datagrams) {
             if (datagram.size() > udp_limit) continue;
@@ -129,7 +129,7 @@ private:
     }
 
     std::uint64_t sessions_ = 0;
-    std::optional<Carrier> carrier_;
+    std::optional<ChannelStack> channels_;
     FrameReader frames_{0};
     std::optional<Time> redial_at_;
 };

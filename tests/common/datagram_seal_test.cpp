@@ -1,11 +1,11 @@
-#include "common/datagram_seal.hpp"
+#include "common/security/datagram_seal.hpp"
 
 #include <vector>
 
 #include <gtest/gtest.h>
 
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline {
 namespace {

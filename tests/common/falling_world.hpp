@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 #include <tautline/snapshot.hpp>
 
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 
 // A world of bodies in free fall, whose state at any time is known without a server.
 namespace tautline::testing {

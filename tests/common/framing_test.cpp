@@ -1,8 +1,8 @@
-#include "common/framing.hpp"
+#include "common/protocol/framing.hpp"
 
 #include <gmock/gmock.h>
 
-#include "common/protocol_error.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline {
 namespace {

@@ -1,11 +1,11 @@
-#include "common/snapshot_codec.hpp"
+#include "common/codec/snapshot_codec.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "common/framing.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {

@@ -1,7 +1,7 @@
-#include "common/structure_codec.hpp"
+#include "common/codec/structure_codec.hpp"
 
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {

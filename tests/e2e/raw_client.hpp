@@ -8,9 +8,9 @@
 #include <cerrno>
 #include <system_error>
 
-#include "common/framing.hpp"
-#include "common/limits.hpp"
-#include "common/wire.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/wire.hpp"
 
 namespace tautline::testing {
 

@@ -8,7 +8,7 @@
 #include <asio/post.hpp>
 #include <asio/write.hpp>
 
-#include "server/net/bind.hpp"
+#include "server/net/sockets/bind.hpp"
 
 namespace tautline::testing {
 

@@ -1,8 +1,8 @@
 #include <tautline/printable.hpp>
 
 #include "client/sdk/src/client_session.hpp"
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/fuzz/keys.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/targets.hpp"

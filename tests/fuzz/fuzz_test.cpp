@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "common/protocol_error.hpp"
-#include "common/structure_codec.hpp"
+#include "common/codec/structure_codec.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace tautline::fuzz {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/net/session.hpp"
+#include "server/net/session/session.hpp"
 #include "server/room/lock_step.hpp"
 #include "server/scene/load.hpp"
 #include "tests/fuzz/script.hpp"
@@ -40,7 +40,7 @@ struct Host {
     void wait_for_snapshot() {
         now += snapshot_interval;
         if (may_step()) room.step();
-        lobby->venues.at("main")->publish(
+        lobby->rooms.at("main")->publish(
             {room.snapshot(), room.take_info(), room.readings(), room.take_events(), true});
         session.advance(now);
     }
@@ -50,7 +50,7 @@ struct Host {
             requests.push_back(std::move(request));
             return true;
         });
-        lobby->venues.at("main")->hooks.attend = [this](const net::Attendance& attendance) {
+        lobby->rooms.at("main")->hooks.attend = [this](const net::Attendance& attendance) {
             room.set_interest(attendance.interest);
         };
     }

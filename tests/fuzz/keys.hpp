@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "common/datagram_seal.hpp"
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
+#include "common/security/datagram_seal.hpp"
 
 namespace tautline::fuzz {
 

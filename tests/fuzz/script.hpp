@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/framing.hpp"
+#include "common/protocol/framing.hpp"
 
 /// A fuzzer's input, read as the things that happen to one end of a session.
 namespace tautline::fuzz {

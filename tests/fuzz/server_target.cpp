@@ -1,5 +1,5 @@
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/fuzz/host.hpp"
 #include "tests/fuzz/keys.hpp"
 #include "tests/fuzz/script.hpp"

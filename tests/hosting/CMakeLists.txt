@@ -1,5 +1,5 @@
 tautline_add_test(hosting_test LABEL threads
-    SOURCES turnstile_test.cpp people_test.cpp world_test.cpp ../e2e/relay.cpp
+    SOURCES tick_limiter_test.cpp people_test.cpp world_test.cpp ../e2e/relay.cpp
     LIBRARIES tautline_app tautline_testing tautline_common tautline_asio)
 
 find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -28,9 +28,9 @@ protected:
     }
 
     void admit_by(const Admission& admission) {
-        const auto venues = lobby->venues;
+        const auto rooms = lobby->rooms;
         lobby = std::make_shared<net::Lobby>(admission);
-        lobby->venues = venues;
+        lobby->rooms = rooms;
     }
 
     std::uint64_t sessions = 100;

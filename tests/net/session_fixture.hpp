@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "common/limits.hpp"
-#include "server/net/session.hpp"
+#include "common/protocol/limits.hpp"
+#include "server/net/session/session.hpp"
 #include "tests/common/falling_world.hpp"
 #include "tests/net/main_room.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/structure_codec.hpp"
+#include "common/codec/structure_codec.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/room/room.hpp"
 #include "server/scene/load.hpp"

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 #include "server/scene/load.hpp"
 
 namespace tautline::room {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <tautline/testing/test_server.hpp>
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 

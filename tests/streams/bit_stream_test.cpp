@@ -1,4 +1,4 @@
-#include "common/bit_stream.hpp"
+#include "common/codec/bit_stream.hpp"
 
 #include <random>
 #include <vector>

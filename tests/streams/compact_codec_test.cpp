@@ -1,10 +1,10 @@
-#include "common/compact_codec.hpp"
+#include "common/codec/compact_codec.hpp"
 
 #include <random>
 
-#include "common/framing.hpp"
-#include "common/protocol_error.hpp"
-#include "common/snapshot_codec.hpp"
+#include "common/codec/snapshot_codec.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {

@@ -1,5 +1,5 @@
 #include "client/sdk/src/replica.hpp"
-#include "common/compact_codec.hpp"
+#include "common/codec/compact_codec.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "common/framing.hpp"
+#include "common/protocol/framing.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/sdk/src/replica.hpp"
-#include "server/net/outflow.hpp"
+#include "server/net/session/outflow.hpp"
 #include "server/room/room.hpp"
 
 namespace tautline::testing {

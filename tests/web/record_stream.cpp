@@ -7,8 +7,8 @@
 #include <random>
 
 #include "client/sdk/src/replica.hpp"
-#include "common/state_line.hpp"
-#include "server/net/outflow.hpp"
+#include "common/program/state_line.hpp"
+#include "server/net/session/outflow.hpp"
 #include "server/room/room.hpp"
 #include "server/scene/load.hpp"
 
@@ -73,7 +73,7 @@ void record(const std::string& scene) {
     for (int frame = 0; frame < frames; ++frame) {
         const double now = static_cast<double>(frame) / frame_rate;
         std::ignore = room.apply(mischief(frame, feed.latest()));
-        if (room.charter().clock_runs()) room.step();
+        if (room.rules().clock_runs()) room.step();
         const bool stalled = frame >= 330 && frame < 390;
         if (frame % 3 == 0 && !stalled && share(engine) > 0.1) {
             feed.publish(room.snapshot());

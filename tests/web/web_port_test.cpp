@@ -2,7 +2,7 @@
 
 #include <tautline/testing/test_server.hpp>
 
-#include "common/protocol_error.hpp"
+#include "common/protocol/protocol_error.hpp"
 #include "server/net/web/site.hpp"
 #include "server/net/web/web_socket.hpp"
 #include "tests/e2e/raw_client.hpp"

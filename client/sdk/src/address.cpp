@@ -6,7 +6,7 @@
 
 #include <tautline/printable.hpp>
 
-#include "common/limits.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace tautline {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
-#include "common/wire.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
+#include "common/protocol/wire.hpp"
 
 namespace tautline {
 namespace {

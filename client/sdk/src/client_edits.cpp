@@ -2,7 +2,7 @@
 
 #include "client/sdk/src/client_inside.hpp"
 #include "client/sdk/src/requests.hpp"
-#include "common/wire.hpp"
+#include "common/protocol/wire.hpp"
 
 // The Client's hands: what changes the world.
 namespace tautline {

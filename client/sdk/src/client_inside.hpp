@@ -5,7 +5,7 @@
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/bounded.hpp"
-#include "client/sdk/src/link.hpp"
+#include "client/sdk/src/socket_driver.hpp"
 
 namespace tautline {
 
@@ -20,7 +20,7 @@ struct Client::Inside {
     Inside(const Address& address, const ClientOptions& options)
         : timeout(bounded(options.timeout)),
           shared(new SharedSession{ClientSession(address.text(), options)}),
-          link(address, options, shared) {}
+          sockets(address, options, shared) {}
 
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
@@ -48,7 +48,7 @@ struct Client::Inside {
     template <class Submit>
     auto send(const Submit& submit) {
         auto future = read([&](ClientSession& session) { return submit(session.commands()); });
-        link.wake();
+        sockets.wake();
         return future;
     }
 
@@ -65,8 +65,8 @@ struct Client::Inside {
     }
 
     template <class Item>
-    [[nodiscard]] Item news(Item News::* item) const {
-        return read([item](const ClientSession& session) { return session.news().*item; });
+    [[nodiscard]] Item of_room(Item RoomReplica::* item) const {
+        return read([item](const ClientSession& session) { return session.room().*item; });
     }
 
     [[nodiscard]] TimedOut timed_out(const std::string& what) const {
@@ -87,12 +87,12 @@ struct Client::Inside {
 
     void close() {
         read([](ClientSession& session) { session.end(ErrorCode::closed, "the client was closed"); });
-        link.wake();
+        sockets.wake();
     }
 
     Duration timeout;
     std::shared_ptr<SharedSession> shared;
-    Link link;
+    SocketDriver sockets;
 };
 
 }  // namespace tautline

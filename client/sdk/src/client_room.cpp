@@ -6,15 +6,15 @@
 // A Client's dealings with people, news, rules and rooms.
 namespace tautline {
 
-Person Client::me() const { return inside_->news(&News::me); }
-RoomInfo Client::room() const { return inside_->news(&News::room); }
-std::vector<Person> Client::people() const { return inside_->news(&News::people); }
-std::map<PersonId, Vec2> Client::pointers() const { return inside_->news(&News::pointers); }
-std::optional<Readings> Client::readings() const { return inside_->news(&News::readings); }
+Person Client::me() const { return inside_->of_room(&RoomReplica::me); }
+RoomInfo Client::room() const { return inside_->of_room(&RoomReplica::room); }
+std::vector<Person> Client::people() const { return inside_->of_room(&RoomReplica::people); }
+std::map<PersonId, Vec2> Client::pointers() const { return inside_->of_room(&RoomReplica::pointers); }
+std::optional<Readings> Client::readings() const { return inside_->of_room(&RoomReplica::readings); }
 
 void Client::point(std::optional<Vec2> position) {
     inside_->read([&](ClientSession& session) { session.point(position); });
-    inside_->link.wake();
+    inside_->sockets.wake();
 }
 
 Receipt Client::set_profile(std::string_view name, std::optional<std::uint32_t> color) {
@@ -36,15 +36,15 @@ Receipt Client::subscribe(const Subscription& wanted) {
 
 std::vector<Event> Client::take_events() {
     std::deque<Event> events =
-        inside_->read([](ClientSession& session) { return std::exchange(session.news().events, {}); });
+        inside_->read([](ClientSession& session) { return std::exchange(session.room().events, {}); });
     return {std::make_move_iterator(events.begin()), std::make_move_iterator(events.end())};
 }
 
 std::optional<Event> Client::next_event(std::chrono::milliseconds patience) {
     const Time deadline = Clock::now() + bounded(patience);
-    while (inside_->wait(deadline, [](const ClientSession& session) { return !session.news().events.empty(); })) {
+    while (inside_->wait(deadline, [](const ClientSession& session) { return !session.room().events.empty(); })) {
         std::optional<Event> event = inside_->read([](ClientSession& session) -> std::optional<Event> {
-            std::deque<Event>& events = session.news().events;
+            std::deque<Event>& events = session.room().events;
             if (events.empty()) return std::nullopt;  // Another thread was quicker.
             Event first = std::move(events.front());
             events.pop_front();

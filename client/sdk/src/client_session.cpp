@@ -7,10 +7,10 @@
 
 #include "client/sdk/src/bounded.hpp"
 #include "client/sdk/src/requests.hpp"
-#include "common/limits.hpp"
-#include "common/password.hpp"
-#include "common/protocol_error.hpp"
-#include "common/secrets.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
+#include "common/security/password.hpp"
+#include "common/security/secrets.hpp"
 #include "common/utf8.hpp"
 
 namespace tautline {
@@ -119,7 +119,7 @@ void ClientSession::start(Time now) {
     if (!resume_token_.empty()) {
         message.mutable_hello()->mutable_resume()->set_player_id(status_.player);
         message.mutable_hello()->mutable_resume()->set_token(resume_token_);
-        message.mutable_hello()->mutable_resume()->set_next_event(news_.next_event);
+        message.mutable_hello()->mutable_resume()->set_next_event(room_.next_event);
     }
     hello_ = message.SerializeAsString();
 }
@@ -164,7 +164,7 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
         case v1::ServerMessage::kAttachment:
             return commands_->hear_attachment(message.attachment());
         default:
-            return news_.hear(message);  // A newer server may send kinds that this client can do without.
+            return room_.hear(message);  // A newer server may send kinds that this client can do without.
     }
 }
 
@@ -193,7 +193,7 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
 
 void ClientSession::take_place(const v1::Welcome& welcome) {
     const bool resumed = !resume_token_.empty() && welcome.player_id() == status_.player;
-    news_.hear_welcome(welcome, replica_ && !resumed && wants_events(greeting_.subscription()));
+    room_.hear_welcome(welcome, replica_ && !resumed && wants_events(greeting_.subscription()));
     if (!replica_) {
         replica_.emplace(welcome.snapshot_rate(), history_bytes_, cache_);
         commands_.emplace(welcome);
@@ -315,8 +315,8 @@ void ClientSession::point(std::optional<Vec2> position) {
 
 void ClientSession::remember(const v1::Profile& profile) {
     greeting_.mutable_profile()->MergeFrom(profile);
-    if (profile.has_name()) news_.me.name = profile.name();
-    if (profile.has_color()) news_.me.color = profile.color();
+    if (profile.has_name()) room_.me.name = profile.name();
+    if (profile.has_color()) room_.me.color = profile.color();
 }
 
 void ClientSession::end(ErrorCode code, const std::string& message) {

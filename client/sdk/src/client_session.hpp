@@ -9,10 +9,10 @@
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/commands.hpp"
-#include "client/sdk/src/news.hpp"
 #include "client/sdk/src/replica.hpp"
+#include "client/sdk/src/room_replica.hpp"
 #include "client/sdk/src/udp_route.hpp"
-#include "common/datagram_seal.hpp"
+#include "common/security/datagram_seal.hpp"
 
 namespace tautline {
 
@@ -75,8 +75,8 @@ public:
     void remember(const v1::Profile& profile);
     void remember(const v1::Subscription& subscription) { *greeting_.mutable_subscription() = subscription; }
 
-    [[nodiscard]] News& news() { return news_; }
-    [[nodiscard]] const News& news() const { return news_; }
+    [[nodiscard]] RoomReplica& room() { return room_; }
+    [[nodiscard]] const RoomReplica& room() const { return room_; }
 
     // These need the server's welcome.
     [[nodiscard]] Commands& commands() { return *commands_; }
@@ -100,7 +100,7 @@ private:
     std::shared_ptr<DecodeCache> cache_;
     Duration reconnect_limit_;
     v1::Hello greeting_;
-    News news_;
+    RoomReplica room_;
     ConnectionStatus status_;
     std::optional<Replica> replica_;
     std::optional<Commands> commands_;

@@ -6,9 +6,9 @@
 #include <tautline/printable.hpp>
 
 #include "client/sdk/src/requests.hpp"
-#include "common/framing.hpp"
-#include "common/limits.hpp"
-#include "common/protocol_error.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline {
 namespace {

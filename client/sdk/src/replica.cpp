@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/compact_codec.hpp"
-#include "common/protocol_error.hpp"
+#include "common/codec/compact_codec.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline {
 

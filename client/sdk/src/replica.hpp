@@ -11,7 +11,7 @@
 #include "client/sdk/src/render_clock.hpp"
 #include "client/sdk/src/shared_decoding.hpp"
 #include "client/sdk/src/timeline.hpp"
-#include "common/structure_codec.hpp"
+#include "common/codec/structure_codec.hpp"
 
 namespace tautline {
 

@@ -3,8 +3,8 @@
 #include <tautline/error.hpp>
 #include <tautline/printable.hpp>
 
+#include "common/protocol/wire.hpp"
 #include "common/utf8.hpp"
-#include "common/wire.hpp"
 
 namespace tautline {
 namespace request {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/snapshot_codec.hpp"
+#include "common/codec/snapshot_codec.hpp"
 
 namespace tautline {
 

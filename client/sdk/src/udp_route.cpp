@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/framing.hpp"
-#include "common/limits.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace tautline {
 namespace {

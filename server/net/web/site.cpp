@@ -76,7 +76,7 @@ HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     if (lacks_tls) return {HTTP_STATUS_BAD_REQUEST, "This server uses TLS. Put https:// before its address.\n"};
     if (path == "/ws") return upgrade(request);
     if (path == "/metrics") {
-        return {HTTP_STATUS_OK, lobby_.metrics.text(lobby_.roster.present(), lobby_.venues.size(), storage_fails()),
+        return {HTTP_STATUS_OK, lobby_.metrics.text(lobby_.roster.present(), lobby_.rooms.size(), storage_fails()),
                 "text/plain; version=0.0.4; charset=utf-8"};
     }
     const auto file = path.starts_with('/') ? options_.files.find(path.substr(1)) : options_.files.end();

@@ -4,7 +4,7 @@
 
 #include <tautline/server_options.hpp>
 
-#include "server/net/lobby.hpp"
+#include "server/net/lobby/lobby.hpp"
 #include "server/net/web/http.hpp"
 
 namespace tautline::net {

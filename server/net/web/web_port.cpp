@@ -5,7 +5,7 @@
 
 #include <asio/write.hpp>
 
-#include "server/net/listen_error.hpp"
+#include "server/net/sockets/listen_error.hpp"
 
 namespace tautline::net {
 namespace {

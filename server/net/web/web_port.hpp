@@ -9,8 +9,8 @@
 #include <set>
 #include <string>
 
-#include "server/net/bind.hpp"
-#include "server/net/tcp_connection.hpp"
+#include "server/net/sockets/bind.hpp"
+#include "server/net/sockets/tcp_connection.hpp"
 #include "server/net/web/site.hpp"
 
 namespace tautline::net {

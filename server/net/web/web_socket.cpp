@@ -7,7 +7,7 @@
 
 #include <wslay/wslay.h>
 
-#include "common/protocol_error.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline::net {
 namespace {

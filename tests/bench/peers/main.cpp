@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/state_line.hpp"
+#include "common/program/state_line.hpp"
 #include "server/scene/load.hpp"
 #include "tests/bench/peers/peer.hpp"
 

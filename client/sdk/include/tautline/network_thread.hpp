@@ -10,7 +10,7 @@ public:
     NetworkThread();
 
 private:
-    friend class Link;
+    friend class SocketDriver;
     struct Inside;
     std::shared_ptr<Inside> inside_;
 };

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "common/codec/part_wire.hpp"
+#include "common/codec/structure_codec.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/protocol_error.hpp"
+
+namespace tautline {
+namespace {
+
+constexpr double max_tick_rate = 1e6;  // Hz; far above any server's. Clients count ticks with it.
+
+void read(const v1::Body& in, BodyInfo& body) {
+    read_traits(in, body);
+    body.placements = in.placements();
+}
+
+void read(const v1::String& in, StringInfo& string) { read_traits(in, string); }
+void read(const v1::Wall& in, WallInfo& wall) { read_traits(in, wall); }
+void read(const v1::Zone& in, ZoneInfo& zone) { read_traits(in, zone.shape); }
+
+/// Returns how many entries it added.
+template <class Written, class Removed, class Info, class Id>
+std::size_t collect(const Written& written, const Removed& removed, std::vector<Info>& infos, std::vector<Id>& ids) {
+    for (const auto& in : written) {
+        Info& info = infos.emplace_back();
+        info.id = Id{in.id()};
+        info.name = in.name();
+        if (in.has_color()) info.color = in.color();
+        read(in, info);
+    }
+    for (const std::uint64_t id : removed) ids.push_back(Id{id});
+    return static_cast<std::size_t>(written.size()) + static_cast<std::size_t>(removed.size());
+}
+
+template <class Info, class Id>
+std::vector<Info> merged(const std::vector<Info>& before, std::vector<Info> written, const std::vector<Id>& removed) {
+    if (std::ranges::adjacent_find(written, std::greater_equal{}, &Info::id) != written.end() ||
+        !std::ranges::is_sorted(removed)) {
+        throw ProtocolError("a structure's ids are not in rising order");
+    }
+    std::vector<Info> after;
+    after.reserve(before.size() + written.size());
+    auto next = written.begin();
+    for (const Info& old : before) {
+        for (; next != written.end() && next->id <= old.id; ++next) after.push_back(std::move(*next));
+        const bool replaced = !after.empty() && after.back().id == old.id;
+        if (!replaced && !std::ranges::binary_search(removed, old.id)) after.push_back(old);
+    }
+    std::move(next, written.end(), std::back_inserter(after));
+    return after;
+}
+
+void check(const Structure& structure) {
+    if (structure.bodies.size() + structure.strings.size() + structure.walls.size() + structure.zones.size() >
+        limits::max_structure_entries) {
+        throw ProtocolError("a structure has too many parts");
+    }
+    if (!(structure.tick_rate > 0 && structure.tick_rate <= max_tick_rate)) {
+        throw ProtocolError("a structure's tick rate is missing or out of range");
+    }
+    for (const StringInfo& string : structure.strings) {
+        if (structure.find_body(string.a) == nullptr || structure.find_body(string.b) == nullptr) {
+            throw ProtocolError("a string is tied to a body that does not exist");
+        }
+    }
+}
+
+}  // namespace
+
+bool StructureDecoder::add(const v1::StructurePart& part) {
+    const std::uint64_t version = current_ ? current_->version : 0;
+    if ((part.from_version() != 0 && part.from_version() != version) || part.version() <= version) {
+        throw ProtocolError("a change to the structure does not follow from version " + std::to_string(version));
+    }
+    Structure& written = change_.written;
+    change_.entries += collect(part.bodies(), part.removed_bodies(), written.bodies, change_.removed_bodies);
+    change_.entries += collect(part.strings(), part.removed_strings(), written.strings, change_.removed_strings);
+    change_.entries += collect(part.walls(), part.removed_walls(), written.walls, change_.removed_walls);
+    change_.entries += collect(part.zones(), part.removed_zones(), written.zones, change_.removed_zones);
+    if (change_.entries > limits::max_structure_entries) throw ProtocolError("a change has too many parts");
+    if (part.last()) finish(part);
+    return part.last();
+}
+
+void StructureDecoder::finish(const v1::StructurePart& last) {
+    Change change = std::exchange(change_, {});
+    const Structure empty;
+    const Structure& before = last.from_version() == 0 ? empty : *current_;
+
+    Structure after;
+    after.version = last.version();
+    after.title = last.settings().title();
+    after.gravity = from_wire(last.settings().gravity());
+    after.tick_rate = last.settings().tick_rate();
+    if (last.settings().has_bounds()) read_traits(last.settings().bounds(), after.bounds.emplace());
+    after.bodies = merged(before.bodies, std::move(change.written.bodies), change.removed_bodies);
+    after.strings = merged(before.strings, std::move(change.written.strings), change.removed_strings);
+    after.walls = merged(before.walls, std::move(change.written.walls), change.removed_walls);
+    after.zones = merged(before.zones, std::move(change.written.zones), change.removed_zones);
+    check(after);
+    current_ = std::make_shared<const Structure>(std::move(after));
+}
+
+}  // namespace tautline

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <tautline/server_options.hpp>
+
+#include "server/net/lobby/allowance.hpp"
+#include "server/net/lobby/origin.hpp"
+#include "server/net/lobby/roster.hpp"
+#include "server/net/metrics.hpp"
+#include "server/net/rooms/served_room.hpp"
+
+namespace tautline::net {
+
+/// One address gets 30 wrong passwords or tokens at once, so that a class may all mistype, and then one every 5 s.
+constexpr Allowance::Rate password_guesses{.interval = std::chrono::seconds(5), .credit = 30 * std::chrono::seconds(5)};
+
+/// A player may send this long's worth of commands at once.
+constexpr std::chrono::seconds command_credit{5};
+
+/// What all the sessions of one server share: the rooms, the players, and who may become one. It has no socket and
+/// no clock. Each check returns the reason to turn the client away, if there is one.
+class Lobby {
+public:
+    /// Throws std::invalid_argument if a setting is out of range.
+    explicit Lobby(Admission admission = {});
+
+    /// Unless it is refused, the handshake counts until `end_handshake`.
+    [[nodiscard]] std::optional<v1::Close> begin_handshake(const Origin& origin);
+    void end_handshake(const Origin& origin);
+
+    struct Entry {
+        std::optional<v1::Close> refusal;
+        std::shared_ptr<Player> player;     ///< Null if it is refused.
+        std::optional<SessionId> replaced;  ///< The session that had the player until now.
+    };
+
+    /// Gives the session a new player, or the one that its hello resumes.
+    [[nodiscard]] Entry admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now);
+
+    /// Says that the player's session has ended.
+    void leave(Player& player, Time now);
+
+    /// As `Roster::deliver`, and counts refusals.
+    std::optional<SessionId> deliver(SessionId player, room::Outcome outcome);
+
+    /// Without `for_host`, only the list of rooms.
+    [[nodiscard]] v1::ServerStatus status(bool for_host, Time now) const;
+
+    [[nodiscard]] std::size_t admitted() const { return handshakes_ + roster.present(); }
+    [[nodiscard]] const Admission& admission() const { return admission_; }
+    [[nodiscard]] const Allowance::Rate& command_rate() const { return command_rate_; }
+
+    Roster roster;
+    std::map<std::string, std::shared_ptr<ServedRoom>> rooms;
+
+    /// Takes the commands that create and close rooms.
+    SubmitRequest submit_to_manager = [](const room::Request&) { return false; };
+
+    Metrics metrics;
+    Time started;
+    std::optional<std::string> storage_trouble;  ///< Absent if rooms are not stored, and empty if all is well.
+
+private:
+    [[nodiscard]] Entry admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now);
+    [[nodiscard]] std::optional<v1::Close> check_secrets(const v1::Hello& hello, const Origin& origin, Time now);
+    [[nodiscard]] std::optional<v1::Close> check_vacancy() const;
+
+    /// Addresses share these by a salted hash, so that any number of them takes no more memory.
+    static constexpr std::size_t guess_allowances = 16'384;
+
+    Admission admission_;
+    Allowance::Rate command_rate_;
+    std::size_t handshakes_ = 0;
+    std::unordered_map<std::string, std::size_t> handshakes_by_network_;
+    std::string salt_;
+    std::vector<Allowance> guesses_;
+};
+
+}  // namespace tautline::net

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <tautline/v1/session.pb.h>
+
+#include "common/protocol/framing.hpp"
+#include "common/time.hpp"
+#include "server/net/lobby/allowance.hpp"
+#include "server/net/lobby/command_ledger.hpp"
+
+namespace tautline::net {
+
+class ServedRoom;
+
+/// A client as it lasts from one connection to the next.
+struct Player {
+    SessionId id{};            ///< That of its first session.
+    std::string resume_token;  ///< Empty if it cannot resume.
+    CommandLedger commands;
+    std::optional<SessionId> session;  ///< The only one that may speak for it. Empty while it is away.
+    Time away_since;
+    Allowance command_allowance;
+    Allowance talk_allowance;
+
+    std::shared_ptr<ServedRoom> room;
+    v1::Person person;
+    v1::Subscription subscription;
+    std::optional<Vec2> pointer;
+    bool may_be_busy = false;            ///< It has grabbed or stepped, so its room must hear when it goes.
+    std::optional<v1::Close> dismissal;  ///< Why it may stay no longer.
+
+    [[nodiscard]] bool is_host() const { return person.role() == v1::ROLE_HOST; }
+};
+
+inline v1::Close closing(v1::Close::Reason reason, const std::string& message) {
+    v1::Close close;
+    close.set_reason(reason);
+    close.set_message(message);
+    return close;
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,60 @@
+#include "server/net/lobby/roster.hpp"
+
+#include "common/security/secrets.hpp"
+
+namespace tautline::net {
+namespace {
+
+constexpr std::size_t resume_token_bytes = 16;
+
+}  // namespace
+
+std::shared_ptr<Player> Roster::add(SessionId session, bool resumable) {
+    return players_[session] =
+               std::make_shared<Player>(Player{.id = session,
+                                               .resume_token = resumable ? unguessable_bytes(resume_token_bytes) : "",
+                                               .commands = CommandLedger(resumable),
+                                               .session = session});
+}
+
+std::shared_ptr<Player> Roster::find(const v1::Resume& claim, Time now) {
+    give_up_places(now);
+    const auto found = players_.find(SessionId{claim.player_id()});
+    if (found == players_.end() || claim.token().empty()) return nullptr;
+    return same_secret(claim.token(), found->second->resume_token) ? found->second : nullptr;
+}
+
+void Roster::resume(Player& player, SessionId session) {
+    absent_.erase({player.away_since, player.id});
+    player.session = session;
+    player.commands.rewind();
+}
+
+void Roster::leave(Player& player, Time now) {
+    player.session.reset();
+    player.commands.drop_bulk();
+    player.away_since = now;
+    if (player.resume_token.empty()) {
+        players_.erase(player.id);
+    } else {
+        absent_.emplace(now, player.id);
+    }
+    give_up_places(now);
+}
+
+std::optional<SessionId> Roster::deliver(SessionId player, room::Outcome outcome) {
+    const auto found = players_.find(player);
+    if (found == players_.end()) return std::nullopt;
+    if (!found->second->session) outcome.drop_bulk();
+    found->second->commands.settle(std::move(outcome));
+    return found->second->session;
+}
+
+void Roster::give_up_places(Time now) {
+    while (!absent_.empty() && (absent_.size() > max_absent_players || now >= absent_.begin()->first + resume_limit)) {
+        players_.erase(absent_.begin()->second);
+        absent_.erase(absent_.begin());
+    }
+}
+
+}  // namespace tautline::net

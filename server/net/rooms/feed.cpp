@@ -1,0 +1,53 @@
+#include "server/net/rooms/feed.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/codec/compact_codec.hpp"
+#include "common/codec/structure_codec.hpp"
+
+namespace tautline::net {
+
+Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
+    : latest_(std::move(first)), snapshot_rate_(snapshot_rate) {}
+
+void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
+    latest_ = std::move(snapshot);
+    if (on_beat) ++beat_;
+    exact_parts_.reset();
+    compact_parts_.clear();
+}
+
+std::shared_ptr<const Messages> Feed::exact_parts() {
+    if (!exact_parts_) exact_parts_ = std::make_shared<Messages>(encode_snapshot(*latest_, SnapshotUse::stream));
+    return exact_parts_;
+}
+
+std::shared_ptr<const Messages> Feed::compact_parts(const RoundedSnapshot* baseline) {
+    if (compact_parts_.empty()) {
+        const std::size_t affordable = max_history_bytes / (sizeof(RoundedMotion) * (latest_->bodies.size() + 1));
+        while (history_.size() >= std::clamp(affordable, min_history, max_baseline_lag)) history_.pop_front();
+        history_.push_back(std::make_shared<const RoundedSnapshot>(round_snapshot(*latest_)));
+    }
+    const RoundedSnapshot& newest = *history_.back();
+    if (baseline != nullptr && !can_be_baseline(*baseline, newest)) baseline = nullptr;
+    std::shared_ptr<const Messages>& parts = compact_parts_[baseline != nullptr ? baseline->sequence : 0];
+    if (!parts) parts = std::make_shared<Messages>(encode_compact(newest, baseline));
+    return parts;
+}
+
+std::shared_ptr<const RoundedSnapshot> Feed::rounded(std::uint64_t sequence) const {
+    const auto found = std::ranges::lower_bound(history_, sequence, {}, &RoundedSnapshot::sequence);
+    return found != history_.end() && (*found)->sequence == sequence ? *found : nullptr;
+}
+
+std::shared_ptr<const Messages> Feed::structure_change(const Structure& from, const Structure& to) {
+    for (const CachedChange& change : changes_) {
+        if (change.from_version == from.version && change.version == to.version) return change.messages;
+    }
+    if (changes_.size() == max_cached_changes) changes_.pop_front();
+    changes_.push_back({from.version, to.version, std::make_shared<Messages>(encode_structure_change(from, to))});
+    return changes_.back().messages;
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "common/codec/snapshot_codec.hpp"
+
+namespace tautline::net {
+
+/// A room's newest snapshot. Each encoding is made when first wanted, and then shared by every session.
+class Feed {
+public:
+    Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate);
+
+    /// One that is not `on_beat` comes between the regular ones.
+    void publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat = true);
+
+    [[nodiscard]] const Snapshot& latest() const { return *latest_; }
+    [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
+
+    /// How many have been published on the beat, which is a clock that runs whatever the world's does.
+    [[nodiscard]] std::uint64_t beat() const { return beat_; }
+
+    [[nodiscard]] std::shared_ptr<const Messages> exact_parts();
+
+    /// Against `baseline`, unless that is null or cannot be one.
+    [[nodiscard]] std::shared_ptr<const Messages> compact_parts(const RoundedSnapshot* baseline);
+
+    /// Null unless it is recent and was sent in the compact format.
+    [[nodiscard]] std::shared_ptr<const RoundedSnapshot> rounded(std::uint64_t sequence) const;
+    [[nodiscard]] std::shared_ptr<const Messages> structure_change(const Structure& from, const Structure& to);
+
+private:
+    /// Most sessions want the same step, and joiners the whole. The rest are for those that lag.
+    static constexpr std::size_t max_cached_changes = 4;
+
+    static constexpr std::size_t max_history_bytes = 64 * 1024 * 1024;
+    static constexpr std::size_t min_history = 4;  ///< Kept whatever their size.
+
+    struct CachedChange {
+        std::uint64_t from_version = 0;
+        std::uint64_t version = 0;
+        std::shared_ptr<const Messages> messages;
+    };
+
+    std::shared_ptr<const Snapshot> latest_;
+    double snapshot_rate_;
+    std::uint64_t beat_ = 0;
+    std::shared_ptr<const Messages> exact_parts_;
+    std::map<std::uint64_t, std::shared_ptr<const Messages>> compact_parts_;  ///< By the baseline's sequence, or 0.
+    std::deque<std::shared_ptr<const RoundedSnapshot>> history_;
+    std::deque<CachedChange> changes_;
+};
+
+}  // namespace tautline::net

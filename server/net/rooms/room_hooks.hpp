@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tautline/snapshot.hpp>
+
+#include "common/protocol/framing.hpp"
+#include "server/room/roles.hpp"
+
+// What passes between the network's thread and a room's.
+namespace tautline::net {
+
+/// False if it cannot be taken now.
+using SubmitRequest = std::function<bool(room::Request)>;
+
+struct Attendance {
+    std::size_t clients = 0;
+    v1::Subscription interest;  ///< Also of those who may yet resume.
+};
+
+/// How the network reaches a room. They are called on the network's thread, and must not wait.
+struct RoomHooks {
+    SubmitRequest submit;
+    std::function<void(PersonId)> depart = [](PersonId) {};  ///< Ends that person's grab and step.
+    std::function<void(const Attendance&)> attend = [](const Attendance&) {};
+    std::function<v1::RoomStatus()> status = [] { return v1::RoomStatus(); };
+};
+
+/// What is new in a room.
+struct RoomUpdate {
+    std::shared_ptr<const Snapshot> snapshot;
+    std::optional<v1::RoomInfo> info;
+    std::optional<v1::Readings> readings;
+    std::vector<v1::Event> events;
+
+    /// It is time to send to everyone. Otherwise this only keeps joiners, and those who await replies, up to date.
+    bool on_beat = false;
+
+    /// Takes in a later one, of which only the events add up.
+    void merge(RoomUpdate later);
+
+    [[nodiscard]] bool empty() const { return !snapshot && !info && !readings && events.empty(); }
+};
+
+}  // namespace tautline::net

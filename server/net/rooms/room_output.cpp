@@ -1,0 +1,45 @@
+#include "server/net/rooms/room_output.hpp"
+
+#include "server/room/events.hpp"
+
+namespace tautline::net {
+
+void RoomUpdate::merge(RoomUpdate later) {
+    if (later.snapshot) snapshot = std::move(later.snapshot);
+    if (later.info) info = std::move(later.info);
+    if (later.readings) readings = std::move(later.readings);
+    on_beat = on_beat || later.on_beat;
+    for (v1::Event& event : later.events) {
+        if (events.size() == room::max_kept_events) {
+            events.back().Clear();
+            events.back().set_kind(v1::Event::GAP);
+            break;
+        }
+        events.push_back(std::move(event));
+    }
+}
+
+std::vector<SessionId> RoomOutput::deliver(Lobby& lobby) {
+    std::vector<SessionId> stirred;
+    const auto stir_all = [&stirred](const ServedRoom& room) {
+        stirred.insert(stirred.end(), room.sessions().begin(), room.sessions().end());
+    };
+    for (const std::shared_ptr<ServedRoom>& room : opened) lobby.rooms[room->name()] = room;
+    // A session sends its answers before it turns to the feed, so it never meets a structure older than one it sent.
+    for (room::Answer& answer : answers) {
+        if (const auto session = lobby.deliver(answer.player, std::move(answer.outcome))) stirred.push_back(*session);
+    }
+    for (auto& [room, update] : updates) {
+        if (update.on_beat) stir_all(*room);
+        room->publish(std::move(update));
+    }
+    for (const std::shared_ptr<ServedRoom>& room : closed) {
+        const auto open = lobby.rooms.find(room->name());
+        if (open != lobby.rooms.end() && open->second == room) lobby.rooms.erase(open);
+        room->close();
+        stir_all(*room);
+    }
+    return stirred;
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,101 @@
+#include "server/net/session/outflow.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "common/codec/compact_codec.hpp"
+
+namespace tautline::net {
+
+std::shared_ptr<const std::string> Outflow::MessageQueue::take() {
+    std::shared_ptr<const std::string> message(messages, &(*messages)[(start + taken++) % messages->size()]);
+    if (taken == messages->size()) *this = {};
+    return message;
+}
+
+v1::SnapshotFormat Outflow::choose_format(v1::SnapshotFormat wanted) {
+    compact_ = wanted == v1::SNAPSHOT_FORMAT_COMPACT;
+    return compact_ ? v1::SNAPSHOT_FORMAT_COMPACT : v1::SNAPSHOT_FORMAT_EXACT;
+}
+
+void Outflow::acknowledge(const v1::SnapshotAck& ack) {
+    throttle_.acknowledge(ack, feed_->beat());
+    loses_parts_ = ack.whole() < ack.heard();
+    if ((acknowledged_ && ack.whole() <= acknowledged_->sequence) || !std::ranges::binary_search(recent_, ack.whole()))
+        return;
+    if (std::shared_ptr<const RoundedSnapshot> whole = feed_->rounded(ack.whole())) acknowledged_ = std::move(whole);
+}
+
+void Outflow::queue_latest(bool by_udp) {
+    const Snapshot& latest = feed_->latest();
+    // The answer to a GetState can carry a newer structure than the feed has yet.
+    if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
+    // One between the beats is for those who lack its structure, or a bot in lock-step would get each state twice.
+    if (beat_ == feed_->beat() && latest.structure->version == structure_->version) return;
+    if (std::exchange(by_udp_, by_udp) != by_udp) throttle_.forget_link();
+    if (!throttle_.allows(feed_->beat())) return;
+    sequence_ = latest.sequence;
+    beat_ = feed_->beat();
+    queue_structure(latest.structure);
+    std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : feed_->exact_parts();
+    throttle_.note_sent(sequence_, feed_->beat(), parts->size());
+    if (by_udp) {
+        next_datagrams_ = std::move(parts);
+    } else {
+        stream_.push_back({std::move(parts)});
+    }
+}
+
+/// TCP loses nothing, so there the last snapshot needs no acknowledgement. The first after a datagram has no baseline,
+/// since a part that the client could not decode would leave it with none for good.
+std::shared_ptr<const Messages> Outflow::compact_parts(bool by_udp) {
+    if (acknowledged_ && acknowledged_->sequence < recent_.front()) acknowledged_.reset();
+    std::shared_ptr<const Messages> parts = feed_->compact_parts(by_udp ? acknowledged_.get() : streamed_.get());
+    streamed_ = by_udp ? nullptr : feed_->rounded(sequence_);
+    if (recent_.size() == max_baseline_lag) recent_.pop_front();
+    recent_.push_back(sequence_);
+    return parts;
+}
+
+void Outflow::queue_state(const Snapshot& state) {
+    queue_structure(state.structure);
+    queue(encode_snapshot(state, SnapshotUse::state_reply));
+}
+
+void Outflow::queue(Messages messages) {
+    if (!messages.empty()) stream_.push_back({std::make_shared<Messages>(std::move(messages))});
+}
+
+void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure) {
+    if (structure->version == structure_->version) return;
+    stream_.push_back({feed_->structure_change(*structure_, *structure)});
+    structure_ = structure;
+}
+
+std::string Outflow::take_message() {
+    std::string message = *stream_.front().take();
+    if (!stream_.front().messages) stream_.pop_front();
+    return message;
+}
+
+std::shared_ptr<const std::string> Outflow::take_datagram() {
+    if (!datagrams_.messages) {
+        // A full buffer drops the end of a burst. Steps of the golden ratio spread that loss evenly over the bodies.
+        burst_start_ = std::fmod(burst_start_ + std::numbers::phi, 1.0);
+        const std::size_t parts = next_datagrams_->size();
+        if (loses_parts_ || parts > short_burst) {
+            datagrams_.start = static_cast<std::size_t>(burst_start_ * static_cast<double>(parts));
+        }
+        datagrams_.messages = std::exchange(next_datagrams_, nullptr);
+    }
+    return datagrams_.take();
+}
+
+void Outflow::drop_datagrams() {
+    datagrams_ = {};
+    next_datagrams_.reset();
+}
+
+}  // namespace tautline::net

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/net/rooms/feed.hpp"
+#include "server/net/session/throttle.hpp"
+
+namespace tautline::net {
+
+/// The world as it flows to one client. It turns to the feed only once the last update is all taken, so a slow
+/// reader skips to the newest state and holds no backlog.
+class Outflow {
+public:
+    explicit Outflow(Feed& feed) : feed_(&feed), throttle_(feed.snapshot_rate()) {}
+
+    /// Call before anything is queued. Returns the format that snapshots will have.
+    v1::SnapshotFormat choose_format(v1::SnapshotFormat wanted);
+
+    /// Takes anything that the client says; what makes no sense is ignored.
+    void acknowledge(const v1::SnapshotAck& ack);
+
+    /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs.
+    void queue_latest(bool by_udp);
+
+    /// Queues the state that answers a command, behind any structure that it needs.
+    void queue_state(const Snapshot& state);
+
+    /// Queues any other messages for TCP, which may be none.
+    void queue(Messages messages);
+
+    /// Whether all that was queued for TCP has been taken.
+    [[nodiscard]] bool idle() const { return stream_.empty(); }
+
+    /// The next message for TCP. Call when not `idle`.
+    [[nodiscard]] std::string take_message();
+
+    [[nodiscard]] bool has_datagram() const { return datagrams_.messages || next_datagrams_; }
+
+    /// The next message for UDP. Call when `has_datagram`.
+    [[nodiscard]] std::shared_ptr<const std::string> take_datagram();
+
+    void drop_datagrams();
+
+private:
+    /// Parts. While none is lost these go in order, with the short last one at the end, which takes one system call.
+    static constexpr std::size_t short_burst = 8;
+
+    struct MessageQueue {
+        std::shared_ptr<const Messages> messages;
+        std::size_t start = 0;  ///< Taking goes round from this message.
+        std::size_t taken = 0;
+
+        /// Lets go of `messages` with the last one.
+        std::shared_ptr<const std::string> take();
+    };
+
+    void queue_structure(const std::shared_ptr<const Structure>& structure);
+    [[nodiscard]] std::shared_ptr<const Messages> compact_parts(bool by_udp);
+
+    Feed* feed_;
+    Throttle throttle_;
+    bool compact_ = false;
+    bool by_udp_ = false;
+    bool loses_parts_ = false;
+    std::deque<std::uint64_t> recent_;  ///< The sequences that the client must still have, if it got them.
+    std::shared_ptr<const RoundedSnapshot> acknowledged_;
+    std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
+    std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
+    std::uint64_t sequence_ = 0;
+    std::optional<std::uint64_t> beat_;  ///< When that one was queued.
+    std::deque<MessageQueue> stream_;    ///< At most updates, a structure, and a snapshot or an answer.
+    MessageQueue datagrams_;
+    std::shared_ptr<const Messages> next_datagrams_;
+    double burst_start_ = 0;  ///< As a share of a snapshot's parts.
+};
+
+}  // namespace tautline::net

@@ -1,0 +1,149 @@
+#include "server/net/sockets/tcp_connection.hpp"
+
+#include <netinet/tcp.h>
+
+#include <sstream>
+#include <utility>
+
+#include <asio/write.hpp>
+
+#include "common/protocol/protocol_error.hpp"
+
+namespace tautline::net {
+namespace {
+
+constexpr std::size_t write_bytes = 64 * 1024;  // A write ends with the message that passes this.
+
+// What the system may hold unsent. More would be a backlog of stale snapshots for a slow reader.
+constexpr int max_unsent_bytes = 16 * 1024;
+
+}  // namespace
+
+TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)
+    : socket_(std::move(line.socket)),
+      timer_(socket_.get_executor()),
+      session_(std::move(session)),
+      hooks_(std::move(hooks)),
+      tls_(std::move(line.tls)),
+      web_socket_(std::move(line.web_socket)),
+      frames_(session_.max_message_bytes()),
+      heard_(web_socket_ != nullptr) {
+    // These fail only if the client has gone already, which the first read reports.
+    std::error_code ignored;
+    peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
+    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
+}
+
+void TcpConnection::start() {
+    watch_deadline();
+    read();
+    flush();
+}
+
+void TcpConnection::read() {
+    socket_.async_read_some(asio::buffer(incoming_),
+                            [this, self = shared_from_this()](std::error_code error, std::size_t size) {
+                                if (error || !socket_.is_open()) return end();
+                                const std::string_view bytes(incoming_.data(), size);
+                                tls_ ? decrypt(bytes) : take_in(bytes);
+                                flush();
+                                if (socket_.is_open()) read();
+                            });
+}
+
+void TcpConnection::decrypt(std::string_view bytes) {
+    if (!std::exchange(heard_, true) && !starts_as_tls(bytes)) {
+        tls_.reset();  // So that the client can read why.
+        return session_.close(v1::Close::TLS_REQUIRED, "the server uses TLS; join with --tls");
+    }
+    // A handshake must go on so that a refusal can be sent. Anything after it could only pile up answers.
+    if (session_.close_reason() && tls_->established()) return;
+    try {
+        take_in(tls_->decrypt(bytes));
+    } catch (const TlsError& error) {
+        session_.close(v1::Close::MALFORMED, error.what());
+        end();
+    }
+}
+
+template <class Frames>
+void TcpConnection::take_messages(Frames& frames, std::string_view bytes) {
+    const Time now = Clock::now();
+    frames.set_limit(session_.max_message_bytes());
+    frames.feed(bytes);
+    while (const std::optional<std::string_view> message = frames.next()) {
+        session_.receive(*message, now);
+        frames.set_limit(session_.max_message_bytes());
+    }
+}
+
+void TcpConnection::take_in(std::string_view bytes) {
+    if (session_.close_reason()) return;
+    const bool was_welcomed = session_.welcomed();
+    try {
+        web_socket_ ? take_messages(*web_socket_, bytes) : take_messages(frames_, bytes);
+    } catch (const WebSocketError& error) {
+        session_.close(v1::Close::MALFORMED, error.what());
+    } catch (const ProtocolError& error) {
+        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what() + std::string(" (--max-message-bytes)"));
+    }
+    if (session_.welcomed() && !was_welcomed) hooks_.joined(*this);
+}
+
+void TcpConnection::flush() {
+    if (!socket_.is_open()) return;
+    if (outgoing_.empty()) write();
+    if (session_.close_reason() && !lingering_) linger();
+    if (session_.has_datagram()) hooks_.has_datagram(session_.id());
+}
+
+void TcpConnection::write() {
+    const bool may_speak = !tls_ || tls_->established();
+    if (web_socket_) web_socket_->append_due(outgoing_);
+    while (may_speak && outgoing_.size() < write_bytes) {
+        const std::optional<std::string> message = session_.take_outgoing();
+        if (!message && web_socket_ && session_.close_reason()) web_socket_->append_close(outgoing_);
+        if (!message) break;
+        web_socket_ ? web_socket_->append(outgoing_, *message) : append_frame(outgoing_, *message);
+    }
+    if (tls_) outgoing_ = tls_->encrypt(outgoing_);
+    if (outgoing_.empty()) {
+        std::error_code ignored;
+        const bool is_over = session_.close_reason() || (web_socket_ && web_socket_->closed());
+        if (may_speak && is_over) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        return;
+    }
+    asio::async_write(socket_, asio::buffer(outgoing_),
+                      [this, self = shared_from_this()](std::error_code error, std::size_t) {
+                          if (error) return end();
+                          outgoing_.clear();
+                          flush();
+                      });
+}
+
+void TcpConnection::watch_deadline() {
+    timer_.expires_at(session_.deadline());
+    timer_.async_wait([this, self = shared_from_this()](std::error_code error) {
+        if (error || lingering_ || !socket_.is_open()) return;
+        session_.advance(Clock::now());
+        if (!session_.close_reason()) watch_deadline();
+        flush();
+    });
+}
+
+void TcpConnection::linger() {
+    lingering_ = true;
+    timer_.expires_after(linger_limit);
+    timer_.async_wait([this, self = shared_from_this()](std::error_code) { end(); });
+}
+
+void TcpConnection::end() {
+    if (!socket_.is_open()) return;
+    std::error_code ignored;
+    socket_.close(ignored);
+    timer_.cancel();
+    hooks_.ended(*this);
+}
+
+}  // namespace tautline::net

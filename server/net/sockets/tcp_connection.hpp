@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "common/security/tls.hpp"
+#include "server/net/session/session.hpp"
+#include "server/net/web/web_socket.hpp"
+
+namespace tautline::net {
+
+/// Closing a socket with unread input discards its output, so the client gets this long to read it and hang up.
+constexpr std::chrono::seconds linger_limit{1};
+
+/// A connection as it is handed over: new, or just upgraded from HTTP.
+struct Line {
+    asio::ip::tcp::socket socket;
+    std::optional<TlsChannel> tls;
+    std::unique_ptr<WebSocket> web_socket;  ///< Null if messages go behind their lengths.
+};
+
+/// Carries one session over a TCP socket, and runs its timer.
+class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
+public:
+    struct Hooks {
+        std::function<void(const TcpConnection&)> joined;
+        std::function<void(SessionId)> has_datagram;
+        std::function<void(TcpConnection&)> ended;  ///< Called once.
+    };
+
+    TcpConnection(Line line, Session session, Hooks hooks);
+
+    void start();
+
+    /// Sends what the session has to send, as the socket allows. Call after touching the session or its feed.
+    void flush();
+
+    [[nodiscard]] Session& session() { return session_; }
+    [[nodiscard]] const Session& session() const { return session_; }
+    [[nodiscard]] const std::string& peer() const { return peer_; }  ///< Its address, for the log.
+
+private:
+    static constexpr std::size_t read_bytes = 4096;
+
+    void read();
+    void decrypt(std::string_view bytes);
+    void take_in(std::string_view bytes);
+
+    template <class Frames>
+    void take_messages(Frames& frames, std::string_view bytes);
+    void write();
+    void watch_deadline();
+    void linger();
+    void end();
+
+    asio::ip::tcp::socket socket_;
+    asio::steady_timer timer_;
+    Session session_;
+    Hooks hooks_;
+    std::string peer_;
+    std::optional<TlsChannel> tls_;
+    std::unique_ptr<WebSocket> web_socket_;
+    FrameReader frames_;
+    std::array<char, read_bytes> incoming_{};
+    std::string outgoing_;  ///< Being written, unless empty.
+    bool heard_;
+    bool lingering_ = false;
+};
+
+}  // namespace tautline::net

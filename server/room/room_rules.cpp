@@ -1,0 +1,87 @@
+#include "server/room/room_rules.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "server/room/outcome.hpp"
+
+namespace tautline::room {
+
+RoomRules::RoomRules(const v1::RoomSettings& settings) {
+    rules_.set_players_build(true);
+    rules_.set_frozen(false);
+    rules_.set_max_impulse(0);
+    rules_.set_max_bodies(0);
+    rules_.set_keep_running(false);
+    clock_.set_manual(false);
+    clock_.set_paused(false);
+    clock_.set_speed(1);
+    change(settings.rules());
+    change(settings.clock());
+    for (const v1::Claim& claim : settings.owners()) owners_[BodyId{claim.body()}] = PersonId{claim.person()};
+}
+
+Permit RoomRules::permit(const v1::Command& command, const Actor& actor) const {
+    if (actor.role == v1::ROLE_HOST) return {.person = actor.person};
+    const Activity activity = activity_of(command);
+    if (rules_.frozen() && (activity == Activity::playing || activity == Activity::building)) {
+        throw Refusal(v1::Refusal::FORBIDDEN, "the host has frozen the players");
+    }
+    if (!rules_.players_build() && activity == Activity::building) {
+        throw Refusal(v1::Refusal::FORBIDDEN, "the host does not let players build in this room");
+    }
+    return {actor.person, rules_.max_impulse(), rules_.max_impulse() / capped_grab_time, rules_.max_bodies(), &owners_};
+}
+
+void RoomRules::change(const v1::Rules& rules) {
+    if (!std::isfinite(rules.max_impulse()) || rules.max_impulse() < 0) {
+        throw Refusal(v1::Refusal::INVALID,
+                      fmt::format("the cap on impulses must be above 0, or 0 for none, not {}", rules.max_impulse()));
+    }
+    rules_.MergeFrom(rules);
+    rules_.DiscardUnknownFields();
+}
+
+void RoomRules::change(const v1::ClockSetting& clock) {
+    if (clock.has_speed() && !(clock.speed() >= min_clock_speed && clock.speed() <= 1)) {
+        throw Refusal(v1::Refusal::INVALID,
+                      fmt::format("the clock's speed must be from {} to 1, not {}", min_clock_speed, clock.speed()));
+    }
+    if (clock_.manual() && !clock.has_manual() && clock.has_paused() && !clock.paused()) {
+        throw Refusal(v1::Refusal::INVALID,
+                      "the room is on the manual clock, so it moves only by steps; set its clock to realtime first");
+    }
+    clock_.MergeFrom(clock);
+    clock_.DiscardUnknownFields();
+    if (clock_.manual()) clock_.set_paused(false);
+}
+
+void RoomRules::give(BodyId body, PersonId person, const physics::World& world) {
+    if (person == PersonId{}) {
+        owners_.erase(body);
+        return;
+    }
+    // Until then a removed body keeps its owner, since a reset or a rewind may bring it back.
+    if (owners_.size() >= max_owned_bodies) {
+        std::erase_if(owners_, [&world](const auto& owned) { return !world.contains(owned.first); });
+    }
+    if (owners_.size() >= max_owned_bodies && !owners_.contains(body)) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("at most {} bodies can have owners", max_owned_bodies));
+    }
+    owners_[body] = person;
+}
+
+v1::RoomSettings RoomRules::save() const {
+    v1::RoomSettings settings;
+    *settings.mutable_rules() = rules_;
+    *settings.mutable_clock() = clock_;
+    for (const auto& [body, person] : owners_) {
+        v1::Claim& claim = *settings.add_owners();
+        claim.set_body(number(body));
+        claim.set_person(number(person));
+    }
+    return settings;
+}
+
+}  // namespace tautline::room

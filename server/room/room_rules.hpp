@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <tautline/v1/journal.pb.h>
+
+#include "server/physics/world.hpp"
+#include "server/room/permit.hpp"
+#include "server/room/roles.hpp"
+
+namespace tautline::room {
+
+constexpr double min_clock_speed = 0.01;
+constexpr std::size_t max_owned_bodies = 4096;
+
+/// Where impulses are capped, a player's grab takes this long (s) to give as much.
+constexpr double capped_grab_time = 0.1;
+
+/// What the hosts have decided for a room: its rules, its clock, and who has which body. A rewind leaves it alone.
+class RoomRules {
+public:
+    /// What `settings` leaves out has its default. Throws Refusal, as all that change it do.
+    explicit RoomRules(const v1::RoomSettings& settings = {});
+
+    /// What this actor's command is held to. Throws Refusal if it is not allowed at all.
+    [[nodiscard]] Permit permit(const v1::Command& command, const Actor& actor) const;
+
+    void change(const v1::Rules& rules);
+    void change(const v1::ClockSetting& clock);
+
+    /// To nobody, which is to everyone, if `person` is 0.
+    void give(BodyId body, PersonId person, const physics::World& world);
+    void forget_owners() { owners_.clear(); }
+
+    // Every field of these is present.
+    [[nodiscard]] const v1::Rules& players() const { return rules_; }
+    [[nodiscard]] const v1::ClockSetting& clock() const { return clock_; }
+
+    [[nodiscard]] bool clock_runs() const { return !clock_.manual() && !clock_.paused(); }
+    [[nodiscard]] v1::RoomSettings save() const;
+
+private:
+    v1::Rules rules_;
+    v1::ClockSetting clock_;
+    Owners owners_;
+};
+
+}  // namespace tautline::room
