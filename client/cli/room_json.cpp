@@ -1,7 +1,7 @@
 #include <array>
 #include <concepts>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/cli/room_text.hpp"
 #include "common/program/state_line.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tautline/printable.hpp>
 
 #include "client/cli/room_text.hpp"

@@ -1,6 +1,6 @@
 #include "client/viewer/captions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tautline/printable.hpp>
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <qrcodegen/qrcodegen.hpp>
 #include <tautline/printable.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/cli/output.hpp"
 #include "server/scene/built_in.hpp"

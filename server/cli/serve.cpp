@@ -5,6 +5,7 @@
 #include <csignal>
 #include <utility>
 
+#include <fmt/format.h>
 #include <spdlog/logger.h>
 
 #include "common/security/secrets.hpp"

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/cli/event_backlog.hpp"
 #include "server/cli/output.hpp"

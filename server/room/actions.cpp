@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/protocol/wire.hpp"
 #include "server/physics/geometry/box.hpp"

@@ -1,6 +1,6 @@
 #include "server/room/outcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tautline/printable.hpp>
 
 namespace tautline::room {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/program/read_number.hpp"
 #include "server/physics/ranges.hpp"

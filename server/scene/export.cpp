@@ -1,6 +1,6 @@
 #include "server/scene/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/program/state_line.hpp"
 #include "server/scene/limits.hpp"

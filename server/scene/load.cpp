@@ -6,7 +6,7 @@
 #include <memory>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tautline/printable.hpp>
 
 #include "server/scene/built_in.hpp"

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/scene/fault.hpp"
 #include "server/scene/utf8.hpp"

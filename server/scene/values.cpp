@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tautline/printable.hpp>
 
 #include "server/scene/limits.hpp"

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tautline/printable.hpp>
 
 #include "server/scene/utf8.hpp"

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include <fmt/format.h>
 #include <spdlog/fmt/fmt.h>
 
 #include "common/security/password.hpp"

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <fmt/format.h>
 #include <spdlog/fmt/fmt.h>
 
 #include "common/protocol/limits.hpp"

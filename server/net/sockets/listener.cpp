@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <spdlog/logger.h>
 #include <asio/post.hpp>
 #include <tautline/printable.hpp>
