@@ -1,10 +1,10 @@
 include(GoogleTest)
 
-# What the sanitizers run: ASan and UBSan both labels, and TSan the second.
-add_custom_target(network-tests)
+# Tests labelled `asan` also run under ASan with UBSan. Those labelled `threads` run under these and under TSan.
+add_custom_target(asan-tests)
 add_custom_target(threads-tests)
 
-# tautline_add_test(NAME [LABEL network|threads] SOURCES file... LIBRARIES target...) makes one GoogleTest program and
+# tautline_add_test(NAME [LABEL asan|threads] SOURCES file... LIBRARIES target...) makes one GoogleTest program and
 # registers its cases.
 function(tautline_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES")

@@ -1,4 +1,4 @@
-tautline_add_test(room_test SOURCES edits_test.cpp pacer_test.cpp room_test.cpp LIBRARIES tautline_room)
+tautline_add_test(room_test LABEL asan SOURCES edits_test.cpp pacer_test.cpp room_test.cpp LIBRARIES tautline_room)
 tautline_add_test(served_edits_test LABEL threads
     SOURCES served_edits_test.cpp ../e2e/relay.cpp
     LIBRARIES tautline_testing tautline_common tautline_asio)
