@@ -8,10 +8,6 @@
 namespace tautline::physics {
 namespace {
 
-/// Raise this when a remembered struct, or what the step makes of it, changes. A block is in the machine's own byte
-/// order, so one from a machine of the other order reads as another version.
-constexpr std::uint64_t version = 2;
-
 struct Header {
     std::uint64_t version;
     std::uint64_t checksum;
@@ -71,7 +67,7 @@ std::vector<std::byte> write_solver_block(const State& state) {
         append(block, std::span(state.memories).subspan(body, 1));
         append(block, std::span(state.loads[body]).first(state.memories[body].load_count));
     }
-    Header header{version, 0, state.last_nap, state.moved_since_rest ? 1U : 0U};
+    Header header{solver_version, 0, state.last_nap, state.moved_since_rest ? 1U : 0U};
     header.checksum = checksum(header, std::span(block).subspan(sizeof(Header)), state);
     std::memcpy(block.data(), &header, sizeof(Header));
     return block;
@@ -79,12 +75,12 @@ std::vector<std::byte> write_solver_block(const State& state) {
 
 bool has_current_solver(std::span<const std::byte> block) {
     Header header{};
-    return take(block, std::span(&header, 1)) && header.version == version;
+    return take(block, std::span(&header, 1)) && header.version == solver_version;
 }
 
 void read_solver_block(std::span<const std::byte> block, State& state) {
     Header header{};
-    if (!take(block, std::span(&header, 1)) || header.version != version ||
+    if (!take(block, std::span(&header, 1)) || header.version != solver_version ||
         header.checksum != checksum(header, block, state))
         return;
     std::vector<std::uint64_t> naps(state.naps.size());

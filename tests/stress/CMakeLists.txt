@@ -1,7 +1,9 @@
-add_library(tautline_stress_scenes STATIC crowds.cpp scenes.cpp)
+add_library(tautline_stress_scenes STATIC crowds.cpp golden_scenes.cpp run_hash.cpp scenes.cpp)
 target_link_libraries(tautline_stress_scenes PUBLIC tautline_physics)
 
 tautline_add_test(stress_tests SOURCES stress_test.cpp LIBRARIES tautline_stress_scenes)
+tautline_add_test(golden_tests SOURCES golden_test.cpp LIBRARIES tautline_stress_scenes)
+tautline_add_test(step_sanitizer_tests LABEL threads SOURCES sanitizer_test.cpp LIBRARIES tautline_stress_scenes)
 tautline_add_test(allocation_test SOURCES allocation_test.cpp LIBRARIES tautline_stress_scenes)
 
 tautline_add_test(crowd_tests SOURCES same_bits_test.cpp sleep_test.cpp LIBRARIES tautline_stress_scenes hwy::hwy)

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
-#include <cmath>
+#include <cstdint>
+#include <numbers>
 #include <random>
 
 #include "server/physics/world.hpp"
 
-/// What the scenes here are built with.
+/// What the scenes here are built with. Golden hashes are taken of them, so they use nothing that differs between
+/// libraries: no sine, power or random distribution.
 namespace tautline::stress {
 
 using physics::Body;
@@ -19,13 +21,23 @@ using physics::World;
 /// Seeded, and the same with every standard library.
 class Dice {
 public:
+    explicit Dice(std::uint32_t seed = 1) : engine_(seed) {}
+
     double between(double low, double high) { return low + (high - low) * static_cast<double>(engine_()) / 0x1p32; }
+    bool chance(double share) { return between(0, 1) < share; }
 
 private:
-    std::mt19937 engine_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the scenes must repeat.
+    std::mt19937 engine_;
 };
 
-inline Vec2 polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }
+constexpr double turn = 2 * std::numbers::pi;  ///< rad
+
+/// From the series of e^(i angle), for up to a turn or so either way.
+inline Vec2 polar(double radius, double angle) {
+    Vec2 sum{1, 0};
+    for (int power = 40; power > 0; --power) sum = Vec2{1, 0} + perpendicular(sum) * (angle / power);
+    return sum * radius;
+}
 
 inline Vec2 place_in_grid(int index, int columns, double spacing) {
     const int row = index / columns;

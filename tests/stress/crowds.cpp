@@ -1,14 +1,13 @@
 #include "tests/stress/crowds.hpp"
 
 #include <cmath>
-#include <numbers>
+#include <vector>
 
 #include "tests/stress/building.hpp"
 
 namespace tautline::stress {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
 constexpr double gas_spacing = 0.4;  // m
 
 int gas_side(int bodies) { return static_cast<int>(std::ceil(std::sqrt(bodies))); }
@@ -49,6 +48,17 @@ World gas(int bodies) {
 World slumping_pile(int bodies) { return pile(bodies, 40, 30, 0.1); }
 
 World settling_pile(int bodies, int rows) { return pile(bodies, rows, 0, 0.3); }
+
+World tied_pile(int bodies, int rows) {
+    const auto columns = static_cast<std::size_t>(bodies / rows);
+    World world = settling_pile(bodies, rows);
+    const std::vector<BodyId> ids(world.body_ids().begin(), world.body_ids().end());
+    for (std::size_t i = 1; i < ids.size(); ++i) {
+        const BodyId neighbour = ids[i % columns == 0 ? i - columns : i - 1];
+        world.add(String{neighbour, ids[i], 0.26});
+    }
+    return world;
+}
 
 World ropes(int bodies) {
     constexpr int beads = 19;

@@ -20,6 +20,9 @@ physics::World slumping_pile(int bodies);
 /// Rough discs that fill the width of their box, and so come to rest.
 physics::World settling_pile(int bodies, int rows);
 
+/// The same, tied together along each row, so that it is one island from the start.
+physics::World tied_pile(int bodies, int rows);
+
 /// A curtain of ropes of 20 bodies, each with a weight, that swing into their neighbours.
 physics::World ropes(int bodies);
 

@@ -16,19 +16,6 @@
 namespace tautline::physics {
 namespace {
 
-/// One island, large enough for threads to share its regions: a pile between walls, tied together along each row.
-World tied_pile() {
-    constexpr int columns = 220;
-    constexpr int rows = 20;
-    World world = stress::settling_pile(columns * rows, rows);
-    const std::vector<BodyId> ids(world.body_ids().begin(), world.body_ids().end());
-    for (std::size_t i = 1; i < ids.size(); ++i) {
-        const BodyId neighbour = ids[i % columns == 0 ? i - columns : i - 1];
-        world.add(String{neighbour, ids[i], 0.26});
-    }
-    return world;
-}
-
 World many_small_islands() {
     World world;
     for (int box = 0; box < 60; ++box) add_busy_box(world, {3.0 * box, 0});
@@ -73,7 +60,7 @@ TEST_P(SameBits, OnEveryInstructionSet) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Crowds, SameBits,
-                         testing::Values(stress::NamedScene{"tied_pile", tied_pile},
+                         testing::Values(stress::NamedScene{"tied_pile", [] { return stress::tied_pile(4400, 20); }},
                                          stress::NamedScene{"many_small_islands", many_small_islands},
                                          stress::NamedScene{"gas", [] { return stress::gas(4000); }},
                                          stress::NamedScene{"ropes", [] { return stress::ropes(2400); }},

@@ -1,7 +1,6 @@
 #include "tests/stress/scenes.hpp"
 
 #include <array>
-#include <cmath>
 #include <numbers>
 #include <vector>
 
@@ -14,7 +13,7 @@ World hammock() {
     World world = box_world(10, 12);
     BodyId last = anchor(world, {2, 5});
     for (int i = 1; i <= links; ++i) {
-        const Vec2 position{2 + 0.2 * i, 5 - 0.6 * std::sin(std::numbers::pi * i / links)};
+        const Vec2 position{2 + 0.2 * i, 5 - polar(0.6, std::numbers::pi * i / links).y};
         last = tie(world, last,
                    {.position = position, .radius = 0.09, .mass = 0.05, .fixed = i == links, .friction = 0.3}, 0.215);
     }
@@ -126,8 +125,9 @@ World boulder_on_gravel() {
 
 World million_to_one_stack() {
     World world = box_world(3, 3);
-    for (int i = 0; i < 7; ++i) {
-        world.add(Body{.position = {1.5, 0.1 + 0.25 * i}, .radius = 0.1, .mass = std::pow(10, i), .restitution = 0.3});
+    double mass = 1;
+    for (int i = 0; i < 7; ++i, mass *= 10) {
+        world.add(Body{.position = {1.5, 0.1 + 0.25 * i}, .radius = 0.1, .mass = mass, .restitution = 0.3});
     }
     return world;
 }
