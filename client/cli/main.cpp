@@ -1,7 +1,6 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
-#include <cstdio>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,13 +14,14 @@
 #include "client/cli/verb.hpp"
 #include "client/cli/view.hpp"
 #include "client/cli/watch.hpp"
+#include "common/program/run_program.hpp"
 #include "common/program/usage.hpp"
 #include "common/time.hpp"
 
 namespace tautline::client_cli {
 namespace {
 
-enum class ExitStatus : std::uint8_t { done = 0, refused = 1, bad_usage_or_file = 2, cannot_connect = 3 };
+enum class ExitStatus : std::uint8_t { refused = 1, bad_usage_or_file = 2, cannot_connect = 3 };
 
 constexpr double min_fps = 0.01;
 constexpr double max_fps = 1000;
@@ -138,10 +138,7 @@ std::string respell_negative(const std::string& argument) {
     return std::isinf(*value) ? "-1e999" : argument;
 }
 
-void run(int argc, char** argv) {
-    CLI::App program("Joins a Tautline server, to watch its world and change it.", "tautline");
-    program.set_version_flag("--version", "tautline " TAUTLINE_VERSION);
-    program.require_subcommand(1);
+void add_all_verbs(CLI::App& program) {
     add_view(program);
     add_watch(program);
     add_events(program);
@@ -150,38 +147,25 @@ void run(int argc, char** argv) {
     add_verbs(program, "The world", edit_verbs());
     add_verbs(program, "The clock", clock_verbs());
     add_verbs(program, "Rooms and people", room_verbs());
-
-    std::vector<std::string> reversed_arguments;
-    for (int i = argc - 1; i > 0; --i) reversed_arguments.push_back(respell_negative(argv[i]));
-    try {
-        program.parse(reversed_arguments);  // Runs the chosen verb's callback.
-    } catch (const CLI::Success& help_or_version) {
-        program.exit(help_or_version);
-    } catch (const CLI::ParseError& error) {
-        throw std::invalid_argument(explain_usage(error, program));
-    }
 }
 
-int fail(ExitStatus status, const std::exception& error) {
-    std::fprintf(stderr, "tautline: %s\n", error.what());
-    return static_cast<int>(status);
+ProgramFailure explain(const std::exception& error) {
+    const ExitStatus status = is_a<Refused>(error) ? ExitStatus::refused
+                              : is_a<Error>(error) ? ExitStatus::cannot_connect
+                                                   : ExitStatus::bad_usage_or_file;
+    return {static_cast<int>(status), error.what()};
 }
 
 }  // namespace
 }  // namespace tautline::client_cli
 
 int main(int argc, char** argv) {
-    using tautline::client_cli::ExitStatus;
-    using tautline::client_cli::fail;
     std::signal(SIGPIPE, SIG_IGN);  // A reader that has had enough is no failure.
-    try {
-        tautline::client_cli::run(argc, argv);
-        return static_cast<int>(ExitStatus::done);
-    } catch (const tautline::Refused& error) {
-        return fail(ExitStatus::refused, error);
-    } catch (const tautline::Error& error) {
-        return fail(ExitStatus::cannot_connect, error);
-    } catch (const std::exception& error) {
-        return fail(ExitStatus::bad_usage_or_file, error);
-    }
+    std::vector<std::string> arguments;
+    for (int i = 1; i < argc; ++i) arguments.push_back(tautline::client_cli::respell_negative(argv[i]));
+    return tautline::run_program({.name = "tautline",
+                                  .summary = "Joins a Tautline server, to watch its world and change it.",
+                                  .add_verbs = tautline::client_cli::add_all_verbs,
+                                  .explain = tautline::client_cli::explain},
+                                 arguments);
 }

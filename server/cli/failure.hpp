@@ -7,7 +7,6 @@
 namespace tautline::cli {
 
 enum class ExitStatus : std::uint8_t {
-    done = 0,
     failed = 1,  ///< For a cause that has no status of its own, such as running out of memory.
     bad_usage_or_file = 2,
     cannot_listen = 3,

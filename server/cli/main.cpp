@@ -6,10 +6,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "common/program/run_program.hpp"
 #include "common/program/usage.hpp"
 #include "common/security/password.hpp"
 #include "server/cli/failure.hpp"
-#include "server/cli/output.hpp"
 #include "server/cli/replay.hpp"
 #include "server/cli/scenes.hpp"
 #include "server/cli/serve.hpp"
@@ -197,46 +197,31 @@ void add_scenes(CLI::App& program) {
     verb.callback([name] { name->empty() ? list_scenes() : print_scene(name->as<std::string>()); });
 }
 
-void run(int argc, char** argv) {
-    CLI::App program("Hosts and simulates 2D worlds of balls, strings and walls.", "tautline-server");
-    program.set_version_flag("--version", "tautline-server " TAUTLINE_VERSION);
-    program.require_subcommand(1);
+void add_all_verbs(CLI::App& program) {
     add_serve(program);
     add_simulate(program);
     add_replay(program);
     add_scenes(program);
-    try {
-        program.parse(argc, argv);  // Runs the chosen verb's callback.
-    } catch (const CLI::Success& help_or_version) {
-        program.exit(help_or_version);
-    } catch (const CLI::ParseError& error) {
-        throw Failure(ExitStatus::bad_usage_or_file, explain_usage(error, program));
-    }
 }
 
-int fail(ExitStatus status, const char* message) {
-    print_message(message);
-    return static_cast<int>(status);
+ExitStatus status_for(const std::exception& error) {
+    if (const auto* failure = dynamic_cast<const Failure*>(&error)) return failure->status();
+    const bool is_about_a_file = is_a<scene::SceneError>(error) || is_a<store::StoreError>(error);
+    return is_about_a_file ? ExitStatus::bad_usage_or_file : ExitStatus::failed;
+}
+
+ProgramFailure explain(const std::exception& error) {
+    return {static_cast<int>(status_for(error)),
+            is_a<std::bad_alloc>(error) ? "out of memory" : printable(error.what())};
 }
 
 }  // namespace
 }  // namespace tautline::cli
 
 int main(int argc, char** argv) {
-    using tautline::cli::ExitStatus;
-    using tautline::cli::fail;
-    try {
-        tautline::cli::run(argc, argv);
-        return static_cast<int>(ExitStatus::done);
-    } catch (const tautline::cli::Failure& failure) {
-        return fail(failure.status(), failure.what());
-    } catch (const tautline::scene::SceneError& error) {
-        return fail(ExitStatus::bad_usage_or_file, error.what());
-    } catch (const tautline::store::StoreError& error) {
-        return fail(ExitStatus::bad_usage_or_file, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(ExitStatus::failed, "out of memory");
-    } catch (const std::exception& error) {
-        return fail(ExitStatus::failed, error.what());
-    }
+    return tautline::run_program({.name = "tautline-server",
+                                  .summary = "Hosts and simulates 2D worlds of balls, strings and walls.",
+                                  .add_verbs = tautline::cli::add_all_verbs,
+                                  .explain = tautline::cli::explain},
+                                 {argv + 1, argv + argc});
 }
