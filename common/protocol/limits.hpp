@@ -17,8 +17,7 @@ constexpr const char* main_room = "main";
 /// The bounds that both ends of a connection rely on.
 namespace limits {
 
-constexpr std::size_t max_datagram_bytes = 1200;             ///< Fits the smallest IPv6 path, so nothing is fragmented.
-constexpr std::size_t max_client_message_bytes = 64 * 1024;  ///< Unless the welcome says otherwise.
+constexpr std::size_t max_datagram_bytes = 1200;  ///< Fits the smallest IPv6 path, so nothing is fragmented.
 constexpr std::size_t max_host_message_bytes = 64 * 1024 * 1024;  ///< A host may send whole scene files.
 constexpr std::size_t max_attachment_bytes = 1024 * 1024 * 1024;
 constexpr std::size_t max_password_bytes = 256;  ///< Also of a host token, and of a person's key.

@@ -119,7 +119,7 @@ TEST(ClientSession, RefusesByItselfWhatWouldEndTheConnection) {
     Pair pair(Transport::tcp);
     pair.run(100ms);
     Commands& commands = pair.client.commands();
-    EXPECT_THROW(commands.push(std::string(limits::max_client_message_bytes, 'x'), {}).get(), Refused);
+    EXPECT_THROW(commands.push(std::string(Admission().max_message_bytes, 'x'), {}).get(), Refused);
     EXPECT_THROW(commands.push("\xff", {}).get(), Refused);
     pair.run(100ms);
     EXPECT_FALSE(pair.server->close_reason());

@@ -82,7 +82,7 @@ private:
         server.emplace(SessionId{++sessions_}, lobby, now);
         if (link) ++link->seed;
         channels_.emplace(link);
-        frames_ = FrameReader(limits::max_client_message_bytes);
+        frames_ = FrameReader(Admission().max_message_bytes);
         client.start(now);
     }
 

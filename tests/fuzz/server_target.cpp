@@ -95,7 +95,7 @@ private:
     }
 
     Host host_;
-    FrameReader frames_{limits::max_client_message_bytes};
+    FrameReader frames_{Admission().max_message_bytes};
     Keys keys_;
     net::UdpAddress address_{0, "first"};
     std::uint64_t challenge_ = 0;
