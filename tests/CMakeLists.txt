@@ -20,6 +20,16 @@ function(tautline_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
 endfunction()
 
+# Debian's Python is the one that sees Debian's packages.
+find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# tautline_add_program_test(NAME MODULE) registers a Python module under tests/ that runs the two programs.
+function(tautline_add_program_test name module)
+    add_test(NAME ${name} COMMAND ${TAUTLINE_PYTHON} -B -m ${module} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+        "TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server>;TAUTLINE_CLIENT_PROGRAM=$<TARGET_FILE:tautline>")
+endfunction()
+
 add_subdirectory(common)
 add_subdirectory(physics)
 add_subdirectory(acceptance)

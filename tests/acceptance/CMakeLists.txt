@@ -1,5 +1,3 @@
-find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
-
 # Each module in cases/ is a topic, and one test.
 file(GLOB modules CONFIGURE_DEPENDS cases/[a-z]*.py)
 foreach(module IN LISTS modules)

@@ -11,9 +11,10 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+from hosting import served
+
 Json = dict[str, Any]
 
-PROGRAM = os.environ["TAUTLINE_SERVER_PROGRAM"]
 G = 9.81
 DROP: Json = {"bodies": [{"name": "ball", "position": [0, 10], "velocity": [3, 0], "mass": 2}]}
 HANGING: Json = {
@@ -37,7 +38,7 @@ SHOT: Json = {
 
 
 def run(*arguments: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([PROGRAM, *arguments], capture_output=True, encoding="utf-8", check=False)
+    return served.run(served.SERVER, *arguments, encoding="utf-8")
 
 
 class ProgramTest(unittest.TestCase):
@@ -164,7 +165,7 @@ class Usage(ProgramTest):
 
     def test_a_full_disk_is_not_success(self) -> None:
         with Path("/dev/full").open("w") as full:
-            command = [PROGRAM, "simulate", "cradle", "--ticks", "0"]
+            command = [served.SERVER, "simulate", "cradle", "--ticks", "0"]
             done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
         self.assertEqual(done.returncode, 2)
         self.assertIn("No space left", done.stderr)
@@ -172,7 +173,7 @@ class Usage(ProgramTest):
     def test_a_long_run_shows_progress_on_a_terminal(self) -> None:
         screen, terminal = pty.openpty()
         endless = str(10**12)
-        command = [PROGRAM, "simulate", "cradle", "--ticks", endless, "--every", endless]
+        command = [served.SERVER, "simulate", "cradle", "--ticks", endless, "--every", endless]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal) as program:
             os.close(terminal)
             shown = os.read(screen, 1000).decode()

@@ -1,17 +1,11 @@
 """Runs `tautline-server serve` and `tautline` as a user does, and checks what they print and how they exit."""
 
-import json
-import os
 import signal
 import socket
-import subprocess
-import tempfile
 import unittest
 from itertools import takewhile
 
-SERVER = os.environ["TAUTLINE_SERVER_PROGRAM"]
-CLIENT = os.environ["TAUTLINE_CLIENT_PROGRAM"]
-PATIENCE = 60  # Seconds; only a failing test waits this long.
+from hosting.served import CLIENT, PATIENCE, SERVER, ServedTest, body
 
 # Nothing moves until it is pushed, apart from "drifter", which is at x = t.
 SCENE = {
@@ -26,64 +20,35 @@ SCENE = {
 }
 
 
-def body(line, name):
-    return next(entry for entry in line["bodies"] if entry["name"] == name)
+class ProgramTest(ServedTest):
+    scene = SCENE
 
-
-class ProgramTest(unittest.TestCase):
     def setUp(self):
-        self.scene = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".json"))
-        json.dump(SCENE, self.scene)
-        self.scene.flush()
-        self.server = self.start(SERVER, "serve", self.scene.name, "--port", "0", "--json")
-        self.port = json.loads(self.server.stdout.readline())["port"]
-        self.dial = ["--server", f"localhost:{self.port}"]
-
-    def start(self, *command):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        process = self.enterContext(subprocess.Popen(command, **pipes))
-        self.addCleanup(process.kill)
-        return process
-
-    def lines(self, verb, *arguments):
-        result = subprocess.run(
-            [CLIENT, verb, *self.dial, *arguments], capture_output=True, text=True, timeout=PATIENCE, check=False
-        )
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
-        return [json.loads(line) for line in result.stdout.splitlines()]
-
-    def assert_fails(self, status, words, *command):
-        result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
-        self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
-        self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
-        self.assertIn(words, result.stderr)
-
-    def watch(self, *arguments, count):
-        watcher = self.start(CLIENT, "watch", *self.dial, *arguments)
-        return watcher, [json.loads(watcher.stdout.readline()) for _ in range(count)]
+        super().setUp()
+        self.serve(self.space)
 
 
 class Pushing(ProgramTest):
     def test_a_push_shows_in_the_state_from_its_tick(self):
-        [reply] = self.lines("push", "ball", "-4", "-.5")
-        [state] = self.lines("state")
+        reply = self.ask("push", "ball", "-4", "-.5")
+        state = self.ask("state")
         self.assertEqual(body(state, "ball")["velocity"], [-2, -0.25])
         self.assertAlmostEqual(body(state, "ball")["position"][0], -2 * (state["tick"] - reply["tick"]) / 60)
 
     def test_a_name_wins_over_an_id(self):
         self.lines("push", "1", "1", "0")
         self.lines("push", "3", "0", "-1e0")
-        [state] = self.lines("state")
+        state = self.ask("state")
         self.assertEqual(body(state, "1")["velocity"], [1, -1])
         self.assertEqual(body(state, "ball")["velocity"], [0, 0])
 
     def test_refusals_exit_with_1(self):
-        self.assert_fails(1, 'no body is named "bal"', CLIENT, "push", "bal", "1", "0", *self.dial)
-        self.assert_fails(1, "no body has the id 99", CLIENT, "push", "99", "1", "0", *self.dial)
-        self.assert_fails(1, "is fixed", CLIENT, "push", "peg", "1", "0", *self.dial)
-        self.assert_fails(1, "must be finite", CLIENT, "push", "ball", "nan", "0", *self.dial)
-        self.assert_fails(1, "must be finite", CLIENT, "push", "ball", "0", "-inf", *self.dial)
-        self.assert_fails(1, "over the limit", CLIENT, "push", "ball", "1e30", "0", *self.dial)
+        self.assert_refused('no body is named "bal"', "push", "bal", "1", "0")
+        self.assert_refused("no body has the id 99", "push", "99", "1", "0")
+        self.assert_refused("is fixed", "push", "peg", "1", "0")
+        self.assert_refused("must be finite", "push", "ball", "nan", "0")
+        self.assert_refused("must be finite", "push", "ball", "0", "-inf")
+        self.assert_refused("over the limit", "push", "ball", "1e30", "0")
 
     def test_bad_usage_exits_with_2(self):
         self.assert_fails(2, 'must be a number, not "1,5"', CLIENT, "push", "ball", "1,5", "0", *self.dial)
@@ -96,14 +61,14 @@ class Pushing(ProgramTest):
 class Watching(ProgramTest):
     def test_prints_rising_snapshots_on_each_transport(self):
         for transport in ("auto", "tcp", "udp"):
-            _, lines = self.watch("--transport", transport, count=5)
+            lines = self.watched(5, "--transport", transport)
             ticks = [line["tick"] for line in lines]
             self.assertEqual(ticks, sorted(set(ticks)))
             for line in lines:
                 self.assertAlmostEqual(body(line, "drifter")["position"][0], line["tick"] / 60, delta=1e-3)
 
     def test_prints_frames_where_the_bodies_are_at_the_time_drawn(self):
-        _, frames = self.watch("--fps", "200", count=50)
+        frames = self.watched(50, "--fps", "200")
         times = [frame["time"] for frame in frames]
         self.assertEqual(times, sorted(times))
         for frame in frames:
@@ -114,27 +79,27 @@ class Watching(ProgramTest):
 
     def test_ends_quietly_on_a_signal_or_when_its_reader_goes(self):
         for stop in (lambda process: process.send_signal(signal.SIGINT), lambda process: process.stdout.close()):
-            watcher, _ = self.watch(count=1)
+            watcher = self.watch()
             stop(watcher)
             self.assertEqual((watcher.wait(PATIENCE), watcher.stderr.read()), (0, ""))
 
     def test_follows_the_world_over_a_simulated_link(self):
-        _, lines = self.watch("--exact", "--simulate-link", "loss=20%,delay=20ms,jitter=10ms,duplicate=0.2", count=10)
+        lines = self.watched(10, "--exact", "--simulate-link", "loss=20%,delay=20ms,jitter=10ms,duplicate=0.2")
         ticks = [line["tick"] for line in lines]
         self.assertEqual(ticks, sorted(set(ticks)))
         self.assert_fails(2, "like 50ms", CLIENT, "watch", "--simulate-link", "delay=50", *self.dial)
 
     def test_goes_on_with_a_restarted_server(self):
-        watcher, _ = self.watch(count=20)
-        self.server.kill()
-        self.server.wait(PATIENCE)
+        watcher = self.start(CLIENT, "watch", *self.dial)
+        self.assertIn("drifter", watcher.stdout.readline())
+        self.kill()
         self.assertIn("reconnecting", watcher.stderr.readline())
         self.start(SERVER, "serve", "pendulum", "--port", str(self.port))
         self.assertTrue(any("drifter" not in line for line in watcher.stdout))
         self.assertIn("reconnected", watcher.stderr.readline())
 
     def test_says_so_when_the_server_dies(self):
-        watcher, _ = self.watch("--reconnect", "0", count=1)
+        watcher = self.watch()
         self.server.kill()
         self.assertIn("lost the connection", watcher.communicate(timeout=PATIENCE)[1])
         self.assertEqual(watcher.returncode, 3)
@@ -142,7 +107,7 @@ class Watching(ProgramTest):
 
 class Serving(ProgramTest):
     def assert_stops_cleanly(self, stop_signal):
-        watcher, _ = self.watch("--reconnect", "0", count=1)
+        watcher = self.watch()
         self.server.send_signal(stop_signal)
         self.assertEqual(self.server.wait(PATIENCE), 0)
         self.assertIn("the server stopped", watcher.communicate(timeout=PATIENCE)[1])
@@ -154,7 +119,7 @@ class Serving(ProgramTest):
         self.assert_stops_cleanly(signal.SIGTERM)
 
     def test_has_a_banner_that_says_how_to_join(self):
-        server = self.start(SERVER, "serve", self.scene.name, "--port", "0")
+        server = self.start(SERVER, "serve", self.space, "--port", "0")
         banner = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
         self.assertRegex(banner, r'(?s)"Space".*Only this machine.*tautline view --server localhost:\d+')
 
@@ -178,10 +143,10 @@ class Serving(ProgramTest):
         self.assertIn("was disconnected", self.server.stderr.readline())
 
     def test_cannot_have_a_port_that_is_taken_for_tcp_or_udp(self):
-        self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(self.port))
+        self.assert_fails(3, "in use", SERVER, "serve", self.space, "--port", str(self.port))
         taken = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
         taken.bind(("127.0.0.1", 0))
-        self.assert_fails(3, "in use", SERVER, "serve", self.scene.name, "--port", str(taken.getsockname()[1]))
+        self.assert_fails(3, "in use", SERVER, "serve", self.space, "--port", str(taken.getsockname()[1]))
 
     def test_refuses_bad_flags_and_scenes_with_2(self):
         self.assert_fails(2, "--snapshot-rate", SERVER, "serve", "--port", "0", "--snapshot-rate", "0")

@@ -1,6 +1,5 @@
 """Runs both programs with a password, TLS and lowered limits. It needs the `openssl` program."""
 
-import json
 import os
 import socket
 import ssl
@@ -9,47 +8,37 @@ import tempfile
 import unittest
 from unittest import mock
 
-from programs_test import CLIENT, PATIENCE, SERVER, ProgramTest
+from e2e.programs_test import ProgramTest
+from hosting.served import CLIENT, PATIENCE, SERVER
 
 
-class GuardedTest(ProgramTest):
-    def serve(self, *flags):
-        self.server = self.start(SERVER, "serve", self.scene.name, "--port", "0", "--json", *flags)
-        self.port = json.loads(self.server.stdout.readline())["port"]
-        self.dial = ["--server", f"localhost:{self.port}"]
-
-    def stop_and_read_log(self):
-        self.server.terminate()
-        return self.server.communicate(timeout=PATIENCE)[1]
-
-
-class Password(GuardedTest):
+class Password(ProgramTest):
     def test_keeps_out_those_without_it(self):
         with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="sesame"):
-            self.serve()
+            self.serve(self.space)
             self.assertEqual(len(self.lines("state")), 1)
-        self.assert_fails(1, "needs a password", CLIENT, "state", *self.dial)
+        self.assert_refused("needs a password", "state")
         with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="barley"):
-            self.assert_fails(1, "password is wrong", CLIENT, "state", *self.dial)
-        self.assertNotRegex(self.stop_and_read_log(), "sesame|barley")
+            self.assert_refused("password is wrong", "state")
+        self.assertNotRegex(self.stop(), "sesame|barley")
 
     def test_is_said_to_be_exposed_on_the_network_without_tls(self):
-        self.assertNotIn("without TLS", self.stop_and_read_log())
+        self.assertNotIn("without TLS", self.stop())
         with mock.patch.dict(os.environ, TAUTLINE_PASSWORD="sesame"):
-            self.serve("--host", "0.0.0.0")
-        self.assertRegex(self.stop_and_read_log(), "without TLS.*the password")
+            self.serve(self.space, "--host", "0.0.0.0")
+        self.assertRegex(self.stop(), "without TLS.*the password")
 
 
-class Limits(GuardedTest):
+class Limits(ProgramTest):
     def test_on_clients(self):
-        self.serve("--max-clients", "1")
-        self.watch(count=1)
-        self.assert_fails(1, "--max-clients from 1", CLIENT, "state", "--role", "player", *self.dial)
+        self.serve(self.space, "--max-clients", "1")
+        self.watch()
+        self.assert_refused("--max-clients from 1", "state", "--role", "player")
         self.assertEqual(len(self.lines("state", "--role", "host")), 1)
 
     def test_on_message_size(self):
-        self.serve("--max-message-bytes", "1024")
-        self.assert_fails(1, "limit of 1024 bytes", CLIENT, "push", "x" * 1024, "1", "0", "--role=player", *self.dial)
+        self.serve(self.space, "--max-message-bytes", "1024")
+        self.assert_refused("limit of 1024 bytes", "push", "x" * 1024, "1", "0", "--role=player")
         with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as stranger:
             stranger.sendall((1025).to_bytes(4, "big"))
             self.assertIn(b"--max-message-bytes", stranger.recv(200))
@@ -59,7 +48,7 @@ class Limits(GuardedTest):
             self.assert_fails(2, f"--max-{flag}: must be", SERVER, "serve", "--port", "0", f"--max-{flag}", "0")
 
 
-class Tls(GuardedTest):
+class Tls(ProgramTest):
     def certify(self, names):
         """Makes a self-signed certificate, and returns its file and its key's."""
         folder = self.enterContext(tempfile.TemporaryDirectory())
@@ -72,14 +61,14 @@ class Tls(GuardedTest):
 
     def serve_as(self, names):
         cert, key = self.certify(names)
-        self.serve("--tls-cert", cert, "--tls-key", key)
+        self.serve(self.space, "--tls-cert", cert, "--tls-key", key)
         return cert
 
     def test_carries_commands_snapshots_and_the_keys_for_udp(self):
         cert = self.serve_as("DNS:localhost")
         self.lines("push", "ball", "4", "0", "--tls-ca", cert)
         for transport in ("tcp", "udp"):
-            _, lines = self.watch("--tls", "--tls-ca", cert, "--transport", transport, count=5)
+            lines = self.watched(5, "--tls", "--tls-ca", cert, "--transport", transport)
             self.assertAlmostEqual(lines[-1]["bodies"][0]["velocity"][0], 2, places=1)
 
     def test_is_understood_by_another_client(self):
@@ -98,8 +87,7 @@ class Tls(GuardedTest):
     def test_checks_the_name_or_address_dialled(self):
         cert = self.serve_as("DNS:elsewhere.invalid,IP:127.0.0.1")
         self.assert_fails(3, "hostname mismatch", CLIENT, "state", "--tls-ca", cert, *self.dial)
-        self.dial = ["--server", f"127.0.0.1:{self.port}"]
-        self.assertEqual(len(self.lines("state", "--tls-ca", cert)), 1)
+        self.assertIn("tick", self.output(CLIENT, "state", "--tls-ca", cert, "--server", f"127.0.0.1:{self.port}"))
         cert = self.serve_as("DNS:localhost")
         self.assert_fails(
             3, "address mismatch", CLIENT, "state", "--tls-ca", cert, "--server", f"127.0.0.1:{self.port}"
@@ -108,7 +96,7 @@ class Tls(GuardedTest):
     def test_at_one_end_only_is_explained(self):
         self.assert_fails(3, "does not use TLS", CLIENT, "state", "--tls", *self.dial)
         self.serve_as("DNS:localhost")
-        self.assert_fails(1, "join with --tls", CLIENT, "state", *self.dial)
+        self.assert_refused("join with --tls", "state")
 
     def test_names_a_file_that_it_cannot_use(self):
         cert, _ = self.certify("DNS:localhost")
@@ -117,7 +105,7 @@ class Tls(GuardedTest):
         self.assert_fails(2, "requires --tls-key", *serve, "--tls-cert", cert)
         self.assert_fails(2, other_key, *serve, "--tls-cert", cert, "--tls-key", other_key)
         self.assert_fails(2, "No such file", *serve, "--tls-cert", cert + ".gone", "--tls-key", other_key)
-        self.assert_fails(2, self.scene.name, CLIENT, "state", "--tls-ca", self.scene.name, *self.dial)
+        self.assert_fails(2, str(self.space), CLIENT, "state", "--tls-ca", self.space, *self.dial)
 
 
 if __name__ == "__main__":

@@ -26,8 +26,8 @@ SPACE = {
 }
 
 
-def run(*command):
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False, **options)
 
 
 def body(state, name):
@@ -37,13 +37,15 @@ def body(state, name):
 class ServedTest(unittest.TestCase):
     """Its methods speak to the server that was started last."""
 
+    scene = SPACE  # What the file `self.space` holds.
+
     def setUp(self):
         self.enterContext(mock.patch.dict(os.environ))
         for secret in ("TAUTLINE_HOST_TOKEN", "TAUTLINE_PASSWORD", "TAUTLINE_KEY"):
             os.environ.pop(secret, None)
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.space = self.folder / "space.json"
-        self.space.write_text(json.dumps(SPACE))
+        self.space.write_text(json.dumps(self.scene))
 
     def start(self, *command):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -69,8 +71,12 @@ class ServedTest(unittest.TestCase):
         self.server.kill()
         self.server.wait(PATIENCE)
 
+    @property
+    def dial(self):
+        return ["--server", f"localhost:{self.port}"]
+
     def command(self, verb, *arguments):
-        return [CLIENT, verb, "--server", f"localhost:{self.port}", "--reconnect", "0", *map(str, arguments)]
+        return [CLIENT, verb, *self.dial, "--reconnect", "0", *map(str, arguments)]
 
     def output(self, *command):
         result = run(*command)
@@ -96,8 +102,13 @@ class ServedTest(unittest.TestCase):
         self.assertIn("tick", watcher.stdout.readline())
         return watcher
 
-    def assert_fails(self, status, words, *command):
-        result = run(*command)
+    def watched(self, count, *arguments):
+        """What a new watcher prints after its first line."""
+        watcher = self.watch(*arguments)
+        return [json.loads(watcher.stdout.readline()) for _ in range(count)]
+
+    def assert_fails(self, status, words, *command, **options):
+        result = run(*command, **options)
         self.assertEqual((result.returncode, result.stdout), (status, ""), (command, result.stderr))
         self.assertEqual(len(result.stderr.splitlines()), 1, result.stderr)
         self.assertIn(words, result.stderr)

@@ -2,7 +2,5 @@ tautline_add_test(scene_test LABEL asan
     SOURCES built_in_test.cpp error_test.cpp load_test.cpp rope_test.cpp saved_forms_test.cpp
     LIBRARIES tautline_scene)
 
-# Debian's Python is the one that sees python3-jsonschema.
-find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME SceneSchema COMMAND ${TAUTLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py)
 set_tests_properties(SceneSchema PROPERTIES ENVIRONMENT TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server> TIMEOUT 300)
