@@ -3,10 +3,6 @@ add_library(tautline_basics INTERFACE)
 target_include_directories(tautline_basics INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(tautline_basics INTERFACE cxx_std_20)
 
-# The line of JSON in which both programs print a world's state.
-add_library(tautline_state_line STATIC program/state_line.cpp)
-target_link_libraries(tautline_state_line PUBLIC tautline_basics PRIVATE nlohmann_json::nlohmann_json)
-
 add_library(tautline_common STATIC
     find_body.cpp
     text.cpp
@@ -23,8 +19,6 @@ add_library(tautline_common STATIC
 target_link_libraries(tautline_common PUBLIC tautline_basics tautline_proto OpenSSL::Crypto OpenSSL::SSL)
 
 # Standalone Asio is headers alone. Link it privately: a file that includes it is slow to compile.
-find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 add_library(tautline_asio INTERFACE)
-target_include_directories(tautline_asio SYSTEM INTERFACE $<BUILD_INTERFACE:${ASIO_INCLUDE_DIR}>)
 target_compile_definitions(tautline_asio INTERFACE ASIO_NO_DEPRECATED)
-target_link_libraries(tautline_asio INTERFACE Threads::Threads)
+target_link_libraries(tautline_asio INTERFACE Threads::Threads $<BUILD_INTERFACE:tautline_asio_headers>)

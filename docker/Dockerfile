@@ -12,7 +12,7 @@ RUN cmake --preset headless && cmake --build --preset headless --target tautline
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libprotobuf32 libspdlog1.10 libfmt9 libhwy1 libssl3 \
-        libsqlite3-0 libzstd1 libwslay1 libhttp-parser2.9 libprometheus-cpp-core1.0 \
+        libsqlite3-0 libzstd1 libwslay1 libprometheus-cpp-core1.0 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline \
     && install -d -o tautline -g tautline /data

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_executable(tautline
     clock_verbs.cpp
     dial.cpp

@@ -1,6 +1,34 @@
-# Gives tautline::client, tautline::testing, and the programs tautline::tautline and tautline::tautline-server.
+# Gives tautline::client, and the programs tautline::tautline and tautline::tautline-server. If the server's libraries
+# are found, it also gives tautline::testing. Each of these names is a component, as in `COMPONENTS testing`.
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
-if(NOT TARGET GTest::gmock)
-    find_package(GTest QUIET)
+
+if(tautline_client_lacks)
+    list(JOIN tautline_client_lacks ", " tautline_lacks)
+    set(tautline_NOT_FOUND_MESSAGE "tautline::client needs these, which were not found: ${tautline_lacks}")
+    set(tautline_FOUND FALSE)
+    return()
 endif()
-include(${CMAKE_CURRENT_LIST_DIR}/tautline-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/tautline-client.cmake)
+
+if(tautline_server_lacks)
+    list(JOIN tautline_server_lacks ", " tautline_lacks)
+    set(tautline_shortfall "tautline::testing is left out, since these were not found: ${tautline_lacks}")
+    if(NOT tautline_FIND_QUIETLY)
+        message(STATUS "${tautline_shortfall}")
+    endif()
+else()
+    set(tautline_shortfall "The components are client, testing, tautline and tautline-server")
+    if(NOT TARGET GTest::gmock)
+        find_package(GTest QUIET)
+    endif()
+    include(${CMAKE_CURRENT_LIST_DIR}/tautline-testing.cmake)
+endif()
+
+foreach(tautline_component IN LISTS tautline_FIND_COMPONENTS)
+    if(TARGET tautline::${tautline_component})
+        set(tautline_${tautline_component}_FOUND TRUE)
+    elseif(tautline_FIND_REQUIRED_${tautline_component})
+        set(tautline_NOT_FOUND_MESSAGE "There is no tautline::${tautline_component}. ${tautline_shortfall}")
+        set(tautline_FOUND FALSE)
+    endif()
+endforeach()

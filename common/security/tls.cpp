@@ -95,7 +95,8 @@ TlsChannel TlsChannel::connect(const TlsContext& context, const std::string& hos
     SSL* ssl = channel.ssl_.get();
     SSL_set_hostflags(ssl, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
     const bool is_address = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) == 1;
-    if (!is_address && (SSL_set1_host(ssl, host.c_str()) != 1 || SSL_set_tlsext_host_name(ssl, host.c_str()) != 1)) {
+    if (!is_address && (X509_VERIFY_PARAM_set1_host(SSL_get0_param(ssl), host.c_str(), host.size()) != 1 ||
+                        SSL_set_tlsext_host_name(ssl, host.c_str()) != 1)) {
         throw std::invalid_argument("TLS cannot check the name \"" + printable(host) + "\": " + take_error());
     }
     SSL_set_connect_state(ssl);

@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_library(TAUTLINE_QR_LIBRARY NAMES libqrcodegencpp.a qrcodegencpp REQUIRED)
-
 # The verbs that need no network, as a library so that tests can reach their parts.
 add_library(tautline_offline_verbs STATIC
     csv_report.cpp
@@ -14,7 +11,7 @@ target_link_libraries(tautline_offline_verbs PUBLIC tautline_scene PRIVATE tautl
 
 add_executable(tautline-server banner.cpp log.cpp main.cpp page.cpp serve.cpp)
 target_link_libraries(tautline-server
-    PRIVATE tautline_app tautline_offline_verbs tautline_state_line CLI11::CLI11 ${TAUTLINE_QR_LIBRARY})
+    PRIVATE tautline_app tautline_offline_verbs tautline_state_line CLI11::CLI11 tautline_qr)
 target_compile_definitions(tautline-server PRIVATE TAUTLINE_VERSION="${PROJECT_VERSION}")
 
 # CLI11 is slow to optimise and runs once.

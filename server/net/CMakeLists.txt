@@ -25,4 +25,6 @@ add_library(tautline_net STATIC
 target_include_directories(tautline_net PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 target_link_libraries(tautline_net
     PUBLIC tautline_room spdlog::spdlog
-    PRIVATE tautline_asio wslay http_parser::http_parser prometheus::core)
+    PRIVATE tautline_asio wslay prometheus::core $<BUILD_INTERFACE:tautline_beast>)
+# Beast includes Boost's copy of Asio, which is best kept apart from the standalone one.
+set_source_files_properties(web/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

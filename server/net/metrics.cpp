@@ -1,21 +1,17 @@
 #include "server/net/metrics.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "server/net/lower_case.hpp"
+
 namespace tautline::net {
 namespace {
 
-prometheus::Labels labels_for(std::string reason) {
-    std::ranges::transform(reason, reason.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return {{"reason", reason}};
-}
+prometheus::Labels labels_for(const std::string& reason) { return {{"reason", lower_case(reason)}}; }
 
 }  // namespace
 

@@ -2,7 +2,6 @@ add_subdirectory(peers)
 
 # Built only on demand.
 find_package(benchmark REQUIRED)
-find_package(CLI11 REQUIRED)
 add_executable(bench-scaling EXCLUDE_FROM_ALL scaling.cpp)
 target_link_libraries(bench-scaling PRIVATE tautline_stress_scenes CLI11::CLI11 fmt::fmt)
 add_executable(bench-kernels EXCLUDE_FROM_ALL kernels.cpp scene_ticks.cpp)

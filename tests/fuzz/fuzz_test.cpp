@@ -22,6 +22,7 @@ void expect_to_get_far(Reach (*target)(std::string_view), const std::vector<std:
 TEST(FuzzSeeds, GetCommandsPastTheServersSession) { expect_to_get_far(run_server, make_seeds().server, true); }
 TEST(FuzzSeeds, GetSnapshotsPastTheClientsSession) { expect_to_get_far(run_client, make_seeds().client, true); }
 TEST(FuzzSeeds, GetScenesPastTheLoader) { expect_to_get_far(run_scene, make_seeds().scene, false); }
+TEST(FuzzSeeds, GetRequestsAndCommandsPastTheWebsPort) { expect_to_get_far(run_web, make_seeds().web, false); }
 
 TEST(FuzzFindings, TextThatIsNotJsonIsRefusedWhateverElseIsWrongWithIt) {
     for (const char* text : {"", "{", "[1]", R"({"mass": "x", )", R"({"bodies": [{"mass": "x"}], )"}) {

@@ -4,6 +4,7 @@
 #include "tests/fuzz/keys.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/web/browser_bytes.hpp"
 
 namespace tautline::fuzz {
 namespace {
@@ -99,6 +100,18 @@ private:
     Keys keys_;
 };
 
+/// What a browser would send in place of that client: each message in two fragments with a ping between them.
+std::string through_web_socket(std::string_view script) {
+    using testing::frame;
+    std::string stream = testing::upgrade("Host: localhost\r\nOrigin: http://localhost\r\n");
+    for (const Step& step : read_steps(script)) {
+        if (step.what != Happening::message) continue;
+        const std::size_t half = step.bytes.size() / 2;
+        stream += frame(0x02, step.bytes.substr(0, half)) + frame(0x89, "ping") + frame(0x80, step.bytes.substr(half));
+    }
+    return stream + frame(0x88, "\x03\xE8");
+}
+
 }  // namespace
 
 Seeds make_seeds() {
@@ -113,6 +126,10 @@ Seeds make_seeds() {
             seeds.client.push_back(recording.heard_by_client);
         }
     }
+    seeds.web = {through_web_socket(seeds.server.front()),
+                 "GET /lab/?from=qr HTTP/1.1\r\nHost: localhost\r\nCookie: a=b\r\nCookie: c=d;\r\n e=f\r\n\r\n",
+                 "HEAD /metrics HTTP/1.1\r\nContent-Length: 4\r\n\r\nbody",
+                 "GET /healthz HTTP/1.0\nTransfer-Encoding: chunked\n\n"};
     return seeds;
 }
 

@@ -24,6 +24,7 @@ int main(int argc, char** argv) try {
     write_corpus(folder / "server", seeds.server);
     write_corpus(folder / "client", seeds.client);
     write_corpus(folder / "scene", seeds.scene);
+    write_corpus(folder / "web", seeds.web);
     return 0;
 } catch (const std::exception& error) {
     std::cerr << "fuzz-seeds: " << error.what() << '\n';

@@ -6,6 +6,7 @@
 #include "server/net/web/site.hpp"
 #include "server/net/web/web_socket.hpp"
 #include "tests/e2e/raw_client.hpp"
+#include "tests/web/browser_bytes.hpp"
 
 namespace tautline::testing {
 namespace {
@@ -15,18 +16,6 @@ using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-/// With the key of the example in RFC 6455.
-std::string upgrade(const std::string& more_headers) {
-    return "GET /ws HTTP/1.1\r\nUpgrade: WebSocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-           "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n" +
-           more_headers + "\r\n";
-}
-
-/// From a client, masked with zeros.
-std::string frame(unsigned first_byte, const std::string& payload) {
-    return std::string{static_cast<char>(first_byte), static_cast<char>(0x80U | payload.size()), 0, 0, 0, 0} + payload;
-}
 
 class WebPort : public ::testing::Test {
 protected:
@@ -90,6 +79,43 @@ int status_for(const std::string& headers, bool loopback_only, const std::vector
     net::RequestReader reader;
     for (const char byte : upgrade(headers)) reader.feed({&byte, 1});
     return net::Site({.origins = origins}, loopback_only, lobby).answer(*reader.request()).status;
+}
+
+/// 0 while there is neither a request nor a refusal.
+int status_of(const std::vector<std::string>& pieces) {
+    net::RequestReader reader;
+    for (const std::string& piece : pieces) reader.feed(piece);
+    return reader.request() != nullptr ? 200 : reader.refusal() ? reader.refusal()->status : 0;
+}
+
+TEST(RequestReader, TakesBareLineFeedsAndLeadingEmptyLines) {
+    EXPECT_EQ(status_of({"GET /healthz HTTP/1.0\nHost: a\n\n"}), 200);
+    EXPECT_EQ(status_of({"\r\n", "GET / HTTP/1.1\r", "\n\r", "\n"}), 200);
+    EXPECT_EQ(status_of({"GET / HTTP/1.1\r", "\n\r"}), 0);
+}
+
+TEST(RequestReader, RefusesMalformedRequestsAndOtherProtocolsAtOnce) {
+    for (const char* bytes :
+         {"\x16\x03\x01", "FETCH / HTTP/1.1\r\n\r\n", "GET page HTTP/1.1\r\n\r\n", "GET / H\r\n\r\n",
+          "GET / HTTP/1.1\r\nNo colon\r\n\r\n", "GET / HTTP/1.1\r\nContent-Length: x\r\n\r\n"}) {
+        EXPECT_EQ(status_of({bytes}), 400) << bytes;
+    }
+}
+
+TEST(RequestReader, TakesHeadersUpToItsLimitExactly) {
+    const std::string start = "GET / HTTP/1.1\nCookie: ";
+    const std::string cookie(net::max_header_bytes - start.size() - 2, 'a');
+    EXPECT_EQ(status_of({start, cookie, "\n\nmore"}), 200);
+    EXPECT_EQ(status_of({start, cookie, "a\n\n"}), 431);
+}
+
+TEST(RequestReader, JoinsRepeatedHeadersAndIgnoresAnyBody) {
+    net::RequestReader reader;
+    reader.feed("POST /a?b HTTP/1.1\r\nX-Tag: 1\r\nContent-Length: 99999999999\r\nx-TAG: 2\r\n\r\n\x01");
+    ASSERT_NE(reader.request(), nullptr);
+    EXPECT_EQ(reader.request()->method, "POST");
+    EXPECT_EQ(reader.request()->path, "/a");
+    EXPECT_EQ(reader.request()->header("x-tag"), "1, 2");
 }
 
 TEST(WebOrigin, MustBeTheServersOwnOrListed) {

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cassert>
 #include <cerrno>
 #include <cstring>
 #include <numeric>
@@ -37,6 +38,7 @@ std::string local_address(const msghdr& header) {
 
 template <class Info>
 void attach(msghdr& header, Control& space, int level, int type, const Info& info) {
+    assert(header.msg_controllen + CMSG_SPACE(sizeof info) <= space.bytes.size());
     header.msg_control = space.bytes.data();
     auto* control = reinterpret_cast<cmsghdr*>(space.bytes.data() + header.msg_controllen);
     header.msg_controllen += CMSG_SPACE(sizeof info);
@@ -102,6 +104,7 @@ bool can_write_bursts(int socket) {
 
 bool write_burst_to(int socket, Burst& burst, const UdpAddress& to, bool at_once) {
     std::vector<std::size_t>& sizes = burst.sizes;
+    assert(std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}) == burst.bytes.size());
     while (!sizes.empty()) {
         // Only the last of a run may be shorter than the first.
         const std::size_t size = sizes.front();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <iterator>
 #include <mutex>
 #include <thread>
@@ -72,6 +73,7 @@ public:
     }
 
     void start(SubmitRequest submit_to_manager) {
+        assert(!thread_.joinable());
         lobby_->submit_to_manager = std::move(submit_to_manager);
         read_output();
         lobby_->started = Clock::now();
@@ -145,6 +147,7 @@ private:
 
     void ended(TcpConnection& connection) {
         Session& session = connection.session();
+        assert(find_session(session.id()) == &session);
         const std::optional<v1::Close>& close = session.close_reason();
         session.leave(Clock::now());
         client_count_ = lobby_->roster.present();

@@ -2,6 +2,7 @@
 
 #include <netinet/tcp.h>
 
+#include <cassert>
 #include <sstream>
 #include <utility>
 
@@ -99,6 +100,7 @@ void TcpConnection::flush() {
 }
 
 void TcpConnection::write() {
+    assert(outgoing_.empty());  // Or Asio is still reading from it.
     const bool may_speak = !tls_ || tls_->established();
     if (web_socket_) web_socket_->append_due(outgoing_);
     while (may_speak && outgoing_.size() < write_bytes) {
@@ -133,6 +135,7 @@ void TcpConnection::watch_deadline() {
 }
 
 void TcpConnection::linger() {
+    assert(session_.close_reason() && !lingering_);
     lingering_ = true;
     timer_.expires_after(linger_limit);
     timer_.async_wait([this, self = shared_from_this()](std::error_code) { end(); });

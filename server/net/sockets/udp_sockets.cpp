@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cassert>
 #include <utility>
 
 #include <asio/post.hpp>
@@ -107,6 +108,7 @@ void UdpSockets::schedule_turn() {
 }
 
 void UdpSockets::take_turn() {
+    assert(sending_ && turns_.size() == waiting_.size());
     for (int served = 0;; ++served) {
         Port& port = ports_[destination_.socket];
         if (!write_burst_to(port.writing, burst_, destination_, port.takes_bursts)) {
@@ -125,6 +127,7 @@ void UdpSockets::take_turn() {
 }
 
 void UdpSockets::take_from(SessionId id) {
+    assert(burst_.sizes.empty());  // A burst has one destination.
     Session* session = find_session_(id);
     if (session == nullptr || !session->has_datagram()) return;
     destination_ = *session->udp_address();

@@ -1,13 +1,19 @@
 #include "server/net/web/http.hpp"
 
-#include <algorithm>
-#include <cctype>
-#include <utility>
+#include <cassert>
 
-#include <http_parser.h>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/status.hpp>
+
+#include "server/net/lower_case.hpp"
 
 namespace tautline::net {
 namespace {
+
+namespace beast = boost::beast::http;
+
+using Parser = beast::request_parser<beast::empty_body>;
 
 /// The page loads nothing from elsewhere, and runs nothing inline.
 constexpr const char* standing_headers =
@@ -19,12 +25,26 @@ constexpr const char* standing_headers =
     "Referrer-Policy: no-referrer\r\n"
     "X-Content-Type-Options: nosniff\r\n";
 
-}  // namespace
-
-std::string lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return text;
+/// Beast takes any word for a method and any text for a target.
+bool is_well_formed(const beast::request_header<>& head) {
+    const std::string target(head.target());
+    const bool is_target = target.starts_with('/') || target == "*" || target.find(':') != std::string::npos;
+    return head.method() != beast::verb::unknown && is_target;
 }
+
+HttpRequest request_in(const Parser& parser) {
+    const std::string target(parser.get().target());
+    HttpRequest request{.method = std::string(parser.get().method_string()),
+                        .path = target.substr(0, target.find('?')),
+                        .wants_upgrade = parser.upgrade()};
+    for (const auto& field : parser.get()) {
+        std::string& known = request.headers[lower_case(std::string(field.name_string()))];
+        known += (known.empty() ? "" : ", ") + std::string(field.value());
+    }
+    return request;
+}
+
+}  // namespace
 
 std::string HttpRequest::header(const std::string& name) const {
     const auto found = headers.find(name);
@@ -32,80 +52,56 @@ std::string HttpRequest::header(const std::string& name) const {
 }
 
 std::string HttpResponse::bytes(bool with_body) const {
-    std::string text =
-        "HTTP/1.1 " + std::to_string(status) + ' ' + http_status_str(static_cast<http_status>(status)) + "\r\n";
+    const std::string reason(beast::obsolete_reason(static_cast<beast::status>(status)));
+    std::string text = "HTTP/1.1 " + std::to_string(status) + ' ' + reason + "\r\n";
     for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
-    if (status == HTTP_STATUS_SWITCHING_PROTOCOLS) return text + "\r\n";
+    if (status == http_status::switching_protocols) return text + "\r\n";
     text += "Content-Type: " + content_type + "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n";
     return text + standing_headers + "\r\n" + (with_body ? body : "");
 }
 
-struct RequestReader::Parser {
-    static Parser& of(http_parser* parser) { return *static_cast<Parser*>(parser->data); }
-
-    Parser() {
-        http_parser_init(&state, HTTP_REQUEST);
-        state.data = this;
-        settings.on_url = [](http_parser* parser, const char* at, std::size_t size) {
-            of(parser).request.path.append(at, size);
-            return 0;
-        };
-        settings.on_header_field = [](http_parser* parser, const char* at, std::size_t size) {
-            of(parser).end_header();
-            of(parser).name.append(at, size);
-            return 0;
-        };
-        settings.on_header_value = [](http_parser* parser, const char* at, std::size_t size) {
-            std::optional<std::string>& text = of(parser).value;
-            (text ? *text : text.emplace()).append(at, size);
-            return 0;
-        };
-        settings.on_headers_complete = [](http_parser* parser) {
-            of(parser).end_request();
-            http_parser_pause(parser, 1);  // Whatever follows is of no interest.
-            return 0;
-        };
-    }
-
-    void end_header() {
-        if (!value) return;
-        std::string& known = request.headers[lower_case(std::exchange(name, {}))];
-        known += (known.empty() ? "" : ", ") + *std::exchange(value, std::nullopt);
-    }
-
-    void end_request() {
-        end_header();
-        request.method = http_method_str(static_cast<http_method>(state.method));
-        request.path.erase(std::min(request.path.find('?'), request.path.size()));
-        request.wants_upgrade = state.upgrade != 0;
-        whole = true;
-    }
-
-    http_parser state{};
-    http_parser_settings settings{};
-    HttpRequest request;
-    std::string name;
-    std::optional<std::string> value;
-    bool whole = false;
-};
-
-RequestReader::RequestReader() : parser_(std::make_unique<Parser>()) {}
-RequestReader::~RequestReader() = default;
-
 void RequestReader::feed(std::string_view bytes) {
-    if (refusal_ || parser_->whole || bytes.empty()) return;
+    if (request_ || refusal_) return;
+    assert(bytes_read_ < max_header_bytes);
     bytes = bytes.substr(0, max_header_bytes - bytes_read_);
     bytes_read_ += bytes.size();
-    http_parser_execute(&parser_->state, &parser_->settings, bytes.data(), bytes.size());
-    if (parser_->whole) return;
-    if (parser_->state.http_errno != HPE_OK) {
-        refusal_ = {HTTP_STATUS_BAD_REQUEST, "This is the port for browsers, and that was not HTTP.\n"};
-    } else if (bytes_read_ == max_header_bytes) {
-        refusal_ = {HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
+    const bool is_first = head_.empty();
+    const bool is_whole = gather(bytes);
+    const bool is_full = bytes_read_ == max_header_bytes;
+
+    // The first bytes are parsed too, so that a client that speaks another protocol is told at once. Parsing after
+    // every piece would let one that sends a byte at a time cost the square of its length.
+    if (is_first || is_whole || is_full) parse(is_whole);
+    if (is_full && !request_ && !refusal_) {
+        refusal_ = {http_status::headers_too_large,
                     "The request's headers are over " + std::to_string(max_header_bytes) + " bytes.\n"};
     }
 }
 
-const HttpRequest* RequestReader::request() const { return parser_->whole ? &parser_->request : nullptr; }
+// RFC 9112 lets a server skip empty lines before a request, and take a bare LF for CRLF, as `echo` and `nc` send it.
+// Beast does neither.
+bool RequestReader::gather(std::string_view bytes) {
+    for (const char byte : bytes) {
+        if (head_.empty() && (byte == '\r' || byte == '\n')) continue;
+        if (byte == '\n' && !head_.ends_with('\r')) head_ += '\r';
+        head_ += byte;
+        if (head_.ends_with("\r\n\r\n")) return true;
+    }
+    return false;
+}
+
+void RequestReader::parse(bool is_whole) {
+    Parser parser;
+    parser.header_limit(2 * max_header_bytes + 1);  // Beyond what `gather` can make, so that only our limit applies.
+    parser.skip(true);                              // The body, whatever length it claims.
+    boost::beast::error_code error;
+    parser.put(boost::asio::buffer(head_), error);
+    if (error == beast::error::need_more && !is_whole) return;
+    if (error || !is_well_formed(parser.get())) {
+        refusal_ = {http_status::bad_request, "This is the port for browsers, and that was not HTTP.\n"};
+    } else {
+        request_ = request_in(parser);
+    }
+}
 
 }  // namespace tautline::net

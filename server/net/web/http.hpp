@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,17 +12,30 @@ namespace tautline::net {
 /// Of a request's line and headers. Other programs on localhost share their cookies with this one.
 constexpr std::size_t max_header_bytes = 32 * 1024;
 
+namespace http_status {
+constexpr int switching_protocols = 101;
+constexpr int ok = 200;
+constexpr int found = 302;
+constexpr int bad_request = 400;
+constexpr int forbidden = 403;
+constexpr int not_found = 404;
+constexpr int method_not_allowed = 405;
+constexpr int upgrade_required = 426;
+constexpr int headers_too_large = 431;
+constexpr int unavailable = 503;
+}  // namespace http_status
+
 struct HttpRequest {
     std::string method;
     std::string path;                            ///< Without the query.
     std::map<std::string, std::string> headers;  ///< By their names in lower case. Repeats are joined by commas.
-    bool wants_upgrade = false;
+    bool wants_upgrade = false;                  ///< Its Connection header says so.
 
     [[nodiscard]] std::string header(const std::string& name) const;  ///< Empty if there is none.
 };
 
 struct HttpResponse {
-    int status = 200;
+    int status = http_status::ok;
     std::string body;
     std::string content_type = "text/plain; charset=utf-8";
     std::map<std::string, std::string> headers;
@@ -35,24 +47,21 @@ struct HttpResponse {
 /// Reads one request, however its bytes are cut up.
 class RequestReader {
 public:
-    RequestReader();
-    RequestReader(const RequestReader&) = delete;
-    RequestReader& operator=(const RequestReader&) = delete;
-    ~RequestReader();
-
-    /// Call until there is a request or a refusal.
+    /// Call until there is a request or a refusal. What follows a request's headers is ignored.
     void feed(std::string_view bytes);
 
-    [[nodiscard]] const HttpRequest* request() const;  ///< Null until it is whole.
+    [[nodiscard]] const HttpRequest* request() const { return request_ ? &*request_ : nullptr; }  ///< Null until whole.
     [[nodiscard]] const std::optional<HttpResponse>& refusal() const { return refusal_; }
 
 private:
-    struct Parser;
-    std::unique_ptr<Parser> parser_;
+    /// Returns whether the headers have ended.
+    bool gather(std::string_view bytes);
+    void parse(bool is_whole);
+
+    std::string head_;  ///< The request's line and headers so far.
     std::size_t bytes_read_ = 0;
+    std::optional<HttpRequest> request_;
     std::optional<HttpResponse> refusal_;
 };
-
-[[nodiscard]] std::string lower_case(std::string text);
 
 }  // namespace tautline::net

@@ -5,10 +5,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include <http_parser.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <tautline/printable.hpp>
+
+#include "server/net/lower_case.hpp"
 
 namespace tautline::net {
 namespace {
@@ -60,44 +61,44 @@ Site::Site(WebOptions options, bool loopback_only, Lobby& lobby)
 
 HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     if (request.method != "GET" && request.method != "HEAD") {
-        return {.status = HTTP_STATUS_METHOD_NOT_ALLOWED,
+        return {.status = http_status::method_not_allowed,
                 .body = "Only GET and HEAD work here.\n",
                 .headers = {{"Allow", "GET, HEAD"}}};
     }
     std::string path = request.path;
     const std::string& prefix = options_.prefix;
-    if (path == prefix) return {.status = HTTP_STATUS_FOUND, .headers = {{"Location", prefix + '/'}}};
+    if (path == prefix) return {.status = http_status::found, .headers = {{"Location", prefix + '/'}}};
     if (path.starts_with(prefix + '/')) path.erase(0, prefix.size());
 
     if (path == "/healthz") {
-        return storage_fails() ? HttpResponse{HTTP_STATUS_SERVICE_UNAVAILABLE, "The data folder cannot be written.\n"}
-                               : HttpResponse{HTTP_STATUS_OK, "ok\n"};
+        return storage_fails() ? HttpResponse{http_status::unavailable, "The data folder cannot be written.\n"}
+                               : HttpResponse{http_status::ok, "ok\n"};
     }
-    if (lacks_tls) return {HTTP_STATUS_BAD_REQUEST, "This server uses TLS. Put https:// before its address.\n"};
+    if (lacks_tls) return {http_status::bad_request, "This server uses TLS. Put https:// before its address.\n"};
     if (path == "/ws") return upgrade(request);
     if (path == "/metrics") {
-        return {HTTP_STATUS_OK, lobby_.metrics.text(lobby_.roster.present(), lobby_.rooms.size(), storage_fails()),
+        return {http_status::ok, lobby_.metrics.text(lobby_.roster.present(), lobby_.rooms.size(), storage_fails()),
                 "text/plain; version=0.0.4; charset=utf-8"};
     }
     const auto file = path.starts_with('/') ? options_.files.find(path.substr(1)) : options_.files.end();
-    if (file != options_.files.end()) return {HTTP_STATUS_OK, file->second.bytes, file->second.content_type};
-    return {HTTP_STATUS_NOT_FOUND, path == "/" ? "This server was built without its page.\n" : "Nothing is here.\n"};
+    if (file != options_.files.end()) return {http_status::ok, file->second.bytes, file->second.content_type};
+    return {http_status::not_found, path == "/" ? "This server was built without its page.\n" : "Nothing is here.\n"};
 }
 
 HttpResponse Site::upgrade(const HttpRequest& request) const {
     const std::string key = request.header("sec-websocket-key");
     if (request.method != "GET" || !request.wants_upgrade || lower_case(request.header("upgrade")) != "websocket" ||
         request.header("sec-websocket-version") != "13" || key.size() != web_socket_key_length) {
-        return {.status = HTTP_STATUS_UPGRADE_REQUIRED,
+        return {.status = http_status::upgrade_required,
                 .body = "This is for WebSockets. A proxy must pass on the headers Upgrade and Connection.\n",
                 .headers = {{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}}};
     }
     if (!may_connect(request)) {
-        return {HTTP_STATUS_FORBIDDEN, "A page from " + printable(request.header("origin")) +
-                                           " may not connect; the server's --web-origin allows it.\n"};
+        return {http_status::forbidden, "A page from " + printable(request.header("origin")) +
+                                            " may not connect; the server's --web-origin allows it.\n"};
     }
     return {
-        .status = switching_protocols,
+        .status = http_status::switching_protocols,
         .headers = {{"Upgrade", "websocket"}, {"Connection", "Upgrade"}, {"Sec-WebSocket-Accept", accept_key(key)}}};
 }
 

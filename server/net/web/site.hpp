@@ -9,8 +9,6 @@
 
 namespace tautline::net {
 
-constexpr int switching_protocols = 101;
-
 /// What the web's port answers to each request. It has no socket.
 class Site {
 public:

@@ -1,6 +1,7 @@
 #include "server/net/web/web_port.hpp"
 
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include <asio/write.hpp>
@@ -39,6 +40,7 @@ public:
         std::error_code ignored;
         socket_.close(ignored);
         timer_.cancel();
+        assert(port_.exchanges_by_network_.at(network_) > 0);
         if (--port_.exchanges_by_network_.at(network_) == 0) port_.exchanges_by_network_.erase(network_);
         port_.exchanges_.erase(shared_from_this());
     }
@@ -60,6 +62,7 @@ private:
     }
 
     void take_in(std::string_view bytes) {
+        assert(!answered_ && !ended_);
         if (!std::exchange(heard_, true) && port_.tls_ && starts_as_tls(bytes)) tls_ = TlsChannel::accept(*port_.tls_);
         try {
             reader_.feed(tls_ ? tls_->decrypt(bytes) : std::string(bytes));
@@ -71,7 +74,7 @@ private:
 
         const HttpResponse response =
             request != nullptr ? port_.site_.answer(*request, port_.tls_ && !tls_) : *reader_.refusal();
-        if (response.status == switching_protocols) {
+        if (response.status == http_status::switching_protocols) {
             Line line{std::move(socket_), std::move(tls_)};
             line.web_socket = std::make_unique<WebSocket>(response.bytes());
             port_.hand_over_(std::move(line));
@@ -84,6 +87,7 @@ private:
 
     /// Sends that with whatever TLS has to say, and then reads on.
     void write(std::string plain) {
+        assert(outgoing_.empty());  // Reads and writes take turns.
         outgoing_ = tls_ ? tls_->encrypt(plain) : std::move(plain);
         if (outgoing_.empty()) return read();
         asio::async_write(socket_, asio::buffer(outgoing_),

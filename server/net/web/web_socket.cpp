@@ -1,6 +1,7 @@
 #include "server/net/web/web_socket.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -69,6 +70,7 @@ void WebSocket::begin_frame(std::uint8_t opcode, std::uint64_t bytes) {
 
 void WebSocket::feed(std::string_view bytes) {
     if (fault_) return;
+    assert(max_message_bytes_ > 0);  // `set_limit` comes first.
     unread_ = bytes;
     const bool failed = wslay_event_recv(context_) != 0;
     unread_ = {};
