@@ -36,9 +36,27 @@ cp -r "$root/tests/release/consumer" "$root/client/examples/pump_pendulum.cpp" .
 mv pump_pendulum.cpp consumer
 awk '/^```cpp/ { inside = 1; next } inside && /^```/ { exit } inside' "$root/docs/bots.md" >consumer/bot_test.cpp
 
-# Takes the build's folder and its options.
+found=(found -DCMAKE_PREFIX_PATH="$work/installed")
+fetched=(fetched -DTAUTLINE_GIT_URL="file://$root" -DTAUTLINE_GIT_TAG="$(git -C "$root" rev-parse HEAD)")
+client_only=(-DCLIENT_ONLY=ON)
+for package in fmt spdlog nlohmann_json hwy SQLite3 SQLiteCpp zstd wslay CLI11 GTest; do
+    client_only+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
+done
+
+# These take the build's folder and its options.
+configure() {
+    cmake --fresh -S consumer -B "$1" -G Ninja --log-level=WARNING --no-warn-unused-cli \
+        -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON "${@:2}"
+}
+
+build_client_only() {
+    configure "$@" "${client_only[@]}"
+    cmake --build "$1" | tail -n 20
+    test -x "$1/pump-pendulum"
+}
+
 build_and_test() {
-    cmake -S consumer -B "$1" -G Ninja --log-level=WARNING --no-warn-unused-cli -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON "${@:2}"
+    configure "$@"
     if grep -E '^(TAUTLINE_NPM|rapidcheck_DIR|benchmark_DIR)' "$1/CMakeCache.txt"; then
         echo "the project should need none of those" >&2
         exit 1
@@ -48,8 +66,21 @@ build_and_test() {
     grep -q 'PASSED  \] 1 test' report.txt
 }
 
+# expect_to_miss PACKAGE FOLDER OPTIONS...
+expect_to_miss() {
+    if configure "${@:2}" >report.txt 2>&1 || ! tr -s ' \n' ' ' <report.txt | grep -q "not found: [A-Za-z0-9_, ]*$1"; then
+        cat report.txt
+        echo "that should have failed, and named $1" >&2
+        exit 1
+    fi
+}
+
 echo "C++: through find_package"
-build_and_test found -DCMAKE_PREFIX_PATH="$work/installed"
+expect_to_miss spdlog "${found[@]}" "${client_only[@]}" -DCOMPONENTS=testing
+expect_to_miss OpenSSL "${found[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON
+build_client_only "${found[@]}"
+build_and_test "${found[@]}"
 
 echo "C++: through FetchContent"
-build_and_test fetched -DTAUTLINE_GIT_URL="file://$root" -DTAUTLINE_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
+build_client_only "${fetched[@]}"
+build_and_test "${fetched[@]}"
