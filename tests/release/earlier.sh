@@ -54,7 +54,7 @@ check_bots() {
     cmake -S "$here/bots" -B "$work/bots" -G Ninja --log-level=WARNING \
         -DRELEASE="$release" -DCMAKE_PREFIX_PATH="$work/installed" >/dev/null
     cmake --build "$work/bots" | tail -n 20
-    "$work/bots/bots_test" --gtest_brief=1
+    "$work/bots/tests/bin/bots_test" --gtest_brief=1
 }
 
 while read -r -u 3 version commit _; do
