@@ -4,20 +4,26 @@ include(GoogleTest)
 add_custom_target(asan-tests)
 add_custom_target(threads-tests)
 
-# tautline_add_test(NAME [LABEL asan|threads] SOURCES file... LIBRARIES target...) makes one GoogleTest program and
-# registers its cases.
+# tautline_add_test(NAME [LABEL asan|threads [SLOW pattern...]] SOURCES file... LIBRARIES target...) makes one GoogleTest
+# program and registers its cases. Those that match SLOW get "-slow" after the label, and CI does not sanitize them.
 function(tautline_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SLOW;SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
     target_compile_options(${name} PRIVATE -Og) # Tests spend their time in the libraries; this compiles faster.
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    set(properties TIMEOUT 300)
+    set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
     if(arg_LABEL)
         add_dependencies(${arg_LABEL}-tests ${name})
-        list(APPEND properties LABELS ${arg_LABEL})
+        list(APPEND discovery LABELS ${arg_LABEL})
     endif()
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
+    if(arg_SLOW)
+        list(JOIN arg_SLOW ":" slow)
+        gtest_discover_tests(${name} TEST_FILTER -${slow} ${discovery})
+        gtest_discover_tests(${name} TEST_FILTER ${slow} ${discovery} LABELS ${arg_LABEL}-slow)
+    else()
+        gtest_discover_tests(${name} ${discovery})
+    endif()
 endfunction()
 
 # Debian's Python is the one that sees Debian's packages.
