@@ -6,7 +6,7 @@
 
 #include <tautline/events.hpp>
 
-// Rooms, people and news as they are printed.
+// Rooms, people and events as they are printed.
 namespace tautline::client_cli {
 
 [[nodiscard]] std::string json_string(std::string_view text);

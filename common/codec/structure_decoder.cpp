@@ -12,14 +12,13 @@ namespace {
 
 constexpr double max_tick_rate = 1e6;  // Hz; far above any server's. Clients count ticks with it.
 
+void read(const auto& in, auto& info) { read_traits(in, info); }
+void read(const v1::Zone& in, ZoneInfo& zone) { read_traits(in, zone.shape); }
+
 void read(const v1::Body& in, BodyInfo& body) {
     read_traits(in, body);
     body.placements = in.placements();
 }
-
-void read(const v1::String& in, StringInfo& string) { read_traits(in, string); }
-void read(const v1::Wall& in, WallInfo& wall) { read_traits(in, wall); }
-void read(const v1::Zone& in, ZoneInfo& zone) { read_traits(in, zone.shape); }
 
 /// Returns how many entries it added.
 template <class Written, class Removed, class Info, class Id>
@@ -27,8 +26,7 @@ std::size_t collect(const Written& written, const Removed& removed, std::vector<
     for (const auto& in : written) {
         Info& info = infos.emplace_back();
         info.id = Id{in.id()};
-        info.name = in.name();
-        if (in.has_color()) info.color = in.color();
+        read_label(in, info);
         read(in, info);
     }
     for (const std::uint64_t id : removed) ids.push_back(Id{id});
@@ -93,9 +91,7 @@ void StructureDecoder::finish(const v1::StructurePart& last) {
     Structure after;
     after.version = last.version();
     after.title = last.settings().title();
-    after.gravity = from_wire(last.settings().gravity());
-    after.tick_rate = last.settings().tick_rate();
-    if (last.settings().has_bounds()) read_traits(last.settings().bounds(), after.bounds.emplace());
+    read_settings(last.settings(), after);
     after.bodies = merged(before.bodies, std::move(change.written.bodies), change.removed_bodies);
     after.strings = merged(before.strings, std::move(change.written.strings), change.removed_strings);
     after.walls = merged(before.walls, std::move(change.written.walls), change.removed_walls);

@@ -7,81 +7,51 @@ namespace {
 constexpr std::size_t part_bytes = 32 * 1024;  // A part ends with the entry that passes this.
 constexpr std::size_t id_bytes = 10;           // The longest varint.
 
-template <class Info, class Message>
-Message& labelled(const Info& info, Message* out) {
-    out->set_id(number(info.id));
-    out->set_name(info.name);
-    if (info.color) out->set_color(*info.color);
-    return *out;
-}
+void write(const auto& info, auto& out) { write_traits(info, out); }
+void write(const ZoneInfo& zone, v1::Zone& out) { write_traits(zone.shape, out); }
 
-// Each `write` returns about how many bytes it added.
-
-std::size_t write(const BodyInfo& body, v1::StructurePart& part) {
-    v1::Body& out = labelled(body, part.add_bodies());
+void write(const BodyInfo& body, v1::Body& out) {
     write_traits(body, out);
     out.set_placements(body.placements);
-    return out.ByteSizeLong();
 }
-
-std::size_t write(const StringInfo& string, v1::StructurePart& part) {
-    v1::String& out = labelled(string, part.add_strings());
-    write_traits(string, out);
-    return out.ByteSizeLong();
-}
-
-std::size_t write(const WallInfo& wall, v1::StructurePart& part) {
-    v1::Wall& out = labelled(wall, part.add_walls());
-    write_traits(wall, out);
-    return out.ByteSizeLong();
-}
-
-std::size_t write(const ZoneInfo& zone, v1::StructurePart& part) {
-    v1::Zone& out = labelled(zone, part.add_zones());
-    write_traits(zone.shape, out);
-    return out.ByteSizeLong();
-}
-
-void remove(BodyId id, v1::StructurePart& part) { part.add_removed_bodies(number(id)); }
-void remove(StringId id, v1::StructurePart& part) { part.add_removed_strings(number(id)); }
-void remove(WallId id, v1::StructurePart& part) { part.add_removed_walls(number(id)); }
-void remove(ZoneId id, v1::StructurePart& part) { part.add_removed_zones(number(id)); }
 
 class ChangeWriter {
 public:
+    using Part = v1::StructurePart;
+
     ChangeWriter(std::uint64_t from_version, std::uint64_t version) : from_version_(from_version), version_(version) {}
 
-    template <class Info>
-    void compare(const std::vector<Info>& before, const std::vector<Info>& after) {
+    template <class Info, class Message>
+    void compare(const std::vector<Info>& before, const std::vector<Info>& after, Message* (Part::*add)(),
+                 void (Part::*remove)(std::uint64_t)) {
+        const auto write_removal = [&](auto id) {
+            (part().*remove)(number(id));
+            count(id_bytes);
+        };
         auto old = before.begin();
         for (const Info& info : after) {
             for (; old != before.end() && old->id < info.id; ++old) write_removal(old->id);
             const bool existed = old != before.end() && old->id == info.id;
-            if (!existed || *old != info) count(write(info, part()));
-            if (existed) ++old;
+            if (existed && *old++ == info) continue;
+            Message& out = *(part().*add)();
+            out.set_id(number(info.id));
+            write_label(info, out);
+            write(info, out);
+            count(out.ByteSizeLong());
         }
         for (; old != before.end(); ++old) write_removal(old->id);
     }
 
     Messages finish(const Structure& structure) {
-        v1::Settings* settings = part().mutable_settings();
-        settings->set_title(structure.title);
-        to_wire(structure.gravity, settings->mutable_gravity());
-        settings->set_tick_rate(structure.tick_rate);
-        if (structure.bounds) write_traits(*structure.bounds, *settings->mutable_bounds());
+        part().mutable_settings()->set_title(structure.title);
+        write_settings(structure, *part().mutable_settings());
         part().set_last(true);
         end_part();
         return std::move(messages_);
     }
 
 private:
-    v1::StructurePart& part() { return *message_.mutable_structure(); }
-
-    template <class Id>
-    void write_removal(Id id) {
-        remove(id, part());
-        count(id_bytes);
-    }
+    Part& part() { return *message_.mutable_structure(); }
 
     void count(std::size_t bytes) {
         bytes_ += bytes;
@@ -106,11 +76,12 @@ private:
 }  // namespace
 
 Messages encode_structure_change(const Structure& from, const Structure& to) {
+    using Part = v1::StructurePart;
     ChangeWriter writer(from.version, to.version);
-    writer.compare(from.bodies, to.bodies);
-    writer.compare(from.strings, to.strings);
-    writer.compare(from.walls, to.walls);
-    writer.compare(from.zones, to.zones);
+    writer.compare(from.bodies, to.bodies, &Part::add_bodies, &Part::add_removed_bodies);
+    writer.compare(from.strings, to.strings, &Part::add_strings, &Part::add_removed_strings);
+    writer.compare(from.walls, to.walls, &Part::add_walls, &Part::add_removed_walls);
+    writer.compare(from.zones, to.zones, &Part::add_zones, &Part::add_removed_zones);
     return writer.finish(to);
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +23,12 @@ template <class Message>
     const google::protobuf::LogSilencer silence;
 #endif
     return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+/// Unlike ==, this tells 0 from -0, so a vector that is left out of a message by this test loses nothing.
+inline bool same_bits(Vec2 a, Vec2 b) {
+    using Bits = std::array<std::uint64_t, 2>;
+    return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b);
 }
 
 inline Vec2 from_wire(const v1::Vector& vector) { return {vector.x(), vector.y()}; }

@@ -18,7 +18,7 @@ public:
         const std::scoped_lock lock(mutex_);
         status_.set_title(room.sandbox().live().scene().title);
         status_.set_tick(room.tick());
-        status_.set_bodies(room.sandbox().world().body_ids().size());
+        status_.set_bodies(room.world().count<BodyId>());
         status_.set_running(running);
     }
 

@@ -7,8 +7,7 @@
 #include <spdlog/logger.h>
 
 #include "common/protocol/limits.hpp"
-#include "server/room/actions.hpp"
-#include "server/room/saved_world.hpp"
+#include "server/room/journal/saved_world.hpp"
 
 namespace tautline::app {
 namespace {
@@ -55,13 +54,22 @@ void Manager::run() {
         for (const room::Request& request : contents.requests) {
             try {
                 services_.require_storage();
-                request.command.has_create_room() ? create(request) : close(request);
+                carry_out(request);
             } catch (const Refusal& refusal) {
                 services_.listener.deliver(
                     {request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
             }
         }
         closed = contents.closed;
+    }
+}
+
+void Manager::carry_out(const room::Request& request) {
+    switch (static_cast<ManagerCommand>(request.command.action_case())) {
+        case ManagerCommand::create_room:
+            return create(request);
+        case ManagerCommand::close_room:
+            return close(request);
     }
 }
 

@@ -25,6 +25,7 @@ private:
     void run();
 
     // These throw room::Refusal.
+    void carry_out(const room::Request& request);
     void create(const room::Request& request);
     void close(const room::Request& request);
     [[nodiscard]] room::Room make_room(const v1::CreateRoom& command);

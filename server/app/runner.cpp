@@ -9,13 +9,23 @@
 
 #include "common/busy_wait.hpp"
 #include "server/room/events.hpp"
-#include "server/room/saved_world.hpp"
+#include "server/room/journal/saved_world.hpp"
 
 namespace tautline::app {
 namespace {
 
 /// After a kill, a running room comes back at most this far behind. It loses no command by that.
 constexpr std::chrono::seconds progress_interval{1};
+
+/// In a larger world a snapshot costs far more than an edit, so one waits for the next beat, a joiner, or a lull.
+constexpr std::size_t max_parts_to_publish_at_once = 1000;
+constexpr std::chrono::milliseconds lull{50};
+
+bool is_large(const physics::World& world) {
+    std::size_t parts = 0;
+    physics::for_each_kind([&]<class Id>(Id) { parts += world.count<Id>(); });
+    return parts > max_parts_to_publish_at_once;
+}
 
 }  // namespace
 
@@ -29,6 +39,7 @@ Runner::Runner(const std::string& name, room::Room room, const Services& service
       outbox_(std::make_shared<Outbox>(services, served_room_)),
       answers_(std::move(first_answers)) {
     gauge_->show(room_, false);
+    log_warning();
     thread_ = std::thread([this] { run(); });
     services_.listener.open(served_room_);
     inbox_->add_task([] {});  // The first answers must not leave before the room is open.
@@ -64,8 +75,8 @@ Runner::Likeness Runner::copy() {
 
 void Runner::run() {
     for (;;) {
-        const Inbox::Contents contents = inbox_->take(
-            std::min({pacer_ ? pacer_->next_tick() : Time::max(), next_heartbeat(), lock_step_.deadline()}));
+        const Inbox::Contents contents = inbox_->take(std::min(
+            {pacer_ ? pacer_->next_tick() : Time::max(), next_heartbeat(), lock_step_.deadline(), edits_due_}));
         do_chores(contents);
         const std::span requests(contents.requests);
         for (std::size_t i = 0; i < requests.size(); ++i) take(requests[i], requests.subspan(i + 1));
@@ -86,7 +97,8 @@ void Runner::run() {
 void Runner::do_chores(const Inbox::Chores& chores) {
     if (chores.attendance) {
         clients_ = chores.attendance->clients;
-        room_.set_interest(chores.attendance->interest);
+        room_.publisher().set_interest(chores.attendance->interest);
+        feed_is_stale_ = feed_is_stale_ || feed_lacks_edits();
     }
     for (const std::function<void()>& task : chores.tasks) task();
 }
@@ -108,13 +120,26 @@ void Runner::take(const room::Request& request, std::span<const room::Request> l
         const bool is_cut_short = request.command.step().ticks() > 1 && std::ranges::any_of(later, interrupts);
         add_answers(
             lock_step_.take(request, room_, Clock::now(), [&] { return !is_cut_short && between_ticks(request); }));
-        feed_is_stale_ = feed_is_stale_ || room_.tick() != tick || room_.has_new_structure(*published_) ||
-                         (!pacer_ && room::changes_room(request.command));
+        if (room_.tick() != tick || room_.publisher().has_new_structure(*published_) ||
+            (!pacer_ && room::changes_room(request.command))) {
+            if (room::touches_world(request.command) && is_large(room_.world())) {
+                edits_due_ = Clock::now() + lull;
+            } else {
+                feed_is_stale_ = true;
+            }
+        }
+        log_warning();
     } catch (const room::Refusal& refusal) {
         refuse(refusal.reason(), refusal.what());
     } catch (const room::BadRecord& error) {
         services_.log.error("room {}: {}", room::quoted_name(served_room_->name()), error.what());
         refuse(v1::Refusal::INVALID, error.what());
+    }
+}
+
+void Runner::log_warning() {
+    if (const std::optional<std::string> warning = room_.take_warning()) {
+        services_.log.warn("room {}: {}", room::quoted_name(served_room_->name()), *warning);
     }
 }
 
@@ -127,7 +152,7 @@ bool Runner::between_ticks(const room::Request& step) {
     do_chores(chores);
     const Time now = Clock::now();
     const bool on_beat = now >= last_beat_ + from_seconds(1 / snapshot_rate_);
-    if (on_beat || room_.waiting_events() > room::max_kept_events / 2) send(on_beat, now);
+    if (on_beat || room_.publisher().waiting_events() > room::max_kept_events / 2) send(on_beat, now);
     return !chores.closed && !inbox_->interrupts(step);
 }
 
@@ -181,6 +206,13 @@ Time Runner::next_heartbeat() const {
     return clients_ > 0 && pace_ < snapshot_rate_ ? last_beat_ + from_seconds(1 / snapshot_rate_) : Time::max();
 }
 
+std::shared_ptr<const Snapshot> Runner::present_snapshot() {
+    // If the last command was a step, its answer has one.
+    const std::shared_ptr<const Snapshot> answered = answers_.empty() ? nullptr : answers_.back().outcome.state;
+    const bool still_holds = answered && !pacer_ && answered->clock_speed == 0 && answered->tick == room_.tick();
+    return still_holds ? answered : room_.snapshot();
+}
+
 void Runner::send(bool on_beat, Time now) {
     net::RoomUpdate update{.on_beat = on_beat};
     if (on_beat) {
@@ -188,14 +220,16 @@ void Runner::send(bool on_beat, Time now) {
         const Duration interval = from_seconds(1 / snapshot_rate_);
         last_beat_ = std::clamp(last_beat_ + interval, now - interval / 2, now);
     }
-    if (std::exchange(feed_is_stale_, false) || on_beat) {
-        update.snapshot = published_ = room_.snapshot();
+    if (std::exchange(feed_is_stale_, false) || on_beat || now >= edits_due_) {
+        update.snapshot = published_ = present_snapshot();
         update.readings = room_.readings();
-        gauge_->show(room_, pacer_.has_value());
+        edits_due_ = Time::max();
     }
+    update.outdates_snapshot = feed_lacks_edits() && !answers_.empty();
+    if (update.snapshot || update.outdates_snapshot) gauge_->show(room_, pacer_.has_value());
     if (update.snapshot || !answers_.empty()) {
         update.info = room_.take_info();
-        update.events = room_.take_events();
+        update.events = room_.publisher().take_events();
     }
     outbox_->send(room_.take_records(), std::exchange(answers_, {}), std::move(update));
 }

@@ -49,6 +49,7 @@ private:
 
     /// `later` are the requests that left the inbox with it, and follow it.
     void take(const room::Request& request, std::span<const room::Request> later);
+    void log_warning();
     void add_answers(std::vector<room::Answer> answers);
 
     /// Keeps the clients and the manager served during a long step. False if that should end.
@@ -63,6 +64,8 @@ private:
 
     /// When the next snapshot is due that the pacer will not call for.
     [[nodiscard]] Time next_heartbeat() const;
+    [[nodiscard]] bool feed_lacks_edits() const { return edits_due_ != Time::max(); }
+    [[nodiscard]] std::shared_ptr<const Snapshot> present_snapshot();
     void send(bool on_beat, Time now);
 
     Services services_;
@@ -80,6 +83,7 @@ private:
     std::optional<room::Pacer> pacer_;  ///< Empty while the world stands still.
     double pace_ = 0;                   ///< Ticks a second of real time.
     bool feed_is_stale_ = false;        ///< A joiner could not wait for the next beat to put it right.
+    Time edits_due_ = Time::max();      ///< When edits that wait for a snapshot get one at the latest.
     Duration last_cost_{};
     Duration expected_cost_{};  ///< The lesser of the last two, since the system may have held one up.
     Time last_beat_;

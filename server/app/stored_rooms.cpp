@@ -4,7 +4,7 @@
 
 #include <spdlog/logger.h>
 
-#include "server/room/saved_world.hpp"
+#include "server/room/journal/saved_world.hpp"
 
 namespace tautline::app {
 namespace {

@@ -118,14 +118,14 @@ private:
     }
 
     void add_bodies(const scene::Scene& scene) {
-        scene.world.read_motions(motions_);
+        const std::span<const physics::Motion> motions = scene.world.motions();
         const std::span<const BodyId> ids = scene.world.body_ids();
         for (std::size_t i = 0; i < ids.size(); ++i) {
             add_row({.kind = "body",
                      .time = scene.world.time(),
-                     .part = scene::NamedPart{.id = number(ids[i]), .name = scene::name_of(scene.bodies, ids[i])},
-                     .position = motions_[i].position,
-                     .velocity = motions_[i].velocity});
+                     .part = scene::NamedPart{.id = number(ids[i]), .name = scene.label(ids[i]).name},
+                     .position = motions[i].position,
+                     .velocity = motions[i].velocity});
         }
     }
 
@@ -133,7 +133,7 @@ private:
         for (const StringId id : scene.world.string_ids()) {
             add_row({.kind = "string",
                      .time = scene.world.time(),
-                     .part = scene::NamedPart{.id = number(id), .name = scene::name_of(scene.strings, id)},
+                     .part = scene::NamedPart{.id = number(id), .name = scene.label(id).name},
                      .tension = scene.world.tension(id)});
         }
     }
@@ -153,7 +153,6 @@ private:
     bool has_header_ = false;
     std::string tick_;
     std::string text_;
-    std::vector<physics::Motion> motions_;
 };
 
 }  // namespace

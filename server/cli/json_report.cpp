@@ -35,7 +35,7 @@ std::string tensions_json(const scene::Scene& scene) {
     std::string out = "[";
     for (const StringId id : scene.world.string_ids()) {
         out += out.size() == 1 ? "{" : ",{";
-        append_json_identity(out, number(id), scene::name_of(scene.strings, id));
+        append_json_identity(out, number(id), scene.label(id).name);
         append_member(out, "tension", scene.world.tension(id));
         out += '}';
     }
@@ -78,10 +78,10 @@ public:
     std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) override {
         const physics::World& world = scene.world;
         line_.begin(world.tick(), world.time());
-        world.read_motions(motions_);
+        const std::span<const physics::Motion> motions = world.motions();
         const std::span<const BodyId> ids = world.body_ids();
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            line_.add_body(ids[i], scene::name_of(scene.bodies, ids[i]), motions_[i].position, motions_[i].velocity);
+            line_.add_body(ids[i], scene.label(ids[i]).name, motions[i].position, motions[i].velocity);
         }
         if (extras_.tensions) line_.add_member("strings", tensions_json(scene));
         if (extras_.energy) line_.add_member("energy", energy_json(world));
@@ -97,7 +97,6 @@ public:
 private:
     Extras extras_;
     StateLine line_;
-    std::vector<physics::Motion> motions_;
 };
 
 }  // namespace

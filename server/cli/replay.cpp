@@ -7,13 +7,21 @@
 #include "server/cli/event_backlog.hpp"
 #include "server/cli/failure.hpp"
 #include "server/cli/output.hpp"
+#include "server/room/journal/redo.hpp"
+#include "server/room/journal/saved_world.hpp"
 #include "server/room/outcome.hpp"
-#include "server/room/sandbox.hpp"
-#include "server/room/saved_world.hpp"
 #include "server/store/folder.hpp"
 
 namespace tautline::cli {
 namespace {
+
+bool moves_only_a_hand(const v1::Record& record) {
+    const auto is_of_a_hand = [](const v1::Change& change) {
+        return change.has_grab() || change.kind_case() == v1::Change::kLetGo;
+    };
+    const v1::Command& command = record.command().command();
+    return std::ranges::any_of(record.edit().changes(), is_of_a_hand) || command.has_grab() || command.has_let_go();
+}
 
 /// Does a log's records again. A tick is printed as its snapshot showed it, which is before its commands.
 class Replay {
@@ -35,9 +43,11 @@ public:
         while (sandbox_->world().tick() < record.tick() && ticks_ < options_.ticks) step();
         if (ticks_ == options_.ticks) return false;
         if (record.has_checkpoint()) compare_with(record.checkpoint().world());
-        if (!record.has_deed()) return true;
-        if (!sandbox_->redo(record.deed())) warn("a stored command no longer applies, so the replay differs");
-        is_printed_ = is_printed_ && (record.deed().command().has_grab() || record.deed().command().has_let_go());
+        if (!room::is_edit(record)) return true;
+        room::Redo redo;
+        redo.apply(record, *sandbox_);
+        if (const std::optional<std::string> warning = redo.warning()) print_message("warning: " + *warning);
+        is_printed_ = is_printed_ && moves_only_a_hand(record);
         return true;
     }
 

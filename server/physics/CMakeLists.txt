@@ -2,6 +2,7 @@ add_library(tautline_physics STATIC
     editor.cpp
     solver_block.cpp
     validate.cpp
+    waker.cpp
     workers.cpp
     world.cpp
     geometry/box_filing.cpp

@@ -6,14 +6,14 @@
 #include <utility>
 #include <vector>
 
-#include "server/physics/parts.hpp"
+#include "server/physics/kinds.hpp"
 
 namespace tautline::physics {
 
 /// The parts of one kind, in the order of their ids.
-template <class Id, class Part>
+template <class Id>
 struct Inventory {
-    std::vector<std::pair<Id, Part>> parts;
+    std::vector<std::pair<Id, PartOf<Id>>> parts;
     std::uint64_t last_id = 0;  ///< The highest ever given, so that a restored world reuses none.
 
     bool operator==(const Inventory&) const = default;
@@ -23,10 +23,10 @@ struct Inventory {
 struct Checkpoint {
     Settings settings;
     std::uint64_t tick = 0;
-    Inventory<BodyId, Body> bodies;
-    Inventory<StringId, String> strings;
-    Inventory<WallId, Wall> walls;
-    Inventory<ZoneId, Zone> zones;
+    Inventory<BodyId> bodies;
+    Inventory<StringId> strings;
+    Inventory<WallId> walls;
+    Inventory<ZoneId> zones;
 
     /// Opaque and versioned. With it a restored world carries on with the same bits; a block that is empty, damaged
     /// or of another version is dropped, and the world carries on from the plain state.

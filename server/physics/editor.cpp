@@ -1,29 +1,52 @@
 #include "server/physics/editor.hpp"
 
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
 #include "server/physics/step/zones.hpp"
 
 namespace tautline::physics {
 namespace {
 
-template <class Id, class Part>
-void append(Table<Id, Part>& table, Id id, const Part& part) {
+constexpr std::size_t free_backlog = 1024;  // Edits that even the smallest world may put off.
+
+template <class Id>
+void append(Table<Id>& table, Id id, const PartOf<Id>& part) {
+    assert(number(id) > table.last_id && "ids only rise");
     table.ids.push_back(id);
     table.parts.push_back(part);
-    table.last_id = std::max(table.last_id, number(id));
+    table.is_gap.push_back(0);
+    table.last_id = number(id);
 }
 
-/// Removes the same places from each list.
-template <class... Lists>
-void erase_at(std::span<const std::uint32_t> sorted_indices, Lists&... lists) {
-    const auto erase_from = [&](auto& list) {
-        auto kept = list.begin() + sorted_indices.front();
-        for (std::size_t i = 0; i < sorted_indices.size(); ++i) {
-            const auto end = i + 1 < sorted_indices.size() ? list.begin() + sorted_indices[i + 1] : list.end();
-            kept = std::move(list.begin() + sorted_indices[i] + 1, end, kept);
+template <class Id>
+void leave_gap(Table<Id>& table, std::uint32_t index) {
+    assert(table.is_gap[index] == 0 && "a part is removed once");
+    table.is_gap[index] = 1;
+    table.gaps.push_back(index);
+}
+
+/// Also takes those places out of the lists that run beside the table. Returns them, in rising order.
+template <class Id, class... Lists>
+std::vector<std::uint32_t> close_gaps(Table<Id>& table, Lists&... lists) {
+    assert(((lists.size() == table.size()) && ...) && "each list has an entry for each part");
+    std::vector<std::uint32_t> gaps = std::exchange(table.gaps, {});
+    if (gaps.empty()) return gaps;
+    std::ranges::sort(gaps);
+    const auto close = [&gaps](auto& list) {
+        auto kept = list.begin() + gaps.front();
+        for (std::size_t i = 0; i < gaps.size(); ++i) {
+            const auto end = i + 1 < gaps.size() ? list.begin() + gaps[i + 1] : list.end();
+            kept = std::move(list.begin() + gaps[i] + 1, end, kept);
         }
         list.erase(kept, list.end());
     };
-    if (!sorted_indices.empty()) (erase_from(lists), ...);
+    close(table.ids);
+    close(table.parts);
+    close(table.is_gap);
+    (close(lists), ...);
+    return gaps;
 }
 
 Motion motion_of(const Body& body) { return {body.position, body.fixed ? Vec2{} : body.velocity}; }
@@ -31,35 +54,35 @@ Motion motion_of(const Body& body) { return {body.position, body.fixed ? Vec2{} 
 }  // namespace
 
 void Editor::add(BodyId id, const Body& body) {
+    const std::uint32_t index = state_.bodies.size();
     append(state_.bodies, id, body);
     state_.motions.push_back(motion_of(body));
     state_.remembered.push_back(0);
     state_.memories.emplace_back();
     state_.loads.emplace_back();
     state_.naps.push_back(0);
+    strings_of_.emplace_back();
     layout_.note_bodies_changed();
-    if (body.fixed) wake_all();
+    if (body.fixed) wake_around(index);
     for (std::uint32_t zone = 0; events != nullptr && zone < state_.zones.size(); ++zone) {
-        note_crossing(state_.bodies.size() - 1, zone, false);
+        note_crossing(index, zone, false);
     }
 }
 
 void Editor::add(StringId id, const String& string) {
     append(state_.strings, id, string);
-    const auto end = [&](BodyId body, Vec2 offset) {
-        return state_.motions[state_.bodies.find(body).value_or(0)].position + offset;
-    };
+    const auto end = [&](BodyId body, Vec2 offset) { return state_.motions[index_of(body)].position + offset; };
     const bool taut =
         length(end(string.b, string.offset_b) - end(string.a, string.offset_a)) >= string.length * (1 - 1e-9);
     state_.string_memories.push_back({0, taut ? 1U : 0U});
+    tie(id, string);
     layout_.note_strings_changed();
     wake_ends(string);
 }
 
 void Editor::add(WallId id, const Wall& wall) {
     append(state_.walls, id, wall);
-    layout_.note_walls_changed();
-    wake_all();
+    note_wall(wall);
 }
 
 void Editor::add(ZoneId id, const Zone& zone) {
@@ -70,14 +93,19 @@ void Editor::add(ZoneId id, const Zone& zone) {
 }
 
 void Editor::set(std::uint32_t index, const Body& body) {
-    const Body old = std::exchange(state_.bodies.parts[index], body);
-    const Vec2 old_position = std::exchange(state_.motions[index], motion_of(body)).position;
-    if (old.fixed || body.fixed || (old.radius > 0) != (body.radius > 0)) {
-        wake_all();
-        layout_.note_bodies_changed();
-    } else {
-        wake(index);
+    const Body old = state_.bodies.parts[index];
+    const Vec2 old_position = state_.motions[index].position;
+    // A free disc wakes what it meets by itself, and lies in one island with all that it touches.
+    const bool stays_a_free_disc_or_point = !old.fixed && !body.fixed && (old.radius > 0) == (body.radius > 0);
+    if (!stays_a_free_disc_or_point) wake_around(index);
+    state_.bodies.parts[index] = body;
+    state_.motions[index] = motion_of(body);
+    waker.wake(index);
+    if (stays_a_free_disc_or_point) {
         layout_.note_traits_changed(state_, index);
+    } else {
+        wake_around(index);
+        layout_.note_bodies_changed();
     }
     // Forces remembered for another mass or place would throw the prediction off.
     if (old.mass != body.mass || old.fixed != body.fixed || old_position != body.position) state_.remembered[index] = 0;
@@ -90,15 +118,18 @@ void Editor::set(std::uint32_t index, const String& string) {
     const String old = std::exchange(state_.strings.parts[index], string);
     wake_ends(old);
     wake_ends(string);
-    if (old.a != string.a || old.b != string.b) state_.string_memories[index].tension = 0;
+    if (old.a != string.a || old.b != string.b) {
+        for (const BodyId end : {old.a, old.b}) std::erase(strings_of_[index_of(end)], state_.strings.ids[index]);
+        tie(state_.strings.ids[index], string);
+        state_.string_memories[index].tension = 0;
+    }
     if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string)
         layout_.note_strings_changed();
 }
 
 void Editor::set(std::uint32_t index, const Wall& wall) {
-    state_.walls.parts[index] = wall;
-    layout_.note_walls_changed();
-    wake_all();
+    note_wall(std::exchange(state_.walls.parts[index], wall));
+    note_wall(wall);
 }
 
 void Editor::set(std::uint32_t index, const Zone& zone) {
@@ -111,65 +142,97 @@ void Editor::set(std::uint32_t index, const Zone& zone) {
 void Editor::set_gravity(Vec2 gravity) {
     state_.settings.gravity = gravity;
     layout_.note_bodies_changed();
-    wake_all();
+    waker.wake_all();
 }
 
 void Editor::set_velocity(std::uint32_t body, Vec2 velocity) {
     state_.motions[body].velocity = velocity;
-    wake(body);
+    waker.wake(body);
 }
 
-void Editor::remove_bodies(std::span<const std::uint32_t> sorted_indices) {
-    for (const std::uint32_t body : sorted_indices) {
-        if (state_.bodies.parts[body].fixed) wake_all();
-        wake(body);
-    }
-    const auto is_removed = [&](BodyId id) {
-        return std::ranges::binary_search(sorted_indices, state_.bodies.find(id).value_or(0));
-    };
-    std::vector<std::uint32_t> strings;
-    for (std::uint32_t i = 0; i < state_.strings.size(); ++i) {
-        if (is_removed(state_.strings.parts[i].a) || is_removed(state_.strings.parts[i].b)) strings.push_back(i);
-    }
-    erase_at(strings, state_.strings.ids, state_.strings.parts, state_.string_memories);
-    erase_at(sorted_indices, state_.bodies.ids, state_.bodies.parts, state_.motions, state_.remembered, state_.memories,
-             state_.loads, state_.naps);
-    renumber_loads(0, sorted_indices);
+void Editor::remove(std::uint32_t index, BodyId /*id*/) {
+    if (state_.bodies.parts[index].fixed) wake_around(index);
+    waker.wake(index);
+    for (const StringId id : strings_of(index)) take_out_string(state_.strings.find(id).value());
+    leave_gap(state_.bodies, index);
     layout_.note_bodies_changed();
 }
 
-void Editor::remove_string(std::uint32_t index) {
+void Editor::remove(std::uint32_t index, StringId /*id*/) {
     wake_ends(state_.strings.parts[index]);
-    erase_at({&index, 1}, state_.strings.ids, state_.strings.parts, state_.string_memories);
+    take_out_string(index);
+}
+
+void Editor::remove(std::uint32_t index, WallId /*id*/) {
+    leave_gap(state_.walls, index);
+    note_wall(state_.walls.parts[index]);
+}
+
+void Editor::remove(std::uint32_t index, ZoneId /*id*/) { leave_gap(state_.zones, index); }
+
+std::span<const StringId> Editor::strings_of(std::uint32_t body) {
+    forget_removed_strings(body);
+    return strings_of_[body];
+}
+
+void Editor::flush() {
+    std::ranges::sort(untied_bodies_);
+    untied_bodies_.erase(std::ranges::unique(untied_bodies_).begin(), untied_bodies_.end());
+    for (const std::uint32_t body : std::exchange(untied_bodies_, {})) forget_removed_strings(body);
+    renumber_loads(0, close_gaps(state_.bodies, state_.motions, state_.remembered, state_.memories, state_.loads,
+                                 state_.naps, strings_of_));
+    close_gaps(state_.strings, state_.string_memories);
+    renumber_loads(wall_bit, close_gaps(state_.walls));
+    close_gaps(state_.zones);
+    waker.flush();
+}
+
+void Editor::flush_if_behind() {
+    std::size_t backlog = waker.backlog();
+    std::size_t parts = 0;
+    for_each_kind([&]<class Id>(Id) {
+        const Table<Id>& table = state_.table<Id>();
+        backlog += table.gaps.size();
+        parts += table.size() - table.gaps.size();
+    });
+    if (backlog > parts + free_backlog) flush();
+}
+
+std::uint32_t Editor::index_of(BodyId body) const { return state_.bodies.find(body).value(); }
+
+void Editor::tie(StringId id, const String& string) {
+    for (const BodyId end : {string.a, string.b}) strings_of_[index_of(end)].push_back(id);
+}
+
+void Editor::take_out_string(std::uint32_t index) {
+    const String& string = state_.strings.parts[index];
+    for (const BodyId end : {string.a, string.b}) untied_bodies_.push_back(index_of(end));
+    leave_gap(state_.strings, index);
     layout_.note_strings_changed();
 }
 
-void Editor::remove_wall(std::uint32_t index) {
-    erase_at({&index, 1}, state_.walls.ids, state_.walls.parts);
-    renumber_loads(wall_bit, {&index, 1});
-    layout_.note_walls_changed();
-    wake_all();
-}
-
-void Editor::remove_zone(std::uint32_t index) { erase_at({&index, 1}, state_.zones.ids, state_.zones.parts); }
-
-void Editor::wake(std::uint32_t body) {
-    state_.memories[body].still_time = 0;
-    const std::uint64_t nap = state_.naps[body];
-    if (nap != 0) layout_.wake(state_, {&nap, 1});
+void Editor::forget_removed_strings(std::uint32_t body) {
+    std::erase_if(strings_of_[body], [this](StringId id) { return !state_.strings.find(id); });
 }
 
 void Editor::wake_ends(const String& string) {
-    for (const BodyId end : {string.a, string.b}) wake(state_.bodies.find(end).value_or(0));
+    for (const BodyId end : {string.a, string.b}) waker.wake(index_of(end));
 }
 
-void Editor::wake_all() {
-    if (std::exchange(all_awake_, true)) return;
-    layout_.wake_all(state_);
-    for (BodyMemory& memory : state_.memories) memory.still_time = 0;
+/// Wakes what touches the body where it is now, and what is tied to it.
+void Editor::wake_around(std::uint32_t body) {
+    const Vec2 center = state_.motions[body].position;
+    waker.wake_near(center, center, state_.bodies.parts[body].radius);
+    for (const StringId id : strings_of(body)) wake_ends(state_.strings.parts[state_.strings.find(id).value()]);
+}
+
+void Editor::note_wall(const Wall& wall) {
+    layout_.note_walls_changed();
+    waker.wake_near(wall.a, wall.b, 0);
 }
 
 void Editor::renumber_loads(std::uint32_t kind_bit, std::span<const std::uint32_t> removed) {
+    if (removed.empty()) return;
     for (std::size_t body = 0; body < state_.loads.size(); ++body) {
         Loads& loads = state_.loads[body];
         std::uint16_t& count = state_.memories[body].load_count;
@@ -189,6 +252,7 @@ bool Editor::is_in_zone(std::uint32_t body, const Zone& zone) const {
 }
 
 void Editor::note_crossing(std::uint32_t body, std::uint32_t zone, bool was_inside) {
+    if (state_.bodies.is_gap[body] != 0 || state_.zones.is_gap[zone] != 0) return;
     if (is_in_zone(body, state_.zones.parts[zone]) == was_inside) return;
     const double time = static_cast<double>(state_.tick) / state_.settings.tick_rate;
     const BodyId id = state_.bodies.ids[body];

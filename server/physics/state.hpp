@@ -4,28 +4,33 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "server/physics/parts.hpp"
+#include "server/physics/kinds.hpp"
 
 namespace tautline::physics {
 
 /// The parts of one kind, in the order of their ids. A part's place here is its *index*.
-template <class Id, class Part>
+///
+/// Removing a part leaves a gap, so that no other has to move. The Editor closes the gaps before the step sees them.
+template <class Id>
 struct Table {
     std::vector<Id> ids;
-    std::vector<Part> parts;
+    std::vector<PartOf<Id>> parts;
+    std::vector<std::uint8_t> is_gap;
+    std::vector<std::uint32_t> gaps;  ///< Their indices.
     std::uint64_t last_id = 0;
 
+    /// Counts the gaps too.
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(ids.size()); }
 
     [[nodiscard]] std::optional<std::uint32_t> find(Id id) const {
-        if (number(id) - 1 < ids.size() && ids[number(id) - 1] == id)
-            return number(id) - 1;  // Nothing before it is gone.
-        const auto found = std::ranges::lower_bound(ids, id);
-        if (found == ids.end() || *found != id) return std::nullopt;
-        return found - ids.begin();
+        std::uint64_t index = number(id) - 1;  // If nothing before it is gone.
+        if (index >= size() || ids[index] != id) index = std::ranges::lower_bound(ids, id) - ids.begin();
+        if (index == size() || ids[index] != id || is_gap[index] != 0) return std::nullopt;
+        return index;
     }
 };
 
@@ -71,10 +76,10 @@ constexpr std::uint8_t remembered_among_flyers = 2;
 struct State {
     Settings settings;
     std::uint64_t tick = 0;
-    Table<BodyId, Body> bodies;  ///< Their positions and velocities are stale; `motions` has them.
-    Table<StringId, String> strings;
-    Table<WallId, Wall> walls;
-    Table<ZoneId, Zone> zones;
+    Table<BodyId> bodies;  ///< Their positions and velocities are stale; `motions` has them.
+    Table<StringId> strings;
+    Table<WallId> walls;
+    Table<ZoneId> zones;
 
     // By body.
     std::vector<Motion> motions;
@@ -87,6 +92,11 @@ struct State {
     std::vector<StringMemory> string_memories;
     std::uint64_t last_nap = 0;
     bool moved_since_rest = false;
+
+    template <class Id>
+    [[nodiscard]] Table<Id>& table() {
+        return std::get<Table<Id>&>(std::tie(bodies, strings, walls, zones));
+    }
 };
 
 }  // namespace tautline::physics

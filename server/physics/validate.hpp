@@ -1,17 +1,30 @@
 #pragma once
 
-#include "server/physics/parts.hpp"
+#include <cstddef>
+#include <string>
+
+#include "server/physics/kinds.hpp"
+#include "server/physics/world_error.hpp"
 
 namespace tautline::physics {
 
-// Each throws WorldError, naming the member at fault, unless every value lies within `ranges.hpp`.
+// Each throws WorldError, naming the member at fault, unless every value lies within its key's range.
 void validate(const Settings& settings);
 void validate(const Body& body);
 void validate(const String& string);
 void validate(const Wall& wall);
 void validate(const Zone& zone);
 
-/// The same for an impulse on a free body that has this motion and mass.
-void validate_impulse(Vec2 impulse, Vec2 velocity, double mass);
+/// The body's velocity after the impulse (N s). Throws WorldError if the body is fixed or would be too fast.
+[[nodiscard]] Vec2 velocity_after(Vec2 impulse, const Body& body);
+
+/// Throws WorldError if a world cannot hold `count` parts of that kind.
+template <class Id>
+void validate_count(std::size_t count) {
+    constexpr auto list = Kind<Id>::list;
+    if (count <= list.most()) return;
+    throw WorldError(WorldError::Reason::too_many, "",
+                     "a world holds at most " + std::to_string(list.most()) + ' ' + std::string(list.name));
+}
 
 }  // namespace tautline::physics

@@ -1,20 +1,21 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "server/physics/checkpoint.hpp"
 #include "server/physics/events.hpp"
-#include "server/physics/parts.hpp"
+#include "server/physics/kinds.hpp"
 #include "server/physics/world_error.hpp"
 
 namespace tautline::physics {
 
 /// Circles, strings and walls, stepped a tick at a time. The same calls give the same bits on any machine.
 ///
-/// A call with an unknown id or a value outside `ranges.hpp` throws WorldError and changes nothing.
+/// A call with an unknown id or a value out of range throws WorldError and changes nothing. An edit costs what it
+/// touches, and leaves the rest of its work to the next step or the next call that reads the whole world.
 /// Use a world from one thread at a time.
 class World {
 public:
@@ -29,66 +30,84 @@ public:
     void step();
     [[nodiscard]] std::uint64_t tick() const;
     [[nodiscard]] double time() const;  ///< s
-    [[nodiscard]] Checkpoint save() const;
+    [[nodiscard]] const Settings& settings() const;
 
     /// How many threads `step` may use. The result does not depend on it.
     void set_threads(int count);
 
-    [[nodiscard]] const Settings& settings() const;
-    void set_gravity(Vec2 gravity);
+    // Edits. Each wakes the bodies that touch or are tied to what it changes.
 
-    BodyId add(const Body& body);
-    StringId add(const String& string);
-    WallId add(const Wall& wall);
-    ZoneId add(const Zone& zone);
+    BodyId add(const Body& body) { return add(next_id<BodyId>(), body); }
+    StringId add(const String& string) { return add(next_id<StringId>(), string); }
+    WallId add(const Wall& wall) { return add(next_id<WallId>(), wall); }
+    ZoneId add(const Zone& zone) { return add(next_id<ZoneId>(), zone); }
 
-    void set(BodyId id, const Body& body);
-    void set(StringId id, const String& string);
-    void set(WallId id, const Wall& wall);
-    void set(ZoneId id, const Zone& zone);
+    /// With an id from `next_id` on.
+    template <class Id>
+    Id add(Id id, const PartOf<Id>& part);
 
-    void remove(BodyId id);  ///< Removes its strings too.
-    void remove(StringId id);
-    void remove(WallId id);
-    void remove(ZoneId id);
+    template <class Id>
+    void set(Id id, const PartOf<Id>& part);
+
+    /// A body takes its strings with it.
+    template <class Id>
+    void remove(Id id);
 
     void apply_impulse(BodyId id, Vec2 impulse);  ///< N s. Refuses a fixed body.
     void set_force(BodyId id, Vec2 force);
     void set_length(StringId id, double length);
+    void set_gravity(Vec2 gravity);
 
-    /// Rises whenever a part is added, set or removed (by `step` too) or a setting changes; motion leaves it alone.
-    [[nodiscard]] std::uint64_t structure_version() const;
+    /// While this is on, an edit of a wall or a fixed body wakes every body. Old journals replay exactly only so.
+    void set_coarse_waking(bool on);
 
-    // In rising order, which is the order of creation. Valid until the next change or step.
-    [[nodiscard]] std::span<const BodyId> body_ids() const;
-    [[nodiscard]] std::span<const StringId> string_ids() const;
-    [[nodiscard]] std::span<const WallId> wall_ids() const;
-    [[nodiscard]] std::span<const ZoneId> zone_ids() const;
+    // Reading one part.
 
-    [[nodiscard]] bool contains(BodyId id) const;
-    [[nodiscard]] bool contains(StringId id) const;
-    [[nodiscard]] bool contains(WallId id) const;
-    [[nodiscard]] bool contains(ZoneId id) const;
+    template <class Id>
+    [[nodiscard]] bool contains(Id id) const;
 
-    [[nodiscard]] Body body(BodyId id) const;
-    [[nodiscard]] String string(StringId id) const;
-    [[nodiscard]] Wall wall(WallId id) const;
-    [[nodiscard]] Zone zone(ZoneId id) const;
+    template <class Id>
+    [[nodiscard]] PartOf<Id> get(Id id) const;
+    [[nodiscard]] Body body(BodyId id) const { return get(id); }
+    [[nodiscard]] String string(StringId id) const { return get(id); }
+    [[nodiscard]] Wall wall(WallId id) const { return get(id); }
+    [[nodiscard]] Zone zone(ZoneId id) const { return get(id); }
 
-    /// Fills `out` with every body's motion, in the order of `body_ids`.
-    void read_motions(std::vector<Motion>& out) const;
-
+    [[nodiscard]] std::span<const StringId> strings_of(BodyId id) const;  ///< Valid until the next change or step.
     [[nodiscard]] double tension(StringId id) const;  ///< N at the end of the latest tick; snaps are not counted.
-    [[nodiscard]] double kinetic_energy() const;      ///< J
-    [[nodiscard]] double potential_energy() const;    ///< J, of gravity and constant forces; zero at the origin.
-    [[nodiscard]] Vec2 momentum() const;              ///< N s
+
+    template <class Id>
+    [[nodiscard]] std::size_t count() const;
+
+    /// One above the highest ever given.
+    template <class Id>
+    [[nodiscard]] Id next_id() const;
+
+    // Reading the whole world. Spans are valid until the next change or step.
+
+    /// In rising order, which is the order of creation.
+    template <class Id>
+    [[nodiscard]] std::span<const Id> ids() const;
+    [[nodiscard]] std::span<const BodyId> body_ids() const { return ids<BodyId>(); }
+    [[nodiscard]] std::span<const StringId> string_ids() const { return ids<StringId>(); }
+    [[nodiscard]] std::span<const WallId> wall_ids() const { return ids<WallId>(); }
+    [[nodiscard]] std::span<const ZoneId> zone_ids() const { return ids<ZoneId>(); }
+
+    [[nodiscard]] std::span<const Motion> motions() const;  ///< In the order of `body_ids`.
+    [[nodiscard]] double kinetic_energy() const;            ///< J
+    [[nodiscard]] double potential_energy() const;          ///< J, of gravity and constant forces; zero at the origin.
+    [[nodiscard]] Vec2 momentum() const;                    ///< N s
     [[nodiscard]] bool at_rest() const;
+    [[nodiscard]] Checkpoint save() const;
 
     /// Events cost time, so only BodyLost is reported until this is switched on. The motion is the same either way.
     void report_events(bool wanted);
 
     /// What happened in the latest tick, in time order. Valid until the next step.
     [[nodiscard]] std::span<const Event> events() const;
+
+    /// Those that the bodies lost in the latest tick took with them.
+    [[nodiscard]] std::span<const StringId> lost_strings() const;
 
 private:
     struct Inside;

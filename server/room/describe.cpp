@@ -1,79 +1,65 @@
 #include "server/room/describe.hpp"
 
+#include <algorithm>
+#include <cassert>
+#include <span>
+
 namespace tautline::room {
 namespace {
 
-BodyInfo info_of(const physics::World& world, BodyId id) {
-    const physics::Body body = world.body(id);
-    return {.id = id,
-            .radius = body.radius,
-            .mass = body.mass,
-            .fixed = body.fixed,
-            .restitution = body.restitution,
-            .friction = body.friction,
-            .drag = body.drag,
-            .deceleration = body.deceleration,
-            .force = body.force};
-}
-
-StringInfo info_of(const physics::World& world, StringId id) {
-    const physics::String string = world.string(id);
-    return {.id = id,
-            .a = string.a,
-            .b = string.b,
-            .length = string.length,
-            .restitution = string.restitution,
-            .offset_a = string.offset_a,
-            .offset_b = string.offset_b};
-}
-
-WallInfo info_of(const physics::World& world, WallId id) {
-    const physics::Wall wall = world.wall(id);
-    return {.id = id, .a = wall.a, .b = wall.b, .restitution = wall.restitution, .friction = wall.friction};
-}
-
 Rect rect_of(const physics::Box& box) { return {box.min, box.max}; }
 
-ZoneInfo info_of(const physics::World& world, ZoneId id) {
-    const physics::Zone zone = world.zone(id);
-    if (const auto* circle = std::get_if<physics::Circle>(&zone)) {
-        return {.id = id, .shape = Disc{circle->center, circle->radius}};
-    }
-    return {.id = id, .shape = rect_of(std::get<physics::Box>(zone))};
+void copy_traits(const auto& part, auto& info) {
+    physics::for_each_key([](const auto& /*key*/, const auto& from, auto& to) { to = from; }, part, info);
 }
 
-template <class Id>
-auto infos_of(const physics::World& world, std::span<const Id> ids, const std::map<Id, scene::Label>& labels) {
-    std::vector<decltype(info_of(world, Id{}))> infos;
-    infos.reserve(ids.size());
-    auto label = labels.begin();  // Both are in the order of their ids.
-    for (const Id id : ids) {
-        auto& info = infos.emplace_back(info_of(world, id));
-        while (label != labels.end() && label->first < id) ++label;
-        if (label == labels.end() || label->first != id) continue;
-        info.name = label->second.name;
-        info.color = label->second.color;
+void copy_traits(const physics::Zone& zone, ZoneInfo& info) {
+    if (const auto* circle = std::get_if<physics::Circle>(&zone))
+        return copy_traits(*circle, info.shape.emplace<Disc>());
+    info.shape = rect_of(std::get<physics::Box>(zone));
+}
+
+template <class Info>
+void describe_part(const LiveScene& live, Info& info) {
+    const scene::Label& label = live.scene().label(info.id);
+    info.name = label.name;
+    info.color = label.color;
+    copy_traits(live.world().get(info.id), info);
+    if constexpr (std::is_same_v<Info, BodyInfo>) info.placements = live.placements(info.id);
+}
+
+template <class Info, class Id = decltype(Info::id)>
+void describe_parts(const LiveScene& live, const RewrittenParts& rewritten, std::vector<Info>& infos) {
+    // Ids only rise, so the new parts are the last, and a shortfall before them means that some have gone.
+    const std::span<const Id> ids = live.world().ids<Id>();
+    const std::span<const Id> added{std::ranges::upper_bound(ids, infos.empty() ? Id{} : infos.back().id), ids.end()};
+    if (ids.size() - added.size() < infos.size()) {
+        auto next = ids.begin();
+        std::erase_if(infos, [&](const Info& info) {
+            const bool stays = next != ids.end() && *next == info.id;
+            next += stays ? 1 : 0;
+            return !stays;
+        });
     }
-    return infos;
+    for (const Id id : std::get<std::vector<Id>>(rewritten)) {
+        const auto info = std::ranges::lower_bound(infos, id, {}, &Info::id);
+        if (info != infos.end() && info->id == id) describe_part(live, *info);
+    }
+    for (const Id id : added) describe_part(live, infos.emplace_back(Info{.id = id}));
+    assert(std::ranges::equal(infos, ids, {}, &Info::id) && "a structure lists the world's parts in their order");
 }
 
 }  // namespace
 
-Structure describe(const scene::LiveScene& live, std::uint64_t version) {
-    const scene::Scene& scene = live.scene();
-    const physics::World& world = scene.world;
-    const physics::Settings& settings = world.settings();
-    Structure structure{.version = version,
-                        .title = scene.title,
-                        .gravity = settings.gravity,
-                        .tick_rate = settings.tick_rate,
-                        .bounds = settings.bounds ? std::optional(rect_of(*settings.bounds)) : std::nullopt,
-                        .bodies = infos_of(world, world.body_ids(), scene.bodies),
-                        .strings = infos_of(world, world.string_ids(), scene.strings),
-                        .walls = infos_of(world, world.wall_ids(), scene.walls),
-                        .zones = infos_of(world, world.zone_ids(), scene.zones)};
-    for (BodyInfo& body : structure.bodies) body.placements = live.placements(body.id);
-    return structure;
+void describe(const LiveScene& live, const RewrittenParts& rewritten, Structure& structure) {
+    const physics::Settings& settings = live.world().settings();
+    structure.title = live.scene().title;
+    copy_traits(settings, structure);
+    structure.bounds = settings.bounds ? std::optional(rect_of(*settings.bounds)) : std::nullopt;
+    describe_parts(live, rewritten, structure.bodies);
+    describe_parts(live, rewritten, structure.strings);
+    describe_parts(live, rewritten, structure.walls);
+    describe_parts(live, rewritten, structure.zones);
 }
 
 }  // namespace tautline::room

@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
+#include <vector>
 
 #include <tautline/structure.hpp>
 
-#include "server/scene/live_scene.hpp"
+#include "server/room/edit/live_scene.hpp"
 
 namespace tautline::room {
 
-/// The scene as clients see it, apart from its motion.
-[[nodiscard]] Structure describe(const scene::LiveScene& live, std::uint64_t version);
+/// The ids of parts that have been set, in any order.
+using RewrittenParts = std::tuple<std::vector<BodyId>, std::vector<StringId>, std::vector<WallId>, std::vector<ZoneId>>;
+
+/// Brings `structure` up to the scene as clients should see it, apart from its motion. It was last made from this
+/// scene, or is empty. Only the parts that are new or rewritten since are read from the scene.
+void describe(const LiveScene& live, const RewrittenParts& rewritten, Structure& structure);
 
 }  // namespace tautline::room

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "common/protocol/subscription.hpp"
 #include "common/protocol/wire.hpp"
 #include "server/scene/event_facts.hpp"
 
@@ -25,11 +26,6 @@ void write(const scene::NamedPart& part, v1::NamedPart* out) {
 
 }  // namespace
 
-bool wants_world_events(const v1::Subscription& subscription) {
-    return subscription.impacts() || subscription.strings() || subscription.zones() || subscription.removals() ||
-           subscription.rest();
-}
-
 bool wants(const v1::Subscription& subscription, const v1::Event& event) {
     switch (event.kind()) {
         case v1::Event::IMPACT:
@@ -47,7 +43,7 @@ bool wants(const v1::Subscription& subscription, const v1::Event& event) {
         case v1::Event::MESSAGE:
             return subscription.messages();
         default:
-            return wants_world_events(subscription) || subscription.messages();
+            return wants_events(subscription);
     }
 }
 
@@ -83,6 +79,14 @@ void collect_events(const scene::Scene& scene, std::uint64_t epoch, const v1::Su
         if (facts.normal) to_wire(*facts.normal, event.mutable_normal());
         events.push_back(std::move(event));
     }
+}
+
+std::shared_ptr<const std::string> attachment_of(const std::vector<v1::Event>& events, const v1::Subscription& wanted) {
+    v1::Events chosen;
+    for (const v1::Event& event : events) {
+        if (wants(wanted, event)) *chosen.add_events() = event;
+    }
+    return chosen.events().empty() ? nullptr : std::make_shared<const std::string>(chosen.SerializeAsString());
 }
 
 v1::Readings take_readings(const physics::World& world, std::uint64_t epoch, bool with_tensions) {

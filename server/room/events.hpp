@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include <tautline/v1/room.pb.h>
@@ -17,7 +19,6 @@ constexpr std::size_t max_kept_events = 16'384;
 /// Readings have those of the first strings only, so as to fit a message.
 constexpr std::size_t max_tensions = 50'000;
 
-[[nodiscard]] bool wants_world_events(const v1::Subscription& subscription);
 [[nodiscard]] bool wants(const v1::Subscription& subscription, const v1::Event& event);
 
 /// Makes `all` cover `one` too.
@@ -26,6 +27,10 @@ void widen(v1::Subscription& all, const v1::Subscription& one);
 /// Appends what `interest` wants of the events of the tick that the scene has just made.
 void collect_events(const scene::Scene& scene, std::uint64_t epoch, const v1::Subscription& interest,
                     std::vector<v1::Event>& events);
+
+/// The events that a step's sender wants, as the attachment to its answer. Null if there are none.
+[[nodiscard]] std::shared_ptr<const std::string> attachment_of(const std::vector<v1::Event>& events,
+                                                               const v1::Subscription& wanted);
 
 [[nodiscard]] v1::Readings take_readings(const physics::World& world, std::uint64_t epoch, bool with_tensions);
 

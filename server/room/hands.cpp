@@ -41,12 +41,10 @@ void Hands::grab(PersonId person, const Hand& hand) {
 void Hands::let_go(PersonId person) { version_ += hands_.erase(person); }
 
 void Hands::check(const physics::World& world) {
-    version_ += std::erase_if(hands_, [&world](const auto& entry) {
-        return !world.contains(entry.second.body) || world.body(entry.second.body).fixed;
-    });
+    version_ += std::erase_if(hands_, [&world](const auto& entry) { return !can_hold(entry.second.body, world); });
 }
 
-std::vector<scene::Pull> Hands::pulls(const physics::World& world) const {
+std::vector<Pull> Hands::pulls(const physics::World& world) const {
     struct Sum {
         Vec2 force;
         double hands = 0;
@@ -57,7 +55,7 @@ std::vector<scene::Pull> Hands::pulls(const physics::World& world) const {
         sum.force += force_of(hand, world.body(hand.body), world.settings());
         ++sum.hands;
     }
-    std::vector<scene::Pull> pulls;
+    std::vector<Pull> pulls;
     for (const auto& [id, sum] : sums) {
         const physics::Body body = world.body(id);
         const Vec2 force = sum.force / sum.hands;

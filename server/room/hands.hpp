@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "server/scene/live_scene.hpp"
+#include "server/room/edit/live_scene.hpp"
 
 namespace tautline::room {
 
@@ -25,6 +25,10 @@ struct Hand {
 /// stop any other.
 class Hands {
 public:
+    [[nodiscard]] static bool can_hold(BodyId body, const physics::World& world) {
+        return world.contains(body) && !world.body(body).fixed;
+    }
+
     void grab(PersonId person, const Hand& hand);
     void let_go(PersonId person);
 
@@ -32,7 +36,7 @@ public:
     void check(const physics::World& world);
 
     /// The forces for the next tick. Hands on one body share it equally.
-    [[nodiscard]] std::vector<scene::Pull> pulls(const physics::World& world) const;
+    [[nodiscard]] std::vector<Pull> pulls(const physics::World& world) const;
 
     [[nodiscard]] const std::map<PersonId, Hand>& all() const { return hands_; }
     [[nodiscard]] std::uint64_t version() const { return version_; }  ///< Rises when who holds what changes.

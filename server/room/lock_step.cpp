@@ -24,8 +24,7 @@ std::vector<Answer> LockStep::take(const Request& request, Room& room, Time now,
     try {
         if (command.has_set_barrier()) answers = set(command.set_barrier());
         if (request.is_departure()) answers = withdraw(request.actor.person);
-        const Activity activity = activity_of(command);
-        if ((activity == Activity::playing || activity == Activity::building) && find(request.actor) != nullptr) {
+        if (touches_world(command) && find(request.actor) != nullptr) {
             throw Refusal(v1::Refusal::INVALID,
                           "a barrier's member sends its pushes and edits with its step, so that their order is fixed");
         }

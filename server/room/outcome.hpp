@@ -36,12 +36,6 @@ struct Answer {
     bool changed_room = false;
 };
 
-/// Whether the answer holds a state or an attachment.
-inline bool has_bulky_answer(const v1::Command& command) {
-    return command.has_get_state() || command.has_step() || command.has_export_scene() || command.has_list_rooms() ||
-           command.has_get_status();
-}
-
 /// Thrown where a command turns out to be impossible, before it has changed anything.
 class Refusal : public std::runtime_error {
 public:

@@ -7,36 +7,14 @@
 namespace tautline::room {
 
 Activity activity_of(const v1::Command& command) {
-    switch (command.action_case()) {
-        case v1::Command::kGetState:
-        case v1::Command::kExportScene:
-        case v1::Command::kListRooms:
-        case v1::Command::kSubscribe:
-        case v1::Command::kSetProfile:
-        case v1::Command::kLetGo:
-        case v1::Command::ACTION_NOT_SET:
-            return Activity::watching;
-        case v1::Command::kSay:
-            return Activity::talking;
-        case v1::Command::kPush:
-        case v1::Command::kGrab:
-            return Activity::playing;
-        case v1::Command::kAdd:
-        case v1::Command::kRemove:
-        case v1::Command::kPlace:
-        case v1::Command::kSet:
-        case v1::Command::kCut:
-        case v1::Command::kSetForce:
-        case v1::Command::kSetGravity:
-            return Activity::building;
-        case v1::Command::kBatch:
-            return std::ranges::all_of(command.batch().edits(), &v1::Command::has_push) ? Activity::playing
-                                                                                        : Activity::building;
-        case v1::Command::kStep:
-            return Activity::stepping;
-        default:
-            return Activity::hosting;
-    }
+    const bool only_pushes =
+        command.has_batch() && std::ranges::all_of(command.batch().edits(), &v1::Command::has_push);
+    return only_pushes ? Activity::playing : verb_of(command).activity;
+}
+
+bool touches_world(const v1::Command& command) {
+    const Activity activity = verb_of(command).activity;
+    return activity == Activity::playing || activity == Activity::building;
 }
 
 bool changes_room(const v1::Command& command) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include <tautline/v1/command.pb.h>
 #include <tautline/ids.hpp>
 
+#include "common/generated/verbs.hpp"
 #include "common/protocol/framing.hpp"
 
 namespace tautline::room {
@@ -35,10 +35,11 @@ struct Request {
     }
 };
 
-/// What kind of thing a command does, which decides who may send it.
-enum class Activity : std::uint8_t { watching, talking, playing, building, stepping, hosting };
-
+/// Its verb's, except that a batch of pushes alone is only playing.
 [[nodiscard]] Activity activity_of(const v1::Command& command);
+
+/// Whether it is a push, a grab, an edit or a batch.
+[[nodiscard]] bool touches_world(const v1::Command& command);
 
 /// Whether it may change what a data folder holds of its room.
 [[nodiscard]] bool changes_room(const v1::Command& command);

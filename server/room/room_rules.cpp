@@ -24,11 +24,10 @@ RoomRules::RoomRules(const v1::RoomSettings& settings) {
 
 Permit RoomRules::permit(const v1::Command& command, const Actor& actor) const {
     if (actor.role == v1::ROLE_HOST) return {.person = actor.person};
-    const Activity activity = activity_of(command);
-    if (rules_.frozen() && (activity == Activity::playing || activity == Activity::building)) {
+    if (rules_.frozen() && touches_world(command)) {
         throw Refusal(v1::Refusal::FORBIDDEN, "the host has frozen the players");
     }
-    if (!rules_.players_build() && activity == Activity::building) {
+    if (!rules_.players_build() && activity_of(command) == Activity::building) {
         throw Refusal(v1::Refusal::FORBIDDEN, "the host does not let players build in this room");
     }
     return {actor.person, rules_.max_impulse(), rules_.max_impulse() / capped_grab_time, rules_.max_bodies(), &owners_};

@@ -6,7 +6,7 @@
 #include <tautline/v1/journal.pb.h>
 
 #include "server/physics/world.hpp"
-#include "server/room/permit.hpp"
+#include "server/room/edit/permit.hpp"
 #include "server/room/roles.hpp"
 
 namespace tautline::room {

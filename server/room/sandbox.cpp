@@ -7,41 +7,52 @@
 
 #include "common/protocol/wire.hpp"
 #include "server/physics/ranges.hpp"
-#include "server/room/actions.hpp"
-#include "server/room/lookup.hpp"
+#include "server/room/edit/commands.hpp"
+#include "server/room/edit/lookup.hpp"
+#include "server/room/journal/saved_world.hpp"
 #include "server/room/outcome.hpp"
-#include "server/room/saved_world.hpp"
 
 namespace tautline::room {
+namespace {
+
+void write_hand(PersonId person, const Hand& hand, v1::Hand& out) {
+    out.set_person(number(person));
+    out.set_body(number(hand.body));
+    to_wire(hand.target, out.mutable_target());
+    out.set_max_force(hand.max_force);
+}
+
+}  // namespace
 
 Sandbox::Sandbox(const v1::SavedWorld& saved) : scene_(restore_scene(saved)) {
     for (const v1::Hand& hand : saved.hands()) {
-        hands_.grab(PersonId{hand.person()}, {BodyId{hand.body()}, from_wire(hand.target()), hand.max_force()});
+        if (Hands::can_hold(BodyId{hand.body()}, world())) grab(hand);
     }
-    hands_.check(world());
 }
 
 v1::SavedWorld Sandbox::save() const {
     v1::SavedWorld saved = save_scene(scene_.scene());
-    for (const auto& [person, hand] : hands_.all()) {
-        v1::Hand& out = *saved.add_hands();
-        out.set_person(number(person));
-        out.set_body(number(hand.body));
-        to_wire(hand.target, out.mutable_target());
-        out.set_max_force(hand.max_force);
-    }
+    for (const auto& [person, hand] : hands_.all()) write_hand(person, hand, *saved.add_hands());
     return saved;
 }
 
-void Sandbox::apply(const v1::Command& command, const Permit& permit, v1::Reply& reply) {
-    if (command.has_grab()) return grab(command.grab(), permit);
-    if (command.has_let_go()) return hands_.let_go(permit.person);
-    edit(command, scene_, permit, reply);
-    if (!command.has_push()) hands_.check(world());
+v1::Edit Sandbox::plan(const v1::Command& command, const Permit& permit, Transaction& transaction,
+                       v1::Reply& reply) const {
+    v1::Edit edit;
+    if (command.has_grab()) {
+        write_hand(permit.person, plan_grab(command.grab(), permit, transaction), *edit.add_changes()->mutable_grab());
+    } else if (command.has_let_go()) {
+        edit.add_changes()->set_let_go(number(permit.person));
+    } else {
+        plan_edit(command, transaction, permit, reply);
+        edit = transaction.take_changes();
+    }
+    edit.set_person(number(permit.person));
+    return edit;
 }
 
-void Sandbox::grab(const v1::Grab& command, const Permit& permit) {
-    const BodyId body = find_free_body(command.body(), scene_, permit);
+Hand Sandbox::plan_grab(const v1::Grab& command, const Permit& permit, const Transaction& transaction) const {
+    const BodyId body = find_free_body(command.body(), transaction, permit);
     const Vec2 target = from_wire(command.target());
     if (!is_finite(target)) throw Refusal(v1::Refusal::NOT_FINITE, "a target must be finite, not NaN or infinite");
     if (std::max(std::abs(target.x), std::abs(target.y)) > physics::ranges::max_coordinate) {
@@ -51,21 +62,42 @@ void Sandbox::grab(const v1::Grab& command, const Permit& permit) {
     if (hands_.all().size() >= max_hands && !hands_.all().contains(permit.person)) {
         throw Refusal(v1::Refusal::BUSY, fmt::format("{} people are holding bodies here already", max_hands));
     }
-    hands_.grab(permit.person, {body, target, permit.max_force});
+    return {body, target, permit.max_force};
 }
 
-bool Sandbox::redo(const v1::Deed& deed) {
-    v1::Reply unsent;
-    try {
-        apply(deed.command(), {.person = PersonId{deed.person()}, .max_force = deed.max_force()}, unsent);
-        return true;
-    } catch (const Refusal&) {
-        return false;
+std::vector<std::string> Sandbox::apply(const v1::Edit& edit) {
+    std::vector<std::string> failures;
+    for (const v1::Change& change : edit.changes()) {
+        try {
+            apply(change);
+        } catch (const physics::WorldError& error) {
+            failures.push_back(error.field().empty() ? error.what() : error.field() + ": " + error.what());
+        }
     }
+    const auto may_end_a_grab = [](const v1::Change& change) {
+        return change.has_body() || change.has_remove_bodies();
+    };
+    if (std::ranges::any_of(edit.changes(), may_end_a_grab)) hands_.check(world());
+    return failures;
 }
 
-std::size_t Sandbox::step(const scene::Witness& witness) {
-    const std::size_t lost = scene_.step(hands_.pulls(world()), witness);
+void Sandbox::apply(const v1::Change& change) {
+    if (change.has_grab()) return grab(change.grab());
+    if (change.kind_case() == v1::Change::kLetGo) return hands_.let_go(PersonId{change.let_go()});
+    scene_.apply(change);
+}
+
+void Sandbox::grab(const v1::Hand& hand) {
+    const BodyId body{hand.body()};
+    if (!Hands::can_hold(body, world())) {
+        throw physics::WorldError(physics::WorldError::Reason::unknown_id, "",
+                                  fmt::format("no free body has the id {}", hand.body()));
+    }
+    hands_.grab(PersonId{hand.person()}, {body, from_wire(hand.target()), hand.max_force()});
+}
+
+std::size_t Sandbox::step(const TickObserver& observer) {
+    const std::size_t lost = scene_.step(hands_.pulls(world()), observer);
     if (lost > 0) hands_.check(world());
     return lost;
 }

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include <tautline/v1/journal.pb.h>
 
+#include "server/room/edit/permit.hpp"
+#include "server/room/edit/transaction.hpp"
 #include "server/room/hands.hpp"
-#include "server/room/permit.hpp"
-#include "server/scene/live_scene.hpp"
 
 namespace tautline::room {
 
-/// A world and the hands in it: all of a room that a checkpoint holds. The same deeds at the same ticks give the same
+/// A world and the hands in it: all of a room that a checkpoint holds. The same edits at the same ticks give the same
 /// bits.
 class Sandbox {
 public:
@@ -20,26 +22,30 @@ public:
 
     [[nodiscard]] v1::SavedWorld save() const;
 
-    /// Takes a push, a grab, a letting go or an edit. Throws Refusal, and has then changed nothing.
-    void apply(const v1::Command& command, const Permit& permit, v1::Reply& reply);
+    /// What a push, a grab, a letting go or an edit would do after those already in `transaction`. Throws Refusal.
+    [[nodiscard]] v1::Edit plan(const v1::Command& command, const Permit& permit, Transaction& transaction,
+                                v1::Reply& reply) const;
 
-    /// False if it no longer applies, which only a changed solver can bring about.
-    bool redo(const v1::Deed& deed);
+    /// Makes the changes that apply, and returns why each of the others did not. All apply if they were just planned.
+    [[nodiscard]] std::vector<std::string> apply(const v1::Edit& edit);
 
     /// Returns how many bodies were lost.
-    std::size_t step(const scene::Witness& witness = {});
+    std::size_t step(const TickObserver& observer = {});
 
     void set_threads(int count) { scene_.set_threads(count); }
     void report_events(bool wanted) { scene_.report_events(wanted); }
+    void set_coarse_waking(bool on) { scene_.set_coarse_waking(on); }
 
-    [[nodiscard]] const scene::LiveScene& live() const { return scene_; }
+    [[nodiscard]] const LiveScene& live() const { return scene_; }
     [[nodiscard]] const physics::World& world() const { return scene_.world(); }
     [[nodiscard]] const Hands& hands() const { return hands_; }
 
 private:
-    void grab(const v1::Grab& command, const Permit& permit);
+    [[nodiscard]] Hand plan_grab(const v1::Grab& command, const Permit& permit, const Transaction& transaction) const;
+    void apply(const v1::Change& change);
+    void grab(const v1::Hand& hand);
 
-    scene::LiveScene scene_;
+    LiveScene scene_;
     Hands hands_;
 };
 

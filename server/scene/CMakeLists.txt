@@ -17,7 +17,6 @@ add_library(tautline_scene STATIC
     event_facts.cpp
     export.cpp
     json.cpp
-    live_scene.cpp
     load.cpp
     names.cpp
     rope.cpp

@@ -1,11 +1,13 @@
 #include "server/scene/build.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "common/program/read_number.hpp"
 #include "server/physics/ranges.hpp"
+#include "server/physics/validate.hpp"
 #include "server/scene/limits.hpp"
 #include "server/scene/names.hpp"
 #include "server/scene/rope.hpp"
@@ -27,38 +29,55 @@ physics::World make_world(const physics::Settings& settings) {
 }
 
 /// The label of a rope's bead or link, such as "chain.bead3"; `index` counts from 0.
-Label label_within(const RopeDraft& rope, const char* piece, std::size_t index) {
+Label label_within(const Label& rope, const char* piece, std::size_t index) {
     return {rope.name.empty() ? "" : fmt::format("{}.{}{}", rope.name, piece, index + 1), rope.color};
+}
+
+std::size_t count_beads(const Draft& draft) {
+    std::size_t beads = 0;
+    for (const Labelled<RopeDraft>& rope : draft.ropes) beads += rope.part.beads;
+    return beads;
 }
 
 class Builder {
 public:
-    /// The last two are null unless the draft is a piece for that world.
-    Builder(const Draft& draft, const physics::World* host, const Directory* host_names)
-        : scene_{{.title = draft.title}, make_world(draft)}, names_(host_names), host_(host), host_names_(host_names) {
+    /// `host` is null unless the draft is a piece for that scene.
+    Builder(Draft draft, const SceneView* host)
+        : names_(host), host_(host), first_body_(host != nullptr ? host->next_body() : BodyId{1}) {
+        // `names_` looks at the labels where they lie, so the lists must never move.
+        const std::size_t beads = count_beads(draft);
+        reserve<BodyId>(draft.bodies.size() + beads);
+        reserve<StringId>(draft.strings.size() + beads + draft.ropes.size());
+        reserve<WallId>(draft.walls.size());
+        reserve<ZoneId>(draft.zones.size());
         names_.reserve(draft.bodies.size());
-        add_each("bodies", draft.bodies, &Builder::add_body);
+
+        add_each("bodies", draft.bodies, &Builder::add<BodyId>);
         add_each("ropes", draft.ropes, &Builder::add_beads);  // Before the strings, which may be tied to beads.
         add_each("strings", draft.strings, &Builder::add_string);
         add_each("ropes", draft.ropes, &Builder::add_links);
-        add_each("walls", draft.walls, &Builder::add_wall);
-        add_each("zones", draft.zones, &Builder::add_zone);
+        add_each("walls", draft.walls, &Builder::add<WallId>);
+        add_each("zones", draft.zones, &Builder::add<ZoneId>);
     }
 
-    Piece take() { return {std::move(scene_), std::move(stand_ins_)}; }
+    Piece take() { return std::move(piece_); }
 
 private:
-    /// A rope whose beads are in the world: the bodies along it from `a` to `b`, and the links to come between them.
+    /// A rope whose beads are made: the bodies along it from `a` to `b`, and the links to come between them.
     struct Chain {
         std::vector<BodyId> bodies;
         std::vector<double> link_lengths;
     };
 
-    template <class Part>
-    void add_each(const char* section, const std::vector<Part>& parts, void (Builder::*add)(const Part&, Entry)) {
+    template <class Id>
+    void reserve(std::size_t count) {
+        piece_.parts<Id>().reserve(std::min(count, physics::Kind<Id>::list.most()));
+    }
+
+    void add_each(const char* section, const auto& parts, auto add_one) {
         for (Entry entry{section, 0}; entry.index < parts.size(); ++entry.index) {
             try {
-                (this->*add)(parts[entry.index], entry);
+                (this->*add_one)(parts[entry.index], entry);
             } catch (const WorldError& error) {
                 throw ContentFault(entry.at(error.field()), error.what());
             }
@@ -66,76 +85,61 @@ private:
     }
 
     template <class Id>
-    void attach(std::map<Id, Label>& labels, Id id, const Label& label, Entry entry, BodyId body = {}) {
-        if (label.name.empty() && !label.color) return;
-        names_.claim(labels.emplace_hint(labels.end(), id, label)->second.name, entry, body);
+    void add(const Labelled<physics::PartOf<Id>>& part, Entry entry) {
+        physics::validate_count<Id>(piece_.parts<Id>().size() + 1);
+        physics::validate(part.part);
+        const BodyId body = std::is_same_v<Id, BodyId> ? next_body() : BodyId{};
+        names_.claim(piece_.parts<Id>().emplace_back(part).label.name, entry, body);
     }
 
-    /// A piece may also name a body of its world by id, as in "#7", since that one may have no name.
+    [[nodiscard]] BodyId next_body() const { return BodyId{number(first_body_) + piece_.bodies.size()}; }
+
+    [[nodiscard]] physics::Body body(BodyId id) const {
+        return id < first_body_ ? host_->find(id).value() : piece_.bodies[number(id) - number(first_body_)].part;
+    }
+
+    /// A piece may also name a body of its host by id, as in "#7", since that one may have no name.
     [[nodiscard]] BodyId find_in_host(const std::string& name) const {
-        const BodyId named = host_names_->find_body(name);
+        const BodyId named = host_->find_body(name);
         if (named != BodyId{} || !name.starts_with('#')) return named;
         const BodyId id{read_count(name.substr(1)).value_or(0)};
-        return host_->contains(id) ? id : BodyId{};
+        return host_->find(id) ? id : BodyId{};
     }
 
     /// The body that `key` of `entry` names.
-    BodyId find_body(const std::string& name, Entry entry, const char* key) {
-        const BodyId original = host_ != nullptr ? find_in_host(name) : BodyId{};
-        if (original == BodyId{}) return names_.body(name, entry, key);
-        BodyId& stand_in = stand_in_for_[original];
-        if (stand_in == BodyId{}) {
-            const physics::Body body = host_->body(original);
-            stand_in = scene_.world.add(physics::Body{.position = body.position, .radius = body.radius});
-            stand_ins_.emplace(stand_in, original);
+    [[nodiscard]] BodyId find_body(const std::string& name, Entry entry, std::string_view key) const {
+        const BodyId in_host = host_ != nullptr ? find_in_host(name) : BodyId{};
+        return in_host != BodyId{} ? in_host : names_.body(name, entry, key);
+    }
+
+    void add_string(const Labelled<StringDraft>& draft, Entry entry) {
+        physics::String string;
+        fill_in(string, draft.part, [&](const auto& name, auto key) { return find_body(name, entry, key); });
+        if (!draft.part.length) {
+            string.length =
+                length(body(string.b).position + string.offset_b - (body(string.a).position + string.offset_a));
         }
-        return stand_in;
-    }
-
-    void add_body(const BodyDraft& body, Entry entry) {
-        const BodyId id = scene_.world.add(body);
-        attach(scene_.bodies, id, body, entry, id);
-    }
-
-    void add_wall(const WallDraft& wall, Entry entry) { attach(scene_.walls, scene_.world.add(wall), wall, entry); }
-
-    void add_zone(const ZoneDraft& zone, Entry entry) {
-        attach(scene_.zones, scene_.world.add(zone.shape), zone, entry);
-    }
-
-    void add_string(const StringDraft& draft, Entry entry) {
-        physics::String string{.a = find_body(draft.a, entry, "a"),
-                               .b = find_body(draft.b, entry, "b"),
-                               .restitution = draft.restitution,
-                               .offset_a = draft.offset_a,
-                               .offset_b = draft.offset_b};
-        string.length = draft.length ? *draft.length : distance_between_ends(string);
         try {
-            attach(scene_.strings, scene_.world.add(string), draft, entry);
+            add<StringId>({string, draft.label}, entry);
         } catch (const WorldError& error) {
-            if (draft.length || error.field() != "length") throw;
+            if (draft.part.length || error.field() != "length") throw;
             throw ContentFault(
                 entry.at("length"),
                 fmt::format("is not given, so it is the distance between the ends, which {}", error.what()));
         }
     }
 
-    [[nodiscard]] double distance_between_ends(const physics::String& string) const {
-        const physics::World& world = scene_.world;
-        return length(world.body(string.b).position + string.offset_b -
-                      (world.body(string.a).position + string.offset_a));
-    }
-
     /// The body that an end of a rope is tied to, if any, and where that end is.
-    std::pair<std::optional<BodyId>, RopeTip> find_tip(const RopeEnd& end, Entry entry, const char* key) {
+    std::pair<std::optional<BodyId>, RopeTip> find_tip(const keys::RopeEnd& end, Entry entry, const char* key) const {
         if (const Vec2* point = std::get_if<Vec2>(&end)) return {std::nullopt, {.position = *point}};
         const BodyId id = find_body(std::get<std::string>(end), entry, key);
-        const physics::Body body = scene_.world.body(id);
-        return {id, {body.position, body.radius}};
+        const physics::Body tied = body(id);
+        return {id, {tied.position, tied.radius}};
     }
 
-    void add_beads(const RopeDraft& rope, Entry entry) {
-        names_.claim(rope.name, entry);
+    void add_beads(const Labelled<RopeDraft>& draft, Entry entry) {
+        const auto& [rope, label] = draft;
+        names_.claim(label.name, entry);
         const auto [body_a, tip_a] = find_tip(rope.a, entry, "a");
         const auto [body_b, tip_b] = find_tip(rope.b, entry, "b");
         if (!body_a && !body_b && rope.beads < 2) {
@@ -150,26 +154,26 @@ private:
                             physics::ranges::min_size));
         }
 
+        if (!label.name.empty()) piece_.ropes.emplace(label.name, Rope{next_body(), rope.beads});
         Chain& chain = chains_.emplace_back(Chain{.link_lengths = std::move(layout.link_lengths)});
         if (body_a) chain.bodies.push_back(*body_a);
-        const double radius = rope.bead_radius.value_or(layout.spacing * default_bead_radius_per_spacing);
+        physics::Body bead{.radius = rope.bead_radius.value_or(layout.spacing * default_bead_radius_per_spacing),
+                           .mass = rope.bead_mass,
+                           .restitution = rope.restitution,
+                           .friction = rope.friction,
+                           .drag = rope.drag};
         for (std::size_t index = 0; index < layout.beads.size(); ++index) {
-            const BodyId id = add_bead(rope, entry, layout.beads[index], radius);
-            attach(scene_.bodies, id, label_within(rope, "bead", index), entry, id);
-            chain.bodies.push_back(id);
+            bead.position = layout.beads[index];
+            chain.bodies.push_back(next_body());
+            add_bead({bead, label_within(label, "bead", index)}, rope, entry);
         }
-        if (!rope.name.empty()) scene_.ropes.emplace(rope.name, Rope{chain.bodies[body_a ? 1 : 0], rope.beads});
         if (body_b) chain.bodies.push_back(*body_b);
     }
 
-    BodyId add_bead(const RopeDraft& rope, Entry entry, Vec2 position, double radius) {
+    /// Blames the rope's key for a fault in the bead.
+    void add_bead(const Labelled<physics::Body>& bead, const RopeDraft& rope, Entry entry) {
         try {
-            return scene_.world.add(physics::Body{.position = position,
-                                                  .radius = radius,
-                                                  .mass = rope.bead_mass,
-                                                  .restitution = rope.restitution,
-                                                  .friction = rope.friction,
-                                                  .drag = rope.drag});
+            add<BodyId>(bead, entry);
         } catch (const WorldError& error) {
             const std::string& field = error.field();
             if (field == "position") {
@@ -184,53 +188,44 @@ private:
         }
     }
 
-    void add_links(const RopeDraft& rope, Entry entry) {
+    void add_links(const Labelled<RopeDraft>& rope, Entry entry) {
         const Chain& chain = chains_[entry.index];
         for (std::size_t index = 0; index < chain.link_lengths.size(); ++index) {
             const physics::String link{chain.bodies[index], chain.bodies[index + 1], chain.link_lengths[index]};
-            attach(scene_.strings, scene_.world.add(link), label_within(rope, "link", index), entry);
+            add<StringId>({link, label_within(rope.label, "link", index)}, entry);
         }
     }
 
-    Scene scene_;
+    Piece piece_;
     Names names_;
     std::vector<Chain> chains_;
-    const physics::World* host_;
-    const Directory* host_names_;
-    std::map<BodyId, BodyId> stand_ins_;
-    std::map<BodyId, BodyId> stand_in_for_;
+    const SceneView* host_;
+    BodyId first_body_;
 };
-
-/// Comes before building, since a few lines of ropes can stand for millions of parts.
-void check_size_of_piece(const Draft& draft) {
-    std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size();
-    for (const RopeDraft& rope : draft.ropes) parts += 2 * rope.beads + 1;
-    if (parts <= limits::max_parts_per_piece) return;
-    throw ContentFault({}, fmt::format("at most {} parts can be added at once, beads and links included; split it up",
-                                       limits::max_parts_per_piece));
-}
-
-void check_space(const char* section, std::size_t present, std::size_t added, std::size_t most) {
-    if (present + added <= most) return;
-    throw ContentFault({.section = section},
-                       fmt::format("a world holds at most {} {}, and this one has {}", most, section, present));
-}
 
 }  // namespace
 
-Scene build(const Draft& draft) { return Builder(draft, nullptr, nullptr).take().scene; }
+Scene build(Draft draft) {
+    Scene scene{{.title = draft.title}, make_world(draft.settings)};
+    Piece piece = Builder(std::move(draft), nullptr).take();
+    physics::for_each_kind([&]<class Id>(Id) {
+        std::map<Id, Label>& labels = scene.labels<Id>();
+        for (auto& [part, label] : piece.parts<Id>()) {
+            const Id id = scene.world.add(part);
+            if (!label.empty()) labels.emplace_hint(labels.end(), id, std::move(label));
+        }
+    });
+    scene.ropes = std::move(piece.ropes);
+    return scene;
+}
 
-Piece build_piece(const Draft& draft, const physics::World& world, const Directory& names) {
-    namespace ranges = physics::ranges;
-    check_size_of_piece(draft);
-    Piece piece = Builder(draft, &world, &names).take();
-    const physics::World& built = piece.scene.world;
-    check_space("bodies", world.body_ids().size(), built.body_ids().size() - piece.stand_ins.size(),
-                ranges::max_bodies);
-    check_space("strings", world.string_ids().size(), built.string_ids().size(), ranges::max_strings);
-    check_space("walls", world.wall_ids().size(), built.wall_ids().size(), ranges::max_walls);
-    check_space("zones", world.zone_ids().size(), built.zone_ids().size(), ranges::max_zones);
-    return piece;
+Piece build_piece(Draft draft, const SceneView& host) {
+    // Counted before building, since a few lines of ropes can stand for millions of parts.
+    const std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
+                              2 * count_beads(draft) + draft.ropes.size();
+    if (parts <= limits::max_parts_per_piece) return Builder(std::move(draft), &host).take();
+    throw ContentFault({}, fmt::format("at most {} parts can be added at once, beads and links included; split it up",
+                                       limits::max_parts_per_piece));
 }
 
 }  // namespace tautline::scene

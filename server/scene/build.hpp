@@ -1,26 +1,32 @@
 #pragma once
 
 #include <map>
+#include <string>
+#include <tuple>
+#include <vector>
 
-#include "server/scene/directory.hpp"
 #include "server/scene/draft.hpp"
-#include "server/scene/scene.hpp"
+#include "server/scene/scene_view.hpp"
 
 namespace tautline::scene {
 
-/// Resolves names, expands ropes and makes the world, which checks the ranges. Throws ContentFault.
-[[nodiscard]] Scene build(const Draft& draft);
-
-/// Parts that a running world is sure to accept. They are built in a world of their own, so that a fault in the last
-/// of them leaves the running one untouched.
+/// Parts whose names are resolved, whose values are in range, and whose ropes are laid out. The bodies' ids follow on
+/// from those of the scene that they are for.
 struct Piece {
-    Scene scene;
+    std::vector<Labelled<physics::Body>> bodies;
+    std::vector<Labelled<physics::String>> strings;
+    std::vector<Labelled<physics::Wall>> walls;
+    std::vector<Labelled<physics::Zone>> zones;
+    std::map<std::string, Rope> ropes;  ///< Those that have names.
 
-    /// The bodies of `scene` that only stand for bodies of the running world, and the ids that those have there.
-    std::map<BodyId, BodyId> stand_ins;
+    template <class Id>
+    [[nodiscard]] auto& parts() {
+        return std::get<std::vector<Labelled<physics::PartOf<Id>>>&>(std::tie(bodies, strings, walls, zones));
+    }
 };
 
-/// Builds a piece for `world`, whose parts have `names`. Throws ContentFault.
-[[nodiscard]] Piece build_piece(const Draft& draft, const physics::World& world, const Directory& names);
+// Each throws ContentFault.
+[[nodiscard]] Scene build(Draft draft);
+[[nodiscard]] Piece build_piece(Draft draft, const SceneView& host);
 
 }  // namespace tautline::scene

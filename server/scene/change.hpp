@@ -3,16 +3,21 @@
 #include <functional>
 #include <string_view>
 
-#include "server/scene/directory.hpp"
-#include "server/scene/scene.hpp"
+#include "server/scene/scene_view.hpp"
 
 namespace tautline::scene {
 
 /// Called with each body that a string is about to be tied to. It may throw to forbid that.
 using CheckTie = std::function<void(BodyId)>;
 
-/// Gives a part the keys of the object in `fields`, which is strict JSON, and keeps `names` in step.
-/// Throws TextFault or ContentFault, and has then changed nothing.
-void change(const Part& part, std::string_view fields, Scene& scene, Directory& names, const CheckTie& check_tie);
+/// A part of `scene` with the keys of the object in `fields`, which has passed `check_syntax`. Throws ContentFault
+/// unless the scene can take the result.
+template <class Kind>
+[[nodiscard]] Labelled<Kind> changed(const Labelled<Kind>& old, std::string_view fields, const SceneView& scene,
+                                     const CheckTie& check_tie);
+
+/// Throws TextFault unless `fields` is one JSON object. Wording a ContentFault reads the text again, so one may be
+/// thrown only after this.
+void check_syntax(std::string_view fields);
 
 }  // namespace tautline::scene

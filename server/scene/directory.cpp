@@ -1,44 +1,31 @@
 #include "server/scene/directory.hpp"
 
-#include <algorithm>
-#include <array>
-#include <utility>
-#include <vector>
-
-#include "server/scene/wording.hpp"
+#include <type_traits>
 
 namespace tautline::scene {
 
 const char* kind_of(const Part& part) {
-    constexpr std::array<const char*, std::variant_size_v<Part>> kinds{"body", "string", "wall", "zone", "rope"};
-    return kinds[part.index()];
+    return std::visit(
+        []<class Id>(const Id&) {
+            if constexpr (std::is_same_v<Id, Rope>) {
+                return "rope";
+            } else {
+                return physics::Kind<Id>::name;
+            }
+        },
+        part);
 }
 
 Directory::Directory(const Scene& scene) {
-    for (const auto& [id, label] : scene.bodies) enter(label.name, id);
-    for (const auto& [id, label] : scene.strings) enter(label.name, id);
-    for (const auto& [id, label] : scene.walls) enter(label.name, id);
-    for (const auto& [id, label] : scene.zones) enter(label.name, id);
+    physics::for_each_kind([&]<class Id>(Id) {
+        for (const auto& [id, label] : scene.labels<Id>()) enter(label.name, id);
+    });
     for (const auto& [name, rope] : scene.ropes) enter(name, rope);
 }
 
 const Part* Directory::find(std::string_view name) const {
     const auto found = parts_.find(std::string(name));
     return found != parts_.end() ? &found->second : nullptr;
-}
-
-BodyId Directory::find_body(std::string_view name) const {
-    const BodyId* id = std::get_if<BodyId>(find(name));
-    return id != nullptr ? *id : BodyId{};
-}
-
-void Directory::offer_bodies(Suggestion& suggestion) const {
-    std::vector<std::pair<BodyId, std::string_view>> bodies;
-    for (const auto& [name, part] : parts_) {
-        if (const BodyId* id = std::get_if<BodyId>(&part)) bodies.emplace_back(*id, name);
-    }
-    std::ranges::sort(bodies);
-    for (const auto& [id, name] : bodies) suggestion.consider(name);
 }
 
 void Directory::enter(const std::string& name, const Part& part) {

@@ -9,8 +9,6 @@
 
 namespace tautline::scene {
 
-class Suggestion;
-
 /// Whatever can have a name.
 using Part = std::variant<BodyId, StringId, WallId, ZoneId, Rope>;
 
@@ -23,10 +21,6 @@ public:
     explicit Directory(const Scene& scene);
 
     [[nodiscard]] const Part* find(std::string_view name) const;  ///< Null if nothing has that name.
-    [[nodiscard]] BodyId find_body(std::string_view name) const;  ///< 0 if no body has it.
-
-    /// Offers the bodies' names in the order of their ids, so that a tie is settled the same way everywhere.
-    void offer_bodies(Suggestion& suggestion) const;
 
     void enter(const std::string& name, const Part& part);  ///< Ignores an empty name.
     void erase(const std::string& name) { parts_.erase(name); }

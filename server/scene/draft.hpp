@@ -1,57 +1,26 @@
 #pragma once
 
-#include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <type_traits>
 #include <vector>
 
-#include "server/physics/parts.hpp"
 #include "server/scene/scene.hpp"
 
 /// A scene as its file gives it: the keys and types are right, but names and ranges are not checked yet.
 namespace tautline::scene {
 
-struct BodyDraft : physics::Body, Label {};
+using StringDraft = keys::String::Written;
+using RopeDraft = keys::Rope::Written;
 
-struct WallDraft : physics::Wall, Label {};
-
-struct StringDraft : Label {
-    std::string a;
-    std::string b;
-    std::optional<double> length;
-    double restitution = physics::String{}.restitution;
-    Vec2 offset_a;
-    Vec2 offset_b;
-};
-
-struct ZoneDraft : Label {
-    physics::Zone shape;
-};
-
-/// The name of the body that it is tied to, or the point where it lies loose.
-using RopeEnd = std::variant<std::string, Vec2>;
-
-struct RopeDraft : Label {
-    RopeEnd a;
-    RopeEnd b;
-    std::size_t beads = 0;
-    std::optional<double> length;
-    std::optional<double> bead_radius;
-    double bead_mass = 0.1;
-    double restitution = physics::Body{}.restitution;
-    double friction = physics::Body{}.friction;
-    double drag = physics::Body{}.drag;
-};
-
-struct Draft : physics::Settings {
+struct Draft {
     std::string title;
-    std::vector<BodyDraft> bodies;
-    std::vector<StringDraft> strings;
-    std::vector<WallDraft> walls;
-    std::vector<ZoneDraft> zones;
-    std::vector<RopeDraft> ropes;
+    physics::Settings settings;
+    std::vector<Labelled<physics::Body>> bodies;
+    std::vector<Labelled<StringDraft>> strings;
+    std::vector<Labelled<physics::Wall>> walls;
+    std::vector<Labelled<physics::Zone>> zones;
+    std::vector<Labelled<RopeDraft>> ropes;
 };
 
 /// Reads strict JSON. Throws TextFault or ContentFault.
@@ -60,10 +29,22 @@ struct Draft : physics::Settings {
 /// The same for a piece of a scene, which has parts but no title or settings.
 [[nodiscard]] Draft read_piece_draft(std::string_view text);
 
-// Each reads one object in strict JSON, and returns `part` with the keys that it gives. They throw likewise.
-[[nodiscard]] BodyDraft read_changes(std::string_view text, BodyDraft part);
-[[nodiscard]] StringDraft read_changes(std::string_view text, StringDraft part);
-[[nodiscard]] WallDraft read_changes(std::string_view text, WallDraft part);
-[[nodiscard]] ZoneDraft read_changes(std::string_view text, const ZoneDraft& part);
+// Each reads one object in strict JSON over the part, which keeps the keys that are left out. They throw likewise.
+void read_changes(std::string_view text, Labelled<physics::Body>& body);
+void read_changes(std::string_view text, Labelled<StringDraft>& string);
+void read_changes(std::string_view text, Labelled<physics::Wall>& wall);
+void read_changes(std::string_view text, Labelled<physics::Zone>& zone);
+
+/// Gives `string` what the draft says. `find_body(name, key)` is called for each end that it names.
+void fill_in(physics::String& string, const StringDraft& draft, const auto& find_body) {
+    const auto take = [&]<class Value>(const auto& key, Value& value, const auto& written) {
+        if constexpr (std::is_same_v<Value, BodyId>) {
+            if (!written.empty()) value = find_body(written, key.name);
+        } else {
+            value = std::optional<Value>(written).value_or(value);
+        }
+    };
+    keys::String::each(take, string, draft);
+}
 
 }  // namespace tautline::scene

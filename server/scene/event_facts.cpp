@@ -8,10 +8,10 @@ namespace {
 struct Teller {
     const Scene& scene;
 
-    [[nodiscard]] NamedPart part(BodyId id) const { return {"body", number(id), name_of(scene.bodies, id)}; }
-    [[nodiscard]] NamedPart part(StringId id) const { return {"string", number(id), name_of(scene.strings, id)}; }
-    [[nodiscard]] NamedPart part(WallId id) const { return {"wall", number(id), name_of(scene.walls, id)}; }
-    [[nodiscard]] NamedPart part(ZoneId id) const { return {"zone", number(id), name_of(scene.zones, id)}; }
+    template <class Id>
+    [[nodiscard]] NamedPart part(Id id) const {
+        return {physics::Kind<Id>::name, number(id), scene.label(id).name};
+    }
 
     EventFacts operator()(const physics::Impact& impact) const {
         const NamedPart other = std::visit([this](auto id) { return part(id); }, impact.other);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "common/program/state_line.hpp"
-#include "server/scene/limits.hpp"
 
 namespace tautline::scene {
 namespace {
@@ -15,7 +14,7 @@ public:
         for (const StringId id : world_.string_ids()) {
             const physics::String string = world_.string(id);
             for (const BodyId end : {string.a, string.b}) {
-                if (!name_of(scene.bodies, end).empty()) continue;
+                if (!scene.label(end).name.empty()) continue;
                 std::string name = "body" + std::to_string(number(end));
                 for (int attempt = 2; names.find(name) != nullptr; ++attempt) {
                     name = fmt::format("body{}-{}", number(end), attempt);
@@ -28,44 +27,36 @@ public:
     std::string write() {
         const physics::Settings& settings = world_.settings();
         separator_ = ",\n  ";
-        out_ = fmt::format("{{\n  \"version\": {}", limits::format_version);
-        put("title", scene_.title, {});
-        put("gravity", settings.gravity);
-        put("tick_rate", settings.tick_rate);
+        out_ = fmt::format("{{\n  \"version\": {}", keys::Scene::version.most());
+        if (!scene_.title.empty()) put(keys::Settings::title.name, scene_.title);
+        physics::for_each_key([this](const auto& key, const auto& value) { put(key.name, value); }, settings);
         if (settings.bounds) {
-            key("bounds");
+            begin_member(keys::Settings::bounds.name);
             object([&] { put_fields(*settings.bounds); });
         }
-        list("bodies", world_.body_ids(), scene_.bodies);
-        list("strings", world_.string_ids(), scene_.strings);
-        list("walls", world_.wall_ids(), scene_.walls);
-        list("zones", world_.zone_ids(), scene_.zones);
+        physics::for_each_kind([this]<class Id>(Id) { list<Id>(); });
         return std::move(out_) + "\n}\n";
     }
 
 private:
-    [[nodiscard]] std::string_view body_name(BodyId id) const {
+    [[nodiscard]] std::string_view name_of(auto id) const { return scene_.label(id).name; }
+
+    [[nodiscard]] std::string_view name_of(BodyId id) const {
         const auto made_up = made_up_names_.find(id);
-        return made_up != made_up_names_.end() ? made_up->second : name_of(scene_.bodies, id);
+        return made_up != made_up_names_.end() ? made_up->second : scene_.label(id).name;
     }
 
     template <class Id>
-    void list(const char* section, std::span<const Id> ids, const std::map<Id, Label>& labels) {
+    void list() {
+        const std::span<const Id> ids = world_.ids<Id>();
         if (ids.empty()) return;
-        key(section);
+        begin_member(physics::Kind<Id>::list.name);
         for (const Id id : ids) {
             out_ += id == ids.front() ? "[\n    " : ",\n    ";
             object([&] {
-                if constexpr (std::is_same_v<Id, BodyId>) {
-                    put("name", body_name(id), {});
-                } else {
-                    put("name", name_of(labels, id), {});
-                }
-                put_fields(id);
-                const auto label = labels.find(id);
-                if (label != labels.end() && label->second.color) {
-                    put("color", fmt::format("#{:06x}", *label->second.color));
-                }
+                if (const std::string_view name = name_of(id); !name.empty()) put("name", name);
+                put_fields(world_.get(id));
+                if (const auto color = scene_.label(id).color) put("color", fmt::format("#{:06x}", *color));
             });
         }
         out_ += "\n  ]";
@@ -79,71 +70,30 @@ private:
         separator_ = outer;
     }
 
-    void put_fields(BodyId id) {
-        const physics::Body body = world_.body(id);
-        const physics::Body usual;
-        put("position", body.position);
-        put("velocity", body.velocity, usual.velocity);
-        put("radius", body.radius);
-        put("mass", body.mass, usual.mass);
-        put("fixed", body.fixed, usual.fixed);
-        put("restitution", body.restitution, usual.restitution);
-        put("friction", body.friction, usual.friction);
-        put("drag", body.drag, usual.drag);
-        put("deceleration", body.deceleration, usual.deceleration);
-        put("force", body.force, usual.force);
+    void put_fields(const auto& part) {
+        const auto put_unless_usual = [this](const auto& key, const auto& value) {
+            // A reader looks for a body's size, so that is written even if it is the usual one.
+            if (key.is_required || key.name == keys::Body::radius.name || value != key.usual) put(key.name, value);
+        };
+        physics::for_each_key(put_unless_usual, part);
     }
 
-    void put_fields(StringId id) {
-        const physics::String string = world_.string(id);
-        const physics::String usual;
-        put("a", body_name(string.a));
-        put("b", body_name(string.b));
-        put("length", string.length);
-        put("restitution", string.restitution, usual.restitution);
-        put("offset_a", string.offset_a, usual.offset_a);
-        put("offset_b", string.offset_b, usual.offset_b);
+    void put_fields(const physics::Zone& zone) {
+        std::visit([this](const auto& shape) { this->put_fields(shape); }, zone);
     }
 
-    void put_fields(WallId id) {
-        const physics::Wall wall = world_.wall(id);
-        const physics::Wall usual;
-        put("a", wall.a);
-        put("b", wall.b);
-        put("restitution", wall.restitution, usual.restitution);
-        put("friction", wall.friction, usual.friction);
-    }
-
-    void put_fields(ZoneId id) {
-        std::visit([this](const auto& shape) { put_fields(shape); }, world_.zone(id));
-    }
-
-    void put_fields(const physics::Circle& circle) {
-        put("center", circle.center);
-        put("radius", circle.radius);
-    }
-
-    void put_fields(const physics::Box& box) {
-        put("min", box.min);
-        put("max", box.max);
-    }
-
-    void key(const char* name) {
+    void begin_member(std::string_view name) {
         if (out_.back() != '{') out_ += separator_;
         append_json_string(out_, name);
         out_ += ": ";
     }
 
-    template <class Value>
-    void put(const char* name, const Value& value, const Value& usual) {
-        if (value != usual) put(name, value);
-    }
-
-    void put(const char* name, const auto& value) {
-        key(name);
+    void put(std::string_view name, const auto& value) {
+        begin_member(name);
         append(value);
     }
 
+    void append(BodyId body) { append(name_of(body)); }
     void append(std::string_view text) { append_json_string(out_, text); }
     void append(double value) { append_json_number(out_, value); }
     void append(Vec2 value) { append_json_vector(out_, value); }

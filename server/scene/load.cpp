@@ -4,11 +4,13 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <tautline/printable.hpp>
 
+#include "server/scene/build.hpp"
 #include "server/scene/built_in.hpp"
 #include "server/scene/draft.hpp"
 #include "server/scene/json.hpp"
@@ -90,12 +92,6 @@ Scene load_text(std::string text, std::string_view source) {
     std::optional<Scene> scene;
     read_or_explain(text, source, [&] { scene = build(read_draft(text)); });
     return std::move(*scene);
-}
-
-Piece load_piece(std::string text, std::string_view source, const physics::World& world, const Directory& names) {
-    std::optional<Piece> piece;
-    read_or_explain(text, source, [&] { piece = build_piece(read_piece_draft(text), world, names); });
-    return std::move(*piece);
 }
 
 Scene load_file(const fs::path& path) { return load_text(read_file(path), path.native()); }

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "server/scene/build.hpp"
 #include "server/scene/scene.hpp"
 #include "server/scene/scene_error.hpp"
 
@@ -17,10 +16,6 @@ void read_or_explain(std::string& text, std::string_view source, const std::func
 
 /// Loads the contents of a scene file, in any encoding that a file may have. Errors call it `source`.
 [[nodiscard]] Scene load_text(std::string text, std::string_view source);
-
-/// The same for a piece of a scene, which is checked against the `world` that it is for and the `names` in use there.
-[[nodiscard]] Piece load_piece(std::string text, std::string_view source, const physics::World& world,
-                               const Directory& names);
 
 [[nodiscard]] Scene load_file(const std::filesystem::path& path);
 

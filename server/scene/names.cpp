@@ -9,7 +9,7 @@ namespace tautline::scene {
 
 void Names::claim(std::string_view name, Entry entry, BodyId body) {
     if (name.empty()) return;
-    if (const Part* part = existing_ != nullptr ? existing_->find(name) : nullptr) {
+    if (const std::optional<Part> part = existing_ != nullptr ? existing_->find(name) : std::nullopt) {
         throw ContentFault(entry.at("name"), "the name " + in_quotes(name) + " is already used by a " + kind_of(*part) +
                                                  " in the world; names must be unique");
     }
@@ -20,18 +20,19 @@ void Names::claim(std::string_view name, Entry entry, BodyId body) {
     }
 }
 
-BodyId Names::body(std::string_view name, Entry entry, const char* key) const {
+BodyId Names::body(std::string_view name, Entry entry, std::string_view key) const {
     const auto found = owners_.find(name);
     if (found != owners_.end() && found->second.body != BodyId{}) return found->second.body;
     const std::string advice = advice_on_missing_body(name);
-    throw ContentFault(entry.at(key), "no body is named " + in_quotes(name) + (advice.empty() ? "" : "; ") + advice);
+    throw ContentFault(entry.at(std::string(key)),
+                       "no body is named " + in_quotes(name) + (advice.empty() ? "" : "; ") + advice);
 }
 
 std::string Names::advice_on_missing_body(std::string_view name) const {
     if (const auto found = owners_.find(name); found != owners_.end()) {
         return "that is the name of " + path_of(found->second.entry.at(""));
     }
-    if (const Part* part = existing_ != nullptr ? existing_->find(name) : nullptr) {
+    if (const std::optional<Part> part = existing_ != nullptr ? existing_->find(name) : std::nullopt) {
         return std::string("that is the name of a ") + kind_of(*part);
     }
 
@@ -43,7 +44,9 @@ std::string Names::advice_on_missing_body(std::string_view name) const {
     std::ranges::sort(bodies);
     Suggestion suggestion(name);
     for (const auto& [id, known] : bodies) suggestion.consider(known);
-    if (existing_ != nullptr) existing_->offer_bodies(suggestion);
+    if (existing_ != nullptr) {
+        for (const auto& [id, known] : existing_->named_bodies()) suggestion.consider(known);
+    }
     return suggestion.question_or("");
 }
 

@@ -8,8 +8,8 @@
 
 #include <tautline/ids.hpp>
 
-#include "server/scene/directory.hpp"
 #include "server/scene/fault.hpp"
+#include "server/scene/scene_view.hpp"
 
 namespace tautline::scene {
 
@@ -24,8 +24,8 @@ struct Entry {
 /// The names given so far. All kinds of part share them, so that a name alone picks out a part.
 class Names {
 public:
-    /// `existing` has the names of the world that a piece is for, and is null for a whole scene.
-    explicit Names(const Directory* existing) : existing_(existing) {}
+    /// `existing` is the scene that a piece is for, and is null for a whole scene.
+    explicit Names(const SceneView* existing) : existing_(existing) {}
 
     void reserve(std::size_t count) { owners_.reserve(count); }
 
@@ -33,7 +33,7 @@ public:
     void claim(std::string_view name, Entry entry, BodyId body = {});
 
     /// The body that `key` of `entry` names. Throws ContentFault if there is none.
-    [[nodiscard]] BodyId body(std::string_view name, Entry entry, const char* key) const;
+    [[nodiscard]] BodyId body(std::string_view name, Entry entry, std::string_view key) const;
 
 private:
     struct Owner {
@@ -43,7 +43,7 @@ private:
 
     [[nodiscard]] std::string advice_on_missing_body(std::string_view name) const;
 
-    const Directory* existing_;
+    const SceneView* existing_;
     std::unordered_map<std::string_view, Owner> owners_;
 };
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "server/physics/world.hpp"
 
@@ -15,6 +16,15 @@ namespace tautline::scene {
 struct Label {
     std::string name;                    ///< Empty if it has none.
     std::optional<std::uint32_t> color;  ///< 0xRRGGBB
+
+    [[nodiscard]] bool empty() const { return name.empty() && !color; }
+    bool operator==(const Label&) const = default;
+};
+
+template <class Part>
+struct Labelled {
+    Part part;
+    Label label;
 };
 
 /// Ids in a row, as parts that were added together have.
@@ -24,6 +34,7 @@ struct IdRange {
     std::size_t count = 0;
 
     [[nodiscard]] Id operator[](std::size_t index) const { return Id{number(first) + index}; }
+    [[nodiscard]] bool contains(Id id) const { return id >= first && number(id) - number(first) < count; }
 };
 
 /// The beads that a rope began with, some of which may be gone. Its links last as long as they do.
@@ -37,17 +48,28 @@ struct Labels {
     std::map<WallId, Label> walls;
     std::map<ZoneId, Label> zones;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
+
+    template <class Id>
+    [[nodiscard]] std::map<Id, Label>& labels() {
+        return std::get<std::map<Id, Label>&>(std::tie(bodies, strings, walls, zones));
+    }
+
+    template <class Id>
+    [[nodiscard]] const std::map<Id, Label>& labels() const {
+        return std::get<const std::map<Id, Label>&>(std::tie(bodies, strings, walls, zones));
+    }
+
+    /// An empty label if the part has none.
+    template <class Id>
+    [[nodiscard]] const Label& label(Id id) const {
+        static const Label none;
+        const auto found = labels<Id>().find(id);
+        return found != labels<Id>().end() ? found->second : none;
+    }
 };
 
 struct Scene : Labels {
     physics::World world;
 };
-
-/// Empty if the part has no name.
-template <class Id>
-std::string_view name_of(const std::map<Id, Label>& labels, Id id) {
-    const auto found = labels.find(id);
-    return found == labels.end() ? std::string_view() : found->second.name;
-}
 
 }  // namespace tautline::scene

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <tautline/printable.hpp>
 
-#include "server/scene/limits.hpp"
 #include "server/scene/utf8.hpp"
 #include "server/scene/wording.hpp"
 
@@ -101,9 +100,9 @@ std::string text(const Node& node, std::size_t max_length) {
     return node.text;
 }
 
-std::string name(const Node& node) {
+std::string name(const Node& node, std::size_t max_length) {
     if (node.kind == Kind::text && node.text.empty()) throw WrongValue("must not be empty");
-    return text(node, limits::max_name_length);
+    return text(node, max_length);
 }
 
 }  // namespace tautline::scene::values

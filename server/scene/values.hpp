@@ -30,6 +30,7 @@ public:
 /// One line of at most `max_length` characters.
 [[nodiscard]] std::string text(const json::Node& node, std::size_t max_length);
 
-[[nodiscard]] std::string name(const json::Node& node);
+/// The same, and not empty.
+[[nodiscard]] std::string name(const json::Node& node, std::size_t max_length);
 
 }  // namespace tautline::scene::values

@@ -26,7 +26,7 @@ Kind kind_of(const v1::Record& record) {
     if (record.has_origin()) return Kind::origin;
     if (record.has_settings()) return Kind::settings;
     if (record.has_state()) return Kind::state;
-    if (record.has_deed()) return Kind::deed;
+    if (record.has_edit() || record.has_command()) return Kind::edit;
     if (!record.has_checkpoint()) return Kind::progress;
     if (record.checkpoint().cause() == v1::Checkpoint::START) return Kind::start;
     return record.checkpoint().cause() == v1::Checkpoint::REWIND ? Kind::rewind : Kind::routine;
@@ -123,8 +123,7 @@ private:
     void open_to_read() {
         if (size_or_zero(path_) == 0) throw StoreError("no rooms are stored there; `serve --data DIR` stores them");
         database_.emplace(path_.string(), SQLite::OPEN_READONLY, busy_timeout_ms);
-        const auto newest = static_cast<int>(migrations().size());
-        if (version_of(*database_, newest) < newest) {
+        if (version_of(*database_, static_cast<int>(migrations().size())) < oldest_readable_version) {
             throw StoreError("it is in an older format; `serve --data DIR` brings it up to date");
         }
     }

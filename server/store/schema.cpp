@@ -23,6 +23,10 @@ constexpr std::array all_steps{R"(
     );
     CREATE INDEX by_room ON records (room);
     CREATE INDEX by_kind ON records (room, kind);
+)",
+                               R"(
+    -- Format 2 stores what an edit did (Record.edit), where format 1 stored the command (Record.command). The tables are
+    -- the same, and old records stay as they are. The new number keeps out servers that would pass over the edits.
 )"};
 
 }  // namespace

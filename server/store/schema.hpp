@@ -10,11 +10,14 @@ class Database;
 namespace tautline::store {
 
 /// The values of `records.kind`. Those from `start` on make up the log.
-enum class Kind : std::uint8_t { origin = 1, settings = 2, state = 3, start = 10, routine, rewind, deed, progress };
+enum class Kind : std::uint8_t { origin = 1, settings = 2, state = 3, start = 10, routine, rewind, edit, progress };
 
 /// The SQL that takes a database from each version to the next, beginning with an empty one. A step that has been
 /// released never changes, and the number of steps is the format's version.
 [[nodiscard]] std::span<const char* const> migrations();
+
+/// From this version on, a database can be read without migrating it.
+constexpr int oldest_readable_version = 1;
 
 /// 0 for an empty database. Throws StoreError if it is another program's, or newer than `newest`.
 [[nodiscard]] int version_of(SQLite::Database& database, int newest);

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "common/generated/keys.hpp"
 #include "common/program/state_line.hpp"
 
 namespace tautline::testing {
@@ -30,6 +31,9 @@ std::string json(const std::string& name) {
     return text;
 }
 
+std::string json(bool value) { return value ? "true" : "false"; }
+std::string json(const std::optional<double>& value) { return value ? json(*value) : ""; }
+
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
 void append_members(std::string& list, std::initializer_list<Member> members) {
@@ -41,6 +45,16 @@ void append_members(std::string& list, std::initializer_list<Member> members) {
 std::string object(std::initializer_list<Member> members) {
     std::string list;
     append_members(list, members);
+    return '{' + list + '}';
+}
+
+/// The members given, and then those of `Keys` that `values` has.
+template <class Keys>
+std::string object(std::initializer_list<Member> members, const auto& values) {
+    std::string list;
+    append_members(list, members);
+    Keys::each([&list](const auto& key, const auto& value) { append_members(list, {{key.name, json(value)}}); },
+               values);
     return '{' + list + '}';
 }
 
@@ -57,22 +71,12 @@ Scene& Scene::tick_rate(double rate) {
 }
 
 Scene& Scene::bounds(const Rect& box) {
-    append_members(settings_, {{"bounds", object({{"min", json(box.min)}, {"max", json(box.max)}})}});
+    append_members(settings_, {{"bounds", object<keys::Box>({}, box)}});
     return *this;
 }
 
 Scene& Scene::body(const std::string& name, const BodySpec& body) {
-    append(bodies_, object({{"name", json(name)},
-                            {"position", json(body.position)},
-                            {"velocity", json(body.velocity)},
-                            {"radius", json(body.radius)},
-                            {"mass", json(body.mass)},
-                            {"fixed", body.fixed ? "true" : "false"},
-                            {"restitution", json(body.restitution)},
-                            {"friction", json(body.friction)},
-                            {"drag", json(body.drag)},
-                            {"deceleration", json(body.deceleration)},
-                            {"force", json(body.force)}}));
+    append(bodies_, object<keys::Body>({{"name", json(name)}}, body));
     return *this;
 }
 
@@ -81,11 +85,7 @@ Scene& Scene::anchor(const std::string& name, Vec2 position) {
 }
 
 Scene& Scene::string(const std::string& name, const std::string& a, const std::string& b, const StringSpec& string) {
-    append(strings_, object({{"name", json(name)},
-                             {"a", json(a)},
-                             {"b", json(b)},
-                             {"length", string.length ? json(*string.length) : ""},
-                             {"restitution", json(string.restitution)}}));
+    append(strings_, object<keys::String>({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}}, string));
     return *this;
 }
 
@@ -95,21 +95,17 @@ Scene& Scene::rope(const std::string& name, const std::string& a, const std::str
 }
 
 Scene& Scene::wall(const std::string& name, Vec2 a, Vec2 b, const WallSpec& wall) {
-    append(walls_, object({{"name", json(name)},
-                           {"a", json(a)},
-                           {"b", json(b)},
-                           {"restitution", json(wall.restitution)},
-                           {"friction", json(wall.friction)}}));
+    append(walls_, object<keys::Wall>({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}}, wall));
     return *this;
 }
 
 Scene& Scene::zone(const std::string& name, const Disc& disc) {
-    append(zones_, object({{"name", json(name)}, {"center", json(disc.center)}, {"radius", json(disc.radius)}}));
+    append(zones_, object<keys::Circle>({{"name", json(name)}}, disc));
     return *this;
 }
 
 Scene& Scene::zone(const std::string& name, const Rect& box) {
-    append(zones_, object({{"name", json(name)}, {"min", json(box.min)}, {"max", json(box.max)}}));
+    append(zones_, object<keys::Box>({{"name", json(name)}}, box));
     return *this;
 }
 

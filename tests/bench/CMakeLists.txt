@@ -10,5 +10,8 @@ target_compile_options(bench-kernels PRIVATE -fno-math-errno) # As the physics i
 add_executable(bench-lock-step EXCLUDE_FROM_ALL lock_step.cpp)
 target_link_libraries(bench-lock-step PRIVATE tautline::testing)
 target_compile_options(bench-lock-step PRIVATE -O1)
-set_target_properties(bench-scaling bench-kernels bench-lock-step
+add_executable(bench-edits EXCLUDE_FROM_ALL edits.cpp)
+target_link_libraries(bench-edits PRIVATE tautline::testing tautline_room fmt::fmt)
+target_compile_options(bench-edits PRIVATE -O1)
+set_target_properties(bench-scaling bench-kernels bench-lock-step bench-edits
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

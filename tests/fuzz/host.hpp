@@ -34,14 +34,14 @@ struct Host {
     /// A fuzzer's time is better spent on the decoders than on a world that has grown.
     [[nodiscard]] bool may_step() const {
         constexpr std::size_t max_stepped_bodies = 16;
-        return room.sandbox().world().body_ids().size() <= max_stepped_bodies;
+        return room.world().body_ids().size() <= max_stepped_bodies;
     }
 
     void wait_for_snapshot() {
         now += snapshot_interval;
         if (may_step()) room.step();
         lobby->rooms.at("main")->publish(
-            {room.snapshot(), room.take_info(), room.readings(), room.take_events(), true});
+            {room.snapshot(), room.take_info(), room.readings(), room.publisher().take_events(), true});
         session.advance(now);
     }
 
@@ -51,7 +51,7 @@ struct Host {
             return true;
         });
         lobby->rooms.at("main")->hooks.attend = [this](const net::Attendance& attendance) {
-            room.set_interest(attendance.interest);
+            room.publisher().set_interest(attendance.interest);
         };
     }
 

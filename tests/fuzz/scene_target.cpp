@@ -1,6 +1,9 @@
+#include <string>
+#include <tuple>
+
 #include <tautline/printable.hpp>
 
-#include "server/scene/live_scene.hpp"
+#include "server/room/room.hpp"
 #include "server/scene/load.hpp"
 #include "tests/fuzz/small_scene.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -8,36 +11,42 @@
 namespace tautline::fuzz {
 namespace {
 
-template <class Load>
-bool loads(const Load& load) {
-    try {
-        load();
-        return true;
-    } catch (const scene::SceneError& error) {
-        require(printable(error.what()) == error.what(), "an error must be one line that is safe to print");
-        return false;
-    }
+void require_printable(const std::string& error) {
+    require(printable(error) == error, "an error must be one line that is safe to print");
+}
+
+bool loads(std::string_view text) try {
+    std::ignore = scene::load_text(std::string(text), "fuzz");
+    return true;
+} catch (const scene::SceneError& error) {
+    require_printable(error.what());
+    return false;
+}
+
+bool applies(const v1::Command& command, room::Room& room) {
+    const physics::Checkpoint before = room.world().save();
+    const v1::Reply reply = room.apply(command).reply;
+    if (!reply.has_refusal()) return true;
+    require_printable(reply.refusal().message());
+    require(room.world().save() == before, "a refused edit must change nothing");
+    return false;
 }
 
 }  // namespace
 
 Reach run_scene(std::string_view text) {
     Reach reach;
-    if (loads([&] { return scene::load_text(std::string(text), "fuzz"); })) ++reach.accepted;
+    if (loads(text)) ++reach.accepted;
 
-    scene::LiveScene live(scene::load_text(small_scene, "small"));
-    const physics::Checkpoint before = live.world().save();
-    if (loads([&] { return live.add(live.prepare(std::string(text))); })) {
-        ++reach.accepted;
-    } else {
-        require(live.world().save() == before, "a refused piece must change nothing");
-    }
+    room::Room room(scene::load_text(small_scene, "small"));
+    v1::Command command;
+    command.mutable_add()->set_piece(std::string(text));
+    if (applies(command, room)) ++reach.accepted;
 
+    command.mutable_set()->set_fields(std::string(text));
     for (const char* name : {"bob", "cord", "tail", "floor", "goal"}) {
-        const scene::Part* part = live.names().find(name);
-        const physics::Checkpoint unchanged = live.world().save();
-        if (part == nullptr || loads([&] { live.set(scene::Part(*part), std::string(text), [](BodyId) {}); })) continue;
-        require(live.world().save() == unchanged, "refused fields must change nothing");
+        command.mutable_set()->mutable_part()->set_name(name);
+        applies(command, room);
     }
     return reach;
 }

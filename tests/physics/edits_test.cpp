@@ -39,29 +39,6 @@ TEST(Edits, PartsReadBackAsTheyWereAddedAndSet) {
     expect_read_back();
 }
 
-TEST(Edits, EveryChangeOfStructureRaisesItsVersionAndMotionDoesNot) {
-    World world;
-    const Pendulum tied = hang(world, {0, 0}, ball({1, 0}), 1);
-    std::uint64_t version = world.structure_version();
-    const auto rose = [&] { return std::exchange(version, world.structure_version()) < world.structure_version(); };
-
-    world.apply_impulse(tied.bob, {0, -1});
-    world.step();
-    EXPECT_FALSE(rose());
-    world.set_force(tied.bob, {1, 0});
-    EXPECT_TRUE(rose());
-    world.set_length(tied.cord, 2);
-    EXPECT_TRUE(rose());
-    world.set_gravity({0, -1});
-    EXPECT_TRUE(rose());
-    const WallId wall = world.add(ground);
-    EXPECT_TRUE(rose());
-    world.remove(wall);
-    EXPECT_TRUE(rose());
-    world.remove(tied.bob);
-    EXPECT_TRUE(rose());
-}
-
 TEST(Edits, ImpulseForceMassAndGravityActFromTheNextTick) {
     World world(weightless);
     const BodyId id = world.add(with_mass(2, ball({0, 0})));
@@ -309,11 +286,9 @@ protected:
     void expect_refused(Reason reason, const std::string& field, const std::function<void()>& edit) {
         SCOPED_TRACE("refusal " + std::to_string(++count_) + " " + field);
         const Checkpoint before = world.save();
-        const std::uint64_t version = world.structure_version();
         EXPECT_THAT(edit, testing::Throws<WorldError>(testing::AllOf(testing::Property(&WorldError::reason, reason),
                                                                      testing::Property(&WorldError::field, field))));
         EXPECT_TRUE(world.save() == before);
-        EXPECT_EQ(world.structure_version(), version);
         EXPECT_TRUE(world.at_rest());
     }
 
@@ -394,7 +369,7 @@ TEST_F(Refusals, ValuesOutOfRangeChangeNothing) {
 }
 
 TEST_F(Refusals, OneZoneTooManyChangesNothing) {
-    while (world.zone_ids().size() < ranges::max_zones) world.add(Zone{Circle{{}, 1}});
+    while (world.zone_ids().size() < keys::Scene::zones.most()) world.add(Zone{Circle{{}, 1}});
     expect_refused(Reason::too_many, "", [&] { world.add(Zone{Circle{{}, 1}}); });
 }
 
@@ -413,14 +388,12 @@ std::vector<BodyId> lost_within(World& world, double seconds) {
 
 TEST_P(Bounds, TakeABodyThatLeavesThemWithItsStringsButNoFixedBody) {
     const Pendulum tied = hang(bounded, {0, 50}, ball({0, 0}), 100);
-    const std::uint64_t version = bounded.structure_version();
     const auto lost = only<BodyLost>(record(bounded, 2));
     ASSERT_EQ(lost.size(), 1);
     EXPECT_EQ(lost[0].body, tied.bob);
     EXPECT_NEAR(lost[0].time, std::sqrt(20 / g), 1 / GetParam());
     EXPECT_THAT(bounded.body_ids(), ElementsAre(tied.pivot));
     EXPECT_THAT(bounded.string_ids(), IsEmpty());
-    EXPECT_GT(bounded.structure_version(), version);
 }
 
 TEST_P(Bounds, TakeABodyThatWouldBeBackByTheEndOfTheTick) {

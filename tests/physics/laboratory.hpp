@@ -54,11 +54,7 @@ inline Pendulum hang(World& world, Vec2 pivot_position, const Body& bob, double 
     return {pivot, end, world.add(String{pivot, end, length, restitution})};
 }
 
-inline std::vector<Motion> motions_of(const World& world) {
-    std::vector<Motion> motions;
-    world.read_motions(motions);
-    return motions;
-}
+inline std::vector<Motion> motions_of(const World& world) { return {world.motions().begin(), world.motions().end()}; }
 
 inline double energy_of(const World& world) { return world.kinetic_energy() + world.potential_energy(); }
 

@@ -1,4 +1,4 @@
-"""What is shipped with the code: the copy of the protocol, the version, the README and the example."""
+"""What is shipped with the code: the version, the README and the example."""
 
 import re
 import subprocess
@@ -6,18 +6,6 @@ import sys
 import tomllib
 
 import tautline
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
-
-
-def test_the_protocol_matches_the_proto_files(root, tmp_path):
-    package = root / "client" / "python"
-    subprocess.run([sys.executable, package / "generate.py", tmp_path / "fresh"], check=True)
-    fresh, kept = [
-        FileDescriptorSet.FromString(file.read_bytes())
-        for file in [tmp_path / "fresh", package / "tautline" / "protocol.binpb"]
-    ]
-    is_current = fresh == kept
-    assert is_current, "run client/python/generate.py"
 
 
 def test_the_version_is_that_of_the_project(root):

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "common/codec/structure_codec.hpp"
-#include "server/physics/ranges.hpp"
 #include "server/room/room.hpp"
 #include "server/scene/load.hpp"
 
@@ -148,7 +147,7 @@ TEST_F(RoomEdits, ABadPieceIsRefusedInTheLoadersWordsAndLeavesNoTrace) {
 
 TEST_F(RoomEdits, APieceThatWouldOverfillTheWorldAddsNothing) {
     std::string piece = R"({"bodies": [{"position": [9, 9]}], "zones": [)";
-    for (std::size_t i = 0; i < physics::ranges::max_zones; ++i) piece += R"({"center": [0, 0], "radius": 1},)";
+    for (std::size_t i = 0; i < keys::Scene::zones.most(); ++i) piece += R"({"center": [0, 0], "radius": 1},)";
     expect_refusal(add(piece + "]}"), v1::Refusal::INVALID, "at most 1000 zones, and this one has 1");
     EXPECT_EQ(structure().bodies.size(), 3);
 }

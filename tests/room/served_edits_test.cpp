@@ -35,6 +35,21 @@ TEST(Edits, OneClientSeesWhatAnotherAddsPlacesAndRemoves) {
     EXPECT_TRUE(watcher.wait_for_tick(builder.remove("tether").tick + 1).structure->strings.empty());
 }
 
+TEST(Edits, ToALargeWorldAreInAJoinersFirstSnapshot) {
+    Scene scene;
+    for (int i = 0; i < 1500; ++i) scene.body("", {.position = {2.0 * i, 0}});
+    const TestServer server(scene, {.snapshot_rate = limits::min_snapshot_rate, .clock = ClockKind::manual});
+    Client builder = server.join();
+    for (std::uint64_t removed = 1; removed <= 5; ++removed) {
+        builder.remove(BodyId{removed});
+        builder.place(BodyId{1000}, {-1.0 * static_cast<double>(removed), 5});
+        const Snapshot first = server.join(Transport::tcp).next_snapshot(0, patience).value();
+        EXPECT_EQ(first.bodies.size(), 1500 - removed);
+        EXPECT_EQ(first.structure->find_body(BodyId{1000})->placements, removed);
+        EXPECT_EQ(builder.rooms().at(0).bodies, 1500 - removed);
+    }
+}
+
 TEST(Edits, ThatAreRefusedSayWhyAndLeaveTheConnectionOpen) {
     const TestServer server(space_scene);
     Client bot = server.join(Role::player);

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "server/physics/ranges.hpp"
 #include "server/scene/limits.hpp"
 #include "tests/scene/refusal.hpp"
 
@@ -123,13 +122,13 @@ TEST(SceneErrors, StateTheLimitThatWasPassed) {
     EXPECT_THAT(refusal_of(with_body(R"("position": [)" + repeated("1,", limits::max_values_per_part) + "]")),
                 HasSubstr("more than 1000 values"));
     expect_refusal(
-        with(R"("zones": [)" + repeated(R"({"center": [0, 0], "radius": 1},)", physics::ranges::max_zones + 1) + "]"),
+        with(R"("zones": [)" + repeated(R"({"center": [0, 0], "radius": 1},)", keys::Scene::zones.most() + 1) + "]"),
         "line 2: zones[1000]", "at most 1000 zones");
     const auto named = [](std::size_t length) {
         return with_body(R"("position": [5, 5], "name": ")" + repeated("é", length) + '"');
     };
-    EXPECT_EQ(refusal_of(named(limits::max_name_length)), "loaded");
-    expect_refusal(named(limits::max_name_length + 1), "line 3: bodies[1].name", "at most 100 characters");
+    EXPECT_EQ(refusal_of(named(keys::Body::name.most())), "loaded");
+    expect_refusal(named(keys::Body::name.most() + 1), "line 3: bodies[1].name", "at most 100 characters");
 }
 
 TEST(SceneErrors, AreOneShortPrintableLineWhateverTheFileHolds) {

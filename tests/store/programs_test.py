@@ -423,9 +423,29 @@ class Keeping(StoredTest):
         self.serve("--data", self.folder)
         self.assertEqual(self.ask("state"), state)
 
-    def test_a_folder_of_format_1_opens_whole(self):
-        """format-1/README.md has the commands that made it."""
+    def test_a_folder_of_format_1_is_migrated_and_takes_edits(self):
         shutil.copytree(Path(__file__).parent / "format-1", self.data)
+        self.serve_stored()
+        self.ask("batch", "set", "ball", '{"mass": 4}', "+", "push", "ball", 0, 4)
+        self.kill()
+        self.assertEqual(self.sql("PRAGMA user_version"), [(2,)])
+        with closing(sqlite3.connect(self.data / "rooms.db.v1")) as copy:
+            self.assertEqual(copy.execute("PRAGMA user_version").fetchall(), [(1,)])
+        self.serve_stored()  # Its log now has commands of format 1, and then an edit.
+        self.assertEqual(self.velocity(), [2, 1])
+        self.assertEqual(self.stop(), "")
+
+    def test_a_folder_of_format_1_opens_whole(self):
+        self.assert_opens_whole(1)
+
+    def test_a_folder_of_format_2_opens_whole(self):
+        self.assert_opens_whole(2)
+
+    def assert_opens_whole(self, version):
+        """formats.md has the commands that made it."""
+        shutil.copytree(Path(__file__).parent / f"format-{version}", self.data)
+        self.assertAlmostEqual(body(self.replay()[-1], "ball")["position"][0], 12 + 1)
+        self.assertEqual(self.sql("PRAGMA user_version"), [(version,)])
         self.serve_stored()
 
         def assert_ball_at(tick, x, *flags):

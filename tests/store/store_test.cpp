@@ -99,6 +99,30 @@ TEST_F(Store, OpensCheckpointsOfAnotherSolverWithAWarning) {
     }
 }
 
+TEST_F(Store, WarnsOfAStoredChangeThatNoLongerApplies) {
+    const fs::path ours = folder / "ours";
+    const fs::path theirs = folder / "theirs";
+    {
+        const TestServer server(Scene().body("ball"), {.clock = ClockKind::manual, .data = ours});
+        server.join().push("ball", {1, 0});
+    }
+    std::vector<v1::Record> records = store::Folder(ours).load("main", 100);
+    ASSERT_TRUE(records.back().has_checkpoint());
+    records.pop_back();  // As after a kill, so that the push must be made again.
+    records.back().mutable_edit()->mutable_changes(0)->mutable_push()->mutable_body()->set_id(7);
+    store::Folder(theirs, ServerOptions().retention).write(std::array{store::Change{"main", records}});
+
+    constexpr const char* warning = "a stored change no longer applies at tick 0 (no body has the id 7)";
+    ::testing::internal::CaptureStderr();
+    cli::replay({.data = theirs.string()});
+    EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr(warning));
+
+    std::ostringstream lines;
+    const auto log = std::make_shared<spdlog::logger>("test", std::make_shared<spdlog::sinks::ostream_sink_mt>(lines));
+    TestServer("pendulum", {.data = theirs, .log = log}).stop();
+    EXPECT_THAT(lines.str(), HasSubstr(std::string(R"(room "main": )") + warning));
+}
+
 TEST_F(Store, KeepsARoomsPastWithinTheRetentionAndFreesAClosedRooms) {
     constexpr std::uint64_t retention = 256 * 1024;
     constexpr std::uint64_t ticks = 2000;  // 200 checkpoints, of over 3 kB each.

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar, cast
 
+from ._generated import decode_body, decode_string, decode_wall
+from ._part import label
 from ._wire import Message, enum_name
 from .events import Event, EventKind, NamedPart, PartKind, Readings
 from .results import Added, Receipt
 from .room import ClockState, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
 from .vec2 import Vec2
-from .world import Body, Box, Circle, String, Structure, Wall, Zone
+from .world import Box, Circle, Structure, Zone
 
 _T = TypeVar("_T")
 _ROLES: dict[str, Role] = {"ROLE_PLAYER": "player", "ROLE_HOST": "host"}
@@ -22,27 +24,8 @@ def _box(m: Message) -> Box:
     return Box(vector(m.min), vector(m.max))
 
 
-def _label(m: Message) -> tuple[int, str, int | None]:
-    return m.id, m.name, m.color if m.HasField("color") else None
-
-
-def _body(m: Message) -> Body:
-    return Body(
-        *_label(m), m.radius, m.mass, m.fixed, m.restitution, m.friction, m.drag, m.deceleration, vector(m.force),
-        m.placements,
-    )  # fmt: skip
-
-
-def _string(m: Message) -> String:
-    return String(*_label(m), m.a, m.b, m.length, m.restitution, vector(m.offset_a), vector(m.offset_b))
-
-
-def _wall(m: Message) -> Wall:
-    return Wall(*_label(m), vector(m.a), vector(m.b), m.restitution, m.friction)
-
-
 def _zone(m: Message) -> Zone:
-    return Zone(*_label(m), _box(m.box) if m.HasField("box") else Circle(vector(m.circle.center), m.circle.radius))
+    return Zone(*label(m), _box(m.box) if m.HasField("box") else Circle(vector(m.circle.center), m.circle.radius))
 
 
 def structure(before: Structure, change: Sequence[Message]) -> Structure:
@@ -61,9 +44,9 @@ def structure(before: Structure, change: Sequence[Message]) -> Structure:
         gravity=vector(settings.gravity),
         tick_rate=settings.tick_rate,
         bounds=_box(settings.bounds) if settings.HasField("bounds") else None,
-        bodies=changed(before.bodies, "bodies", _body),
-        strings=changed(before.strings, "strings", _string),
-        walls=changed(before.walls, "walls", _wall),
+        bodies=changed(before.bodies, "bodies", decode_body),
+        strings=changed(before.strings, "strings", decode_string),
+        walls=changed(before.walls, "walls", decode_wall),
         zones=changed(before.zones, "zones", _zone),
     )
 

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from . import _decode
+from ._generated import LONG_ANSWERED
 from ._wire import ClientMessage, Fields, Message, enum_name
 from .errors import Disconnected, Refused
 from .events import Event, Readings
@@ -17,7 +18,6 @@ MAX_KEPT_EVENTS = 65_536
 MAX_KEPT_SNAPSHOTS = 64
 MAX_ATTACHMENT_BYTES = 1024**3
 MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
-_LONG_ANSWERED = {"get_state", "step", "export_scene", "list_rooms", "get_status"}
 
 
 @dataclass
@@ -80,8 +80,8 @@ class Session:
     def has_room_for(self, verb: str) -> bool:
         if len(self._calls) >= self.welcome.command_window:
             return False
-        return verb not in _LONG_ANSWERED or (
-            sum(call.verb in _LONG_ANSWERED for call in self._calls.values()) < MAX_LONG_ANSWERS
+        return verb not in LONG_ANSWERED or (
+            sum(call.verb in LONG_ANSWERED for call in self._calls.values()) < MAX_LONG_ANSWERS
         )
 
     def command(self, verb: str, fields: Fields) -> tuple[Call, bytes]:
@@ -150,13 +150,13 @@ class Session:
         if call is None:
             raise ValueError(f"command {reply.number} awaits no reply")
         # Other replies, and refusals, may pass between a long answer's parts.
-        if call.verb in _LONG_ANSWERED and not reply.HasField("refusal"):
+        if call.verb in LONG_ANSWERED and not reply.HasField("refusal"):
             call.state, self._state = self._state, None
             call.attachment, self._attachment = bytes(self._attachment), bytearray()
         call.reply = reply
 
-    def _take_events(self, news: Message) -> None:
-        for event in news.events:
+    def _take_events(self, message: Message) -> None:
+        for event in message.events:
             if len(self.events) < MAX_KEPT_EVENTS - 1:
                 self.events.append(_decode.event(event))
             elif self.events[-1].kind != "gap":

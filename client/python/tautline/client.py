@@ -11,14 +11,14 @@ from . import _decode, _encode, _wire
 from ._connection import Connection, check_timeout
 from ._session import PROTOCOL_VERSION, Call
 from ._wire import Fields
-from .batch import Batch, BodyRef, PartRef
+from .batch import Batch, BodyRef, Editing
 from .errors import Disconnected, TimedOut
 from .events import WORLD_EVENTS, Event, Readings, Subscription
-from .results import Added, Pending, Receipt, Stepped
+from .results import Pending, Receipt, Stepped
 from .room import Person, PersonRef, RoomInfo, RoomStatus, RuleChanges, ServerStatus
-from .scene import Json, Scene
+from .scene import Scene
 from .vec2 import Pair, Vec2
-from .world import Snapshot, String
+from .world import Snapshot
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ConnectionStatus:
     ended: Disconnected | None
 
 
-class Client:
+class Client(Editing):
     """A connection to a server, and a replica of its world that is kept current in the background. See `connect`.
 
     Any thread may call any method. Those that wait raise TimedOut after `timeout`, and Disconnected once the connection
@@ -96,15 +96,7 @@ class Client:
         """The text of a scene file that loads to the world as it is now."""
         return self._call("export_scene", {}).attachment.decode()
 
-    # Playing.
-
-    def push(self, body: BodyRef, impulse: Pair) -> Receipt:
-        """`impulse` is in N s."""
-        return self.push_async(body, impulse).result()
-
-    def push_async(self, body: BodyRef, impulse: Pair) -> Pending[Receipt]:
-        call = self._submit_edit(Batch().push(body, impulse))
-        return Pending(lambda: _decode.receipt(self._connection.finish(call).reply))
+    # Playing. Pushes and edits are in Editing.
 
     def grab(self, body: BodyRef, target: Pair) -> Receipt:
         """Pulls the body towards `target` with a bounded force, until the next grab, `let_go`, or this client goes."""
@@ -113,40 +105,7 @@ class Client:
     def let_go(self) -> Receipt:
         return self._do("let_go", {})
 
-    # Building.
-
-    def add(self, piece: Json) -> Added:
-        """Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it.
-
-        Its strings and ropes may be tied to bodies that are in the world, by name or as "#ID".
-        """
-        return _decode.added(self._connection.finish(self._submit_edit(Batch().add(piece))).reply)
-
-    def set(self, part: PartRef, fields: Json) -> Receipt:
-        """`fields` has some of the part's keys in a scene file, as in `{"mass": 2}`."""
-        return self._edit(Batch().set(part, fields))
-
-    def remove(self, part: PartRef) -> Receipt:
-        """A body takes its strings with it."""
-        return self._edit(Batch().remove(part))
-
-    def cut(self, string: str | String) -> Receipt:
-        return self._edit(Batch().cut(string))
-
-    def place(self, body: BodyRef, position: Pair, velocity: Pair = (0, 0)) -> Receipt:
-        return self._edit(Batch().place(body, position, velocity))
-
-    def set_force(self, body: BodyRef, force: Pair) -> Receipt:
-        """`force` is in N, and lasts."""
-        return self._edit(Batch().set_force(body, force))
-
-    def set_gravity(self, gravity: Pair) -> Receipt:
-        return self._edit(Batch().set_gravity(gravity))
-
-    def apply(self, edits: Batch) -> Added:
-        return _decode.added(self._call("batch", {"edits": edits.commands}).reply)
-
-    # People and news.
+    # People and events.
 
     def me(self) -> Person:
         return self._session.me
@@ -310,13 +269,6 @@ class Client:
 
     def _do(self, verb: str, fields: Fields) -> Receipt:
         return _decode.receipt(self._call(verb, fields).reply)
-
-    def _submit_edit(self, one: Batch) -> Call:
-        [(verb, fields)] = one.commands[0].items()
-        return self._connection.submit(verb, fields)
-
-    def _edit(self, one: Batch) -> Receipt:
-        return _decode.receipt(self._connection.finish(self._submit_edit(one)).reply)
 
 
 def _state_of(call: Call) -> Snapshot:

@@ -1,4 +1,4 @@
-"""News of a room, besides its motion."""
+"""What a client hears of a room, besides its motion."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from ._generated import Body as Body
+from ._generated import String as String
+from ._generated import Wall as Wall
+from ._part import Part as Part
 from .vec2 import Vec2
 
 
@@ -16,44 +20,6 @@ class Box(NamedTuple):
 class Circle(NamedTuple):
     center: Vec2
     radius: float
-
-
-@dataclass(frozen=True)
-class Part:
-    id: int
-    name: str
-    color: int | None
-
-
-@dataclass(frozen=True)
-class Body(Part):
-    radius: float
-    mass: float
-    fixed: bool
-    restitution: float
-    friction: float
-    drag: float
-    deceleration: float
-    force: Vec2
-    placements: int  # Rises when the body is put somewhere else.
-
-
-@dataclass(frozen=True)
-class String(Part):
-    a: int  # A body's id, as is `b`.
-    b: int
-    length: float
-    restitution: float
-    offset_a: Vec2
-    offset_b: Vec2
-
-
-@dataclass(frozen=True)
-class Wall(Part):
-    a: Vec2
-    b: Vec2
-    restitution: float
-    friction: float
 
 
 @dataclass(frozen=True)

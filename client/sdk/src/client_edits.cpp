@@ -4,8 +4,64 @@
 #include "client/sdk/src/requests.hpp"
 #include "common/protocol/wire.hpp"
 
-// The Client's hands: what changes the world.
+// What changes the world, as a Client's command or as part of a Batch.
 namespace tautline {
+namespace {
+
+/// Serialised messages that follow each other read as one, with their lists joined.
+Batch& append(Batch& batch, std::string& bytes, const auto& fill) {
+    v1::Batch one;
+    fill(*one.add_edits());
+    one.AppendToString(&bytes);
+    return batch;
+}
+
+/// The batch's one edit, as a command of its own.
+v1::Command alone(const Batch& one) { return std::move(*request::batch(one).mutable_edits(0)); }
+
+}  // namespace
+
+Batch& Batch::push(const BodyRef& body, Vec2 impulse) {
+    return append(*this, bytes_, [&](v1::Command& edit) { edit = request::push(body, impulse); });
+}
+
+Batch& Batch::place(const BodyRef& body, Vec2 position, Vec2 velocity) {
+    return append(*this, bytes_, [&](v1::Command& edit) {
+        *edit.mutable_place()->mutable_body() = request::body(body);
+        to_wire(position, edit.mutable_place()->mutable_position());
+        to_wire(velocity, edit.mutable_place()->mutable_velocity());
+    });
+}
+
+Batch& Batch::set_force(const BodyRef& body, Vec2 force) {
+    return append(*this, bytes_, [&](v1::Command& edit) {
+        *edit.mutable_set_force()->mutable_body() = request::body(body);
+        to_wire(force, edit.mutable_set_force()->mutable_force());
+    });
+}
+
+Batch& Batch::add(std::string_view piece) {
+    return append(*this, bytes_, [&](v1::Command& edit) { edit.mutable_add()->set_piece(std::string(piece)); });
+}
+
+Batch& Batch::set(const PartRef& part, std::string_view fields) {
+    return append(*this, bytes_, [&](v1::Command& edit) {
+        *edit.mutable_set()->mutable_part() = request::part(part);
+        edit.mutable_set()->set_fields(std::string(fields));
+    });
+}
+
+Batch& Batch::remove(const PartRef& part) {
+    return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_remove() = request::part(part); });
+}
+
+Batch& Batch::cut(const PartRef& string) {
+    return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_cut() = request::part(string); });
+}
+
+Batch& Batch::set_gravity(Vec2 gravity) {
+    return append(*this, bytes_, [&](v1::Command& edit) { to_wire(gravity, edit.mutable_set_gravity()); });
+}
 
 Receipt Client::push(const BodyRef& body, Vec2 impulse) { return inside_->answer(push_async(body, impulse)); }
 
@@ -26,15 +82,19 @@ Receipt Client::let_go() {
     return inside_->ask(std::move(command));
 }
 
-Added Client::add(std::string_view piece) { return inside_->ask(request::add(piece), added_of); }
-Receipt Client::set(const PartRef& part, std::string_view fields) { return inside_->ask(request::set(part, fields)); }
-Receipt Client::remove(const PartRef& part) { return inside_->ask(request::remove(part)); }
-Receipt Client::cut(const PartRef& string) { return inside_->ask(request::cut(string)); }
-Receipt Client::set_force(const BodyRef& body, Vec2 force) { return inside_->ask(request::set_force(body, force)); }
-Receipt Client::set_gravity(Vec2 gravity) { return inside_->ask(request::set_gravity(gravity)); }
+Added Client::add(std::string_view piece) { return inside_->ask(alone(Batch().add(piece)), added_of); }
+Receipt Client::set(const PartRef& part, std::string_view fields) {
+    return inside_->ask(alone(Batch().set(part, fields)));
+}
+Receipt Client::remove(const PartRef& part) { return inside_->ask(alone(Batch().remove(part))); }
+Receipt Client::cut(const PartRef& string) { return inside_->ask(alone(Batch().cut(string))); }
+Receipt Client::set_force(const BodyRef& body, Vec2 force) {
+    return inside_->ask(alone(Batch().set_force(body, force)));
+}
+Receipt Client::set_gravity(Vec2 gravity) { return inside_->ask(alone(Batch().set_gravity(gravity))); }
 
 Receipt Client::place(const BodyRef& body, Vec2 position, Vec2 velocity) {
-    return inside_->ask(request::place(body, position, velocity));
+    return inside_->ask(alone(Batch().place(body, position, velocity)));
 }
 
 Added Client::apply(const Batch& edits) {

@@ -3,7 +3,7 @@
 #include "client/sdk/src/client_inside.hpp"
 #include "client/sdk/src/requests.hpp"
 
-// A Client's dealings with people, news, rules and rooms.
+// A Client's dealings with people, events, rules and rooms.
 namespace tautline {
 
 Person Client::me() const { return inside_->of_room(&RoomReplica::me); }

@@ -9,6 +9,7 @@
 #include "client/sdk/src/requests.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/protocol/protocol_error.hpp"
+#include "common/protocol/subscription.hpp"
 #include "common/security/password.hpp"
 #include "common/security/secrets.hpp"
 #include "common/utf8.hpp"
@@ -88,11 +89,6 @@ v1::Hello greeting_for(const ClientOptions& options) {
     if (options.color) hello.mutable_profile()->set_color(*options.color);
     *hello.mutable_subscription() = request::subscription(options.subscription);
     return hello;
-}
-
-bool wants_events(const v1::Subscription& wanted) {
-    return wanted.impacts() || wanted.strings() || wanted.zones() || wanted.removals() || wanted.rest() ||
-           wanted.messages();
 }
 
 }  // namespace

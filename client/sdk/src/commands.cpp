@@ -6,6 +6,7 @@
 #include <tautline/printable.hpp>
 
 #include "client/sdk/src/requests.hpp"
+#include "common/generated/verbs.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/protocol/protocol_error.hpp"
@@ -50,12 +51,6 @@ ErrorCode code_of(v1::Refusal::Reason reason) {
         default:
             return ErrorCode::refused;
     }
-}
-
-bool wants_state(const v1::Command& command) { return command.has_get_state() || command.has_step(); }
-
-bool wants_attachment(const v1::Command& command) {
-    return command.has_export_scene() || command.has_list_rooms() || command.has_get_status();
 }
 
 }  // namespace
@@ -175,7 +170,8 @@ void Commands::settle(Pending& pending, const v1::Reply& reply) {
         return pending.fail(std::make_exception_ptr(Refused(code_of(refusal.reason()), printable(refusal.message()))));
     }
     v1::Command& command = pending.command;
-    const bool lacks_bulk = wants_state(command) ? !state_ : wants_attachment(command) && !attachment_;
+    const Verb verb = verb_of(command);
+    const bool lacks_bulk = verb.answers_with_state ? !state_ : verb.has_long_answer && !attachment_;
     if (lacks_bulk && reply.number() <= resumed_at_) {
         // The server keeps no long answer for a resume. Asking twice is harmless, but stepping twice is not.
         if (command.has_step()) {
@@ -185,8 +181,9 @@ void Commands::settle(Pending& pending, const v1::Reply& reply) {
         return unsent_.push_front(std::move(pending));
     }
     Answer answer{.reply = pending.step_reply.value_or(reply), .lost_events = pending.step_reply.has_value()};
-    if (wants_state(command) && state_ && state_->whole()) answer.state = std::exchange(state_, std::nullopt)->take();
-    if (wants_state(command) || wants_attachment(command)) answer.attachment = std::exchange(attachment_, std::nullopt);
+    if (verb.answers_with_state && state_ && state_->whole())
+        answer.state = std::exchange(state_, std::nullopt)->take();
+    if (verb.has_long_answer) answer.attachment = std::exchange(attachment_, std::nullopt);
     pending.succeed(std::move(answer));
 }
 

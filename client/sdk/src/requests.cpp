@@ -6,13 +6,26 @@
 #include "common/protocol/wire.hpp"
 #include "common/utf8.hpp"
 
-namespace tautline {
-namespace request {
+namespace tautline::request {
 namespace {
 
 std::string part_name(const std::string& name) {
     if (is_utf8(name)) return name;
     throw Refused(ErrorCode::unknown_body, "nothing is named \"" + printable(name) + '"');
+}
+
+}  // namespace
+
+std::string text(std::string_view bytes) {
+    if (is_utf8(bytes)) return std::string(bytes);
+    throw Refused(ErrorCode::invalid, "text must be UTF-8, and \"" + printable(bytes) + "\" is not");
+}
+
+v1::BodyRef body(const BodyRef& named) {
+    v1::BodyRef out;
+    const auto* name = std::get_if<std::string>(&named);
+    name != nullptr ? out.set_name(part_name(*name)) : out.set_id(number(std::get<BodyId>(named)));
+    return out;
 }
 
 v1::PartRef part(const PartRef& named) {
@@ -27,20 +40,6 @@ v1::PartRef part(const PartRef& named) {
     };
     v1::PartRef out;
     std::visit(Writer{out}, named);
-    return out;
-}
-
-}  // namespace
-
-std::string text(std::string_view bytes) {
-    if (is_utf8(bytes)) return std::string(bytes);
-    throw Refused(ErrorCode::invalid, "text must be UTF-8, and \"" + printable(bytes) + "\" is not");
-}
-
-v1::BodyRef body(const BodyRef& named) {
-    v1::BodyRef out;
-    const auto* name = std::get_if<std::string>(&named);
-    name != nullptr ? out.set_name(part_name(*name)) : out.set_id(number(std::get<BodyId>(named)));
     return out;
 }
 
@@ -96,81 +95,4 @@ v1::Command push(const BodyRef& named, Vec2 impulse) {
     return command;
 }
 
-v1::Command place(const BodyRef& named, Vec2 position, Vec2 velocity) {
-    v1::Command command;
-    *command.mutable_place()->mutable_body() = body(named);
-    to_wire(position, command.mutable_place()->mutable_position());
-    to_wire(velocity, command.mutable_place()->mutable_velocity());
-    return command;
-}
-
-v1::Command set_force(const BodyRef& named, Vec2 force) {
-    v1::Command command;
-    *command.mutable_set_force()->mutable_body() = body(named);
-    to_wire(force, command.mutable_set_force()->mutable_force());
-    return command;
-}
-
-v1::Command add(std::string_view piece) {
-    v1::Command command;
-    command.mutable_add()->set_piece(std::string(piece));
-    return command;
-}
-
-v1::Command set(const PartRef& named, std::string_view fields) {
-    v1::Command command;
-    *command.mutable_set()->mutable_part() = part(named);
-    command.mutable_set()->set_fields(std::string(fields));
-    return command;
-}
-
-v1::Command remove(const PartRef& named) {
-    v1::Command command;
-    *command.mutable_remove() = part(named);
-    return command;
-}
-
-v1::Command cut(const PartRef& named) {
-    v1::Command command;
-    *command.mutable_cut() = part(named);
-    return command;
-}
-
-v1::Command set_gravity(Vec2 gravity) {
-    v1::Command command;
-    to_wire(gravity, command.mutable_set_gravity());
-    return command;
-}
-
-}  // namespace request
-
-namespace {
-
-/// Serialised messages that follow each other read as one, with their lists joined.
-Batch& append(Batch& batch, std::string& bytes, v1::Command edit) {
-    v1::Batch one;
-    *one.add_edits() = std::move(edit);
-    one.AppendToString(&bytes);
-    return batch;
-}
-
-}  // namespace
-
-Batch& Batch::push(const BodyRef& body, Vec2 impulse) { return append(*this, bytes_, request::push(body, impulse)); }
-
-Batch& Batch::place(const BodyRef& body, Vec2 position, Vec2 velocity) {
-    return append(*this, bytes_, request::place(body, position, velocity));
-}
-
-Batch& Batch::set_force(const BodyRef& body, Vec2 force) {
-    return append(*this, bytes_, request::set_force(body, force));
-}
-Batch& Batch::add(std::string_view piece) { return append(*this, bytes_, request::add(piece)); }
-Batch& Batch::set(const PartRef& part, std::string_view fields) {
-    return append(*this, bytes_, request::set(part, fields));
-}
-Batch& Batch::remove(const PartRef& part) { return append(*this, bytes_, request::remove(part)); }
-Batch& Batch::cut(const PartRef& string) { return append(*this, bytes_, request::cut(string)); }
-Batch& Batch::set_gravity(Vec2 gravity) { return append(*this, bytes_, request::set_gravity(gravity)); }
-
-}  // namespace tautline
+}  // namespace tautline::request

@@ -15,19 +15,12 @@ namespace tautline::request {
 [[nodiscard]] std::string text(std::string_view bytes);
 
 [[nodiscard]] v1::BodyRef body(const BodyRef& named);
+[[nodiscard]] v1::PartRef part(const PartRef& named);
 [[nodiscard]] v1::PersonRef person(const PersonRef& named);
 [[nodiscard]] v1::Rules rules(const RuleChanges& changes);
 [[nodiscard]] v1::SceneSource scene(const SceneSource& source);
 [[nodiscard]] v1::Subscription subscription(const Subscription& wanted);
 [[nodiscard]] v1::Batch batch(const Batch& edits);
-
 [[nodiscard]] v1::Command push(const BodyRef& named, Vec2 impulse);
-[[nodiscard]] v1::Command place(const BodyRef& named, Vec2 position, Vec2 velocity);
-[[nodiscard]] v1::Command set_force(const BodyRef& named, Vec2 force);
-[[nodiscard]] v1::Command add(std::string_view piece);
-[[nodiscard]] v1::Command set(const PartRef& named, std::string_view fields);
-[[nodiscard]] v1::Command remove(const PartRef& named);
-[[nodiscard]] v1::Command cut(const PartRef& named);
-[[nodiscard]] v1::Command set_gravity(Vec2 gravity);
 
 }  // namespace tautline::request

@@ -20,7 +20,7 @@ struct RoomReplica {
 
     void hear_welcome(const v1::Welcome& welcome, bool missed_events);
 
-    /// Ignores the kinds that are not news. Throws ProtocolError.
+    /// Ignores the kinds that are not about the room. Throws ProtocolError.
     void hear(const v1::ServerMessage& message);
 
     Person me;

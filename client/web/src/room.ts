@@ -94,7 +94,7 @@ export class Room {
       greeting: () => this.greeting(),
       onLink: () => this.hearLink(),
       onSnapshot: (snapshot) => this.hearSnapshot(snapshot),
-      onNews: (news) => this.hear(news),
+      onMessage: (message) => this.hear(message),
     });
     this.entered.emit();
     this.changed.emit();
@@ -174,27 +174,27 @@ export class Room {
     this.snapshot.emit(snapshot);
   }
 
-  private hear(news: ServerMessage["kind"]): void {
-    switch (news.case) {
+  private hear(message: ServerMessage["kind"]): void {
+    switch (message.case) {
       case "welcome":
-        this.me = news.value.person ?? this.me;
-        this.info = news.value.room ?? this.info;
+        this.me = message.value.person ?? this.me;
+        this.info = message.value.room ?? this.info;
         return this.changed.emit();
       case "room":
-        this.info = news.value;
+        this.info = message.value;
         return this.changed.emit();
       case "people":
-        this.people = news.value.people;
+        this.people = message.value.people;
         this.me = { ...(this.person(this.me.id) ?? this.me), role: this.me.role };
         return this.changed.emit();
       case "pointers":
-        this.pointers = new Map(news.value.pointers.map(({ person, position }) => [person, position ?? zero]));
+        this.pointers = new Map(message.value.pointers.map(({ person, position }) => [person, position ?? zero]));
         return;
       case "readings":
-        this.tensions = new Map(news.value.strings.map((id, i) => [Number(id), news.value.tensions[i]]));
-        return this.readings.emit(news.value);
+        this.tensions = new Map(message.value.strings.map((id, i) => [Number(id), message.value.tensions[i]]));
+        return this.readings.emit(message.value);
       case "events":
-        for (const event of news.value.events) if (event.kind === Event_Kind.MESSAGE) this.message.emit(event);
+        for (const event of message.value.events) if (event.kind === Event_Kind.MESSAGE) this.message.emit(event);
     }
   }
 }

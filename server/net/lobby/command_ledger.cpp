@@ -1,11 +1,15 @@
 #include "server/net/lobby/command_ledger.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
+
+#include "common/protocol/limits.hpp"
 
 namespace tautline::net {
 
 void CommandLedger::enter(bool is_bulky) {
+    assert(open_commands() < limits::command_window && "the session keeps a client to its window");
     ++last_number_;
     ++awaited_;
     if (is_bulky) bulky_.insert(last_number_);
@@ -13,12 +17,14 @@ void CommandLedger::enter(bool is_bulky) {
 
 void CommandLedger::settle(room::Outcome outcome) {
     if (awaited_ == 0) return;
+    assert(outcome.reply.number() <= last_number_ && "an outcome answers a command that was entered");
     --awaited_;
     if (!outcome.is_bulky()) bulky_.erase(outcome.reply.number());
     due_.push_back(std::move(outcome));
 }
 
 room::Outcome CommandLedger::take_due() {
+    assert(next_due() != nullptr);
     room::Outcome outcome = std::move(due_.front());
     due_.pop_front();
     bulky_.erase(outcome.reply.number());

@@ -1,6 +1,7 @@
 #include "server/net/rooms/feed.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "common/codec/compact_codec.hpp"
@@ -12,7 +13,10 @@ Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
     : latest_(std::move(first)), snapshot_rate_(snapshot_rate) {}
 
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
+    assert(snapshot->sequence >= latest_->sequence && "snapshots are published in order");
+    assert(snapshot->bodies.size() == snapshot->structure->bodies.size() && "a snapshot matches its structure");
     latest_ = std::move(snapshot);
+    is_outdated_ = false;
     if (on_beat) ++beat_;
     exact_parts_.reset();
     compact_parts_.clear();

@@ -18,6 +18,10 @@ public:
     /// One that is not `on_beat` comes between the regular ones.
     void publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat = true);
 
+    /// Says that `latest` lacks an edit that has been answered, until the next is published.
+    void note_outdated() { is_outdated_ = true; }
+    [[nodiscard]] bool is_outdated() const { return is_outdated_; }
+
     [[nodiscard]] const Snapshot& latest() const { return *latest_; }
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
 
@@ -49,6 +53,7 @@ private:
     std::shared_ptr<const Snapshot> latest_;
     double snapshot_rate_;
     std::uint64_t beat_ = 0;
+    bool is_outdated_ = false;
     std::shared_ptr<const Messages> exact_parts_;
     std::map<std::uint64_t, std::shared_ptr<const Messages>> compact_parts_;  ///< By the baseline's sequence, or 0.
     std::deque<std::shared_ptr<const RoundedSnapshot>> history_;

@@ -40,10 +40,13 @@ struct RoomUpdate {
     /// It is time to send to everyone. Otherwise this only keeps joiners, and those who await replies, up to date.
     bool on_beat = false;
 
+    /// The world has been edited since the latest snapshot, so a joiner must wait for the next.
+    bool outdates_snapshot = false;
+
     /// Takes in a later one, of which only the events add up.
     void merge(RoomUpdate later);
 
-    [[nodiscard]] bool empty() const { return !snapshot && !info && !readings && events.empty(); }
+    [[nodiscard]] bool empty() const { return !snapshot && !info && !readings && events.empty() && !outdates_snapshot; }
 };
 
 }  // namespace tautline::net

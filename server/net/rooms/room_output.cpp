@@ -5,6 +5,7 @@
 namespace tautline::net {
 
 void RoomUpdate::merge(RoomUpdate later) {
+    outdates_snapshot = later.outdates_snapshot || (outdates_snapshot && !later.snapshot);
     if (later.snapshot) snapshot = std::move(later.snapshot);
     if (later.info) info = std::move(later.info);
     if (later.readings) readings = std::move(later.readings);
@@ -30,7 +31,7 @@ std::vector<SessionId> RoomOutput::deliver(Lobby& lobby) {
         if (const auto session = lobby.deliver(answer.player, std::move(answer.outcome))) stirred.push_back(*session);
     }
     for (auto& [room, update] : updates) {
-        if (update.on_beat) stir_all(*room);
+        if (update.on_beat || (update.snapshot && room->feed.is_outdated())) stir_all(*room);
         room->publish(std::move(update));
     }
     for (const std::shared_ptr<ServedRoom>& room : closed) {

@@ -17,6 +17,7 @@ void ServedRoom::for_each_player(const Visit& visit) const {
 
 void ServedRoom::publish(RoomUpdate update) {
     if (update.snapshot) feed.publish(std::move(update.snapshot), update.on_beat);
+    if (update.outdates_snapshot) feed.note_outdated();
     for (v1::Event& event : update.events) events_.add(std::move(event), feed.beat());
     const auto lifetime = static_cast<std::uint64_t>(event_lifetime * feed.snapshot_rate());
     if (feed.beat() > lifetime) events_.forget_before(feed.beat() - lifetime);

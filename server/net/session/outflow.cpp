@@ -1,6 +1,7 @@
 #include "server/net/session/outflow.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -70,17 +71,20 @@ void Outflow::queue(Messages messages) {
 
 void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure) {
     if (structure->version == structure_->version) return;
+    assert(structure->version > structure_->version && "a client never gets an older structure after a newer one");
     stream_.push_back({feed_->structure_change(*structure_, *structure)});
     structure_ = structure;
 }
 
 std::string Outflow::take_message() {
+    assert(!idle());
     std::string message = *stream_.front().take();
     if (!stream_.front().messages) stream_.pop_front();
     return message;
 }
 
 std::shared_ptr<const std::string> Outflow::take_datagram() {
+    assert(has_datagram());
     if (!datagrams_.messages) {
         // A full buffer drops the end of a burst. Steps of the golden ratio spread that loss evenly over the bodies.
         burst_start_ = std::fmod(burst_start_ + std::numbers::phi, 1.0);

@@ -17,7 +17,9 @@ namespace tautline::net {
 /// reader skips to the newest state and holds no backlog.
 class Outflow {
 public:
-    explicit Outflow(Feed& feed) : feed_(&feed), throttle_(feed.snapshot_rate()) {}
+    /// It begins with the first snapshot that shows every edit that has been answered.
+    explicit Outflow(Feed& feed)
+        : feed_(&feed), throttle_(feed.snapshot_rate()), sequence_(feed.is_outdated() ? feed.latest().sequence : 0) {}
 
     /// Call before anything is queued. Returns the format that snapshots will have.
     v1::SnapshotFormat choose_format(v1::SnapshotFormat wanted);
@@ -72,7 +74,7 @@ private:
     std::shared_ptr<const RoundedSnapshot> acknowledged_;
     std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
-    std::uint64_t sequence_ = 0;
+    std::uint64_t sequence_;             ///< Of the latest snapshot that was queued or passed over.
     std::optional<std::uint64_t> beat_;  ///< When that one was queued.
     std::deque<MessageQueue> stream_;    ///< At most updates, a structure, and a snapshot or an answer.
     MessageQueue datagrams_;

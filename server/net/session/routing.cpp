@@ -37,12 +37,46 @@ void kick(const v1::PersonRef& named, ServedRoom& room, Time now) {
     room.kick(person.id(), now);
 }
 
-room::Outcome done(const v1::Command& command, const ServedRoom& room) {
+room::Outcome answer_now(const v1::Command& command, Player& player, const Lobby& lobby, Time now) {
+    ServedRoom& room = *player.room;
     room::Outcome outcome{.follows_updates = true};
+    switch (static_cast<SessionCommand>(command.action_case())) {
+        case SessionCommand::say:
+            say(command.say(), player, now);
+            break;
+        case SessionCommand::kick:
+            kick(command.kick(), room, now);
+            break;
+        case SessionCommand::set_profile:
+            apply_profile(command.set_profile(), player.person);
+            room.recount();
+            break;
+        case SessionCommand::list_rooms:
+        case SessionCommand::get_status:
+            outcome.attachment =
+                std::make_shared<const std::string>(lobby.status(command.has_get_status(), now).SerializeAsString());
+            break;
+    }
     outcome.reply.set_number(command.number());
     outcome.reply.set_epoch(room.feed.latest().epoch);
     outcome.reply.set_tick(room.feed.latest().tick);
     return outcome;
+}
+
+/// Does the part of a command for the room or the manager that concerns people, since only the network knows them.
+room::Request request_for(const v1::Command& command, Player& player) {
+    room::Request request{
+        player.id, {PersonId{player.person.id()}, player.person.role(), player.person.name()}, command};
+    if (command.has_subscribe()) {
+        player.subscription = command.subscribe();
+        player.subscription.DiscardUnknownFields();
+        player.room->recount();
+    }
+    if (command.give().has_person()) {
+        request.command.mutable_give()->mutable_person()->set_id(player.room->find(command.give().person()).id());
+    }
+    if (command.has_grab() || command.has_step()) player.may_be_busy = true;
+    return request;
 }
 
 std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& player, Lobby& lobby, Time now) {
@@ -57,50 +91,10 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
     }
     room::check_role(command, player.person.role());
 
-    ServedRoom& room = *player.room;
-    room::Request request{
-        player.id, {PersonId{player.person.id()}, player.person.role(), player.person.name()}, command};
-    const SubmitRequest* submit = &room.hooks.submit;
-    switch (command.action_case()) {
-        case v1::Command::kSay:
-            say(command.say(), player, now);
-            return done(command, room);
-        case v1::Command::kKick:
-            kick(command.kick(), room, now);
-            return done(command, room);
-        case v1::Command::kSetProfile:
-            apply_profile(command.set_profile(), player.person);
-            room.recount();
-            return done(command, room);
-        case v1::Command::kSubscribe:
-            player.subscription = command.subscribe();
-            player.subscription.DiscardUnknownFields();
-            room.recount();
-            break;
-        case v1::Command::kGrab:
-        case v1::Command::kStep:
-            player.may_be_busy = true;
-            break;
-        case v1::Command::kGive:
-            if (command.give().has_person()) {
-                request.command.mutable_give()->mutable_person()->set_id(room.find(command.give().person()).id());
-            }
-            break;
-        case v1::Command::kListRooms:
-        case v1::Command::kGetStatus: {
-            room::Outcome outcome = done(command, room);
-            outcome.attachment =
-                std::make_shared<const std::string>(lobby.status(command.has_get_status(), now).SerializeAsString());
-            return outcome;
-        }
-        case v1::Command::kCreateRoom:
-        case v1::Command::kCloseRoom:
-            submit = &lobby.submit_to_manager;
-            break;
-        default:
-            break;
-    }
-    if ((*submit)(std::move(request))) return std::nullopt;
+    const Handler handler = verb_of(command).handler;
+    if (handler == Handler::session) return answer_now(command, player, lobby, now);
+    const SubmitRequest& submit = handler == Handler::manager ? lobby.submit_to_manager : player.room->hooks.submit;
+    if (submit(request_for(command, player))) return std::nullopt;
     throw Refusal(v1::Refusal::BUSY, "the room cannot take more commands now; try again");
 }
 

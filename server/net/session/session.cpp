@@ -1,6 +1,7 @@
 #include "server/net/session/session.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "common/protocol/limits.hpp"
@@ -42,6 +43,7 @@ void Session::receive(std::string_view bytes, Time now) {
         return close(v1::Close::MALFORMED, "a hello must be the first message, and only the first");
     }
     count_received(bytes.size());
+    assert(now >= heard_ && "time never goes back");
     heard_ = now;
     deadline_ = now + limits::silence;
     if (player_) player_->commands.acknowledge(message.answered());
@@ -84,6 +86,7 @@ void Session::greet(const v1::Hello& hello, Time now) {
     Lobby::Entry entry = lobby_->admit(hello, id_, origin_, now);
     if (entry.refusal) return close(entry.refusal->reason(), entry.refusal->message());
 
+    assert(!player_ && "a session is welcomed once");
     end_handshake();
     replaced_ = entry.replaced;
     player_ = std::move(entry.player);
@@ -127,6 +130,7 @@ std::size_t Session::max_message_bytes() const {
 }
 
 void Session::take_command(const v1::Command& command, Time now) {
+    assert(has_player() && "only the session that has the player speaks for it");
     CommandLedger& ledger = player_->commands;
     if (command.number() != ledger.last_number() + 1) {
         if (command.number() != 0 && command.number() <= ledger.last_number()) return;  // A repeat.
@@ -137,7 +141,7 @@ void Session::take_command(const v1::Command& command, Time now) {
         return close(v1::Close::MALFORMED,
                      "more than " + std::to_string(limits::command_window) + " commands await their replies");
     }
-    ledger.enter(room::has_bulky_answer(command));
+    ledger.enter(verb_of(command).has_long_answer);
     if (ledger.open_bulky() > max_pending_bulk) {
         return deliver(room::refuse(
             command, v1::Refusal::BUSY,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/protocol/subscription.hpp"
 #include "server/room/events.hpp"
 
 namespace tautline::net {
@@ -33,7 +34,7 @@ Messages UpdateReader::take(const Player& player) {
 
 void UpdateReader::resubscribe(const Player& player, const v1::Subscription& newer) {
     const v1::Subscription& older = player.subscription;
-    if (!room::wants_world_events(older) && !older.messages()) next_event_ = player.room->events().end();
+    if (!wants_events(older)) next_event_ = player.room->events().end();
     if (older.readings() != newer.readings() || older.tensions() != newer.tensions()) {
         readings_ = player.room->readings_notice(false).version;
     }

@@ -114,7 +114,7 @@ public:
     Receipt set_gravity(Vec2 gravity);                   ///< m/s^2
     Added apply(const Batch& edits);
 
-    // People and news.
+    // People and events.
 
     [[nodiscard]] Person me() const;
     [[nodiscard]] RoomInfo room() const;

@@ -7,7 +7,7 @@
 
 #include <tautline/room.hpp>
 
-// News of a room, besides its motion.
+// What a client hears of a room, besides its motion.
 namespace tautline {
 
 struct Subscription {

@@ -1,4 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { longAnswered } from "./generated";
 import { ProtocolError, type CommandSchema, type Reply, type Welcome } from "./protocol";
 
 export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
@@ -13,9 +14,6 @@ interface Pending {
   resolve(answer: Answer): void;
   reject(error: Error): void;
 }
-
-const hasAttachment = ({ case: kind }: Action): boolean =>
-  kind === "exportScene" || kind === "listRooms" || kind === "step";
 
 function joined(pieces: Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
@@ -70,7 +68,7 @@ export class Commands {
     if (!pending) return; // It came by the earlier connection too.
     this.pending.delete(reply.number);
     if (reply.refusal) return pending.reject(new Error(reply.refusal.message));
-    const pieces = hasAttachment(pending.action) ? this.pieces.splice(0) : [];
+    const pieces = longAnswered.has(pending.action.case) ? this.pieces.splice(0) : [];
     if (pending.action.case === "exportScene" && pieces.length === 0) {
       return pending.reject(new Error("the connection broke while the scene was on its way; try again"));
     }

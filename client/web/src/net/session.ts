@@ -29,7 +29,7 @@ export interface SessionHooks {
   onSnapshot(snapshot: World): void;
 
   /** The welcome, and whatever is neither the world nor an answer. */
-  onNews(news: ServerMessage["kind"]): void;
+  onMessage(message: ServerMessage["kind"]): void;
 }
 
 // In ms.
@@ -154,7 +154,7 @@ export class Session {
       case "events":
         this.nextEvent = kind.value.next;
     }
-    this.hooks.onNews(kind);
+    this.hooks.onMessage(kind);
   }
 
   private hearWelcome(welcome: Welcome): void {

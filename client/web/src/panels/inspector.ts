@@ -1,38 +1,15 @@
+import { keys, type Key } from "../net/generated";
 import { Role } from "../net/protocol";
-import type { PartId, PartKind } from "../net/structure";
+import type { PartId } from "../net/structure";
 import { fieldsOf, type Fields } from "../tools/pieces";
 import { box, button, element, fill, heading, note, row, setText, setValue, toggle, whenChanged } from "../ui/dom";
 import type { Page, Panel } from "../ui/page";
 import { pair } from "../vec";
 import { colorOf, css } from "../view/palette";
 
-/** A key of a scene file, its label and its unit. */
-type Field = [key: string, label: string, unit: string];
+const inForm = (all: Key[]): Key[] => all.filter(({ row }) => row > 0).sort((a, b) => a.row - b.row);
 
-const restitution: Field = ["restitution", "Restitution", "0–1"];
-const friction: Field = ["friction", "Friction", "μ"];
-
-const fieldsByKind: Record<PartKind, Field[]> = {
-  body: [
-    ["mass", "Mass", "kg"],
-    ["radius", "Radius", "m"],
-    restitution,
-    friction,
-    ["drag", "Drag", "1/s"],
-    ["deceleration", "Deceleration", "m/s²"],
-    ["position", "Position", "m"],
-    ["velocity", "Velocity", "m/s"],
-    ["force", "Force", "N"],
-  ],
-  string: [["length", "Length", "m"], restitution],
-  wall: [["a", "From", "m"], ["b", "To", "m"], restitution, friction],
-  zone: [
-    ["center", "Centre", "m"],
-    ["radius", "Radius", "m"],
-    ["min", "Lower left", "m"],
-    ["max", "Upper right", "m"],
-  ],
-};
+const [gravityKey] = keys.settings.filter(({ key }) => key === "gravity");
 
 const shown = (value: number): string => String(Number(value.toPrecision(4)));
 
@@ -43,7 +20,7 @@ interface Control {
 }
 
 function numbers(
-  [key, label, unit]: Field,
+  { key, label, unit }: Key,
   first: Fields,
   editable: boolean,
   change: (fields: Fields) => Promise<boolean>,
@@ -124,8 +101,8 @@ function controlsFor(page: Page, part: PartId, first: Fields): Control[] {
   const change = (fields: Fields): Promise<boolean> => stage.editor.set(part, fields);
   const controls = [
     labelControl(page, part),
-    ...fieldsByKind[part.kind]
-      .filter(([key]) => key in first)
+    ...inForm(keys[part.kind])
+      .filter(({ key }) => key in first)
       .map((field) => numbers(field, first, room.mayBuild, change)),
   ];
   if (part.kind === "string") controls.push(readout("Tension", "N", () => room.tensions.get(part.id) ?? 0));
@@ -162,7 +139,7 @@ export function makeInspector(page: Page): Panel {
     const settings = { gravity: pair(world.structure.gravity) };
     render([fields && selection, fields && "center" in fields, room.mayBuild, room.isHost], () => {
       controls = selection && fields ? controlsFor(page, selection, fields) : [];
-      gravity = numbers(["gravity", "Gravity", "m/s²"], settings, room.mayBuild, setGravity);
+      gravity = numbers(gravityKey, settings, room.mayBuild, setGravity);
       const erase = (): void => void (selection && stage.editor.remove(selection, stage.world ?? world));
       fill(
         content,

@@ -1,6 +1,7 @@
-import type { Body, Cord, PartId, Wall, Zone } from "../net/structure";
+import { keys } from "../net/generated";
+import type { PartId } from "../net/structure";
 import { positionAt, velocityAt, type World } from "../net/world";
-import { pair } from "../vec";
+import { pair, type Vec } from "../vec";
 import { css } from "../view/palette";
 
 // Parts in the form of a scene file, which is how they are added and changed.
@@ -11,63 +12,22 @@ export type Piece = Partial<Record<"bodies" | "strings" | "ropes" | "walls" | "z
 /** How a piece names a body that is in the world. */
 export const reference = (bodyId: number): string => `#${bodyId}`;
 
-function labelOf({ name, color }: Body | Cord | Wall | Zone): Fields {
-  return { name: name || undefined, color: color === undefined ? undefined : css(color) };
-}
-
 /** All that is needed to make the part again, except a string's ends. Undefined if it is not there. */
-export function fieldsOf({ kind, id }: PartId, world: World): Fields | undefined {
-  const { structure } = world;
-  if (kind === "body") {
-    const body = structure.body(id);
-    if (!body) return undefined;
-    const { radius, mass, fixed, restitution, friction, drag, deceleration } = body;
-    const index = structure.indexOf(id);
-    const motion = { position: pair(positionAt(world, index)), velocity: pair(velocityAt(world, index)) };
-    return {
-      ...labelOf(body),
-      ...motion,
-      radius,
-      mass,
-      fixed,
-      restitution,
-      friction,
-      drag,
-      deceleration,
-      force: pair(body.force),
-    };
+export function fieldsOf(id: PartId, world: World): Fields | undefined {
+  const part = world.structure.find(id);
+  if (!part) return undefined;
+  const values: Fields = { ...part, ...("shape" in part && part.shape) };
+  if (id.kind === "body") {
+    const index = world.structure.indexOf(id.id);
+    Object.assign(values, { position: positionAt(world, index), velocity: velocityAt(world, index) });
   }
-  if (kind === "string") {
-    const cord = structure.string(id);
-    return (
-      cord && {
-        ...labelOf(cord),
-        length: cord.length,
-        restitution: cord.restitution,
-        offset_a: pair(cord.offsetA),
-        offset_b: pair(cord.offsetB),
-      }
-    );
-  }
-  if (kind === "wall") {
-    const wall = structure.wall(id);
-    return (
-      wall && {
-        ...labelOf(wall),
-        a: pair(wall.a),
-        b: pair(wall.b),
-        restitution: wall.restitution,
-        friction: wall.friction,
-      }
-    );
-  }
-  const zone = structure.zone(id);
-  if (!zone) return undefined;
-  const { shape } = zone;
-  return {
-    ...labelOf(zone),
-    ...("center" in shape
-      ? { center: pair(shape.center), radius: shape.radius }
-      : { min: pair(shape.min), max: pair(shape.max) }),
+  const fields: Fields = {
+    name: part.name || undefined,
+    color: part.color === undefined ? undefined : css(part.color),
   };
+  for (const { key, property } of keys[id.kind]) {
+    const value = values[property];
+    if (value !== undefined) fields[key] = typeof value === "object" ? pair(value as Vec) : value;
+  }
+  return fields;
 }

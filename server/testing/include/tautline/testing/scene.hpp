@@ -5,33 +5,9 @@
 #include <string>
 
 #include <tautline/structure.hpp>
+#include <tautline/testing/generated/specs.hpp>
 
 namespace tautline::testing {
-
-// The keys and defaults are those of a scene file.
-
-struct BodySpec {
-    Vec2 position;
-    Vec2 velocity;
-    double radius = 0.5;
-    double mass = 1;
-    bool fixed = false;
-    double restitution = 0.5;
-    double friction = 0;
-    double drag = 0;
-    double deceleration = 0;
-    Vec2 force;
-};
-
-struct StringSpec {
-    std::optional<double> length;  ///< Without it, the distance between the ends.
-    double restitution = 0;
-};
-
-struct WallSpec {
-    double restitution = 1;
-    double friction = 1;
-};
 
 /// A scene built in code: `Scene().anchor("pivot", {0, 2}).body("bob", {.position = {1, 2}}).string("cord", "pivot",
 /// "bob")`. A name may be empty. The server checks the values, as it does a file's.

@@ -1,6 +1,8 @@
-#include "server/room/saved_world.hpp"
+#include "server/room/journal/saved_world.hpp"
 
+#include <algorithm>
 #include <span>
+#include <utility>
 
 #include "common/codec/part_wire.hpp"
 
@@ -9,31 +11,25 @@ namespace {
 
 constexpr int numbers_per_body = 4;
 
-/// Returns the highest id ever given.
-template <class Id, class Part, class Messages>
-std::uint64_t save_parts(const physics::Inventory<Id, Part>& inventory, const std::map<Id, scene::Label>& labels,
-                         Messages* messages) {
+template <class Id, class Messages>
+void save_parts(const physics::Inventory<Id>& inventory, const scene::Labels& labels, Messages* messages) {
     for (const auto& [id, part] : inventory.parts) {
         auto& out = *messages->Add();
         out.set_id(number(id));
         write_traits(part, out);
-        const auto label = labels.find(id);
-        if (label == labels.end()) continue;
-        out.set_name(label->second.name);
-        if (label->second.color) out.set_color(*label->second.color);
+        write_label(labels.label(id), out);
     }
-    return inventory.last_id;
 }
 
-template <class Id, class Part, class Messages>
-void restore_parts(const Messages& messages, std::uint64_t last_id, physics::Inventory<Id, Part>& inventory,
+template <class Id, class Messages>
+void restore_parts(const Messages& messages, std::uint64_t last_id, physics::Inventory<Id>& inventory,
                    std::map<Id, scene::Label>& labels) {
     inventory.last_id = last_id;
     for (const auto& in : messages) {
-        read_traits(in, inventory.parts.emplace_back(Id{in.id()}, Part{}).second);
-        if (in.name().empty() && !in.has_color()) continue;
-        labels.emplace_hint(labels.end(), Id{in.id()},
-                            scene::Label{in.name(), in.has_color() ? std::optional(in.color()) : std::nullopt});
+        read_traits(in, inventory.parts.emplace_back(Id{in.id()}, physics::PartOf<Id>{}).second);
+        scene::Label label;
+        read_label(in, label);
+        if (!label.empty()) labels.emplace_hint(labels.end(), Id{in.id()}, std::move(label));
     }
 }
 
@@ -44,21 +40,24 @@ bool has_other_solver(const v1::Record& record) {
            !physics::has_current_solver(std::as_bytes(std::span(record.checkpoint().world().solver())));
 }
 
+void raise_last_ids(const physics::World& world, v1::LastIds& last) {
+    last.set_body(std::max(last.body(), number(world.next_id<BodyId>()) - 1));
+    last.set_string(std::max(last.string(), number(world.next_id<StringId>()) - 1));
+    last.set_wall(std::max(last.wall(), number(world.next_id<WallId>()) - 1));
+    last.set_zone(std::max(last.zone(), number(world.next_id<ZoneId>()) - 1));
+}
+
 v1::SavedWorld save_scene(const scene::Scene& scene) {
     const physics::Checkpoint world = scene.world.save();
     v1::SavedWorld saved;
     saved.set_tick(world.tick);
-    v1::Settings& settings = *saved.mutable_settings();
-    settings.set_title(scene.title);
-    to_wire(world.settings.gravity, settings.mutable_gravity());
-    settings.set_tick_rate(world.settings.tick_rate);
-    if (world.settings.bounds) write_traits(*world.settings.bounds, *settings.mutable_bounds());
-
-    v1::LastIds& last = *saved.mutable_last_ids();
-    last.set_body(save_parts(world.bodies, scene.bodies, saved.mutable_bodies()));
-    last.set_string(save_parts(world.strings, scene.strings, saved.mutable_strings()));
-    last.set_wall(save_parts(world.walls, scene.walls, saved.mutable_walls()));
-    last.set_zone(save_parts(world.zones, scene.zones, saved.mutable_zones()));
+    saved.mutable_settings()->set_title(scene.title);
+    write_settings(world.settings, *saved.mutable_settings());
+    raise_last_ids(scene.world, *saved.mutable_last_ids());
+    save_parts(world.bodies, scene, saved.mutable_bodies());
+    save_parts(world.strings, scene, saved.mutable_strings());
+    save_parts(world.walls, scene, saved.mutable_walls());
+    save_parts(world.zones, scene, saved.mutable_zones());
     for (const auto& [id, body] : world.bodies.parts) {
         for (const double value : {body.position.x, body.position.y, body.velocity.x, body.velocity.y}) {
             saved.add_motions(value);
@@ -78,11 +77,9 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
     if (saved.motions_size() != numbers_per_body * saved.bodies_size()) {
         throw BadRecord("a checkpoint's motions do not match its bodies");
     }
-    const v1::Settings& settings = saved.settings();
-    scene::Labels labels{.title = settings.title()};
-    physics::Checkpoint world{.settings = {from_wire(settings.gravity()), settings.tick_rate()}, .tick = saved.tick()};
-    if (settings.has_bounds()) read_traits(settings.bounds(), world.settings.bounds.emplace());
-
+    scene::Labels labels{.title = saved.settings().title()};
+    physics::Checkpoint world{.tick = saved.tick()};
+    read_settings(saved.settings(), world.settings);
     restore_parts(saved.bodies(), saved.last_ids().body(), world.bodies, labels.bodies);
     restore_parts(saved.strings(), saved.last_ids().string(), world.strings, labels.strings);
     restore_parts(saved.walls(), saved.last_ids().wall(), world.walls, labels.walls);

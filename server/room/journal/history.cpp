@@ -1,14 +1,15 @@
-#include "server/room/history.hpp"
+#include "server/room/journal/history.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
-#include "server/room/saved_world.hpp"
+#include "server/room/journal/saved_world.hpp"
 
 namespace tautline::room {
 namespace {
 
-/// Deeds beyond this, and beyond the size of the world itself, call for a checkpoint even if no time passes.
+/// Edits beyond this, and beyond the size of the world itself, call for a checkpoint even if no time passes.
 constexpr std::size_t max_segment_entry_bytes = 1024 * 1024;
 
 }  // namespace
@@ -20,10 +21,10 @@ void History::add(const v1::Record& record) {
     if (!record.has_checkpoint()) {
         if (segments_.empty()) throw BadRecord("the log does not begin with a checkpoint");
         reach(record.tick());
-        if (!record.has_deed()) return;
+        if (!is_edit(record)) return;
         Segment& segment = segments_.back();
-        segment.entries.push_back({record.tick(), record.deed().SerializeAsString()});
-        segment.entry_bytes += sizeof(Entry) + segment.entries.back().deed.size();
+        segment.entries.push_back({record.tick(), record.SerializeAsString()});
+        segment.entry_bytes += sizeof(Entry) + segment.entries.back().record.size();
         return;
     }
     tick_rate_ = checkpoint.world().settings().tick_rate();
@@ -42,7 +43,7 @@ void History::add(const v1::Record& record) {
 
 void History::reach(std::uint64_t tick) {
     if (rewound_) {
-        // The future's deeds may stay in the segment before, since no replay of it goes past the new one's tick.
+        // The future's edits may stay in the segment before, since no replay of it goes past the new one's tick.
         while (!segments_.empty() && segments_.back().tick > rewound_->tick) segments_.pop_back();
         append(*std::exchange(rewound_, std::nullopt));
     }
@@ -70,8 +71,9 @@ bool History::wants_checkpoint() const {
            last.entry_bytes > std::max(max_segment_entry_bytes, last.world.size());
 }
 
-Sandbox History::at(std::uint64_t tick, bool with_deeds, int threads) const {
-    const auto is_past = [=](std::uint64_t other) { return other < tick || (with_deeds && other == tick); };
+Sandbox History::at(std::uint64_t tick, bool with_edits, int threads, Redo& redo) const {
+    assert(tick >= oldest_tick() && tick <= newest_tick_ && "only a remembered tick is asked for");
+    const auto is_past = [=](std::uint64_t other) { return other < tick || (with_edits && other == tick); };
     const auto later = std::ranges::partition_point(segments_.begin() + 1, segments_.end(), is_past, &Segment::tick);
     const Segment& segment = *(later - 1);
 
@@ -83,15 +85,15 @@ Sandbox History::at(std::uint64_t tick, bool with_deeds, int threads) const {
     for (const Entry& entry : segment.entries) {
         if (!is_past(entry.tick)) break;
         step_to(entry.tick);
-        sandbox.redo(parse_record<v1::Deed>(entry.deed));
+        redo.apply(parse_record<v1::Record>(entry.record), sandbox);
     }
     step_to(tick);
     return sandbox;
 }
 
-Sandbox History::present(int threads) const {
+Sandbox History::present(int threads, Redo& redo) const {
     if (segments_.empty()) throw BadRecord("the log has no checkpoint");
-    return rewound_ ? rewound_->restore() : at(newest_tick_, true, threads);
+    return rewound_ ? rewound_->restore() : at(newest_tick_, true, threads, redo);
 }
 
 }  // namespace tautline::room

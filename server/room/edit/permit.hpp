@@ -18,6 +18,8 @@ struct Permit {
     std::uint64_t max_bodies = 0;
     const Owners* owners = nullptr;
 
+    [[nodiscard]] bool has_owners() const { return owners != nullptr && !owners->empty(); }
+
     [[nodiscard]] bool may_touch(BodyId body) const {
         if (owners == nullptr) return true;
         const auto owner = owners->find(body);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "server/room/sandbox.hpp"
+#include "server/room/journal/redo.hpp"
 
 namespace tautline::room {
 
@@ -15,7 +15,7 @@ constexpr double checkpoint_interval = 10;  ///< s of world time; a rewind steps
 constexpr double rewind_span = 300;         ///< s of world time, unless that takes more than the next.
 constexpr std::size_t max_history_bytes = 64 * 1024 * 1024;
 
-/// A room's recent past since its latest start, as checkpoints and the deeds between them. After a rewind it keeps the
+/// A room's recent past since its latest start, as checkpoints and the edits between them. After a rewind it keeps the
 /// future too, until the world moves on or is changed.
 class History {
 public:
@@ -31,17 +31,17 @@ public:
     [[nodiscard]] std::uint64_t newest_tick() const { return newest_tick_; }
     [[nodiscard]] bool rewound() const { return rewound_.has_value(); }
 
-    /// The world as it reached `tick` or, `with_deeds`, as it left it. The tick is from the oldest to the newest.
-    [[nodiscard]] Sandbox at(std::uint64_t tick, bool with_deeds, int threads) const;
+    /// The world as it reached `tick` or, `with_edits`, as it left it. The tick is from the oldest to the newest.
+    [[nodiscard]] Sandbox at(std::uint64_t tick, bool with_edits, int threads, Redo& redo) const;
 
     /// The world after the latest record.
-    [[nodiscard]] Sandbox present(int threads) const;
+    [[nodiscard]] Sandbox present(int threads, Redo& redo) const;
 
 private:
     // Messages are kept serialised, which takes a fraction of the memory.
     struct Entry {
         std::uint64_t tick = 0;
-        std::string deed;
+        std::string record;
     };
 
     struct Segment {

@@ -22,12 +22,17 @@ template <class Message>
     return message;
 }
 
+[[nodiscard]] inline bool is_edit(const v1::Record& record) { return record.has_edit() || record.has_command(); }
+
 [[nodiscard]] inline bool is_in_log(const v1::Record& record) {
-    return record.has_checkpoint() || record.has_deed() || record.has_progress();
+    return record.has_checkpoint() || is_edit(record) || record.has_progress();
 }
 
 /// Whether the record is a checkpoint from another version of the step, so that what follows it may go otherwise now.
 [[nodiscard]] bool has_other_solver(const v1::Record& record);
+
+/// Makes `last` cover the ids that `world` has given too.
+void raise_last_ids(const physics::World& world, v1::LastIds& last);
 
 /// All but the hands.
 [[nodiscard]] v1::SavedWorld save_scene(const scene::Scene& scene);

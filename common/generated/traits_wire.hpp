@@ -1,0 +1,94 @@
+// Generated from the .proto files by `./dev generate`. Do not edit.
+// clang-format off
+#pragma once
+
+#include <tautline/ids.hpp>
+#include "common/protocol/wire.hpp"
+
+namespace tautline {
+
+void write_traits(const auto& part, v1::Body& out) {
+    out.set_radius(part.radius);
+    out.set_mass(part.mass);
+    out.set_fixed(part.fixed);
+    out.set_restitution(part.restitution);
+    out.set_friction(part.friction);
+    out.set_drag(part.drag);
+    out.set_deceleration(part.deceleration);
+    if (!same_bits(part.force, {})) to_wire(part.force, out.mutable_force());
+}
+
+void read_traits(const v1::Body& in, auto& part) {
+    part.radius = in.radius();
+    part.mass = in.mass();
+    part.fixed = in.fixed();
+    part.restitution = in.restitution();
+    part.friction = in.friction();
+    part.drag = in.drag();
+    part.deceleration = in.deceleration();
+    part.force = from_wire(in.force());
+}
+
+void write_traits(const auto& part, v1::String& out) {
+    out.set_a(number(part.a));
+    out.set_b(number(part.b));
+    out.set_length(part.length);
+    out.set_restitution(part.restitution);
+    if (!same_bits(part.offset_a, {})) to_wire(part.offset_a, out.mutable_offset_a());
+    if (!same_bits(part.offset_b, {})) to_wire(part.offset_b, out.mutable_offset_b());
+}
+
+void read_traits(const v1::String& in, auto& part) {
+    part.a = BodyId{in.a()};
+    part.b = BodyId{in.b()};
+    part.length = in.length();
+    part.restitution = in.restitution();
+    part.offset_a = from_wire(in.offset_a());
+    part.offset_b = from_wire(in.offset_b());
+}
+
+void write_traits(const auto& part, v1::Wall& out) {
+    to_wire(part.a, out.mutable_a());
+    to_wire(part.b, out.mutable_b());
+    out.set_restitution(part.restitution);
+    out.set_friction(part.friction);
+}
+
+void read_traits(const v1::Wall& in, auto& part) {
+    part.a = from_wire(in.a());
+    part.b = from_wire(in.b());
+    part.restitution = in.restitution();
+    part.friction = in.friction();
+}
+
+void write_traits(const auto& part, v1::Box& out) {
+    to_wire(part.min, out.mutable_min());
+    to_wire(part.max, out.mutable_max());
+}
+
+void read_traits(const v1::Box& in, auto& part) {
+    part.min = from_wire(in.min());
+    part.max = from_wire(in.max());
+}
+
+void write_traits(const auto& part, v1::Circle& out) {
+    to_wire(part.center, out.mutable_center());
+    out.set_radius(part.radius);
+}
+
+void read_traits(const v1::Circle& in, auto& part) {
+    part.center = from_wire(in.center());
+    part.radius = in.radius();
+}
+
+void write_traits(const auto& part, v1::Settings& out) {
+    to_wire(part.gravity, out.mutable_gravity());
+    out.set_tick_rate(part.tick_rate);
+}
+
+void read_traits(const v1::Settings& in, auto& part) {
+    part.gravity = from_wire(in.gravity());
+    part.tick_rate = in.tick_rate();
+}
+
+}  // namespace tautline

@@ -1,0 +1,1 @@
+"""Derives code, the schema and the manual's tables from the options in the .proto files."""

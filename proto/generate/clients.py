@@ -1,0 +1,110 @@
+"""Writes what the Python package and the page know of parts and commands."""
+
+import json
+from itertools import takewhile
+
+from .description import Counter, Description, Key, Kind, descriptors
+from .text import NOTICE, camel_case, comment, lines, number
+
+PYTHON_TYPES = {"number": "float", "bool": "bool", "vector": "Vec2", "body": "int"}
+
+
+def python_default(field: Key | Counter) -> str:
+    value = field.default if isinstance(field, Key) else 0
+    if isinstance(value, list):
+        return f"Vec2({number(value[0])}, {number(value[1])})"
+    return "" if value is None else str(value) if isinstance(value, bool) else number(value)
+
+
+def python_part(kind: Kind) -> str:
+    # The last fields have defaults, so that a new one breaks no call.
+    defaulted = list(takewhile(python_default, reversed(kind.traits)))
+
+    def member(field: Key | Counter) -> str:
+        declared = f"{field.name}: {PYTHON_TYPES[field.type] if isinstance(field, Key) else 'int'}"
+        return comment("#", field.help) + declared + (f" = {python_default(field)}" if field in defaulted else "")
+
+    def decoded(field: Key | Counter) -> str:
+        value = f"m.{field.name}"
+        if isinstance(field, Key) and field.type == "vector":
+            value = f"Vec2({value}.x, {value}.y)"
+        if isinstance(field, Key) and field.is_optional:
+            value += f' if m.HasField("{field.name}") else {python_default(field)}'
+        return value + ","
+
+    return f'''@dataclass(frozen=True)
+class {kind.name}(Part):
+    """{kind.help}"""
+
+{lines(map(member, kind.traits), 4)}
+
+
+def decode_{kind.name.lower()}(m: Message) -> {kind.name}:
+    return {kind.name}(
+        *label(m),
+{lines(map(decoded, kind.traits), 8)}
+    )
+'''
+
+
+def python(description: Description) -> str:
+    long_answered = [command.name for command in description.commands if command.has_long_answer]
+    head = f"""# {NOTICE}
+# fmt: off
+from dataclasses import dataclass
+
+from ._part import Part, label
+from ._wire import Message
+from .vec2 import Vec2
+
+LONG_ANSWERED = frozenset({json.dumps(long_answered)})
+"""
+    return "\n\n".join([head, *map(python_part, description.plain_parts)])
+
+
+def python_protocol(description: Description) -> bytes:
+    """The messages alone, so that the package needs no descriptor.proto and suits any release of protobuf."""
+    files = descriptors.FileDescriptorSet()
+    files.file.extend(file for file in description.files.file if not file.name.endswith("/scene.proto"))
+    for file in files.file:
+        file.ClearField("source_code_info")
+        file.ClearField("extension")
+        file.dependency[:] = [name for name in file.dependency if name.startswith("tautline/")]
+        for message in file.message_type:
+            for field in message.field:
+                field.ClearField("options")
+    return bytes(files.SerializeToString())
+
+
+def typescript(description: Description) -> str:
+    def keys(*names: str) -> str:
+        values = [key for name in names for key in description.kinds[name].values if key.type != "body"]
+        rows = [
+            {"key": key.name, "property": camel_case(key.name), "label": key.label}
+            | {"unit": key.printed_unit or key.hint, "row": key.row}
+            for key in values
+        ]
+        return "[\n" + lines((json.dumps(row, ensure_ascii=False) + "," for row in rows), 2) + "\n]"
+
+    kinds = {kind.name.lower(): keys(kind.name) for kind in description.plain_parts}
+    kinds |= {"zone": keys("Circle", "Box"), "settings": keys("Settings")}
+    long_answered = [camel_case(command.name) for command in description.commands if command.has_long_answer]
+    return f"""// {NOTICE}
+
+/** A key of a scene file. The inspector shows those that have a row, in that order. */
+export interface Key {{
+  key: string;
+  property: string;
+  label: string;
+  unit: string;
+  row: number;
+}}
+
+// prettier-ignore
+export const keys = {{
+{lines((f"{name}: {rows}," for name, rows in kinds.items()), 2)}
+}} satisfies Record<string, Key[]>;
+
+// prettier-ignore
+export const longAnswered = new Set<string | undefined>({json.dumps(long_answered)});
+"""

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "server/physics/step/layout.hpp"
+
+namespace tautline::physics {
+
+/// Wakes what edits disturb. Finding the sleepers takes a pass over the bodies, so it is done once, for all the edits
+/// between two steps. When that is makes no difference, since a body that an edit moves is woken by that edit.
+class Waker {
+public:
+    Waker(State& state, Layout& layout) : state_(state), layout_(layout) {}
+
+    /// The body, and those that fell asleep with it.
+    void wake(std::uint32_t body);
+
+    /// Whatever touches a fixed thing that comes, goes or changes: all within `radius` (m) of the segment from a to b.
+    void wake_near(Vec2 a, Vec2 b, double radius);
+
+    void wake_all() { wakes_all_ = true; }
+
+    /// Carries out the calls so far.
+    void flush();
+
+    /// How many calls wait for that.
+    [[nodiscard]] std::size_t backlog() const { return naps_.size() + capsules_.size(); }
+
+    /// Until this is called, no body has lain still for any time, and loading has nothing to wake.
+    void note_stepped() { has_stepped_ = true; }
+
+    /// Makes `wake_near` wake everything.
+    bool is_coarse = false;
+
+private:
+    struct Capsule {
+        Vec2 a;
+        Vec2 b;
+        double radius = 0;
+
+        [[nodiscard]] double distance_to(Vec2 point) const;
+    };
+
+    void wake_near_capsules();
+
+    State& state_;
+    Layout& layout_;
+    std::vector<std::uint64_t> naps_;
+    std::vector<Capsule> capsules_;
+    bool wakes_all_ = false;
+    bool has_stepped_ = false;
+};
+
+}  // namespace tautline::physics

@@ -1,0 +1,189 @@
+#include "server/room/edit/commands.hpp"
+
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "common/generated/verbs.hpp"
+#include "common/protocol/wire.hpp"
+#include "server/physics/geometry/box.hpp"
+#include "server/room/edit/lookup.hpp"
+#include "server/room/outcome.hpp"
+#include "server/scene/change.hpp"
+#include "server/scene/fault.hpp"
+#include "server/scene/load.hpp"
+
+namespace tautline::room {
+namespace {
+
+Vec2 finite(const v1::Vector& vector, const char* what) {
+    if (is_finite(from_wire(vector))) return from_wire(vector);
+    throw Refusal(v1::Refusal::NOT_FINITE, std::string(what) + " must be finite, not NaN or infinite");
+}
+
+/// Plans the edits of one command.
+class Planner {
+public:
+    Planner(Transaction& scene, const Permit& permit) : scene_(scene), permit_(permit) {}
+
+    void plan(const v1::Command& command, v1::Reply& reply) try {
+        switch (static_cast<EditCommand>(command.action_case())) {
+            case EditCommand::push:
+                return push(command.push());
+            case EditCommand::place:
+                return place(command.place());
+            case EditCommand::add:
+                return add(command.add(), reply);
+            case EditCommand::remove:
+                return remove(command.remove());
+            case EditCommand::cut:
+                return cut(command.cut());
+            case EditCommand::set:
+                return set(command.set());
+            case EditCommand::set_force:
+                return set_force(command.set_force());
+            case EditCommand::set_gravity:
+                return scene_.set_gravity(finite(command.set_gravity(), "gravity"));
+        }
+        throw Refusal(v1::Refusal::INVALID, "a batch holds only pushes and edits");
+    } catch (const physics::WorldError& error) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, "the " + error.field() + ' ' + error.what());
+    } catch (const scene::SceneError& error) {
+        throw Refusal(v1::Refusal::INVALID, error.what());
+    }
+
+private:
+    void push(const v1::Push& command) {
+        const BodyId id = find_free_body(command.body(), scene_, permit_);
+        const Vec2 impulse = finite(command.impulse(), "an impulse");
+        if (permit_.max_impulse > 0 && (pushed_[id] += length(impulse)) > permit_.max_impulse) {
+            throw Refusal(v1::Refusal::OVER_LIMIT,
+                          fmt::format("the host has capped impulses in this room at {:g} N s", permit_.max_impulse));
+        }
+        if (const double limit = max_push_speed * scene_.get(id).mass; length(impulse) > limit) {
+            throw Refusal(v1::Refusal::OVER_LIMIT,
+                          fmt::format("the impulse is over the limit of {:g} N s for {}, which is a change of {:g} m/s",
+                                      limit, mention(id, scene_), max_push_speed));
+        }
+        scene_.push(id, impulse);
+    }
+
+    void place(const v1::Place& command) {
+        const BodyId id = find_body(command.body(), scene_, permit_);
+        const physics::Motion motion{finite(command.position(), "a position"),
+                                     finite(command.velocity(), "a velocity")};
+        const bool fixed = scene_.get(id).fixed;
+        if (fixed && motion.velocity != Vec2{}) {
+            throw Refusal(v1::Refusal::FIXED_BODY, mention(id, scene_) + " is fixed, so it can have no velocity");
+        }
+        const std::optional<physics::Box>& bounds = scene_.settings().bounds;
+        if (!fixed && bounds && !physics::encloses(*bounds, motion.position)) {
+            throw Refusal(v1::Refusal::OVER_LIMIT,
+                          "that is outside the scene's bounds, where " + mention(id, scene_) + " would be lost");
+        }
+        scene_.place(id, motion);
+    }
+
+    void add(const v1::Add& command, v1::Reply& reply) {
+        scene::Piece piece;
+        std::string text = command.piece();
+        scene::read_or_explain(text, "add", [&] {
+            piece = scene::build_piece(scene::read_piece_draft(text), scene_);
+            physics::for_each_kind([&]<class Id>(Id) { check_space<Id>(piece.parts<Id>().size()); });
+        });
+        for (const auto& [string, label] : piece.strings) {
+            for (const BodyId end : {string.a, string.b}) {
+                if (scene_.contains(end)) check_touch(end, scene_, permit_);
+            }
+        }
+        const std::size_t present = scene_.count<BodyId>();
+        if (permit_.max_bodies > 0 && !piece.bodies.empty() && present + piece.bodies.size() > permit_.max_bodies) {
+            throw Refusal(
+                v1::Refusal::OVER_LIMIT,
+                fmt::format("the host has capped this room at {} bodies, and it has {}", permit_.max_bodies, present));
+        }
+        *reply.mutable_added() = scene_.add(std::move(piece));
+    }
+
+    template <class Id>
+    void check_space(std::size_t added) const {
+        constexpr auto list = physics::Kind<Id>::list;
+        if (scene_.count<Id>() + added <= list.most()) return;
+        throw scene::ContentFault({.section = std::string(list.name)},
+                                  fmt::format("a world holds at most {} {}, and this one has {}", list.most(),
+                                              list.name, scene_.count<Id>()));
+    }
+
+    /// A body takes its strings with it, which must be no way to cut those of another player's.
+    void remove(const v1::PartRef& named) {
+        const scene::Part part = find_part(named, scene_, permit_);
+        if (permit_.has_owners()) {
+            for (const BodyId body : scene_.bodies_of(part)) {
+                for (const StringId id : scene_.strings_of(body)) check_touch(scene_.get(id), scene_, permit_);
+            }
+        }
+        scene_.remove(part);
+    }
+
+    void cut(const v1::PartRef& named) {
+        const scene::Part part = find_part(named, scene_, permit_);
+        if (std::holds_alternative<StringId>(part)) return scene_.remove(part);
+        throw Refusal(v1::Refusal::INVALID,
+                      std::holds_alternative<scene::Rope>(part)
+                          ? "a rope is cut at one of its links, such as " + quoted_name(named.name() + ".link1")
+                          : std::string("only a string can be cut, and that is a ") + scene::kind_of(part));
+    }
+
+    void set(const v1::Set& command) {
+        const scene::Part part = find_part(command.part(), scene_, permit_);
+        std::string fields = command.fields();
+        scene::read_or_explain(fields, "set", [&] {
+            scene::check_syntax(fields);
+            std::visit([&](const auto& id) { this->set(id, fields); }, part);
+        });
+    }
+
+    template <class Id>
+    void set(Id id, const std::string& fields) {
+        const scene::Labelled<physics::PartOf<Id>> old{scene_.get(id), scene_.label(id)};
+        scene_.set(id, scene::changed(old, fields, scene_, [this](BodyId end) { check_touch(end, scene_, permit_); }));
+    }
+
+    static void set(const scene::Rope& /*rope*/, const std::string& /*fields*/) {
+        throw scene::ContentFault({}, "a rope has no fields of its own; set its beads or links, such as NAME.bead1");
+    }
+
+    void set_force(const v1::SetForce& command) {
+        const BodyId id = find_free_body(command.body(), scene_, permit_);
+        physics::Body body = scene_.get(id);
+        body.force = finite(command.force(), "a force");
+        scene_.set(id, {body, scene_.label(id)});
+    }
+
+    Transaction& scene_;
+    const Permit& permit_;
+    std::map<BodyId, double> pushed_;  ///< N s so far, so that a batch cannot multiply the host's cap.
+};
+
+}  // namespace
+
+void plan_edit(const v1::Command& command, Transaction& scene, const Permit& permit, v1::Reply& reply) {
+    Planner planner(scene, permit);
+    if (!command.has_batch()) return planner.plan(command, reply);
+    const v1::Batch& batch = command.batch();
+    if (batch.edits_size() > max_edits_per_batch) {
+        throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
+    }
+    for (int index = 0; index < batch.edits_size(); ++index) {
+        v1::Reply part;
+        try {
+            planner.plan(batch.edits(index), part);
+        } catch (const Refusal& refusal) {
+            throw Refusal(refusal.reason(), fmt::format("edit {} of the batch: {}", index + 1, refusal.what()));
+        }
+        if (part.has_added()) *reply.add_batch_added() = part.added();
+    }
+}
+
+}  // namespace tautline::room

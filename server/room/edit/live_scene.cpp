@@ -1,0 +1,164 @@
+#include "server/room/edit/live_scene.hpp"
+
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "common/codec/part_wire.hpp"
+#include "server/room/outcome.hpp"
+
+namespace tautline::room {
+namespace {
+
+using physics::WorldError;
+
+scene::Rope bodies_in(const v1::IdRange& range) { return {BodyId{range.first()}, range.count()}; }
+
+}  // namespace
+
+LiveScene::LiveScene(scene::Scene scene) : scene_(std::move(scene)), names_(scene_) {
+    for (const auto& [name, beads] : std::exchange(scene_.ropes, {})) add_rope(name, beads);
+}
+
+std::uint64_t LiveScene::placements(BodyId id) const {
+    const auto found = placements_.find(id);
+    return found != placements_.end() ? found->second : 0;
+}
+
+std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& observer) {
+    physics::World& world = scene_.world;
+    std::vector<Pull> lasting;
+    for (const Pull& pull : pulls) {
+        const Vec2 force = world.body(pull.body).force;
+        lasting.push_back({pull.body, force});
+        world.set_force(pull.body, force + pull.force);
+    }
+    world.step();
+    for (const Pull& before : lasting) {
+        if (world.contains(before.body)) world.set_force(before.body, before.force);
+    }
+    if (observer) observer(scene_);
+
+    std::size_t lost = 0;
+    for (const physics::Event& event : world.events()) {
+        if (const auto* loss = std::get_if<physics::BodyLost>(&event.what)) {
+            forget_body(loss->body);
+            ++lost;
+        }
+    }
+    for (const StringId id : world.lost_strings()) forget_label(id);
+    return lost;
+}
+
+void LiveScene::apply(const v1::Change& change) {
+    switch (change.kind_case()) {
+        case v1::Change::kBody:
+            return put(BodyId{change.body().id()}, change.body());
+        case v1::Change::kString:
+            return put(StringId{change.string().id()}, change.string());
+        case v1::Change::kWall:
+            return put(WallId{change.wall().id()}, change.wall());
+        case v1::Change::kZone:
+            return put(ZoneId{change.zone().id()}, change.zone());
+        case v1::Change::kRope:
+            require_free(change.rope().name());
+            return add_rope(change.rope().name(), bodies_in(change.rope().beads()));
+        case v1::Change::kRemoveBodies:
+            return remove_bodies(bodies_in(change.remove_bodies()));
+        case v1::Change::kRemoveString:
+            return remove(StringId{change.remove_string()});
+        case v1::Change::kRemoveWall:
+            return remove(WallId{change.remove_wall()});
+        case v1::Change::kRemoveZone:
+            return remove(ZoneId{change.remove_zone()});
+        case v1::Change::kPush:
+            return scene_.world.apply_impulse(BodyId{change.push().body().id()}, from_wire(change.push().impulse()));
+        case v1::Change::kGravity:
+            return scene_.world.set_gravity(from_wire(change.gravity()));
+        case v1::Change::kGrab:
+        case v1::Change::kLetGo:
+        case v1::Change::KIND_NOT_SET:
+            break;
+    }
+    throw WorldError(WorldError::Reason::out_of_range, "", "it is of no kind that this server knows");
+}
+
+template <class Id>
+void LiveScene::put(Id id, const auto& message) {
+    physics::World& world = scene_.world;
+    const bool is_new = id >= world.next_id<Id>();
+    physics::PartOf<Id> part = is_new ? physics::PartOf<Id>{} : world.get(id);
+    read_traits(message, part);
+    if constexpr (std::is_same_v<Id, BodyId>) {
+        if (message.has_position()) part.position = from_wire(message.position());
+        if (message.has_velocity()) part.velocity = from_wire(message.velocity());
+    }
+    scene::Label label;
+    read_label(message, label);
+    const bool is_relabelled = label != scene_.label(id);
+    if (label.name != scene_.label(id).name) require_free(label.name);
+
+    if (is_new) {
+        world.add(id, part);
+    } else {
+        world.set(id, part);
+        if constexpr (std::is_same_v<Id, BodyId>) {
+            if (message.has_position()) ++placements_[id];
+        }
+    }
+    if (!is_relabelled) return;
+    forget_label(id);
+    names_.enter(label.name, id);
+    if (!label.empty()) scene_.labels<Id>().emplace(id, std::move(label));
+}
+
+void LiveScene::add_rope(const std::string& name, const scene::Rope& beads) {
+    NamedRope& rope = ropes_[beads.first] = {name};
+    for (std::size_t i = 0; i < beads.count; ++i) rope.beads_left += world().contains(beads[i]) ? 1 : 0;
+    scene_.ropes.emplace(name, beads);
+    names_.enter(name, beads);
+}
+
+void LiveScene::remove_bodies(const scene::Rope& bodies) {
+    const std::size_t before = world().count<BodyId>();
+    for (std::size_t i = 0; i < bodies.count; ++i) {
+        if (!world().contains(bodies[i])) continue;
+        for (const StringId id : world().strings_of(bodies[i])) forget_label(id);
+        scene_.world.remove(bodies[i]);
+        forget_body(bodies[i]);
+    }
+    if (world().count<BodyId>() < before) return;
+    throw WorldError(WorldError::Reason::unknown_id, "", "no body has the id " + std::to_string(number(bodies.first)));
+}
+
+void LiveScene::require_free(const std::string& name) const {
+    if (names_.find(name) == nullptr) return;
+    throw WorldError(WorldError::Reason::out_of_range, "name", quoted_name(name) + " is taken");
+}
+
+template <class Id>
+void LiveScene::remove(Id id) {
+    scene_.world.remove(id);
+    forget_label(id);
+}
+
+template <class Id>
+void LiveScene::forget_label(Id id) {
+    if (const auto label = scene_.labels<Id>().extract(id)) names_.erase(label.mapped().name);
+}
+
+/// A rope's name goes with its last bead.
+void LiveScene::forget_body(BodyId id) {
+    forget_label(id);
+    placements_.erase(id);
+    const auto later = ropes_.upper_bound(id);
+    if (later == ropes_.begin()) return;
+    const auto rope = std::prev(later);
+    const std::string& name = rope->second.name;
+    if (!scene_.ropes.at(name).contains(id) || --rope->second.beads_left > 0) return;
+    names_.erase(name);
+    scene_.ropes.erase(name);
+    ropes_.erase(rope);
+}
+
+}  // namespace tautline::room

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+#include <tautline/v1/journal.pb.h>
+
+#include "server/scene/directory.hpp"
+#include "server/scene/scene.hpp"
+
+namespace tautline::room {
+
+/// A force (N) on a free body, on top of its own, for one tick.
+struct Pull {
+    BodyId body{};
+    Vec2 force;
+};
+
+/// Sees a scene just after a tick, while the bodies that it lost still have their names.
+using TickObserver = std::function<void(const scene::Scene&)>;
+
+/// A scene that runs and is changed, with its names and labels kept in step with its world.
+class LiveScene {
+public:
+    explicit LiveScene(scene::Scene scene);
+
+    [[nodiscard]] const scene::Scene& scene() const { return scene_; }
+    [[nodiscard]] const physics::World& world() const { return scene_.world; }
+    [[nodiscard]] const scene::Directory& names() const { return names_; }
+
+    /// How often the body has been put somewhere else.
+    [[nodiscard]] std::uint64_t placements(BodyId id) const;
+
+    void set_threads(int count) { scene_.world.set_threads(count); }
+    void report_events(bool wanted) { scene_.world.report_events(wanted); }
+    void set_coarse_waking(bool on) { scene_.world.set_coarse_waking(on); }
+
+    /// Moves the world on by a tick, and returns how many bodies it lost. A body has at most one pull.
+    std::size_t step(std::span<const Pull> pulls, const TickObserver& observer);
+
+    /// Takes any change but a hand's, at a cost in proportion to what it touches. One that no Transaction has checked
+    /// against this very scene may throw physics::WorldError, and has then changed nothing.
+    void apply(const v1::Change& change);
+
+private:
+    struct NamedRope {
+        std::string name;
+        std::size_t beads_left = 0;
+    };
+
+    template <class Id>
+    void put(Id id, const auto& message);
+    void add_rope(const std::string& name, const scene::Rope& beads);
+    void remove_bodies(const scene::Rope& bodies);
+    void require_free(const std::string& name) const;
+
+    template <class Id>
+    void remove(Id id);
+    template <class Id>
+    void forget_label(Id id);
+    void forget_body(BodyId id);
+
+    scene::Scene scene_;
+    scene::Directory names_;
+    std::map<BodyId, NamedRope> ropes_;  ///< By the bead that each began with.
+    std::map<BodyId, std::uint64_t> placements_;
+};
+
+}  // namespace tautline::room

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include <tautline/v1/command.pb.h>
+
+#include "server/room/edit/permit.hpp"
+#include "server/room/edit/transaction.hpp"
+
+// Finds what a command names. Each throws Refusal if it is not there, or is another player's.
+namespace tautline::room {
+
+[[nodiscard]] BodyId find_body(const v1::BodyRef& body, const Transaction& scene, const Permit& permit = {});
+
+/// Also refuses a fixed one.
+[[nodiscard]] BodyId find_free_body(const v1::BodyRef& body, const Transaction& scene, const Permit& permit);
+
+/// A string or a rope is another player's if any of its bodies is.
+[[nodiscard]] scene::Part find_part(const v1::PartRef& part, const Transaction& scene, const Permit& permit);
+
+void check_touch(BodyId body, const Transaction& scene, const Permit& permit);
+void check_touch(const physics::String& string, const Transaction& scene, const Permit& permit);
+
+/// As in `body "bob"` or `body 7`.
+[[nodiscard]] std::string mention(BodyId body, const Transaction& scene);
+
+}  // namespace tautline::room

@@ -1,0 +1,188 @@
+#include "server/room/edit/transaction.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "common/codec/part_wire.hpp"
+#include "server/physics/validate.hpp"
+
+namespace tautline::room {
+namespace {
+
+// Where each kind of part goes in the messages.
+
+v1::Body& part_in(v1::Change& change, BodyId /*id*/) { return *change.mutable_body(); }
+v1::String& part_in(v1::Change& change, StringId /*id*/) { return *change.mutable_string(); }
+v1::Wall& part_in(v1::Change& change, WallId /*id*/) { return *change.mutable_wall(); }
+v1::Zone& part_in(v1::Change& change, ZoneId /*id*/) { return *change.mutable_zone(); }
+
+v1::IdRange& range_in(v1::Added& added, BodyId /*id*/) { return *added.mutable_bodies(); }
+v1::IdRange& range_in(v1::Added& added, StringId /*id*/) { return *added.mutable_strings(); }
+v1::IdRange& range_in(v1::Added& added, WallId /*id*/) { return *added.mutable_walls(); }
+v1::IdRange& range_in(v1::Added& added, ZoneId /*id*/) { return *added.mutable_zones(); }
+
+template <class Id>
+void write_range(const scene::IdRange<Id>& range, v1::IdRange& out) {
+    out.set_first(number(range.first));
+    out.set_count(static_cast<std::uint32_t>(range.count));
+}
+
+void write_removal(const scene::Rope& beads, v1::Change& out) { write_range(beads, *out.mutable_remove_bodies()); }
+void write_removal(BodyId id, v1::Change& out) { write_removal(scene::Rope{id, 1}, out); }
+void write_removal(StringId id, v1::Change& out) { out.set_remove_string(number(id)); }
+void write_removal(WallId id, v1::Change& out) { out.set_remove_wall(number(id)); }
+void write_removal(ZoneId id, v1::Change& out) { out.set_remove_zone(number(id)); }
+
+}  // namespace
+
+Transaction::Transaction(const LiveScene& scene) : scene_(scene) {
+    physics::for_each_kind([this]<class Id>(Id) {
+        overlay<Id>().next = world().next_id<Id>();
+        overlay<Id>().count = world().count<Id>();
+    });
+}
+
+std::optional<scene::Part> Transaction::find(std::string_view name) const {
+    const auto given = given_names_.find(name);
+    const scene::Part* part = given != given_names_.end() ? &given->second : scene_.names().find(name);
+    const auto still_has_it = [&]<class Id>(const Id& id) {
+        if constexpr (std::is_same_v<Id, scene::Rope>) {
+            return !bodies_of(id).empty();
+        } else {
+            return contains(id) && label(id).name == name;
+        }
+    };
+    return part != nullptr && std::visit(still_has_it, *part) ? std::optional(*part) : std::nullopt;
+}
+
+std::optional<physics::Body> Transaction::find(BodyId id) const {
+    return contains(id) ? std::optional(get(id)) : std::nullopt;
+}
+
+std::map<BodyId, std::string_view> Transaction::named_bodies() const {
+    std::map<BodyId, std::string_view> names;
+    const auto offer = [&](BodyId id) {
+        if (contains(id) && !label(id).name.empty()) names.emplace_hint(names.end(), id, label(id).name);
+    };
+    for (const auto& labelled : scene_.scene().bodies) offer(labelled.first);
+    for (const auto& changed : overlay<BodyId>().entries) offer(changed.first);
+    return names;
+}
+
+std::vector<StringId> Transaction::strings_of(BodyId id) const {
+    std::vector<StringId> strings;
+    if (world().contains(id)) std::ranges::copy(world().strings_of(id), std::back_inserter(strings));
+    for (auto [tied, end] = tied_strings_.equal_range(id); tied != end; ++tied) strings.push_back(tied->second);
+    std::ranges::sort(strings);
+    strings.erase(std::ranges::unique(strings).begin(), strings.end());
+    std::erase_if(strings,
+                  [&](StringId string) { return !contains(string) || (get(string).a != id && get(string).b != id); });
+    return strings;
+}
+
+std::vector<BodyId> Transaction::bodies_of(const scene::Part& part) const {
+    std::vector<BodyId> bodies;
+    if (const auto* body = std::get_if<BodyId>(&part)) bodies.push_back(*body);
+    if (const auto* rope = std::get_if<scene::Rope>(&part)) {
+        for (std::size_t i = 0; i < rope->count; ++i) {
+            if (contains((*rope)[i])) bodies.push_back((*rope)[i]);
+        }
+    }
+    return bodies;
+}
+
+v1::Added Transaction::add(scene::Piece piece) {
+    v1::Added added;
+    physics::for_each_kind([&]<class Id>(Id kind) {
+        const std::size_t count = piece.parts<Id>().size();
+        const scene::IdRange<Id> ids{count > 0 ? overlay<Id>().next : Id{}, count};
+        physics::validate_count<Id>(overlay<Id>().count += count);
+        overlay<Id>().next = Id{number(overlay<Id>().next) + count};
+        for (std::size_t i = 0; i < count; ++i) put(ids[i], std::move(piece.parts<Id>()[i]), true);
+        write_range(ids, range_in(added, kind));
+    });
+    for (const auto& [name, beads] : piece.ropes) {
+        given_names_[name] = beads;
+        v1::SavedRope& rope = *edit_.add_changes()->mutable_rope();
+        rope.set_name(name);
+        write_range(beads, *rope.mutable_beads());
+    }
+    return added;
+}
+
+template <class Id>
+void Transaction::set(Id id, scene::Labelled<physics::PartOf<Id>> entry) {
+    assert(contains(id) && "only a part that is there is set");
+    put(id, std::move(entry), false);
+}
+
+template void Transaction::set(BodyId, scene::Labelled<physics::Body>);
+template void Transaction::set(StringId, scene::Labelled<physics::String>);
+template void Transaction::set(WallId, scene::Labelled<physics::Wall>);
+template void Transaction::set(ZoneId, scene::Labelled<physics::Zone>);
+
+void Transaction::place(BodyId id, const physics::Motion& motion) {
+    physics::Body body = get(id);
+    body.position = motion.position;
+    body.velocity = motion.velocity;
+    put(id, {body, label(id)}, true);
+}
+
+void Transaction::push(BodyId id, Vec2 impulse) {
+    physics::Body body = get(id);
+    body.velocity = physics::velocity_after(impulse, body);
+    overlay<BodyId>().entries.insert_or_assign(id, scene::Labelled<physics::Body>{body, label(id)});
+    v1::Push& push = *edit_.add_changes()->mutable_push();
+    push.mutable_body()->set_id(number(id));
+    to_wire(impulse, push.mutable_impulse());
+}
+
+void Transaction::remove(const scene::Part& part) {
+    for (const BodyId body : bodies_of(part)) {
+        for (const StringId string : strings_of(body)) erase(string);
+        erase(body);
+    }
+    const auto remove_one = [this]<class Id>(const Id& id) {
+        if constexpr (!std::is_same_v<Id, BodyId> && !std::is_same_v<Id, scene::Rope>) erase(id);
+        write_removal(id, *edit_.add_changes());
+    };
+    std::visit(remove_one, part);
+}
+
+void Transaction::set_gravity(Vec2 gravity) {
+    physics::validate(physics::Settings{gravity});
+    to_wire(gravity, edit_.add_changes()->mutable_gravity());
+}
+
+template <class Id>
+void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is_placed) {
+    auto& [part, new_label] = entry;
+    physics::validate(part);
+    auto& message = part_in(*edit_.add_changes(), id);
+    message.set_id(number(id));
+    write_label(new_label, message);
+    write_traits(part, message);
+    if constexpr (std::is_same_v<Id, BodyId>) {
+        // Motion that the edit leaves alone is left out, so that a replay by another solver makes no body jump.
+        const physics::Body old = find(id).value_or(physics::Body{});
+        if (is_placed || !same_bits(part.position, old.position)) to_wire(part.position, message.mutable_position());
+        if (!same_bits(part.velocity, old.velocity) || (is_placed && contains(id))) {
+            to_wire(part.velocity, message.mutable_velocity());
+        }
+        if (part.fixed) part.velocity = {};
+    } else if constexpr (std::is_same_v<Id, StringId>) {
+        assert(contains(part.a) && contains(part.b) && "a string is tied to bodies that are there");
+        for (const BodyId end : {part.a, part.b}) tied_strings_.emplace(end, id);
+    }
+    if (!new_label.name.empty()) given_names_[new_label.name] = id;
+    overlay<Id>().entries.insert_or_assign(id, std::move(entry));
+}
+
+template <class Id>
+void Transaction::erase(Id id) {
+    assert(contains(id) && "only a part that is there is removed");
+    overlay<Id>().entries[id].reset();
+    --overlay<Id>().count;
+}
+
+}  // namespace tautline::room

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "server/room/edit/live_scene.hpp"
+#include "server/scene/build.hpp"
+
+namespace tautline::room {
+
+/// Edits that are checked, but not yet made. It shows the scene as they would leave it, and lists them as changes that
+/// the scene is sure to accept. The scene itself is only read, so a refusal has nothing to undo.
+///
+/// An edit throws physics::WorldError for a value out of range. Drop the transaction then.
+class Transaction final : public scene::SceneView {
+public:
+    explicit Transaction(const LiveScene& scene);
+
+    [[nodiscard]] const physics::Settings& settings() const override { return world().settings(); }
+    [[nodiscard]] std::optional<scene::Part> find(std::string_view name) const override;
+    [[nodiscard]] std::optional<physics::Body> find(BodyId id) const override;
+    [[nodiscard]] BodyId next_body() const override { return overlay<BodyId>().next; }
+    [[nodiscard]] std::map<BodyId, std::string_view> named_bodies() const override;
+
+    template <class Id>
+    [[nodiscard]] bool contains(Id id) const {
+        const auto* entry = overlay<Id>().find(id);
+        return entry != nullptr ? entry->has_value() : world().contains(id);
+    }
+
+    template <class Id>
+    [[nodiscard]] physics::PartOf<Id> get(Id id) const {
+        const auto* entry = overlay<Id>().find(id);
+        return entry != nullptr ? entry->value().part : world().get(id);
+    }
+
+    template <class Id>
+    [[nodiscard]] const scene::Label& label(Id id) const {
+        const auto* entry = overlay<Id>().find(id);
+        return entry != nullptr ? entry->value().label : scene_.scene().label(id);
+    }
+
+    template <class Id>
+    [[nodiscard]] std::size_t count() const {
+        return overlay<Id>().count;
+    }
+
+    [[nodiscard]] std::vector<StringId> strings_of(BodyId id) const;
+
+    /// Those that are left of a rope, or the body itself. None for any other part.
+    [[nodiscard]] std::vector<BodyId> bodies_of(const scene::Part& part) const;
+
+    // The parts that these name must be there, and a name that they give must be free.
+
+    /// Takes a piece that was built for this transaction since its latest edit.
+    v1::Added add(scene::Piece piece);
+
+    template <class Id>
+    void set(Id id, scene::Labelled<physics::PartOf<Id>> entry);
+
+    /// Counts as a placement even if the body stays where it is.
+    void place(BodyId id, const physics::Motion& motion);
+    void push(BodyId id, Vec2 impulse);
+    void remove(const scene::Part& part);
+    void set_gravity(Vec2 gravity);
+
+    /// The changes since the last call. Apply all that are taken, in order, and nothing else in between.
+    [[nodiscard]] v1::Edit take_changes() { return std::exchange(edit_, {}); }
+
+private:
+    /// How the parts of one kind differ from the scene's.
+    template <class Id>
+    struct Overlay {
+        using Entry = std::optional<scene::Labelled<physics::PartOf<Id>>>;  ///< Empty for a removed part.
+
+        std::map<Id, Entry> entries;
+        Id next{};
+        std::size_t count = 0;
+
+        [[nodiscard]] const Entry* find(Id id) const {
+            const auto found = entries.find(id);
+            return found != entries.end() ? &found->second : nullptr;
+        }
+    };
+
+    [[nodiscard]] const physics::World& world() const { return scene_.world(); }
+
+    template <class Id>
+    [[nodiscard]] Overlay<Id>& overlay() {
+        return std::get<Overlay<Id>>(overlays_);
+    }
+
+    template <class Id>
+    [[nodiscard]] const Overlay<Id>& overlay() const {
+        return std::get<Overlay<Id>>(overlays_);
+    }
+
+    template <class Id>
+    void put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is_placed);
+
+    template <class Id>
+    void erase(Id id);
+
+    const LiveScene& scene_;
+    std::tuple<Overlay<BodyId>, Overlay<StringId>, Overlay<WallId>, Overlay<ZoneId>> overlays_;
+
+    // Entries of these two are never taken out, so a reader checks that they still hold.
+    std::map<std::string, scene::Part, std::less<>> given_names_;
+    std::multimap<BodyId, StringId> tied_strings_;
+
+    v1::Edit edit_;
+};
+
+}  // namespace tautline::room

@@ -1,0 +1,104 @@
+#include "server/room/publisher.hpp"
+
+#include <cassert>
+#include <span>
+
+#include "common/protocol/subscription.hpp"
+#include "server/room/events.hpp"
+
+namespace tautline::room {
+
+void Publisher::note_edit(const v1::Edit& edit) {
+    const auto rewrite = [this]<class Id>(Id id) { std::get<std::vector<Id>>(rewritten_).push_back(id); };
+    for (const v1::Change& change : edit.changes()) {
+        switch (change.kind_case()) {
+            case v1::Change::kPush:
+            case v1::Change::kGrab:
+            case v1::Change::kLetGo:
+            case v1::Change::KIND_NOT_SET:
+                continue;
+            case v1::Change::kBody:
+                rewrite(BodyId{change.body().id()});
+                break;
+            case v1::Change::kString:
+                rewrite(StringId{change.string().id()});
+                break;
+            case v1::Change::kWall:
+                rewrite(WallId{change.wall().id()});
+                break;
+            case v1::Change::kZone:
+                rewrite(ZoneId{change.zone().id()});
+                break;
+            case v1::Change::kRope:
+            case v1::Change::kRemoveBodies:
+            case v1::Change::kRemoveString:
+            case v1::Change::kRemoveWall:
+            case v1::Change::kRemoveZone:
+            case v1::Change::kGravity:
+                break;
+        }
+        is_restructured_ = true;
+    }
+}
+
+void Publisher::note_new_world() {
+    structure_.reset();
+    is_restructured_ = info_changed_ = true;
+}
+
+bool Publisher::wants_world_events() const { return tautline::wants_world_events(interest_); }
+
+void Publisher::note_tick(const scene::Scene& scene, std::uint64_t epoch) {
+    if (wants_world_events()) collect_events(scene, epoch, interest_, events_);
+}
+
+std::shared_ptr<const Snapshot> Publisher::snapshot(const LiveScene& live, std::uint64_t epoch, double clock_speed) {
+    if (std::exchange(is_restructured_, false)) {
+        Structure next = structure_ ? *structure_ : Structure();  // Other threads may be reading the one before.
+        describe(live, std::exchange(rewritten_, {}), next);
+        next.version = ++structure_version_;
+        structure_ = std::make_shared<const Structure>(std::move(next));
+    }
+    const physics::World& world = live.world();
+    Snapshot snapshot{.sequence = ++sequence_,
+                      .epoch = epoch,
+                      .tick = world.tick(),
+                      .time = world.time(),
+                      .clock_speed = clock_speed,
+                      .structure = structure_};
+    const std::span<const BodyId> ids = world.body_ids();
+    const std::span<const physics::Motion> motions = world.motions();
+    assert(ids.size() == structure_->bodies.size() && "every change to the structure has been noted");
+    snapshot.bodies.reserve(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        snapshot.bodies.push_back({ids[i], motions[i].position, motions[i].velocity});
+    }
+    return std::make_shared<const Snapshot>(std::move(snapshot));
+}
+
+std::optional<v1::Readings> Publisher::readings(const physics::World& world, std::uint64_t epoch) const {
+    if (!interest_.readings() && !interest_.tensions()) return std::nullopt;
+    return take_readings(world, epoch, interest_.tensions());
+}
+
+std::optional<v1::RoomInfo> Publisher::take_info(const RoomRules& rules, const Hands& hands, const History& history) {
+    const std::tuple facts(hands.version(), history.oldest_tick(), history.rewound());
+    if (!std::exchange(info_changed_, false) && told_ == facts) return std::nullopt;
+    told_ = facts;
+
+    v1::RoomInfo info;
+    const v1::RoomSettings settings = rules.save();
+    *info.mutable_rules() = settings.rules();
+    *info.mutable_clock() = settings.clock();
+    *info.mutable_owners() = settings.owners();
+    for (const auto& [person, hand] : hands.all()) {
+        v1::Claim& grab = *info.add_grabs();
+        grab.set_body(number(hand.body));
+        grab.set_person(number(person));
+    }
+    info.set_oldest_tick(history.oldest_tick());
+    if (history.rewound()) info.set_newest_tick(history.newest_tick());
+    return info;
+}
+
+}  // namespace tautline::room

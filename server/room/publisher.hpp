@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <tautline/snapshot.hpp>
+
+#include "server/room/describe.hpp"
+#include "server/room/journal/history.hpp"
+#include "server/room/room_rules.hpp"
+
+namespace tautline::room {
+
+/// Makes what a room's clients see of it: snapshots with their structure, events, readings and the room's info. It is
+/// told what changes, so that it remakes only that.
+class Publisher {
+public:
+    void note_edit(const v1::Edit& edit);
+    void note_losses() { is_restructured_ = true; }
+    void note_settings() { info_changed_ = true; }
+    void note_new_world();
+
+    /// All that anyone in the room has subscribed to.
+    void set_interest(const v1::Subscription& interest) { interest_ = interest; }
+    [[nodiscard]] bool wants_world_events() const;
+
+    /// Keeps what is wanted of the events of the tick that the scene has just made.
+    void note_tick(const scene::Scene& scene, std::uint64_t epoch);
+    [[nodiscard]] std::vector<v1::Event> take_events() { return std::exchange(events_, {}); }
+    [[nodiscard]] std::size_t waiting_events() const { return events_.size(); }
+
+    /// Snapshots share one Structure until it changes.
+    [[nodiscard]] std::shared_ptr<const Snapshot> snapshot(const LiveScene& live, std::uint64_t epoch,
+                                                           double clock_speed);
+
+    /// Whether a snapshot now would have another structure than `earlier`.
+    [[nodiscard]] bool has_new_structure(const Snapshot& earlier) const {
+        return is_restructured_ || earlier.structure != structure_;
+    }
+
+    /// Empty if nobody wants them.
+    [[nodiscard]] std::optional<v1::Readings> readings(const physics::World& world, std::uint64_t epoch) const;
+
+    /// Empty if it is as when last taken.
+    [[nodiscard]] std::optional<v1::RoomInfo> take_info(const RoomRules& rules, const Hands& hands,
+                                                        const History& history);
+
+private:
+    std::shared_ptr<const Structure> structure_;  ///< Null until the present world has been described.
+    std::uint64_t structure_version_ = 0;
+    bool is_restructured_ = true;
+    RewrittenParts rewritten_;
+    std::uint64_t sequence_ = 0;
+
+    v1::Subscription interest_;
+    std::vector<v1::Event> events_;
+    bool info_changed_ = true;
+    std::tuple<std::uint64_t, std::uint64_t, bool> told_;  ///< The hands' version, the oldest tick, and being rewound.
+};
+
+}  // namespace tautline::room

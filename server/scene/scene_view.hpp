@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "server/scene/directory.hpp"
+
+namespace tautline::scene {
+
+/// A running scene, as a piece that is added to it or a change to one of its parts sees it.
+class SceneView {
+public:
+    SceneView() = default;
+    SceneView(const SceneView&) = delete;
+    SceneView& operator=(const SceneView&) = delete;
+    virtual ~SceneView() = default;
+
+    [[nodiscard]] virtual const physics::Settings& settings() const = 0;
+    [[nodiscard]] virtual std::optional<Part> find(std::string_view name) const = 0;
+    [[nodiscard]] virtual std::optional<physics::Body> find(BodyId id) const = 0;
+    [[nodiscard]] virtual BodyId next_body() const = 0;
+
+    /// For suggesting one after a typing mistake. It takes a pass over the scene.
+    [[nodiscard]] virtual std::map<BodyId, std::string_view> named_bodies() const = 0;
+
+    /// 0 if no body has that name.
+    [[nodiscard]] BodyId find_body(std::string_view name) const {
+        const std::optional<Part> part = find(name);
+        return part && std::holds_alternative<BodyId>(*part) ? std::get<BodyId>(*part) : BodyId{};
+    }
+};
+
+}  // namespace tautline::scene

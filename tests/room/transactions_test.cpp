@@ -1,0 +1,131 @@
+// A batch is its edits one after another, or nothing. What it did is all that the journal and the clients need.
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "server/room/journal/saved_world.hpp"
+#include "server/scene/load.hpp"
+#include "tests/room/commands.hpp"
+
+namespace tautline::room {
+namespace {
+
+constexpr const char* pit_scene = R"({
+    "bounds": {"min": [-8, -2], "max": [8, 9]},
+    "bodies": [{"name": "a", "position": [0, 4], "fixed": true}, {"name": "b", "position": [2, 1]}],
+    "strings": [{"name": "c", "a": "a", "b": "b", "length": 9}],
+    "walls": [{"a": [-3, 0], "b": [3, 0]}]})";
+
+/// Few names, so that edits meet each other's parts. Bodies beside the floor fall out of the bounds.
+v1::Command random_edit(std::mt19937& random) {
+    const auto name = [&] {
+        constexpr std::array names{"a", "b", "c", "d", "e", "d.bead1", "d.bead2"};
+        return names[random() % names.size()];
+    };
+    const std::string one = name();
+    const std::string two = name();
+    const std::string three = name();
+    const int x = static_cast<int>(random() % 11) - 5;
+    const auto add = [](const std::string& piece) { return "add {piece: '{" + piece + "}'}"; };
+    const auto set = [&](const std::string& fields) {
+        return "set {part {name: '" + one + "'} fields: '{" + fields + "}'}";
+    };
+    const std::array edits{
+        add(fmt::format(R"("bodies": [{{"name": "{}", "position": [{}, 2], "velocity": [1, 0]}}])", one, x)),
+        add(fmt::format(R"("bodies": [{{"name": "{}", "position": [{}, 3], "fixed": true}}])", one, x)),
+        add(fmt::format(R"("strings": [{{"name": "{}", "a": "{}", "b": "{}", "length": 7}}])", one, two, three)),
+        add(fmt::format(R"("ropes": [{{"name": "d", "a": "{}", "b": [{}, 6], "beads": 2}}])", one, x)),
+        add(fmt::format(R"("walls": [{{"name": "{}", "a": [{}, 1], "b": [0, 0]}}])", one, x)),
+        add(fmt::format(R"("zones": [{{"name": "{}", "center": [{}, 1], "radius": 1}}])", one, x)),
+        set(fmt::format(R"("name": "{}", "color": "#123")", two)),
+        set(fmt::format(R"("fixed": {}, "mass": 3)", x > 0)),
+        set(fmt::format(R"("a": "{}")", two)),
+        set(R"("radius": 0.25)"),
+        fmt::format("remove {{name: '{}'}}", one),
+        fmt::format("remove {{name: '{}'}}", two),
+        fmt::format("cut {{name: '{}'}}", one),
+        fmt::format("push {{body {{name: '{}'}} impulse {{x: {}}}}}", one, x),
+        fmt::format("place {{body {{name: '{}'}} position {{x: {} y: 2}}}}", one, x),
+        fmt::format("set_force {{body {{name: '{}'}} force {{y: {}}}}}", one, x),
+    };
+    return from_text(edits[random() % edits.size()]);
+}
+
+/// Apart from what counts from the start of an epoch.
+Structure structure_of(Room& room) {
+    Structure structure = *room.snapshot()->structure;
+    structure.version = 0;
+    for (BodyInfo& body : structure.bodies) body.placements = 0;
+    return structure;
+}
+
+class RandomBatches : public testing::TestWithParam<unsigned> {
+protected:
+    /// Finds edits that apply one at a time to a copy of the room, and checks that a batch of them does the same.
+    void apply_a_batch() {
+        Room copy(restore_scene(room.sandbox().save()));
+        v1::Command batch;
+        for (int attempt = 0; attempt < 20; ++attempt) {
+            v1::Command longer = batch;
+            const v1::Command& edit = *longer.mutable_batch()->add_edits() = random_edit(random);
+            const v1::Reply alone = copy.apply(edit).reply;
+            if (!alone.has_refusal()) {
+                batch = longer;
+                continue;
+            }
+            const std::string before = bits_of(room);
+            ASSERT_EQ(room.apply(longer).reply.refusal().message(),
+                      fmt::format("edit {} of the batch: {}", longer.batch().edits_size(), alone.refusal().message()));
+            ASSERT_TRUE(bits_of(room) == before);
+        }
+        if (!batch.has_batch()) return;
+        applied += batch.batch().edits_size();
+        ASSERT_EQ(room.apply(batch).reply.refusal().message(), "");
+        ASSERT_TRUE(bits_of(room) == bits_of(copy)) << batch.DebugString();
+        ASSERT_EQ(structure_of(room), structure_of(copy));  // The copy's is made afresh, and the room's is patched.
+    }
+
+    std::mt19937 random{GetParam()};
+    Room room{scene::load_text(pit_scene, "test"), {}, {.keeps_records = true}};
+    int applied = 0;
+};
+
+TEST_P(RandomBatches, DoWhatTheirEditsDoAloneAndReplayFromTheJournal) {
+    for (int round = 0; round < 25; ++round) {
+        ASSERT_NO_FATAL_FAILURE(apply_a_batch()) << "round " << round;
+        for (unsigned ticks = random() % 40; ticks > 0; --ticks) room.step();
+    }
+    EXPECT_GT(applied, 50);
+    room.record_progress();
+    std::vector<v1::Record> records = room.take_records();
+    std::erase_if(records, [](const v1::Record& record) {
+        return record.has_checkpoint() && record.checkpoint().cause() == v1::Checkpoint::ROUTINE;
+    });
+    Room reopened(records, {});
+    EXPECT_EQ(reopened.take_warning(), std::nullopt);
+    EXPECT_TRUE(bits_of(reopened) == bits_of(room));
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomBatches, testing::Range(1U, 7U));
+
+TEST(Transactions, OneBadEditAtABarrierUndoesEveryMembers) {
+    Room room(scene::load_text(pit_scene, "test"));
+    const auto step = [](const char* who, const std::string& edit) {
+        return Request{.actor = {.name = who}, .command = from_text("step {ticks: 1 edits {edits {" + edit + "}}}")};
+    };
+    const std::string before = bits_of(room);
+    const std::array round{step("Ada", "remove {name: 'b'}"), step("Bo", "cut {name: 'c'}")};
+    for (const Outcome& outcome : room.step_together(round)) {
+        EXPECT_EQ(outcome.reply.refusal().message(), R"(from "Bo": edit 1 of the batch: nothing is named "c")");
+    }
+    EXPECT_TRUE(bits_of(room) == before);
+}
+
+}  // namespace
+}  // namespace tautline::room
