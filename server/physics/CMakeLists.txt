@@ -10,19 +10,21 @@ add_library(tautline_physics STATIC
     geometry/box_scan.cpp
     geometry/polynomial.cpp
     geometry/wall_shape.cpp
-    island/bound_links.cpp
-    island/bound_links_remedies.cpp
-    island/energy_ledger.cpp
-    island/impacts.cpp
-    island/island.cpp
-    island/island_loading.cpp
-    island/island_search.cpp
+    island/conservation.cpp
+    island/holds.cpp
+    island/impact_solver.cpp
+    island/island_loader.cpp
+    island/island_outcome.cpp
     island/island_stepper.cpp
+    island/link_search.cpp
+    island/movers.cpp
+    island/position_kernels.cpp
+    island/position_solver.cpp
+    island/remedies.cpp
+    island/simultaneous_impacts.cpp
     island/substep_kernels.cpp
-    island/untangle_kernels.cpp
-    island/untangler.cpp
-    island/wave.cpp
-    rope/bundle.cpp
+    island/substep_solver.cpp
+    rope/rope_bundle.cpp
     rope/rope_stepper.cpp
     solver/block_cholesky.cpp
     solver/chain_solver.cpp
@@ -41,8 +43,9 @@ add_library(tautline_physics STATIC
 target_link_libraries(tautline_physics PUBLIC tautline_basics PRIVATE hwy::hwy Threads::Threads)
 # No result changes; a square root just becomes one instruction.
 target_compile_options(tautline_physics PRIVATE -fno-math-errno)
-# The kernels are at most four doubles wide, which AVX-512 would not improve on, and need vectors of a fixed size.
+# The instruction sets that kernels are built for. They are at most four doubles wide, which AVX-512 would not improve
+# on, and need vectors of a fixed size. The last two are Highway's fallbacks, one of which runs anywhere.
 target_compile_definitions(tautline_physics PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=(~(HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 # Highway includes a kernel's file again for each instruction set, and the others read few headers.
 set_target_properties(tautline_physics PROPERTIES UNITY_BUILD OFF)

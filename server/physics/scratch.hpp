@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <span>
 #include <vector>
 
 namespace tautline::physics {
@@ -38,6 +39,25 @@ public:
 
 private:
     static constexpr std::size_t first_bytes = 32'768;
+};
+
+/// A list of things that own memory. Those that it drops when it shrinks keep theirs, for when it grows again.
+template <class Item>
+class ScratchList {
+public:
+    void resize(std::size_t count) {
+        if (items_.size() < count) items_.resize(count);
+        count_ = count;
+    }
+
+    Item& operator[](std::size_t index) { return items_[index]; }
+    const Item& operator[](std::size_t index) const { return items_[index]; }
+    [[nodiscard]] std::span<Item> all() { return std::span(items_).first(count_); }
+    [[nodiscard]] std::span<const Item> all() const { return std::span(items_).first(count_); }
+
+private:
+    std::vector<Item> items_;
+    std::size_t count_ = 0;
 };
 
 }  // namespace tautline::physics

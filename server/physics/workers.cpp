@@ -1,5 +1,6 @@
 #include "server/physics/workers.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace tautline::physics {
@@ -32,6 +33,7 @@ void Workers::set_count(std::size_t count) {
 }
 
 void Workers::share(std::size_t tasks, void* context, Call call) {
+    assert(unfinished_ == 0 && "a task hands out no tasks of its own");
     while (threads_.size() + 1 < count_) threads_.emplace_back(&Workers::serve, this, threads_.size() + 1);
     context_ = context;
     call_ = call;

@@ -7,6 +7,7 @@
 
 #include "server/physics/geometry/box_grid.hpp"
 #include "server/physics/geometry/parabola.hpp"
+#include "server/physics/island/links/links.hpp"
 #include "server/physics/solver/block_cholesky.hpp"
 #include "server/physics/solver/chain_solver.hpp"
 #include "server/physics/solver/contact_sweep.hpp"
@@ -57,9 +58,9 @@ void grid_pairs(benchmark::State& state) {
 void add_row(Section& section, std::uint32_t a, std::uint32_t b, Vec2 normal, double friction) {
     const RowRef row = section[section.add(a, b)];
     row.set_normal(normal);
-    row[&Batch::target] = 0;
-    row[&Batch::friction] = friction;
-    row.batch.near |= 1U << row.lane;
+    row[&RowBlock::target] = 0;
+    row[&RowBlock::friction] = friction;
+    row.block.near |= 1U << row.lane;
 }
 
 /// Each sweep starts with another sub-step of gravity, so that there is always work left. That is timed too.
@@ -71,7 +72,7 @@ void contact_sweep(benchmark::State& state) {
     constexpr std::uint32_t depth = 40;
     const auto points = static_cast<std::uint32_t>(state.range());
     Section section;
-    section.reset(LinkKind::contact, 0);
+    section.reset(Contacts::law, 0);
     std::size_t rows = points;
     for (std::uint32_t point = 1; point <= points; ++point) {
         add_row(section, point % depth == 1 ? 0 : point - 1, point, {0, 1}, 0.1);
@@ -84,7 +85,7 @@ void contact_sweep(benchmark::State& state) {
     inverse_masses[0] = 0;
     for ([[maybe_unused]] const auto iteration : state) {
         fall(velocities);
-        benchmark::DoNotOptimize(sweep_contacts(section.batches(), inverse_masses.data(), velocities.data()));
+        benchmark::DoNotOptimize(sweep_contacts(section.blocks(), inverse_masses.data(), velocities.data()));
     }
     count_items(state, rows);
 }
@@ -92,7 +93,7 @@ void contact_sweep(benchmark::State& state) {
 void chain_solve(benchmark::State& state) {
     const auto links = static_cast<std::uint32_t>(state.range());
     Rows rows;
-    rows.reset(links + 1, nullptr);
+    rows.reset(links + 1, nullptr, section_laws);
     rows.allocate_points();
     std::fill_n(rows.inverse_masses.begin() + 1, links, 1);
     rows.total_mass = links;
@@ -100,7 +101,7 @@ void chain_solve(benchmark::State& state) {
     for (std::uint32_t link = 0; link < links; ++link) add_row(rows.strings(), link, link + 1, {0, 1}, 0);
     ChainSolver solver;
     for ([[maybe_unused]] const auto iteration : state) {
-        rows.strings().for_each_row([&](const RowRef& row) { row[&Batch::impulse] = 1; });
+        rows.strings().for_each_row([&](const RowRef& row) { row[&RowBlock::impulse] = 1; });
         fall(rows.velocities);
         solver.prepare(rows);
         benchmark::DoNotOptimize(solver.solve(rows, 0, 1.0 / 240));

@@ -32,8 +32,9 @@ private:
 
 constexpr double turn = 2 * std::numbers::pi;  ///< rad
 
-/// From the series of e^(i angle), for up to a turn or so either way.
+/// From the series of e^(i angle).
 inline Vec2 polar(double radius, double angle) {
+    angle -= turn * static_cast<int>(angle / turn);
     Vec2 sum{1, 0};
     for (int power = 40; power > 0; --power) sum = Vec2{1, 0} + perpendicular(sum) * (angle / power);
     return sum * radius;

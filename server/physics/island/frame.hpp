@@ -26,7 +26,7 @@ struct Pair {
 };
 
 /// Where an awake body is being stepped.
-struct Seat {
+struct Location {
     std::uint32_t island = 0;
     std::uint32_t mover = 0;
 };
@@ -37,7 +37,7 @@ struct Members {
     std::span<const std::uint32_t> places;
     std::span<const std::uint32_t> paths;
     std::span<const Pair> pairs;  ///< Mostly in the order of `places`.
-    bool mingles = false;         ///< Its held bodies should be stepped with those in flight next time too.
+    bool among_flyers = false;    ///< Its held bodies should be stepped with those in flight next time too.
 };
 
 /// The state at the end of a frame, kept apart until every island is known to have stayed clear of the others.
@@ -56,10 +56,19 @@ struct Frame {
     double duration;                        ///< s
     const BoxGrid& awake;                   ///< Of the bodies' reaches at the start.
     std::span<const std::uint32_t> bodies;  ///< By place.
-    std::span<const Seat> seats;            ///< By place.
+    std::span<const Location> locations;    ///< By place.
     std::span<const std::uint32_t> places;  ///< By body; kept only while a string is awake.
     bool reports_events;
     bool traces_paths;  ///< Zones are being watched, which takes Waypoints.
+};
+
+/// How far an island has come. Times are in s from the start of the frame.
+struct FrameClock {
+    double now = 0;
+    double substep = 0;  ///< The usual length; an impact may cut one short.
+    double substep_start = 0;
+    double substep_end = 0;
+    std::uint16_t substep_number = 0;
 };
 
 /// A point on a body's path, and the acceleration with which it came there.
@@ -81,9 +90,9 @@ struct NewLoad {
 struct Findings {
     Scratch<Event> events;
     Scratch<NewLoad> loads;
-    Scratch<Waypoint> waypoints;        ///< Only if zones are being watched.
-    Scratch<BoxGrid::Entry> reaches;    ///< Those that bodies took on after leaving their first, with their places.
-    Scratch<std::uint32_t> trespasses;  ///< What such a reach overlaps outside the island, as in `Pair::other`.
+    Scratch<Waypoint> waypoints;       ///< Only if zones are being watched.
+    Scratch<BoxGrid::Entry> reaches;   ///< Those that bodies took on after leaving their first, with their places.
+    Scratch<std::uint32_t> outsiders;  ///< What such a reach overlaps outside the island, as in `Pair::other`.
 };
 
 /// Where a body's centre may go in `duration` is its *room*: within `box`, which holds its path, and some way beyond,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -29,6 +30,7 @@ public:
         // The times are spread evenly, so a counting sort into slices of the frame leaves little to do.
         const double scale = static_cast<double>(entries.size()) / duration;
         const auto slice_of = [&](const Entry& entry) {
+            assert(entry.time >= 0 && entry.time <= duration && "an impact falls within its frame");
             return std::min(static_cast<std::size_t>(entry.time * scale), entries.size() - 1);
         };
         starts_.assign(entries.size() + 1, 0);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/physics/island/bound_links.hpp"
-#include "server/physics/island/energy_ledger.hpp"
-#include "server/physics/island/impacts.hpp"
-#include "server/physics/island/untangler.hpp"
+#include "server/physics/island/impact_solver.hpp"
+#include "server/physics/island/island_loader.hpp"
+#include "server/physics/island/position_solver.hpp"
+#include "server/physics/island/substep_solver.hpp"
 
 namespace tautline::physics {
 
@@ -22,23 +22,37 @@ public:
     bool step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings, Workers* workers);
 
 private:
-    void start();
+    void start(const Frame& frame, const Members& members, Workers* workers);
     bool run_substeps();
     bool raise_pace();
-    bool store(const EnergyAccount& account, bool shifted, Outcome& outcome, Scratch<NewLoad>& loads);
-    std::size_t store_movers(std::size_t region, const EnergyAccount& account, bool shifted, Outcome& outcome);
-    bool store_memory(const Mover& mover, const EnergyAccount& account, bool shifted, Outcome& outcome);
-    void store_loads(Section& section, Outcome& outcome, NewLoad* next);
+    [[nodiscard]] bool has_old_errors() const { return past_slop_ || !links_.overlapping().empty(); }
+    [[nodiscard]] pace::Workload workload() const {
+        return {holds_.held_count(), rows_.string_count, rows_.count, movers_.frame().duration};
+    }
 
-    Island island_;
+    // The island.
+    Rows rows_;
+    FrameClock clock_;
+    Movers movers_{rows_.regions};
+    Links links_;
+    Holds holds_{clock_, movers_, links_, rows_};
+    LinkSearch search_{clock_, movers_, links_, holds_};
+    Scratch<Event> events_;
+
+    // The stages, each with the parts of the island that it works on.
     Solver solver_;
-    Impacts impacts_{island_};
-    BoundLinks bound_{island_, solver_};
-    Untangler untangler_{island_, solver_};
+    IslandLoader loader_{movers_, links_, rows_, holds_};
+    ImpactSolver impacts_{clock_, movers_, links_, rows_, holds_, search_, events_};
+    SubstepSolver substeps_{clock_, movers_, links_, rows_, holds_, search_, solver_};
+    PositionSolver positions_{movers_, links_, rows_, holds_, search_, solver_};
+
+    // This try at the frame.
+    Movers::Needs needs_;
     Pace pace_;
     Excess excess_;
     int redos_ = 0;
-    bool mingles_ = false;
+    bool past_slop_ = false;
+    bool anchored_ = false;  ///< The ground has pushed on something.
 };
 
 }  // namespace tautline::physics

@@ -54,6 +54,25 @@ inline double string_excess(const StringErrors& errors, std::size_t strings, dou
                      std::sqrt(2 * errors.shake) * substep / max_phase});
 }
 
+/// Of a radius: the farthest that the solver should move a body. More could carry it past another's centre.
+constexpr double max_correction = 0.4;
+
+/// The worst of a sub-step's contacts and walls; see RowReport.
+struct ContactErrors {
+    double new_overlap = 0;
+    double turn = 0;
+    double fall = 0;
+    double correction = 0;
+};
+
+inline double contact_excess(const ContactErrors& errors, double substep) {
+    constexpr double max_new_overlap = 1e-3;
+    constexpr double max_turn = 0.2;   // rad a sub-step
+    constexpr double max_fall = 0.05;  // Of a link's size, under its own weight, in a sub-step squared.
+    return std::max({std::sqrt(errors.new_overlap / max_new_overlap), errors.turn / max_turn,
+                     std::sqrt(errors.fall / max_fall) * substep, errors.correction / max_correction});
+}
+
 /// The one with more sub-steps, and of equals the one that has been easy for the shorter time.
 constexpr Pace finer(const Pace& a, const Pace& b) {
     return b.substeps > a.substeps || (b.substeps == a.substeps && b.easy_frames < a.easy_frames) ? b : a;

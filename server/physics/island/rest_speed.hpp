@@ -4,7 +4,7 @@
 
 #include <tautline/vec2.hpp>
 
-/// The numbers behind the speed below which a link rests rather than bounces; see `Island::rest_speed`.
+/// The numbers behind the speed below which a link rests rather than bounces; see `Links::rest_speed`.
 namespace tautline::physics::rest {
 
 constexpr double least_share = 0.06;      ///< Of pressing x sub-step, for a fully elastic link.

@@ -27,14 +27,14 @@ constexpr double sliver = 0.02;    // Of a sub-step.
 constexpr double whole = 0.99;
 
 /// How a link's ends are weighed down, in m/s^2.
-struct Standing {
+struct Pressure {
     Wide pull;
     Wide pull_along;  ///< The part that presses the link shut. In a heap that could be all of it, on any link.
     Mask lodged;      ///< Each end carries two loads or more. Known only in a heap.
 };
 
-HWY_INLINE Standing standing_of(const WideRow& row, const Rows& rows, Wide2 normal, bool heap) {
-    const Vec2* points = heap ? rows.standings.data() : rows.weights.data();
+HWY_INLINE Pressure pressure_on(const WideRow& row, const Rows& rows, Wide2 normal, bool heap) {
+    const Vec2* points = heap ? rows.supports.data() : rows.weights.data();
     const Wide2 a = row.at_a(points);
     const Wide2 b = row.at_b(points);
     if (heap) return {Max(a.y, b.y), Max(a.y, b.y), Min(a.x, b.x) >= all(2)};
@@ -48,56 +48,63 @@ HWY_INLINE Wide rest_speed_in_heap(const WideRow& row, Wide size, Wide pressing,
                                    double substep) {
     const Wide hop =
         Max(all(2 * heap_hop) * pressing * share * share, IfThenElseZero(lodged, all(2 * lively_hop) * pull));
-    const Mask buried = And(lodged, row[&Batch::restitution] < all(lively));
+    const Mask buried = And(lodged, row[&RowBlock::restitution] < all(lively));
     return Max(Sqrt(hop * size), IfThenElseZero(buried, size * all(0.5 / substep)));
 }
 
 /// m that b may still move against the row's normal, on the true circle rather than its tangent.
-HWY_INLINE Wide room_of(const WideRow& row, LinkKind kind, const WideGap& gap, Wide2 normal) {
-    if (kind == LinkKind::wall) return gap.distance;
+HWY_INLINE Wide room_of(const WideRow& row, Boundary boundary, const WideGap& gap, Wide2 normal) {
     const Wide along = dot(normal, gap.line);
     const Wide aside = cross(normal, gap.line);
-    if (kind == LinkKind::string) {
-        const Wide longest = row[&Batch::span] - row[&Batch::floor];
-        return Sqrt(Max(longest * longest - aside * aside, longest * longest * all(0.25))) + along;
+    switch (boundary) {
+        case Boundary::outside_circle: {
+            const Wide nearest = Max(row[&RowBlock::span] + row[&RowBlock::floor], zero());
+            const Wide depth_squared = nearest * nearest - aside * aside;
+            return IfThenElse(depth_squared > zero(), along - Sqrt(Max(depth_squared, zero())), all(out_of_reach));
+        }
+        case Boundary::inside_circle: {
+            const Wide longest = row[&RowBlock::span] - row[&RowBlock::floor];
+            return Sqrt(Max(longest * longest - aside * aside, longest * longest * all(0.25))) + along;
+        }
+        case Boundary::measured:
+            break;
     }
-    const Wide nearest = Max(row[&Batch::span] + row[&Batch::floor], zero());
-    const Wide depth_squared = nearest * nearest - aside * aside;
-    return IfThenElse(depth_squared > zero(), along - Sqrt(Max(depth_squared, zero())), all(out_of_reach));
+    return gap.distance;
 }
 
 }  // namespace
 
 RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& settings) {
-    const LinkKind kind = section.kind();
+    const RowLaw law = section.law();
+    const bool in_heap = settings.heap && law.touches;
     const Wide substep = all(settings.usual_length);
     Wide fall = zero();
     Wide depth = zero();
-    for (Batch& batch : section.batches()) {
-        batch.fetch_next();
+    for (RowBlock& block : section.blocks()) {
+        block.fetch_next();
         unsigned bound_bits = 0;
         unsigned due_bits = 0;
-        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
-            const WideRow row{batch, lane};
+        for (std::size_t lane = 0; lane < block.count; lane += lanes) {
+            const WideRow row{block, lane};
             const WideGap gap = row.gap(section, row.across(rows.positions.data()));
             const Wide2 a = row.at_a(rows.velocities.data());
             const Wide2 b = row.at_b(rows.velocities.data());
-            const Standing standing = standing_of(row, rows, gap.normal, settings.heap);
-            const Wide pull = standing.pull;
-            const Wide weight = row[&Batch::weight];
-            const Wide size = all(1) / weight;
+            const Pressure pressure = pressure_on(row, rows, gap.normal, settings.heap);
+            const Wide pull = pressure.pull;
+            const Wide inverse_size = row[&RowBlock::inverse_size];
+            const Wide size = all(1) / inverse_size;
             const Wide speed = dot(gap.normal, b - a);
             const Wide sideways = cross(gap.normal, b - a);
-            const Wide whirl = kind == LinkKind::string ? sideways * sideways * weight : zero();
-            const Mask loaded = row[&Batch::force] > zero();
+            const Wide whirl = law.boundary == Boundary::inside_circle ? sideways * sideways * inverse_size : zero();
+            const Mask loaded = row[&RowBlock::force] > zero();
             const Wide inverse_mass = row.inverse_masses(rows.inverse_masses.data()).sum();
-            const Wide pressing = Max(standing.pull_along, row[&Batch::force] * inverse_mass + whirl);
+            const Wide pressing = Max(pressure.pull_along, row[&RowBlock::force] * inverse_mass + whirl);
 
-            const Wide share = Max(all(rest::least_share), all(2) - all(2) * row[&Batch::restitution]);
+            const Wide share = Max(all(rest::least_share), all(2) - all(2) * row[&RowBlock::restitution]);
             Wide rest = pressing * substep * share;
-            if (settings.heap && kind != LinkKind::string) {
+            if (in_heap) {
                 rest = Max(
-                    rest, rest_speed_in_heap(row, size, pressing, pull, share, standing.lodged, settings.usual_length));
+                    rest, rest_speed_in_heap(row, size, pressing, pull, share, pressure.lodged, settings.usual_length));
             }
             const Wide speeds = size_sum(a) + size_sum(b);
             rest = rest + all(rest::least_noise) + all(rest::relative_noise) * speeds;
@@ -106,90 +113,89 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
             const Mask bound = And(room <= rest * substep, Or(slow, And(loaded, speed <= rest)));
             // The accelerations are not known yet. Should they close a link that this passes over, the solver has it.
             const Wide reach = (all(2) * Max(pressing, pull) * substep - Min(speed, zero())) * substep;
-            const Mask may_close = kind == LinkKind::wall ? room >= zero() : room <= reach;
+            const Mask may_close = law.boundary == Boundary::measured ? room >= zero() : room <= reach;
             bound_bits |= row.bits(bound);
             due_bits |= row.bits(Or(And(bound, Neg(speed) > rest), AndNot(bound, may_close)));
 
-            const Wide force = IfThenElseZero(bound, row[&Batch::force]);
-            const Wide side_force = IfThenElseZero(bound, row[&Batch::side_force]);
+            const Wide force = IfThenElseZero(bound, row[&RowBlock::force]);
+            const Wide side_force = IfThenElseZero(bound, row[&RowBlock::side_force]);
             row.set_normal(gap.normal);
             Wide floor = Min(gap.distance, zero());
-            if (settings.heap && kind != LinkKind::string) {
+            if (in_heap) {
                 // Sweeps that stop short let a deep heap sink. A loaded contact wins a little of that back, no faster
                 // than its own load will stop it again, nor than its ends are moving, so that a jammed heap can rest.
-                const Wide sunk = Max(Neg(floor) - all(slop_of(kind)) * size, zero());
+                const Wide sunk = Max(Neg(floor) - all(law.slop) * size, zero());
                 const Wide fastest = Min(force * inverse_mass * substep * all(0.25), speeds * all(0.5));
                 floor = floor + Min(sunk * all(recovery), fastest * substep);
             }
-            row.set(&Batch::floor, floor);
-            row.set(&Batch::rest_speed, rest);
-            row.set(&Batch::pressing, pull + whirl);
-            row.set(&Batch::force, force);
-            row.set(&Batch::side_force, side_force);
+            row.set(&RowBlock::floor, floor);
+            row.set(&RowBlock::rest_speed, rest);
+            row.set(&RowBlock::pressing, pull + whirl);
+            row.set(&RowBlock::force, force);
+            row.set(&RowBlock::side_force, side_force);
             row.add_to_sums(in_frame(gap.normal, force, side_force), rows.sums.data());
-            depth = Max(depth, Neg(gap.distance) * weight);
-            fall = Max(fall, IfThenElseZero(loaded, pull * weight));
+            depth = Max(depth, Neg(gap.distance) * inverse_size);
+            fall = Max(fall, IfThenElseZero(loaded, pull * inverse_size));
         }
-        batch.bound = bound_bits;
-        for (due_bits &= (1U << batch.count) - 1; due_bits != 0; due_bits &= due_bits - 1) {
-            section.links.push_back(batch.link[static_cast<std::size_t>(std::countr_zero(due_bits))]);
+        block.bound = bound_bits;
+        for (due_bits &= (1U << block.count) - 1; due_bits != 0; due_bits &= due_bits - 1) {
+            section.due.push_back(block.link[static_cast<std::size_t>(std::countr_zero(due_bits))]);
         }
     }
-    return {.fall = kind == LinkKind::string ? 0 : greatest(fall), .depth = greatest(depth)};
+    return {.fall = law.touches ? greatest(fall) : 0, .depth = greatest(depth)};
 }
 
 RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings, bool first_round) {
-    const LinkKind kind = section.kind();
+    const Boundary boundary = section.law().boundary;
     const Wide rate = all(1 / settings.length);
     const Wide half = all(settings.length / 2);
     Wide off = zero();
-    for (Batch& batch : section.batches()) {
-        batch.fetch_next();
-        unsigned near_bits = first_round ? 0 : batch.near;
-        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
-            const WideRow row{batch, lane};
+    for (RowBlock& block : section.blocks()) {
+        block.fetch_next();
+        unsigned near_bits = first_round ? 0 : block.near;
+        for (std::size_t lane = 0; lane < block.count; lane += lanes) {
+            const WideRow row{block, lane};
             if (first_round) {
-                row.set(&Batch::impulse, row[&Batch::force] * half);
-                row.set(&Batch::side_impulse, row[&Batch::side_force] * half);
+                row.set(&RowBlock::impulse, row[&RowBlock::force] * half);
+                row.set(&RowBlock::side_impulse, row[&RowBlock::side_force] * half);
             }
             const WideGap gap = row.gap(section, row.across(rows.positions.data()));
-            const Mask pushing = row[&Batch::impulse] > zero();
+            const Mask pushing = row[&RowBlock::impulse] > zero();
             const Wide2 normal = choose(Or(row.bound(), pushing), row.normal(), gap.normal);
-            const Wide room = room_of(row, kind, gap, normal);
-            const Wide share = room * row[&Batch::weight];
+            const Wide room = room_of(row, boundary, gap, normal);
+            const Wide share = room * row[&RowBlock::inverse_size];
             row.set_normal(normal);
-            row.set(&Batch::target, dot(normal, row.across(rows.velocities.data())) - room * rate);
+            row.set(&RowBlock::target, dot(normal, row.across(rows.velocities.data())) - room * rate);
             off = Max(off, IfThenElse(pushing, Abs(share), Neg(share)));
             near_bits |= row.bits(Or(pushing, share < all(near_margin)));
         }
-        batch.near = near_bits;
+        block.near = near_bits;
     }
     return {.off = greatest(off)};
 }
 
 RowReport turn_rows(Section& section, Rows& rows) {
-    const LinkKind kind = section.kind();
     Wide new_error = zero();
     Wide deepest = zero();
     Wide turn = zero();
     Mask newly_loaded = mask_of(0);
     Mask anchored = mask_of(0);
-    for (Batch& batch : section.batches()) {
-        batch.fetch_next();
-        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
-            const WideRow row{batch, lane};
+    for (RowBlock& block : section.blocks()) {
+        block.fetch_next();
+        for (std::size_t lane = 0; lane < block.count; lane += lanes) {
+            const WideRow row{block, lane};
             const WideGap gap = row.gap(section, row.across(rows.positions.data()));
-            const Wide share = gap.distance * row[&Batch::weight];
-            new_error = Max(new_error, row[&Batch::floor] * row[&Batch::weight] - share);
+            const Wide share = gap.distance * row[&RowBlock::inverse_size];
+            new_error = Max(new_error, row[&RowBlock::floor] * row[&RowBlock::inverse_size] - share);
             deepest = Max(deepest, Neg(share));
 
-            const Wide impulse = row[&Batch::impulse];
+            const Wide impulse = row[&RowBlock::impulse];
             const Mask pushing = And(impulse > zero(), gap.distance < all(out_of_reach));
             turn = Max(turn, IfThenElseZero(pushing, Abs(cross(row.normal(), gap.normal))));
             newly_loaded = Or(newly_loaded, AndNot(row.bound(), pushing));
             const auto ends = [&]() HWY_ATTR { return row.inverse_masses(rows.inverse_masses.data()); };
             // Only rows with offsets can end on the ground.
-            if (section.offsets_of(batch) != nullptr)
+            if (section.offsets_of(block) != nullptr)
                 anchored = Or(anchored, And(pushing, Min(ends().a, ends().b) == zero()));
 
             Mask holds = Or(pushing, share <= all(closed));
@@ -197,20 +203,21 @@ RowReport turn_rows(Section& section, Rows& rows) {
             if (any(unbound)) {
                 // A link that the solver only grazed keeps its speed, and meets it as an impact in the next sub-step.
                 const Wide speed = Neg(dot(gap.normal, row.across(rows.velocities.data())));
-                const Mask grazed = And(speed > row[&Batch::rest_speed], all(4) * impulse * ends().sum() < speed);
+                const Mask grazed = And(speed > row[&RowBlock::rest_speed], all(4) * impulse * ends().sum() < speed);
                 holds = AndNot(And(unbound, grazed), holds);
             }
-            batch.near |= row.bits(holds);
+            block.near |= row.bits(holds);
             row.set_normal(gap.normal);
-            row.set(&Batch::target, IfThenZeroElse(holds, all(-out_of_reach)));
-            row.set(&Batch::impulse, IfThenElseZero(holds, impulse));
-            row.set(&Batch::side_impulse, IfThenElseZero(holds, row[&Batch::side_impulse]));
-            row.add_to_sums(in_frame(gap.normal, row[&Batch::impulse], row[&Batch::side_impulse]), rows.sums.data());
+            row.set(&RowBlock::target, IfThenZeroElse(holds, all(-out_of_reach)));
+            row.set(&RowBlock::impulse, IfThenElseZero(holds, impulse));
+            row.set(&RowBlock::side_impulse, IfThenElseZero(holds, row[&RowBlock::side_impulse]));
+            row.add_to_sums(in_frame(gap.normal, row[&RowBlock::impulse], row[&RowBlock::side_impulse]),
+                            rows.sums.data());
         }
     }
     return {.new_error = greatest(new_error),
             .turn = greatest(turn),
-            .tangled = greatest(deepest) > slop_of(kind),
+            .past_slop = greatest(deepest) > section.law().slop,
             .newly_loaded = any(newly_loaded),
             .anchored = any(anchored)};
 }
@@ -222,37 +229,37 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
     const double trust = share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
     Wide shake = zero();
     section.loaded_contacts = 0;
-    for (Batch& batch : section.batches()) {
-        batch.fetch_next();
+    for (RowBlock& block : section.blocks()) {
+        block.fetch_next();
         unsigned loaded_bits = 0;
-        for (std::size_t lane = 0; lane < batch.count; lane += lanes) {
-            const WideRow row{batch, lane};
+        for (std::size_t lane = 0; lane < block.count; lane += lanes) {
+            const WideRow row{block, lane};
             const auto inverse_mass = [&]() HWY_ATTR { return row.inverse_masses(rows.inverse_masses.data()).sum(); };
-            Wide force = row[&Batch::impulse] * to_force;
-            Wide side_force = row[&Batch::side_impulse] * to_force;
+            Wide force = row[&RowBlock::impulse] * to_force;
+            Wide side_force = row[&RowBlock::side_impulse] * to_force;
             if (trust < 1 || reading == Reading::shocked) {
-                const Wide before = row[&Batch::force];
+                const Wide before = row[&RowBlock::force];
                 Wide most = before + (force - before) * all(trust);
                 if (reading == Reading::shocked) {
-                    most = Min(most, all(1.5) * before + all(2) * row[&Batch::pressing] / inverse_mass() +
+                    most = Min(most, all(1.5) * before + all(2) * row[&RowBlock::pressing] / inverse_mass() +
                                          all(foothold) * force);
                 }
                 side_force = side_force * Min(most / Max(force, all(1e-200)), all(1));
                 force = Min(force, most);
             }
-            row.set(&Batch::force, force);
-            row.set(&Batch::side_force, IfThenElseZero(force > zero(), side_force));
-            if (section.kind() == LinkKind::string)
-                shake = Max(shake, force * row[&Batch::weight] * inverse_mass() * row[&Batch::hub]);
-            loaded_bits |= row.bits(row[&Batch::force] > zero());
+            row.set(&RowBlock::force, force);
+            row.set(&RowBlock::side_force, IfThenElseZero(force > zero(), side_force));
+            if (section.law().chained)
+                shake = Max(shake, force * row[&RowBlock::inverse_size] * inverse_mass() * row[&RowBlock::hub]);
+            loaded_bits |= row.bits(row[&RowBlock::force] > zero());
         }
-        batch.loaded = loaded_bits;
-        if (section.kind() == LinkKind::string) continue;
+        block.loaded = loaded_bits;
+        if (!section.law().touches) continue;
         section.loaded_contacts += static_cast<std::size_t>(std::popcount(loaded_bits));
-        for (std::size_t lane = 0; lane < batch.count; ++lane) {
+        for (std::size_t lane = 0; lane < block.count; ++lane) {
             const double loaded = (loaded_bits >> lane) & 1U;
-            rows.standings[batch.a[lane]].x += loaded;
-            rows.standings[batch.b[lane]].x += loaded;
+            rows.supports[block.a[lane]].x += loaded;
+            rows.supports[block.b[lane]].x += loaded;
         }
     }
     return {.shake = greatest(shake)};

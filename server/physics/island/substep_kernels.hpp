@@ -4,7 +4,7 @@
 
 #include "server/physics/solver/rows.hpp"
 
-/// The passes that BoundLinks makes over its rows, in the order of a sub-step.
+/// The passes that SubstepSolver makes over its rows, in the order of a sub-step.
 namespace tautline::physics {
 
 struct SubstepSettings {
@@ -22,7 +22,7 @@ struct RowReport {
     double new_error = 0;  ///< The share of its size that a link sank or stretched by in this sub-step.
     double turn = 0;       ///< rad, of a link that carries force.
     double shake = 0;      ///< 1/s^2: a string's tension times its ends' inverse masses, over its length.
-    bool tangled = false;
+    bool past_slop = false;
     bool newly_loaded = false;
     bool anchored = false;
 
@@ -33,14 +33,14 @@ struct RowReport {
         new_error = std::max(new_error, other.new_error);
         turn = std::max(turn, other.turn);
         shake = std::max(shake, other.shake);
-        tangled = tangled || other.tangled;
+        past_slop = past_slop || other.past_slop;
         newly_loaded = newly_loaded || other.newly_loaded;
         anchored = anchored || other.anchored;
     }
 };
 
 /// A link is bound if it carries force and is not leaving, or if it would arrive slower than its rest speed.
-/// Adds the bound links' forces to `Rows::sums`, and lists in `Section::links` those that may have an impact.
+/// Adds the bound links' forces to `Rows::sums`, and lists in `Section::due` those that may have an impact.
 RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& settings);
 
 /// Sets each row's target to the mean velocity at which its gap would just hold at the end of the sub-step.
@@ -58,7 +58,7 @@ enum class Reading : std::uint8_t {
     unconverged,  ///< Blow or not, the next solve needs all the head start that it can get.
 };
 
-/// Turns the impulses into forces, and counts the loaded contacts in `Rows::standings`.
+/// Turns the impulses into forces, and counts the loaded contacts in `Rows::supports`.
 RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading);
 
 }  // namespace tautline::physics

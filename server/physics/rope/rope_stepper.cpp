@@ -1,8 +1,9 @@
 #include "server/physics/rope/rope_stepper.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "server/physics/island/energy_account.hpp"
+#include "server/physics/island/energy_balance.hpp"
 #include "server/physics/island/pace.hpp"
 #include "server/physics/island/stillness.hpp"
 #include "server/physics/solver/string_law.hpp"
@@ -12,9 +13,9 @@ namespace {
 
 constexpr std::size_t usual_beads = 1000;  // In one call, at the most.
 
-Vec2 lane_of(const Bundle::Vectors& vectors, std::size_t lane) { return {vectors.x[lane], vectors.y[lane]}; }
+Vec2 lane_of(const RopeBundle::Vectors& vectors, std::size_t lane) { return {vectors.x[lane], vectors.y[lane]}; }
 
-void set_lane(Bundle::Vectors& vectors, std::size_t lane, Vec2 value) {
+void set_lane(RopeBundle::Vectors& vectors, std::size_t lane, Vec2 value) {
     vectors.x[lane] = value.x;
     vectors.y[lane] = value.y;
 }
@@ -38,17 +39,17 @@ bool keeps_apart(Vec2 before, Vec2 after, double distance) {
 
 }  // namespace
 
-void RopeStepper::swing(const Frame& frame, std::span<const Members> islands, Outcome& outcome) {
+void RopeStepper::step(const Frame& frame, std::span<const Members> islands, Outcome& outcome) {
     attempts_.clear();
     ropes_.clear();
-    bulges_.clear();
+    deviations_.clear();
     waypoints_.clear();
     for (const Members& members : islands) {
         const std::size_t known = ropes_.size();
-        attempts_.push_back({.first_bulge = bulges_.size(), .first_waypoint = waypoints_.size()});
-        if (enlist(frame, members)) {
-            bulges_.expect(usual_beads);
-            bulges_.resize(bulges_.size() + members.places.size() + 1);
+        attempts_.push_back({.first_deviation = deviations_.size(), .first_waypoint = waypoints_.size()});
+        if (take_in(frame, members)) {
+            deviations_.expect(usual_beads);
+            deviations_.resize(deviations_.size() + members.places.size() + 1);
             attempts_.back().last_waypoint = waypoints_.size();
         } else {
             attempts_.back().failed = true;
@@ -58,16 +59,17 @@ void RopeStepper::swing(const Frame& frame, std::span<const Members> islands, Ou
     const auto kind_of = [](const Rope& rope) { return std::pair(rope.path->count, rope.pace.substeps); };
     std::ranges::sort(ropes_, {}, [&](const Rope& rope) { return std::pair(kind_of(rope), rope.path->first); });
     for (std::size_t first = 0, last = 1; first < ropes_.size(); first = last++) {
-        while (last < std::min(first + Bundle::width, ropes_.size()) && kind_of(ropes_[last]) == kind_of(ropes_[first]))
+        while (last < std::min(first + RopeBundle::width, ropes_.size()) &&
+               kind_of(ropes_[last]) == kind_of(ropes_[first]))
             ++last;
-        swing_together(frame, std::span(ropes_).subspan(first, last - first), outcome);
+        step_bundle(frame, std::span(ropes_).subspan(first, last - first), outcome);
     }
 }
 
 /// False unless the island is all ropes that pulled at the end of the last frame and that nothing else loaded.
-bool RopeStepper::enlist(const Frame& frame, const Members& members) {
+bool RopeStepper::take_in(const Frame& frame, const Members& members) {
     const State& state = frame.state;
-    if (members.mingles) return false;
+    if (members.among_flyers) return false;
     std::size_t all_beads = 0;
     for (const std::uint32_t number : members.paths) {
         const Path& path = frame.layout.paths[number];
@@ -90,17 +92,18 @@ bool RopeStepper::enlist(const Frame& frame, const Members& members) {
     return all_beads == members.places.size();
 }
 
-void RopeStepper::swing_together(const Frame& frame, std::span<Rope> ropes, Outcome& outcome) {
+void RopeStepper::step_bundle(const Frame& frame, std::span<Rope> ropes, Outcome& outcome) {
     const std::size_t strings = ropes[0].path->count;
     const int substeps = ropes[0].pace.substeps;
+    assert(ropes.size() <= RopeBundle::width && substeps > 0 && "a bundle has a lane for each rope, and takes a step");
     bundle_.knots.resize(strings + 1);
     bundle_.substep = frame.duration / substeps;
     bundle_.settled = pace::settled_error(strings);
-    for (std::size_t lane = 0; lane < Bundle::width; ++lane)
+    for (std::size_t lane = 0; lane < RopeBundle::width; ++lane)
         load(frame, *ropes[std::min(lane, ropes.size() - 1)].path, lane);
-    start_swinging(bundle_);
-    for (int done = 1; done <= substeps && bundle_.failed != (1U << Bundle::width) - 1; ++done) {
-        physics::swing(bundle_);
+    start_bundle(bundle_);
+    for (int done = 1; done <= substeps && bundle_.failed != (1U << RopeBundle::width) - 1; ++done) {
+        advance_bundle(bundle_);
         for (std::size_t lane = 0; lane < ropes.size() && frame.traces_paths; ++lane)
             note_waypoints(frame, ropes[lane], lane, done < substeps ? done * bundle_.substep : frame.duration);
     }
@@ -113,7 +116,7 @@ void RopeStepper::swing_together(const Frame& frame, std::span<Rope> ropes, Outc
 void RopeStepper::load(const Frame& frame, const Path& path, std::size_t lane) {
     const State& state = frame.state;
     double mass = 0;
-    Bundle::Knot* knot = bundle_.knots.data();
+    RopeBundle::Knot* knot = bundle_.knots.data();
     const auto load_body = [&](std::uint32_t body) {
         const Traits& traits = frame.layout.traits[body];
         set_lane(knot->position, lane, state.motions[body].position);
@@ -136,7 +139,7 @@ void RopeStepper::load(const Frame& frame, const Path& path, std::size_t lane) {
 
 void RopeStepper::note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time) {
     for_each_bead(frame.layout, *rope.path, [&](std::size_t i, std::uint32_t body) {
-        const Bundle::Knot& knot = bundle_.knots[i];
+        const RopeBundle::Knot& knot = bundle_.knots[i];
         waypoints_[rope.next_waypoint++] = {body, time, lane_of(knot.position, lane), lane_of(knot.acceleration, lane)};
     });
 }
@@ -149,34 +152,34 @@ bool RopeStepper::store(const Frame& frame, const Rope& rope, std::size_t lane, 
     const Excess excess{.strings = pace::string_excess(errors, path.count, bundle_.substep)};
     if (excess.strings > pace::redo_excess) return false;
 
-    EnergyAccount account;
+    EnergyBalance balance;
     float top_pull = 0;
     for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
-        const Bundle::Knot& knot = bundle_.knots[i];
+        const RopeBundle::Knot& knot = bundle_.knots[i];
         const Motion end{lane_of(knot.position, lane), stillness::without_noise(lane_of(knot.velocity, lane))};
         outcome.motions[body] = end;
-        account.add(frame, body, end, true);
+        balance.add(frame, body, end, true);
         top_pull = std::max(top_pull, layout.traits[body].pull);
     });
-    account.close();
-    if (std::max(account.gain, account.debt) > account.allowance) return false;
+    balance.close();
+    if (std::max(balance.gain, balance.debt) > balance.allowance) return false;
 
     const Pace pace = pace::next(rope.pace, workload_of(path, frame.duration), excess);
     Attempt& attempt = attempts_[rope.attempt];
-    const double bulge_per_swerve = frame.duration * frame.duration / 8;
+    const double deviation_per_acceleration = frame.duration * frame.duration / 8;
     bool restless = false;
     for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
         const float still_time = stillness::still_time(frame, body, outcome.motions[body].velocity, false, top_pull);
         BodyMemory& memory = outcome.memories[body];
         memory = {.pace = pace, .still_time = still_time};
-        account.remember(frame, body, memory);
+        balance.remember(frame, body, memory);
         outcome.remembered[body] = 1;
         restless |= still_time < stillness::sleep_delay;
-        bulges_[attempt.first_bulge + frame.seats[frame.places[body]].mover] =
-            static_cast<float>(bundle_.knots[i].swerve[lane] * bulge_per_swerve);
+        deviations_[attempt.first_deviation + frame.locations[frame.places[body]].mover] =
+            static_cast<float>(bundle_.knots[i].top_acceleration[lane] * deviation_per_acceleration);
     });
     attempt.restless |= restless;
-    const Bundle::Knot* knot = bundle_.knots.data();
+    const RopeBundle::Knot* knot = bundle_.knots.data();
     for (const Tie& tie : layout.ties_of(path)) outcome.string_memories[tie.string] = {(++knot)->tension[lane], 1};
     return true;
 }
@@ -187,24 +190,26 @@ std::optional<RopeStepper::Result> RopeStepper::result(const Frame& frame, std::
     if (attempt.failed) return std::nullopt;
     const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
     const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
-    const auto bulge = [&](std::uint32_t place) { return bulges_[attempt.first_bulge + frame.seats[place].mover]; };
+    const auto deviation = [&](std::uint32_t place) {
+        return deviations_[attempt.first_deviation + frame.locations[place].mover];
+    };
 
     // A bead that kept to its room can have met only what it was paired with.
     const BoxGrid::Rooms rooms = frame.awake.rooms();
     for (const std::uint32_t place : members.places) {
         if (place >= frame.awake.items().size()) continue;
         const std::uint32_t body = frame.bodies[place];
-        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), bulge(place))))
+        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), deviation(place))))
             return std::nullopt;
     }
     for (const Pair& pair : members.pairs) {
         const std::uint32_t body = frame.bodies[pair.place];
-        const double reach = frame.layout.traits[body].radius + bulge(pair.place);
+        const double reach = frame.layout.traits[body].radius + deviation(pair.place);
         bool clear = false;
         if (!pair.is_dormant()) {
             const std::uint32_t other = frame.bodies[pair.other];
             clear = keeps_apart(start(body) - start(other), end(body) - end(other),
-                                reach + frame.layout.traits[other].radius + bulge(pair.other));
+                                reach + frame.layout.traits[other].radius + deviation(pair.other));
         } else if ((pair.thing() & wall_bit) == 0) {
             clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
                                 reach + frame.layout.traits[pair.thing()].radius);

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "server/physics/island/frame.hpp"
-#include "server/physics/rope/bundle.hpp"
+#include "server/physics/rope/rope_bundle.hpp"
 #include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
@@ -16,12 +16,12 @@ namespace tautline::physics {
 class RopeStepper {
 public:
     struct Result {
-        bool sleepy = false;
+        bool may_sleep = false;
         std::span<const Waypoint> waypoints;
     };
 
     /// Writes `outcome` for those of `islands` that it can try.
-    void swing(const Frame& frame, std::span<const Members> islands, Outcome& outcome);
+    void step(const Frame& frame, std::span<const Members> islands, Outcome& outcome);
 
     /// For `islands[index]`. Empty if that has yet to be stepped.
     [[nodiscard]] std::optional<Result> result(const Frame& frame, std::size_t index, const Members& members,
@@ -31,7 +31,7 @@ private:
     struct Attempt {
         bool failed = false;
         bool restless = false;
-        std::size_t first_bulge = 0;
+        std::size_t first_deviation = 0;
         std::size_t first_waypoint = 0;
         std::size_t last_waypoint = 0;
     };
@@ -43,17 +43,18 @@ private:
         Pace pace;
     };
 
-    bool enlist(const Frame& frame, const Members& members);
-    void swing_together(const Frame& frame, std::span<Rope> ropes, Outcome& outcome);
+    bool take_in(const Frame& frame, const Members& members);
+    void step_bundle(const Frame& frame, std::span<Rope> ropes, Outcome& outcome);
     void load(const Frame& frame, const Path& path, std::size_t lane);
     void note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time);
     bool store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome);
 
     Scratch<Attempt> attempts_;  ///< By island.
     Scratch<Rope> ropes_;
-    Scratch<float> bulges_;  ///< By attempt and mover: m by which its path may have left the straight way to its end.
+    /// By attempt and mover: m by which its path may have left the straight way to its end.
+    Scratch<float> deviations_;
     Scratch<Waypoint> waypoints_;
-    Bundle bundle_;
+    RopeBundle bundle_;
 };
 
 }  // namespace tautline::physics

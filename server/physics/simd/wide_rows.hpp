@@ -27,57 +27,60 @@ struct InverseMasses {
     [[nodiscard]] HWY_INLINE Wide sum() const { return Max(a + b, all(1 / out_of_reach)); }
 };
 
-/// As many rows of a batch as there are lanes.
+/// As many rows of a block as there are lanes.
 struct WideRow {
-    Batch& batch;
+    RowBlock& block;
     std::size_t first;
 
     template <class Column>
-    HWY_INLINE Wide operator[](Column Batch::* field) const {
-        return load((batch.*field)[first]);
+    HWY_INLINE Wide operator[](Column RowBlock::* field) const {
+        return load((block.*field)[first]);
     }
     template <class Column>
-    HWY_INLINE void set(Column Batch::* field, Wide value) const {
-        store(value, (batch.*field)[first]);
+    HWY_INLINE void set(Column RowBlock::* field, Wide value) const {
+        store(value, (block.*field)[first]);
     }
 
-    [[nodiscard]] HWY_INLINE Wide2 normal() const { return {(*this)[&Batch::normal_x], (*this)[&Batch::normal_y]}; }
+    [[nodiscard]] HWY_INLINE Wide2 normal() const {
+        return {(*this)[&RowBlock::normal_x], (*this)[&RowBlock::normal_y]};
+    }
     HWY_INLINE void set_normal(Wide2 normal) const {
-        set(&Batch::normal_x, normal.x);
-        set(&Batch::normal_y, normal.y);
+        set(&RowBlock::normal_x, normal.x);
+        set(&RowBlock::normal_y, normal.y);
     }
 
     [[nodiscard]] HWY_INLINE InverseMasses inverse_masses(const double* by_point) const {
-        return {gather(by_point, batch.a[first]), gather(by_point, batch.b[first])};
+        return {gather(by_point, block.a[first]), gather(by_point, block.b[first])};
     }
-    [[nodiscard]] HWY_INLINE Mask bound() const { return mask_of(batch.bound >> first); }
+    [[nodiscard]] HWY_INLINE Mask bound() const { return mask_of(block.bound >> first); }
     [[nodiscard]] HWY_INLINE unsigned bits(Mask mask) const { return bits_of(mask) << first; }
 
-    HWY_INLINE Wide2 at_a(const Vec2* points) const { return gather(points, batch.a[first]); }
-    HWY_INLINE Wide2 at_b(const Vec2* points) const { return gather(points, batch.b[first]); }
+    HWY_INLINE Wide2 at_a(const Vec2* points) const { return gather(points, block.a[first]); }
+    HWY_INLINE Wide2 at_b(const Vec2* points) const { return gather(points, block.b[first]); }
     HWY_INLINE Wide2 across(const Vec2* points) const { return at_b(points) - at_a(points); }
     HWY_INLINE void add_to_sums(Wide2 on_b, Vec2* sums) const {
-        transfer(on_b, ends_in(sums, batch.a[first]), ends_in(sums, batch.b[first]));
+        transfer(on_b, ends_in(sums, block.a[first]), ends_in(sums, block.b[first]));
     }
 
     /// Writes back the ends' positions or velocities.
     HWY_INLINE void put(Wide2 a, Wide2 b, Vec2* points) const {
-        const Ends as = ends_in(points, batch.a[first]);
-        const Ends bs = ends_in(points, batch.b[first]);
+        const Ends as = ends_in(points, block.a[first]);
+        const Ends bs = ends_in(points, block.b[first]);
         scatter(a, as);
         scatter(b, bs);
     }
 
     /// Ends on one spot keep the normal that they had.
     [[nodiscard]] HWY_INLINE WideGap gap(const Section& section, Wide2 line) const {
-        if (const Offsets* offsets = section.offsets_of(batch)) {
+        const Boundary boundary = section.law().boundary;
+        if (const Offsets* offsets = section.offsets_of(block)) {
             const Wide2 offset{load(offsets->x[first]), load(offsets->y[first])};
-            if (section.kind() == LinkKind::wall) return {(*this)[&Batch::span], offset, offset};
+            if (boundary == Boundary::measured) return {(*this)[&RowBlock::span], offset, offset};
             line = line + offset;
         }
-        const Wide side = all(section.kind() == LinkKind::string ? -1 : 1);
+        const Wide side = all(side_of(boundary));
         const Wide distance = Sqrt(dot(line, line));
-        return {side * (distance - (*this)[&Batch::span]),
+        return {side * (distance - (*this)[&RowBlock::span]),
                 choose(distance > zero(), line * (side / Max(distance, all(1e-200))), normal()), line};
     }
 };

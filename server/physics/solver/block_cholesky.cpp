@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace tautline::physics {
 
@@ -107,6 +108,7 @@ void BlockCholesky::factorise() {
             std::uint32_t target = column_starts_[block_rows_[j]];
             for (std::uint32_t i = j + 1; i < end; ++i) {
                 while (block_rows_[target] != block_rows_[i]) ++target;
+                assert(target < column_starts_[block_rows_[j] + 1] && "the layout has room for all that fills in");
                 blocks_[target].subtract_product(blocks_[i], scaled);
             }
             blocks_[j] = scaled;

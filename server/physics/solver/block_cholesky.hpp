@@ -10,8 +10,13 @@
 
 namespace tautline::physics {
 
-/// Solves (masses + springs) x = b for points in the plane, by a sparse L D L^T factorisation in 2 by 2 blocks.
-/// Points are eliminated fewest neighbours first, so ropes, trees and hubs fill nothing in.
+/// Solves A x = b for points in the plane, by a sparse factorisation A = L D L^T in 2 by 2 blocks. A point's mass (kg)
+/// lies on the diagonal, and a spring of stiffness k (kg) in the direction e adds k e e^T to A_aa and A_bb, and takes
+/// it from A_ab. Eliminating point j gives, for all later points i and l that are tied to it,
+///
+///     D_j = A_jj,    L_ij = A_ij D_j^-1,    A_il -= A_ij L_lj^T
+///
+/// Points go fewest neighbours first (minimum degree), so ropes, trees and hubs fill nothing in.
 /// Unlike a general library's, it allocates nothing once warm and rounds alike on every processor.
 class BlockCholesky {
 public:

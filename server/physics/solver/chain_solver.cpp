@@ -1,5 +1,6 @@
 #include "server/physics/solver/chain_solver.hpp"
 
+#include <cassert>
 #include <ranges>
 #include <utility>
 
@@ -13,25 +14,27 @@ constexpr double negligible = 1e-8;  // Of a string's length a second.
 constexpr double nearly_taut = 1e-3;
 constexpr double undisturbed = 1e-6;  // A chain that was solved exactly and is still this near is left alone.
 
-/// Meets one string's demand as if it were alone, with its side damping. Returns the change, weighted.
+/// Meets one string's demand as if it were alone, with its side damping: q' = (q - m t.u) d / (d + m).
+/// Returns the error.
 double relax(const RowRef& row, Rows& rows, double duration) {
     std::vector<Vec2>& velocities = rows.velocities;
     const Vec2 normal = row.normal();
     const Vec2 velocity = velocities[row.b()] - velocities[row.a()];
     const double inverse_mass = rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()];
     const double mass = 1 / inverse_mass;
-    const double impulse = std::max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, velocity)) * mass, 0.0);
-    const double damping = side_damping(impulse * duration * row[&Batch::weight], mass / row[&Batch::hub]);
+    const double impulse =
+        std::max(row[&RowBlock::impulse] + (row[&RowBlock::target] - dot(normal, velocity)) * mass, 0.0);
+    const double damping = side_damping(impulse * duration * row[&RowBlock::inverse_size], mass / row[&RowBlock::hub]);
     const double side =
-        damping > 0 ? (row[&Batch::side_impulse] - cross(normal, velocity) * mass) * damping / (damping + mass) : 0;
-    const double more = impulse - row[&Batch::impulse];
-    const double more_side = side - row[&Batch::side_impulse];
+        damping > 0 ? (row[&RowBlock::side_impulse] - cross(normal, velocity) * mass) * damping / (damping + mass) : 0;
+    const double more = impulse - row[&RowBlock::impulse];
+    const double more_side = side - row[&RowBlock::side_impulse];
     const Vec2 push = normal * more + perpendicular(normal) * more_side;
     velocities[row.a()] -= push * rows.inverse_masses[row.a()];
     velocities[row.b()] += push * rows.inverse_masses[row.b()];
-    row[&Batch::impulse] = impulse;
-    row[&Batch::side_impulse] = side;
-    return (std::abs(more) + std::abs(more_side)) * inverse_mass * row[&Batch::weight];
+    row[&RowBlock::impulse] = impulse;
+    row[&RowBlock::side_impulse] = side;
+    return (std::abs(more) + std::abs(more_side)) * inverse_mass * row[&RowBlock::inverse_size];
 }
 
 }  // namespace
@@ -48,16 +51,17 @@ void ChainSolver::prepare(Rows& rows) {
         Vec2 last_normal;
         for (std::uint32_t i = chain.first; i < chain.first + chain.count; ++i) {
             const RowRef row = strings[i];
+            assert((i == chain.first || row.a() == strings[i - 1].b()) && "each row of a chain starts at the last");
             Term& term = store_[i];
             term.normal = row.normal();
             term.inverse_mass_a = rows.inverse_masses[row.a()];
             term.diagonal = term.inverse_mass_a + rows.inverse_masses[row.b()];
             term.coupling = -term.inverse_mass_a * dot(row.normal(), last_normal);
-            term.target = row[&Batch::target];
-            term.weight = row[&Batch::weight];
-            term.hub = row[&Batch::hub];
-            term.row_impulse = &row[&Batch::impulse];
-            term.row_side_impulse = &row[&Batch::side_impulse];
+            term.target = row[&RowBlock::target];
+            term.inverse_size = row[&RowBlock::inverse_size];
+            term.hub = row[&RowBlock::hub];
+            term.row_impulse = &row[&RowBlock::impulse];
+            term.row_side_impulse = &row[&RowBlock::side_impulse];
             term.a = row.a();
             last_normal = row.normal();
         }
@@ -102,9 +106,9 @@ double ChainSolver::read(const Vec2* velocities, Progress& progress) {
         const Vec2 velocity = velocities[term.a];
         term.shortfall = term.target - dot(term.normal, later - velocity);
         term.impulse = *term.row_impulse;
-        const bool pulling = term.impulse > 0 || term.shortfall * term.weight > -nearly_taut;
+        const bool pulling = term.impulse > 0 || term.shortfall * term.inverse_size > -nearly_taut;
         same &= std::exchange(term.pulling, pulling) == pulling;
-        if (pulling) error = std::max(error, std::abs(term.shortfall) * term.weight);
+        if (pulling) error = std::max(error, std::abs(term.shortfall) * term.inverse_size);
         later = velocity;
     }
     progress.factorised = same;
@@ -152,7 +156,7 @@ bool ChainSolver::revise_pulling() {
         const double gained =
             term.coupling * last_change + term.diagonal * term.change + next(term).coupling * next(term).change;
         const bool pulling =
-            term.pulling ? term.impulse + term.change >= 0 : (term.shortfall - gained) * term.weight > negligible;
+            term.pulling ? term.impulse + term.change >= 0 : (term.shortfall - gained) * term.inverse_size > negligible;
         revised = revised || pulling != term.pulling;
         term.pulling = pulling;
         last_change = term.change;
@@ -171,9 +175,9 @@ ChainSolver::Result ChainSolver::apply(Vec2* velocities, const Progress& progres
         const double impulse = term.impulse + term.change;
         velocities[term.a] += (last_push - push) * term.inverse_mass_a;
         *term.row_impulse = impulse;
-        change =
-            std::max(change, (term.pulling ? std::abs(term.shortfall) : term.impulse * term.diagonal) * term.weight);
-        lean = std::max(lean, impulse * term.weight * term.diagonal * term.hub);
+        change = std::max(change,
+                          (term.pulling ? std::abs(term.shortfall) : term.impulse * term.diagonal) * term.inverse_size);
+        lean = std::max(lean, impulse * term.inverse_size * term.diagonal * term.hub);
         side = std::max(side, std::abs(*term.row_side_impulse));
         last_push = push;
     }

@@ -9,9 +9,20 @@ namespace tautline::physics {
 
 /// Meets all the demands of a chain of strings at once, whatever the masses along it.
 ///
-/// With w the inverse masses and n the normals, a change x in the impulses changes row i's speed by
-///     (w_a + w_b) x_i - w_a (n_i . n_i-1) x_i-1 - w_b (n_i . n_i+1) x_i+1,
-/// which is tridiagonal. Rows that would have to push are left out and the rest solved again.
+/// With the symbols of Solver, a change x (N s) in the impulses meets the demands if, for each row i that pulls,
+///
+///     C_i x_(i-1) + D_i x_i + C_(i+1) x_(i+1) = s_i
+///     D_i = w_a + w_b                               `diagonal`, 1/kg
+///     C_i = -w_a n_i.n_(i-1)                        `coupling`, 1/kg
+///
+/// That is tridiagonal, and the Thomas algorithm solves it in one pass each way:
+///
+///     P_i = D_i - C_i^2 / P_(i-1)                   the pivot, no less than 1 / `stiffness_for`
+///     y_i = (s_i - C_i y_(i-1)) / P_i
+///     x_i = y_i - x_(i+1) C_(i+1) / P_i
+///
+/// A slack row has x_i = -p_i instead. Which rows pull is guessed, and revised until no impulse is negative and no
+/// slack row falls short (an active-set method). If that fails, or side damping is needed, the rows are swept as well.
 class ChainSolver {
 public:
     struct Result {
@@ -32,7 +43,7 @@ private:
         double diagonal;
         double coupling;  ///< With the previous row.
         double target;
-        double weight;
+        double inverse_size;
         double hub;
         double* row_impulse;
         const double* row_side_impulse;

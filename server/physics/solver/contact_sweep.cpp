@@ -25,33 +25,33 @@ HWY_INLINE Velocities meet_demands(const WideRow& row, const double* inverse_mas
     const InverseMasses ends = row.inverse_masses(inverse_masses);
     const Wide inverse_mass = ends.sum();
     const Wide mass = all(1) / inverse_mass;
-    const Wide impulse = Max(row[&Batch::impulse] + (row[&Batch::target] - dot(normal, b - a)) * mass, zero());
-    const Wide grip = row[&Batch::friction] * impulse;
-    const Wide side = Max(Min(row[&Batch::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
-    const Wide more = impulse - row[&Batch::impulse];
-    const Wide more_side = side - row[&Batch::side_impulse];
-    row.set(&Batch::impulse, impulse);
-    row.set(&Batch::side_impulse, side);
-    worst = Max(worst, (Abs(more) + Abs(more_side)) * (inverse_mass * row[&Batch::weight]));
+    const Wide impulse = Max(row[&RowBlock::impulse] + (row[&RowBlock::target] - dot(normal, b - a)) * mass, zero());
+    const Wide grip = row[&RowBlock::friction] * impulse;
+    const Wide side = Max(Min(row[&RowBlock::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
+    const Wide more = impulse - row[&RowBlock::impulse];
+    const Wide more_side = side - row[&RowBlock::side_impulse];
+    row.set(&RowBlock::impulse, impulse);
+    row.set(&RowBlock::side_impulse, side);
+    worst = Max(worst, (Abs(more) + Abs(more_side)) * (inverse_mass * row[&RowBlock::inverse_size]));
     const Wide2 push = in_frame(normal, more, more_side);
     return {a - push * ends.a, b + push * ends.b};
 }
 
 }  // namespace
 
-double sweep_contacts(std::span<Batch> batches, const double* inverse_masses, Vec2* velocities) {
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities) {
     Wide worst = zero();
-    for (Batch& batch : batches) {
-        batch.fetch_next_for_sweep();
-        if (batch.near == 0) continue;
-        // A batch waits for the one before, so all of it is read before any is written, and its parts overlap in time.
-        std::array<Velocities, Batch::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (RowBlock& block : blocks) {
+        block.fetch_next_for_sweep();
+        if (block.near == 0) continue;
+        // A block waits for the one before, so all of it is read before any is written, and its parts overlap in time.
+        std::array<Velocities, RowBlock::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < parts.size(); ++i)
-            parts[i] = meet_demands({batch, i * lanes}, inverse_masses, velocities, worst);
+            parts[i] = meet_demands({block, i * lanes}, inverse_masses, velocities, worst);
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < parts.size(); ++i)
-            WideRow{batch, i * lanes}.put(parts[i].a, parts[i].b, velocities);
+            WideRow{block, i * lanes}.put(parts[i].a, parts[i].b, velocities);
     }
     return greatest(worst);
 }
@@ -64,8 +64,8 @@ namespace tautline::physics {
 
 HWY_EXPORT(sweep_contacts);
 
-double sweep_contacts(std::span<Batch> batches, const double* inverse_masses, Vec2* velocities) {
-    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(batches, inverse_masses, velocities);
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities) {
+    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(blocks, inverse_masses, velocities);
 }
 
 }  // namespace tautline::physics

@@ -2,12 +2,17 @@
 
 #include <span>
 
-#include "server/physics/solver/batch.hpp"
+#include "server/physics/solver/row_block.hpp"
 
 namespace tautline::physics {
 
-/// Meets each row's demand in turn, as if it were alone. No two rows of a batch may share a point.
-/// Returns the largest change of speed that this took, in shares of that link's size a second.
-double sweep_contacts(std::span<Batch> batches, const double* inverse_masses, Vec2* velocities);
+/// One sweep of projected Gauss-Seidel, also called sequential impulses. Each row in turn meets its demand as if it
+/// were alone, and the velocities take the change at once. With the symbols of Solver:
+///
+///     p' = max(p + m s, 0)
+///     q' = clamp(q - m t.u, -mu p', mu p')
+///
+/// No two rows of a block may share a point. Returns the sweep's error.
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities);
 
 }  // namespace tautline::physics

@@ -10,10 +10,16 @@ namespace tautline::physics {
 
 /// Solves all of a problem's rows together, for what sweeps are slow at: nets, hubs, wedges, heavy on light.
 ///
-/// Each row that pushes or sticks is a very stiff spring on top of its present impulse (an augmented Lagrangian).
-/// With M the masses, J the rows and K the stiffness, (M + K J^T J) dv = K J^T shortfall, and the impulses change by
-/// K (shortfall - J dv). That matrix is positive definite however redundant the rows are. Which rows push, stick
-/// and slide is guessed from the present impulses and revised from the answer.
+/// It is the method of multipliers, or augmented Lagrangian: each row that pushes is a very stiff spring on top of a
+/// guess at its impulse. With the symbols of Solver, M the masses (kg), g the guesses (N s), K the stiffness (kg; see
+/// `stiffness_for`) and J the matrix that turns the velocities into the rows' n.u, one revision is
+///
+///     (M + K J^T J) dv = J^T (g - p + K s)
+///     g' = g + K (s - J dv)
+///
+/// A row that sticks adds a like spring along t, for q and with a shortfall of -t.u. A string adds one of stiffness d.
+/// The matrix is positive definite however redundant the rows are. Which rows push, stick and slide is guessed from the
+/// present impulses, and revised where g' is negative, friction is past its limit or an open row falls short.
 class DirectSolver {
 public:
     static constexpr std::size_t max_particles = 1200;

@@ -14,7 +14,7 @@ struct Particle {
     double inverse_mass = 0;
 };
 
-/// One row on its own; the fields mean what they do in Batch.
+/// One row on its own; the fields mean what they do in RowBlock.
 struct Row {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
@@ -26,7 +26,7 @@ struct Row {
     double friction = 0;
     double lean = 0;  ///< s/m: for a string, the step's length over its own; see `side_damping`.
     double hub = 1;
-    double weight = 1;
+    double weight = 1;         ///< Turns m/s into the row's error; mostly its inverse size.
     std::uint32_t source = 0;  ///< For whoever made the row.
 };
 

@@ -1,5 +1,6 @@
 #include "server/physics/solver/solver.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "server/physics/solver/contact_sweep.hpp"
@@ -32,16 +33,22 @@ double tolerable_error(const Rows& rows) {
 
 template <class Visit>
 void for_each_near_row(Rows& rows, Visit visit) {
-    rows.for_each_row([&](const RowRef& row, LinkKind kind) {
-        const bool is_string = kind == LinkKind::string;
-        if (is_string || row.is_near()) visit(row, is_string);
+    rows.for_each_row([&](const RowRef& row, const RowLaw& law) {
+        if (law.chained || row.is_near()) visit(row, law.chained);
     });
+}
+
+[[maybe_unused]] bool only_pushes(Rows& rows) {
+    bool pulls = false;
+    rows.for_each_row([&](const RowRef& row, const RowLaw&) { pulls = pulls || row[&RowBlock::impulse] < 0; });
+    return !pulls;
 }
 
 }  // namespace
 
 double Solver::solve(Rows& rows, double duration, double& budget) {
     if (rows.count == 0) return 0;
+    assert(duration > 0 && "a step takes time");
     duration_ = duration;
     chains_.prepare(rows);
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
@@ -62,6 +69,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
         sweep_while([&, until = sweeps + sweeps_after_direct](double) { return sweeps < until; });
     }
     sweep_while([&](double) { return sweeps < most && budget > 0; });
+    assert(only_pushes(rows) && "no row has a negative impulse");
     return error;
 }
 
@@ -81,8 +89,8 @@ bool Solver::solve_directly(Rows& rows, double& budget) {
 
 double Solver::sweep(Rows& rows) {
     const auto sweep_section = [&](Section& section) {
-        if (section.kind() != LinkKind::string)
-            return Greatest{sweep_contacts(section.batches(), rows.inverse_masses.data(), rows.velocities.data())};
+        if (!section.law().chained)
+            return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data())};
         Greatest error;
         for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
             const ChainSolver::Result result = chains_.solve(rows, chain, duration_);
@@ -109,26 +117,26 @@ void Solver::pick_near_rows(Rows& rows) {
         }
         return particle;
     };
-    for_each_near_row(rows, [&](const RowRef& row, bool is_string) {
+    for_each_near_row(rows, [&](const RowRef& row, bool chained) {
         problem_.rows.push_back({.a = particle_for(row.a()),
                                  .b = particle_for(row.b()),
                                  .normal = row.normal(),
-                                 .target = row[&Batch::target],
+                                 .target = row[&RowBlock::target],
                                  .mass = 1 / (rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()]),
-                                 .impulse = row[&Batch::impulse],
-                                 .side_impulse = row[&Batch::side_impulse],
-                                 .friction = row[&Batch::friction],
-                                 .lean = is_string ? duration_ * row[&Batch::weight] : 0,
-                                 .hub = row[&Batch::hub],
-                                 .weight = row[&Batch::weight]});
+                                 .impulse = row[&RowBlock::impulse],
+                                 .side_impulse = row[&RowBlock::side_impulse],
+                                 .friction = row[&RowBlock::friction],
+                                 .lean = chained ? duration_ * row[&RowBlock::inverse_size] : 0,
+                                 .hub = row[&RowBlock::hub],
+                                 .weight = row[&RowBlock::inverse_size]});
     });
 }
 
 void Solver::put_back(Rows& rows) {
     auto solved = problem_.rows.begin();
     for_each_near_row(rows, [&](const RowRef& row, bool) {
-        row[&Batch::impulse] = solved->impulse;
-        row[&Batch::side_impulse] = solved->side_impulse;
+        row[&RowBlock::impulse] = solved->impulse;
+        row[&RowBlock::side_impulse] = solved->side_impulse;
         ++solved;
     });
     for (std::size_t i = 1; i < points_.size(); ++i) rows.velocities[points_[i]] = problem_.particles[i].velocity;

@@ -10,8 +10,23 @@
 
 namespace tautline::physics {
 
-/// Meets the rows' demands by changing `Rows::velocities`: by Gauss-Seidel sweeps, in which a chain of strings is one
-/// exact step, and then directly if those fall short and there are few enough.
+/// Meets the rows' demands by changing `Rows::velocities`. For a row between points a and b, here and in the solvers
+/// that this one calls:
+///
+///     n, t   its normal, and that turned anticlockwise      c    its target, m/s
+///     u      v_b - v_a, m/s                                 s    its shortfall c - n.u, m/s
+///     w      a point's inverse mass, 1/kg                   m    1 / (w_a + w_b), kg
+///     p, q   its impulse and side impulse, N s              mu   its friction
+///
+/// A row adds w_b (p n + q t) to v_b and takes w_a (p n + q t) from v_a. The impulses must solve the complementarity
+/// problem of contact with Coulomb friction:
+///
+///     p >= 0,   s <= 0,   p s = 0       it only pushes, and no more than it must
+///     |q| <= mu p                       with t.u = 0 short of that limit, and q against t.u at it
+///     q = -d t.u                        instead, for a string, where d (kg) is its `side_damping`
+///
+/// That is done by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then directly if those fall
+/// short and the rows are few enough. A sweep's error is the greatest (|change of p| + |change of q|) / (m size).
 class Solver {
 public:
     /// Errors are in shares of a link's size a second.

@@ -31,8 +31,7 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
     grid.find_unlike_pairs(found_);
     found_.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.push_back({a, b}); });
 
-    share_count_ = Workers::shares_of(discs.size());
-    if (shares_.size() < share_count_) shares_.resize(share_count_);
+    shares_.resize(Workers::shares_of(discs.size()));
     in_shares(&workers, discs.size(), [&](std::size_t number, std::size_t first, std::size_t last) {
         Share& share = shares_[number];
         share.first = static_cast<std::uint32_t>(first);

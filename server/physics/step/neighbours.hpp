@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "server/physics/island/frame.hpp"
 #include "server/physics/scratch.hpp"
@@ -31,7 +30,7 @@ public:
 
     void find(const State& state, const Layout& layout, double duration, Workers& workers);
 
-    [[nodiscard]] std::span<const Share> shares() const { return std::span(shares_).first(share_count_); }
+    [[nodiscard]] std::span<const Share> shares() const { return shares_.all(); }
     [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
 
     template <class Visit>
@@ -46,8 +45,7 @@ private:
 
     Reaches reaches_;
     PairList found_;
-    std::vector<Share> shares_;
-    std::size_t share_count_ = 0;
+    ScratchList<Share> shares_;
     std::size_t pair_count_ = 0;
 };
 

@@ -1,20 +1,24 @@
 #include "server/physics/step/partition.hpp"
 
+#include <algorithm>
+#include <cassert>
+#include <numeric>
+
 namespace tautline::physics {
 namespace {
 
-constexpr std::uint64_t mingling_ticks = 32;
-constexpr std::size_t multitude = 1000;  // Bodies.
+constexpr std::uint64_t ticks_among_flyers = 32;
+constexpr std::size_t many_flyers = 1000;  // Bodies.
 
 // In place of an island's number, while those are given out.
 constexpr std::uint32_t in_flight = ~0U;
-constexpr std::uint32_t mingling = in_flight - 1;
+constexpr std::uint32_t joins_flyers = in_flight - 1;
 
 }  // namespace
 
 void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
-    seats_.resize(bodies.size());
+    locations_.resize(bodies.size());
     places_.resize(bodies.size());
     paths_.resize(layout.awake_paths.size());
     pairs_.resize(neighbours.pair_count());
@@ -25,13 +29,13 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
 
     unsigned marks = 0;
     for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
-    mingles_ = (marks & remembered_among_flyers) != 0 && state.tick % mingling_ticks != 0;
-    const auto mingles = [&](std::uint32_t path) {
+    among_flyers_ = (marks & remembered_among_flyers) != 0 && state.tick % ticks_among_flyers != 0;
+    const auto is_among_flyers = [&](std::uint32_t path) {
         return state.remembered[layout.paths[path].body] == remembered_among_flyers;
     };
     flyers_ = 0;
     std::uint32_t islands = 1;
-    if ((marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, mingles)) {
+    if ((marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
         join_neighbours(layout, neighbours, workers);
         islands = number_islands(state, layout, bodies);
     }
@@ -43,9 +47,9 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
 }
 
 void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers) {
-    sets_.reset(seats_.size());
+    sets_.reset(locations_.size());
     const std::span<const Neighbours::Share> shares = neighbours.shares();
-    if (crossings_.size() < shares.size()) crossings_.resize(shares.size());
+    crossings_.resize(shares.size());
     in_parallel(&workers, shares.size(), [&](std::size_t number) {
         const Neighbours::Share& share = shares[number];
         crossings_[number].pairs.clear();
@@ -57,7 +61,7 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
             }
         });
     });
-    for (const Crossings& crossings : std::span(crossings_).first(shares.size())) {
+    for (const Crossings& crossings : crossings_.all()) {
         for (const Pair& pair : crossings.pairs) sets_.join(pair.place, pair.other);
     }
     for (const Pair& pair : neighbours.other_pairs) {
@@ -75,18 +79,18 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
     }
 }
 
-/// Leaves each body's island in `seats_`, and returns how many there are.
+/// Leaves each body's island in `locations_`, and returns how many there are.
 std::uint32_t Partition::number_islands(const State& state, const Layout& layout,
                                         std::span<const std::uint32_t> bodies) {
     const std::span<const std::uint32_t> roots = sets_.flatten();
-    std::ranges::fill(seats_, Seat{in_flight});
-    const auto island_at = [&](std::uint32_t place) -> std::uint32_t& { return seats_[roots[place]].island; };
+    std::ranges::fill(locations_, Location{in_flight});
+    const auto island_at = [&](std::uint32_t place) -> std::uint32_t& { return locations_[roots[place]].island; };
     std::uint32_t islands = 0;
     const auto set_apart = [&](std::uint32_t place) {
         if (island_at(place) == in_flight) island_at(place) = islands++;
     };
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        if (state.remembered[bodies[place]] == remembered_among_flyers) island_at(place) = mingling;
+        if (state.remembered[bodies[place]] == remembered_among_flyers) island_at(place) = joins_flyers;
     }
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
         if (state.remembered[bodies[place]] != 0) set_apart(place);
@@ -96,8 +100,8 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
     // A root comes before the rest of its set.
     std::uint32_t last = 0;
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        seats_[place].island = std::min(island_at(place), islands);
-        last = std::max(last, seats_[place].island);
+        locations_[place].island = std::min(island_at(place), islands);
+        last = std::max(last, locations_[place].island);
     }
     flyers_ = last == islands ? islands : in_flight;
     return last + 1;
@@ -107,7 +111,7 @@ void Partition::make_one_island(const Layout& layout, const Neighbours& neighbou
     std::iota(places_.begin(), places_.end(), 0U);
     std::ranges::copy(layout.awake_paths, paths_.begin());
     neighbours.for_each_pair([next = pairs_.begin()](const Pair& pair) mutable { *next++ = pair; });
-    for (std::uint32_t place = 0; place < seats_.size(); ++place) seats_[place] = {0, place + 1};
+    for (std::uint32_t place = 0; place < locations_.size(); ++place) locations_[place] = {0, place + 1};
     starts_.assign(1, {});
     starts_.push_back({static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(paths_.size()),
                        static_cast<std::uint32_t>(pairs_.size())});
@@ -117,28 +121,31 @@ void Partition::make_one_island(const Layout& layout, const Neighbours& neighbou
 void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands) {
     starts_.assign(islands + 2, {});
     const auto starts_of = [&](std::uint32_t place, std::uint32_t up) -> Starts& {
-        return starts_[seats_[place].island + up];
+        return starts_[locations_[place].island + up];
     };
     const auto place_of = [&](std::uint32_t path) { return place_of_body_[layout.paths[path].body]; };
-    for (std::uint32_t place = 0; place < seats_.size(); ++place) seats_[place].mover = ++starts_of(place, 2).place;
+    for (std::uint32_t place = 0; place < locations_.size(); ++place)
+        locations_[place].mover = ++starts_of(place, 2).place;
     for (const std::uint32_t path : layout.awake_paths) ++starts_of(place_of(path), 2).path;
     neighbours.for_each_pair([&](const Pair& pair) { ++starts_of(pair.place, 2).pair; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin(), [](const Starts& a, const Starts& b) {
         return Starts{a.place + b.place, a.path + b.path, a.pair + b.pair};
     });
-    for (std::uint32_t place = 0; place < seats_.size(); ++place) places_[starts_of(place, 1).place++] = place;
+    for (std::uint32_t place = 0; place < locations_.size(); ++place) places_[starts_of(place, 1).place++] = place;
     for (const std::uint32_t path : layout.awake_paths) paths_[starts_of(place_of(path), 1).path++] = path;
     neighbours.for_each_pair([&](const Pair& pair) { pairs_[starts_of(pair.place, 1).pair++] = pair; });
     starts_.pop_back();
+    assert(starts_.back().place == places_.size() && starts_.back().path == paths_.size() &&
+           starts_.back().pair == pairs_.size() && "each awake body, path and pair is in one island");
 }
 
 void Partition::merge(std::span<const std::uint32_t> islands) {
     for (const std::uint32_t island : islands) {
-        if (island == flyers_ && members(island).places.size() >= multitude) {
+        if (island == flyers_ && members(island).places.size() >= many_flyers) {
             flyers_ = count();
-            mingles_ = true;
+            among_flyers_ = true;
         }
-        for (const std::uint32_t place : members(island).places) seats_[place].island = count();
+        for (const std::uint32_t place : members(island).places) locations_[place].island = count();
     }
     starts_.push_back(starts_.back());
 }
@@ -148,7 +155,7 @@ Members Partition::members(std::uint32_t island) const {
     const Starts& last = starts_[island + 1];
     return {island, std::span(places_).subspan(first.place, last.place - first.place),
             std::span(paths_).subspan(first.path, last.path - first.path),
-            std::span(pairs_).subspan(first.pair, last.pair - first.pair), mingles_ && island == flyers_};
+            std::span(pairs_).subspan(first.pair, last.pair - first.pair), among_flyers_ && island == flyers_};
 }
 
 }  // namespace tautline::physics

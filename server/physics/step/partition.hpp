@@ -12,7 +12,7 @@ namespace tautline::physics {
 
 /// Shares the awake bodies out among islands: those that are tied, or near enough to touch, go together.
 /// Bodies in free flight need no solver, so all of those make one island, however far apart they are.
-/// An island that clashed with a multitude of them stays among them for a while, rather than have them stepped twice.
+/// An island that clashed with very many of them stays among them for a while, rather than have them stepped twice.
 class Partition {
 public:
     void build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers);
@@ -20,13 +20,13 @@ public:
     /// Makes a new island of the members of these, which must not be used again. It is empty until `regroup`.
     void merge(std::span<const std::uint32_t> islands);
 
-    /// Lists every island's members afresh. Those of an island that was not merged keep their order and their seats.
+    /// Lists every island's members afresh. Those of an island that was not merged keep their order and locations.
     void regroup(const Layout& layout, const Neighbours& neighbours) { sort_into_islands(layout, neighbours, count()); }
 
     /// Counts those that were merged away too.
     [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
     [[nodiscard]] Members members(std::uint32_t island) const;
-    [[nodiscard]] std::span<const Seat> seats() const { return seats_; }
+    [[nodiscard]] std::span<const Location> locations() const { return locations_; }
     [[nodiscard]] std::span<const std::uint32_t> places() const { return place_of_body_; }
 
 private:
@@ -49,12 +49,12 @@ private:
     Scratch<std::uint32_t> places_;
     Scratch<std::uint32_t> paths_;
     Scratch<Pair> pairs_;
-    Scratch<Seat> seats_;
+    Scratch<Location> locations_;
     Scratch<std::uint32_t> place_of_body_;
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.
-    bool mingles_ = false;
+    bool among_flyers_ = false;
     DisjointSets sets_;                 ///< Of places.
-    std::vector<Crossings> crossings_;  ///< By share of the neighbours: its pairs that reach outside it.
+    ScratchList<Crossings> crossings_;  ///< By share of the neighbours: its pairs that reach outside it.
 };
 
 }  // namespace tautline::physics

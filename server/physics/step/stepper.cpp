@@ -1,5 +1,7 @@
 #include "server/physics/step/stepper.hpp"
 
+#include <cassert>
+
 #include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/step/zones.hpp"
@@ -15,14 +17,27 @@ constexpr std::size_t bodies_per_task = 512;
 constexpr std::size_t large_island = 2000;  // Bodies.
 constexpr double moving = 1e-6;             // m/s
 
+[[maybe_unused]] bool tables_agree(const State& state, const Layout& layout) {
+    const std::initializer_list<std::size_t> by_body{state.motions.size(),
+                                                     state.remembered.size(),
+                                                     state.memories.size(),
+                                                     state.loads.size(),
+                                                     state.naps.size(),
+                                                     layout.traits.size(),
+                                                     layout.awake_bodies.size() + layout.dormant_bodies.size()};
+    return std::ranges::all_of(by_body, [&](std::size_t size) { return size == state.bodies.size(); }) &&
+           state.string_memories.size() == state.strings.size() && layout.walls.size() == state.walls.size();
+}
+
 }  // namespace
 
 void Stepper::set_threads(std::size_t count) {
     workers_.set_count(count);
-    desks_.resize(count + 1);
+    workspaces_.resize(count + 1);
 }
 
 std::span<const std::uint32_t> Stepper::step(double start, double duration, std::vector<Event>* events) {
+    assert(duration > 0 && duration * min_frame_rate < 1 + 1e-9 && "a frame is no longer than the laws allow for");
     events_ = events;
     lost_.clear();
     step_frame(start, duration, 0);
@@ -35,6 +50,7 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, std:
 void Stepper::step_frame(double start, double duration, int halvings) {
     for (int attempt = 0;; ++attempt) {
         layout_.refresh(state_);
+        assert(tables_agree(state_, layout_) && "each body and string has one entry in each of its tables");
         if (layout_.awake_bodies.empty()) return;
         neighbours_.find(state_, layout_, duration, workers_);
         if (neighbours_.too_fast && halvings < max_halvings &&
@@ -57,6 +73,7 @@ void Stepper::wake_disturbed(int attempt) {
     }
     std::vector<std::uint64_t>& naps = neighbours_.disturbed;
     std::ranges::sort(naps);
+    assert(!naps.empty() && naps.front() != 0 && "only a sleeper is disturbed");
     layout_.wake(state_, naps);
 }
 
@@ -67,34 +84,34 @@ bool Stepper::step_islands(double start, double duration) {
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
-    for (const std::unique_ptr<Desk>& desk : desks_) {
-        if (!desk) continue;
-        desk->findings.events.clear();
-        desk->findings.loads.clear();
-        desk->findings.waypoints.clear();
-        desk->findings.reaches.clear();
-        desk->findings.trespasses.clear();
+    for (const std::unique_ptr<Workspace>& workspace : workspaces_) {
+        if (!workspace) continue;
+        workspace->findings.events.clear();
+        workspace->findings.loads.clear();
+        workspace->findings.waypoints.clear();
+        workspace->findings.reaches.clear();
+        workspace->findings.outsiders.clear();
     }
-    visits_.clear();
+    runs_.clear();
     const Frame frame{state_,
                       layout_,
                       start,
                       duration,
                       neighbours_.grid,
                       neighbours_.bodies,
-                      partition_.seats(),
+                      partition_.locations(),
                       partition_.places(),
                       events_ != nullptr,
                       events_ != nullptr && state_.zones.size() > 0};
-    for (int round = 0; visits_.size() < partition_.count(); ++round) {
-        const auto first = static_cast<std::uint32_t>(visits_.size());
-        visit_from(first, frame);
+    for (int round = 0; runs_.size() < partition_.count(); ++round) {
+        const auto first = static_cast<std::uint32_t>(runs_.size());
+        run_from(first, frame);
         find_clashes(first);
         if (!neighbours_.disturbed.empty()) return false;
         if (round >= max_mergings && !clashing_.empty()) {
             clashing_.clear();
-            for (std::uint32_t island = 0; island < visits_.size(); ++island) {
-                if (visits_[island].merged_away) continue;
+            for (std::uint32_t island = 0; island < runs_.size(); ++island) {
+                if (runs_[island].merged_away) continue;
                 clashing_.push_back(island);
                 clashes_.join(island, clashing_.front());
             }
@@ -104,33 +121,34 @@ bool Stepper::step_islands(double start, double duration) {
     return true;
 }
 
-Stepper::Desk& Stepper::desk_at(std::size_t desk) {
-    if (!desks_[desk]) desks_[desk] = std::make_unique<Desk>();
-    return *desks_[desk];
+Stepper::Workspace& Stepper::workspace_at(std::size_t workspace) {
+    if (!workspaces_[workspace]) workspaces_[workspace] = std::make_unique<Workspace>();
+    return *workspaces_[workspace];
 }
 
-/// `step(desk)` returns whether the island may go to sleep.
+/// `step(workspace)` returns whether the island may go to sleep.
 template <class Step>
-void Stepper::visit(std::uint32_t island, std::size_t desk, Step step) {
-    const Findings& findings = desk_at(desk).findings;
-    const auto marks = [&] {
-        return Marks{findings.events.size(), findings.loads.size(), findings.waypoints.size(), findings.reaches.size(),
-                     findings.trespasses.size()};
+void Stepper::run_island(std::uint32_t island, std::size_t workspace, Step step) {
+    const Findings& findings = workspace_at(workspace).findings;
+    const auto counts = [&] {
+        return Counts{findings.events.size(), findings.loads.size(), findings.waypoints.size(), findings.reaches.size(),
+                      findings.outsiders.size()};
     };
-    const Marks before = marks();
-    const bool sleepy = step(desk_at(desk));
-    visits_[island] = {desk, before, marks(), sleepy};
+    const Counts before = counts();
+    const bool may_sleep = step(workspace_at(workspace));
+    runs_[island] = {workspace, before, counts(), may_sleep};
 }
 
-void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
-    visits_.resize(partition_.count());
+void Stepper::run_from(std::uint32_t first, const Frame& frame) {
+    runs_.resize(partition_.count());
     small_islands_.clear();
     std::size_t small_bodies = 0;
-    for (std::uint32_t island = first; island < visits_.size(); ++island) {
+    for (std::uint32_t island = first; island < runs_.size(); ++island) {
         const Members members = partition_.members(island);
         if (members.places.size() >= large_island) {
-            visit(island, 0,
-                  [&](Desk& desk) { return desk.stepper.step(frame, members, outcome_, desk.findings, &workers_); });
+            run_island(island, 0, [&](Workspace& workspace) {
+                return workspace.stepper.step(frame, members, outcome_, workspace.findings, &workers_);
+            });
         } else {
             small_islands_.push_back(members);
             small_bodies += members.places.size();
@@ -140,47 +158,47 @@ void Stepper::visit_from(std::uint32_t first, const Frame& frame) {
     const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
     workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
         const std::size_t start = count * task / tasks;
-        visit_small(std::span(small_islands_).subspan(start, count * (task + 1) / tasks - start), frame, 1 + worker);
+        run_small(std::span(small_islands_).subspan(start, count * (task + 1) / tasks - start), frame, 1 + worker);
     });
 }
 
-void Stepper::visit_small(std::span<const Members> islands, const Frame& frame, std::size_t desk) {
-    desk_at(desk).ropes.swing(frame, islands, outcome_);
+void Stepper::run_small(std::span<const Members> islands, const Frame& frame, std::size_t workspace) {
+    workspace_at(workspace).ropes.step(frame, islands, outcome_);
     for (std::size_t i = 0; i < islands.size(); ++i) {
-        visit(islands[i].island, desk, [&](Desk& own) {
-            const std::optional<RopeStepper::Result> swung = own.ropes.result(frame, i, islands[i], outcome_);
-            if (!swung) return own.stepper.step(frame, islands[i], outcome_, own.findings, nullptr);
-            own.findings.waypoints.insert(own.findings.waypoints.end(), swung->waypoints.begin(),
-                                          swung->waypoints.end());
-            return swung->sleepy;
+        run_island(islands[i].island, workspace, [&](Workspace& own) {
+            const std::optional<RopeStepper::Result> stepped = own.ropes.result(frame, i, islands[i], outcome_);
+            if (!stepped) return own.stepper.step(frame, islands[i], outcome_, own.findings, nullptr);
+            own.findings.waypoints.insert(own.findings.waypoints.end(), stepped->waypoints.begin(),
+                                          stepped->waypoints.end());
+            return stepped->may_sleep;
         });
     }
 }
 
 /// Lists in `clashing_` the islands that came within reach of another, and joins them in `clashes_`.
 void Stepper::find_clashes(std::uint32_t first_new) {
-    clashes_.reset(visits_.size());
+    clashes_.reset(runs_.size());
     clashing_.clear();
     const auto clash = [&](std::uint32_t a, std::uint32_t b) {
         if (clashes_.root(a) == clashes_.root(b)) return;
         clashes_.join(a, b);
         clashing_.insert(clashing_.end(), {a, b});
     };
-    const std::span<const Seat> seats = partition_.seats();
+    const std::span<const Location> locations = partition_.locations();
     later_reaches_.clear();
     std::size_t islands_that_strayed = 0;
-    for (std::uint32_t island = 0; island < visits_.size(); ++island) {
-        const Visit& visit = visits_[island];
-        if (visit.merged_away || visit.first.reaches == visit.last.reaches) continue;
-        const auto reaches = found(visit, &Findings::reaches, &Marks::reaches);
+    for (std::uint32_t island = 0; island < runs_.size(); ++island) {
+        const IslandRun& run = runs_[island];
+        if (run.merged_away || run.first.reaches == run.last.reaches) continue;
+        const auto reaches = found(run, &Findings::reaches, &Counts::reaches);
         later_reaches_.insert(later_reaches_.end(), reaches.begin(), reaches.end());
         ++islands_that_strayed;
         if (island < first_new) continue;
-        for (const std::uint32_t other : found(visit, &Findings::trespasses, &Marks::trespasses)) {
+        for (const std::uint32_t other : found(run, &Findings::outsiders, &Counts::outsiders)) {
             if ((other & dormant_bit) != 0) {
                 neighbours_.disturbed.push_back(state_.naps[other & ~dormant_bit]);
             } else {
-                clash(island, seats[other].island);
+                clash(island, locations[other].island);
             }
         }
     }
@@ -189,7 +207,7 @@ void Stepper::find_clashes(std::uint32_t first_new) {
     later_pairs_.clear();
     later_grid_.find_like_pairs(0, static_cast<std::uint32_t>(later_reaches_.size()), later_pairs_);
     later_grid_.find_unlike_pairs(later_pairs_);
-    const auto island_at = [&](std::uint32_t place) { return seats[later_grid_.items()[place]].island; };
+    const auto island_at = [&](std::uint32_t place) { return locations[later_grid_.items()[place]].island; };
     later_pairs_.for_each([&](std::uint32_t a, std::uint32_t b) { clash(island_at(a), island_at(b)); });
 }
 
@@ -197,7 +215,7 @@ void Stepper::merge_clashing() {
     if (clashing_.empty()) return;
     std::ranges::sort(clashing_, {}, [&](std::uint32_t island) { return std::pair(clashes_.root(island), island); });
     clashing_.erase(std::ranges::unique(clashing_).begin(), clashing_.end());
-    for (const std::uint32_t island : clashing_) discard(visits_[island]);
+    for (const std::uint32_t island : clashing_) discard(runs_[island]);
     for (std::size_t first = 0, last = 1; first < clashing_.size(); first = last++) {
         while (last < clashing_.size() && clashes_.root(clashing_[last]) == clashes_.root(clashing_[first])) ++last;
         partition_.merge(std::span(clashing_).subspan(first, last - first));
@@ -206,19 +224,20 @@ void Stepper::merge_clashing() {
 }
 
 /// A large island's loads would otherwise be held once for each time that it is stepped.
-void Stepper::discard(Visit& visit) {
-    visit.merged_away = true;
-    Scratch<NewLoad>& loads = desks_[visit.desk]->findings.loads;
-    if (visit.last.loads == loads.size()) loads.resize(visit.first.loads);
+void Stepper::discard(IslandRun& run) {
+    assert(!run.merged_away && "an island is merged once");
+    run.merged_away = true;
+    Scratch<NewLoad>& loads = workspaces_[run.workspace]->findings.loads;
+    if (run.last.loads == loads.size()) loads.resize(run.first.loads);
 }
 
 void Stepper::report(double start, double duration) {
     waypoints_.clear();
-    for (const Visit& visit : visits_) {
-        if (visit.merged_away) continue;
-        const auto events = found(visit, &Findings::events, &Marks::events);
+    for (const IslandRun& run : runs_) {
+        if (run.merged_away) continue;
+        const auto events = found(run, &Findings::events, &Counts::events);
         events_->insert(events_->end(), events.begin(), events.end());
-        const auto waypoints = found(visit, &Findings::waypoints, &Marks::waypoints);
+        const auto waypoints = found(run, &Findings::waypoints, &Counts::waypoints);
         waypoints_.insert(waypoints_.end(), waypoints.begin(), waypoints.end());
     }
     if (state_.zones.size() == 0) return;
@@ -258,16 +277,16 @@ void Stepper::commit() {
                 state_.string_memories[tie.string] = outcome_.string_memories[tie.string];
         }
     }
-    for (const Visit& visit : visits_) {
-        if (!visit.merged_away && visit.first.loads < visit.last.loads)
-            commit_loads(found(visit, &Findings::loads, &Marks::loads));
+    for (const IslandRun& run : runs_) {
+        if (!run.merged_away && run.first.loads < run.last.loads)
+            commit_loads(found(run, &Findings::loads, &Counts::loads));
     }
     note_lost();
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
                                   return length_squared(state_.motions[body].velocity) > moving * moving;
                               });
-    for (std::uint32_t island = 0; island < visits_.size(); ++island) {
-        if (visits_[island].merged_away || !visits_[island].sleepy) continue;
+    for (std::uint32_t island = 0; island < runs_.size(); ++island) {
+        if (runs_[island].merged_away || !runs_[island].may_sleep) continue;
         ++state_.last_nap;
         for (const std::uint32_t place : partition_.members(island).places) {
             const std::uint32_t body = neighbours_.bodies[place];

@@ -19,7 +19,7 @@ namespace tautline::physics {
 /// another island, the two are merged and stepped again.
 class Stepper {
 public:
-    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), desks_(2) {}
+    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), workspaces_(2) {}
 
     static constexpr double min_frame_rate = 60;  ///< 1/s
 
@@ -31,39 +31,40 @@ public:
 
 private:
     /// One thread's tools and findings.
-    struct Desk {
+    struct Workspace {
         IslandStepper stepper;
         RopeStepper ropes;
         Findings findings;
     };
 
-    /// Where an island's findings lie on its desk.
-    struct Marks {
+    /// How many findings of each sort a workspace holds.
+    struct Counts {
         std::size_t events = 0;
         std::size_t loads = 0;
         std::size_t waypoints = 0;
         std::size_t reaches = 0;
-        std::size_t trespasses = 0;
+        std::size_t outsiders = 0;
     };
 
-    struct Visit {
-        std::size_t desk = 0;
-        Marks first;
-        Marks last;
-        bool sleepy = false;
+    /// One stepping of an island. Its findings lie in that workspace's lists from `first` up to `last`.
+    struct IslandRun {
+        std::size_t workspace = 0;
+        Counts first;
+        Counts last;
+        bool may_sleep = false;
         bool merged_away = false;
     };
 
     void step_frame(double start, double duration, int halvings);
     bool step_islands(double start, double duration);
-    Desk& desk_at(std::size_t desk);
-    void visit_small(std::span<const Members> islands, const Frame& frame, std::size_t desk);
+    Workspace& workspace_at(std::size_t workspace);
+    void run_small(std::span<const Members> islands, const Frame& frame, std::size_t workspace);
     template <class Step>
-    void visit(std::uint32_t island, std::size_t desk, Step step);
-    void visit_from(std::uint32_t first, const Frame& frame);
+    void run_island(std::uint32_t island, std::size_t workspace, Step step);
+    void run_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
     void merge_clashing();
-    void discard(Visit& visit);
+    void discard(IslandRun& run);
     void wake_disturbed(int attempt);
     void report(double start, double duration);
     void commit();
@@ -71,22 +72,22 @@ private:
     void note_lost();
 
     template <class Item>
-    [[nodiscard]] std::span<const Item> found(const Visit& visit, Scratch<Item> Findings::* list,
-                                              std::size_t Marks::* mark) const {
-        return std::span(desks_[visit.desk]->findings.*list)
-            .subspan(visit.first.*mark, visit.last.*mark - visit.first.*mark);
+    [[nodiscard]] std::span<const Item> found(const IslandRun& run, Scratch<Item> Findings::* list,
+                                              std::size_t Counts::* count) const {
+        return std::span(workspaces_[run.workspace]->findings.*list)
+            .subspan(run.first.*count, run.last.*count - run.first.*count);
     }
 
     State& state_;
     Layout& layout_;
     std::vector<Event>* events_ = nullptr;
     Workers workers_;
-    std::vector<std::unique_ptr<Desk>> desks_;  ///< One for the large islands, which all threads work on together, then
-                                                ///< one a thread; each made at its first use.
+    /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
+    std::vector<std::unique_ptr<Workspace>> workspaces_;
     Neighbours neighbours_;
     Partition partition_;
     Outcome outcome_;
-    Scratch<Visit> visits_;  ///< By island.
+    Scratch<IslandRun> runs_;  ///< By island.
     DisjointSets clashes_;
     Scratch<BoxGrid::Entry> later_reaches_;
     BoxGrid later_grid_;

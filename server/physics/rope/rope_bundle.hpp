@@ -8,7 +8,7 @@
 namespace tautline::physics {
 
 /// Ropes of as many strings, side by side, so that a kernel takes them all at once. No lane affects another.
-struct Bundle {
+struct RopeBundle {
     static constexpr std::size_t width = 4;
     using Numbers = std::array<double, width>;
 
@@ -27,8 +27,8 @@ struct Bundle {
         Numbers length;
         Numbers tension;  ///< N
 
-        Vectors acceleration;  ///< In the latest sub-step.
-        Numbers swerve;        ///< m/s^2: at least the size of any acceleration that it has had in the frame.
+        Vectors acceleration;      ///< In the latest sub-step.
+        Numbers top_acceleration;  ///< m/s^2: at least the size of any acceleration that it has had in the frame.
 
         // The kernels' own.
         Vectors direction;  ///< Of the string, towards this knot.
@@ -56,10 +56,19 @@ struct Bundle {
 };
 
 /// Readies a bundle for its first sub-step.
-void start_swinging(Bundle& bundle);
+void start_bundle(RopeBundle& bundle);
 
-/// Takes a bundle through a sub-step by RATTLE, as BoundLinks would. Every string pulls, so each solve is one pass of
-/// the Thomas algorithm (see ChainSolver), and a factorisation serves from one stage to the next.
-void swing(Bundle& bundle);
+/// Takes a bundle through a sub-step of h seconds by RATTLE, as SubstepSolver would. Let string i lead to knot i, with
+/// the direction e_i, the line l_i (m) and the greatest length L_i (m). Impulses x (N s) change that knot's velocity by
+///
+///     dv_i = w_i (x_(i+1) e_(i+1) - x_i e_i)
+///
+/// Every string pulls, so x is one pass of the Thomas algorithm (see ChainSolver), for the shortfalls (m/s)
+///
+///     s_i = (e_i.l_i - sqrt(L_i^2 - cross(e_i, l_i)^2)) / h     along the first directions, until the lengths hold
+///     s_i = e_i.(v_i - v_(i-1))                                 then once along the last, for tensions of 2 x / h
+///
+/// The second stage's factorisation serves the first stage of the next sub-step.
+void advance_bundle(RopeBundle& bundle);
 
 }  // namespace tautline::physics

@@ -9,7 +9,10 @@ namespace tautline::physics {
 
 /// What some bodies gained in a frame, and may keep. The solver's energy wavers a little, and clipping each rise would
 /// drain a pendulum; so gains run up a debt that losses repay, and only a debt past the allowance is due.
-struct EnergyAccount {
+///
+///     gain  = sum(m ((v1^2 - v0^2) / 2 - a.(x1 - x0)))     J, where a is from gravity and the body's own force
+///     debt' = max(debt + gain, 0)
+struct EnergyBalance {
     static constexpr double tolerance = 2e-3;  ///< Of the held bodies' recent peaks of kinetic energy.
     static constexpr double peak_fade = 0.2;   ///< 1/s
     static constexpr double rounding = 1e-14;  ///< Of an energy or a momentum.
@@ -20,7 +23,7 @@ struct EnergyAccount {
     double held_mass = 0;
     double held_kinetic = 0;  ///< J, at the end of the frame.
 
-    void operator+=(const EnergyAccount& other) {
+    void operator+=(const EnergyBalance& other) {
         *this = {gain + other.gain, debt + other.debt, allowance + other.allowance, held_mass + other.held_mass,
                  held_kinetic + other.held_kinetic};
     }
@@ -48,7 +51,7 @@ struct EnergyAccount {
     }
 
     /// The frame's gain as a share of the allowance.
-    [[nodiscard]] double overdraft() const { return gain > 0 ? gain / allowance : 0; }
+    [[nodiscard]] double share_of_allowance() const { return gain > 0 ? gain / allowance : 0; }
 
     /// Gives a held body its share of the debt.
     void remember(const Frame& frame, std::uint32_t body, BodyMemory& memory) const {

@@ -1,13 +1,13 @@
-#include "server/physics/rope/bundle.hpp"
+#include "server/physics/rope/rope_bundle.hpp"
 
 #include <span>
 
+#include "server/physics/island/links/strings.hpp"
 #include "server/physics/island/rest_speed.hpp"
-#include "server/physics/solver/batch.hpp"
 #include "server/physics/solver/string_law.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "server/physics/rope/bundle.cpp"
+#define HWY_TARGET_INCLUDE "server/physics/rope/rope_bundle.cpp"
 #include <hwy/foreach_target.h>
 
 #include "server/physics/simd/wide.hpp"
@@ -16,19 +16,19 @@ HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
-using Knot = Bundle::Knot;
+using Knot = RopeBundle::Knot;
 
 constexpr int max_rounds = 6;
 
 /// As many ropes of a bundle as there are lanes. Every test is written so that a NaN fails it.
 class Ropes {
 public:
-    HWY_INLINE Ropes(Bundle& bundle, std::size_t lane) : bundle_(bundle), knots_(bundle.knots), lane_(lane) {}
+    HWY_INLINE Ropes(RopeBundle& bundle, std::size_t lane) : bundle_(bundle), knots_(bundle.knots), lane_(lane) {}
 
     HWY_INLINE void start() {
         set(knots_[0].direction, {zero(), zero()});
-        for (Knot& knot : knots_) set(knot.swerve, zero());
-        for (Bundle::Numbers* worst : {&bundle_.new_stretch, &bundle_.turn, &bundle_.shake}) set(*worst, zero());
+        for (Knot& knot : knots_) set(knot.top_acceleration, zero());
+        for (RopeBundle::Numbers* worst : {&bundle_.new_stretch, &bundle_.turn, &bundle_.shake}) set(*worst, zero());
         Mask fit = turn_strings<false>();
         for (std::size_t i = 1; i < knots_.size(); ++i) {
             const Knot& knot = knots_[i];
@@ -39,7 +39,7 @@ public:
         require(fit);
     }
 
-    HWY_INLINE void swing() {
+    HWY_INLINE void advance() {
         drift();
         Mask unsettled = mask_of(~0U);
         for (int round = 0;; ++round) {
@@ -54,16 +54,16 @@ public:
     }
 
 private:
-    [[nodiscard]] HWY_INLINE Wide get(const Bundle::Numbers& numbers) const { return load(numbers[lane_]); }
-    [[nodiscard]] HWY_INLINE Wide2 get(const Bundle::Vectors& vectors) const {
+    [[nodiscard]] HWY_INLINE Wide get(const RopeBundle::Numbers& numbers) const { return load(numbers[lane_]); }
+    [[nodiscard]] HWY_INLINE Wide2 get(const RopeBundle::Vectors& vectors) const {
         return {get(vectors.x), get(vectors.y)};
     }
-    HWY_INLINE void set(Bundle::Numbers& numbers, Wide value) const { store(value, numbers[lane_]); }
-    HWY_INLINE void set(Bundle::Vectors& vectors, Wide2 value) const {
+    HWY_INLINE void set(RopeBundle::Numbers& numbers, Wide value) const { store(value, numbers[lane_]); }
+    HWY_INLINE void set(RopeBundle::Vectors& vectors, Wide2 value) const {
         set(vectors.x, value.x);
         set(vectors.y, value.y);
     }
-    HWY_INLINE void raise(Bundle::Numbers& numbers, Wide value) const { set(numbers, Max(get(numbers), value)); }
+    HWY_INLINE void raise(RopeBundle::Numbers& numbers, Wide value) const { set(numbers, Max(get(numbers), value)); }
     HWY_INLINE void require(Mask fit) { bundle_.failed |= bits_of(Not(fit)) << lane_; }
 
     [[nodiscard]] HWY_INLINE Wide inverse_mass(std::size_t i) const {
@@ -153,7 +153,7 @@ private:
             const Wide distance = Sqrt(dot(line(i), line(i)));
             const Wide2 direction = line(i) * (all(1) / distance);
             const Wide length = get(knot.length);
-            fit = And(fit, Abs(distance - length) <= length * all(slop_of(LinkKind::string)));
+            fit = And(fit, Abs(distance - length) <= length * all(Strings::law.slop));
             if constexpr (Moved) {
                 fit = And(fit, pulls(i, get(knot.impulse)));
                 raise(bundle_.new_stretch, (distance - get(knot.longest)) / length);
@@ -191,7 +191,7 @@ private:
             const Wide2 second_half = (velocity - get(knot.mean_velocity)) * per_half;
             set(knot.velocity, velocity);
             set(knot.acceleration, (first_half + second_half) * all(0.5));
-            raise(knot.swerve, Max(size_sum(first_half), size_sum(second_half)));
+            raise(knot.top_acceleration, Max(size_sum(first_half), size_sum(second_half)));
             if (i == 0) return;
             set(knot.tension, impulse * per_half);
             fit = And(fit, pulls(i, impulse));
@@ -200,20 +200,20 @@ private:
         require(fit);
     }
 
-    Bundle& bundle_;
+    RopeBundle& bundle_;
     std::span<Knot> knots_;
     std::size_t lane_;
 };
 
 }  // namespace
 
-HWY_FLATTEN void start_swinging(Bundle& bundle) {
+HWY_FLATTEN void start_bundle(RopeBundle& bundle) {
     bundle.failed = 0;
-    for (std::size_t lane = 0; lane < Bundle::width; lane += lanes) Ropes(bundle, lane).start();
+    for (std::size_t lane = 0; lane < RopeBundle::width; lane += lanes) Ropes(bundle, lane).start();
 }
 
-HWY_FLATTEN void swing(Bundle& bundle) {
-    for (std::size_t lane = 0; lane < Bundle::width; lane += lanes) Ropes(bundle, lane).swing();
+HWY_FLATTEN void advance_bundle(RopeBundle& bundle) {
+    for (std::size_t lane = 0; lane < RopeBundle::width; lane += lanes) Ropes(bundle, lane).advance();
 }
 
 }  // namespace tautline::physics::HWY_NAMESPACE
@@ -222,12 +222,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tautline::physics {
 
-HWY_EXPORT(start_swinging);
-HWY_EXPORT(swing);
+HWY_EXPORT(start_bundle);
+HWY_EXPORT(advance_bundle);
 
-void start_swinging(Bundle& bundle) { HWY_DYNAMIC_DISPATCH(start_swinging)(bundle); }
+void start_bundle(RopeBundle& bundle) { HWY_DYNAMIC_DISPATCH(start_bundle)(bundle); }
 
-void swing(Bundle& bundle) { HWY_DYNAMIC_DISPATCH(swing)(bundle); }
+void advance_bundle(RopeBundle& bundle) { HWY_DYNAMIC_DISPATCH(advance_bundle)(bundle); }
 
 }  // namespace tautline::physics
 #endif

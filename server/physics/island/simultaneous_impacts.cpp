@@ -1,4 +1,7 @@
-#include "server/physics/island/wave.hpp"
+#include "server/physics/island/simultaneous_impacts.hpp"
+
+#include <algorithm>
+#include <utility>
 
 namespace tautline::physics {
 namespace {
@@ -11,10 +14,10 @@ constexpr double precision = 1e-13;  // Of a hit's speed.
 std::size_t sweeps_for(std::size_t rows) { return std::clamp<std::size_t>(2000 / rows, 4, 400); }
 
 /// The law of impact for one link.
-void strike(Island& island, Hit& hit) {
-    const Link& link = island.links[hit.link];
-    Mover& a = island.movers[link.a];
-    Mover& b = island.movers[link.b];
+void strike(Movers& movers, const Links& links, Hit& hit) {
+    const Link& link = links[hit.link];
+    Mover& a = movers[link.a];
+    Mover& b = movers[link.b];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass);
     hit.impulse = (1 + hit.material.restitution) * hit.speed * mass;
     const double grip = hit.material.friction * hit.impulse;
@@ -26,12 +29,12 @@ void strike(Island& island, Hit& hit) {
 
 }  // namespace
 
-void WaveSolver::solve(Island& island, std::span<Hit> hits) {
+void SimultaneousImpacts::solve(Movers& movers, const Links& links, std::span<Hit> hits) {
     if (hits.size() <= 1) {
-        for (Hit& hit : hits) strike(island, hit);
+        for (Hit& hit : hits) strike(movers, links, hit);
         return;
     }
-    gather(island, hits);
+    gather(movers, links, hits);
     std::vector<Row>& rows = problem_.rows;
     const auto cluster_of = [&](const Row& row) { return clusters_.root(std::max(row.a, row.b)); };
     std::ranges::sort(rows, {}, [&](const Row& row) { return std::pair(cluster_of(row), row.source); });
@@ -40,25 +43,25 @@ void WaveSolver::solve(Island& island, std::span<Hit> hits) {
         const std::span<Row> cluster = std::span(rows).subspan(first, last - first);
         stop(cluster);
         bounce(hits, cluster);
-        rub(cluster);
+        apply_friction(cluster);
     }
     for (const Row& row : rows) hits[row.source].impulse = row.impulse;
-    for (std::size_t i = 1; i < movers_.size(); ++i)
-        island.movers[movers_[i]].path.velocity = problem_.particles[i].velocity;
+    for (std::size_t i = 1; i < mover_of_.size(); ++i)
+        movers[mover_of_[i]].path.velocity = problem_.particles[i].velocity;
 }
 
-void WaveSolver::gather(Island& island, std::span<const Hit> hits) {
+void SimultaneousImpacts::gather(Movers& movers, const Links& links, std::span<const Hit> hits) {
     problem_.particles.assign(1, {});
     problem_.rows.clear();
-    movers_.assign(1, 0);
+    mover_of_.assign(1, 0);
     fastest_.assign(1, 0);
-    const std::uint32_t ground_mark = island.fresh_mark();  // Each particle takes the next.
-    const auto enlist = [&](std::uint32_t index, double speed) {
+    const std::uint32_t ground_mark = movers.fresh_mark();  // Each particle takes the next.
+    const auto particle_for = [&](std::uint32_t index, double speed) {
         if (index == 0) return 0U;
-        Mover& mover = island.movers[index];
+        Mover& mover = movers[index];
         if (mover.mark < ground_mark) {
-            mover.mark = island.fresh_mark();
-            movers_.push_back(index);
+            mover.mark = movers.fresh_mark();
+            mover_of_.push_back(index);
             fastest_.push_back(0);
             problem_.particles.push_back({mover.path.velocity, mover.inverse_mass});
         }
@@ -67,11 +70,11 @@ void WaveSolver::gather(Island& island, std::span<const Hit> hits) {
         return particle;
     };
     for (std::uint32_t i = 0; i < hits.size(); ++i) {
-        const Link& link = island.links[hits[i].link];
-        problem_.rows.push_back({.a = enlist(link.a, hits[i].speed),
-                                 .b = enlist(link.b, hits[i].speed),
+        const Link& link = links[hits[i].link];
+        problem_.rows.push_back({.a = particle_for(link.a, hits[i].speed),
+                                 .b = particle_for(link.b, hits[i].speed),
                                  .normal = hits[i].normal,
-                                 .mass = 1 / (island.movers[link.a].inverse_mass + island.movers[link.b].inverse_mass),
+                                 .mass = 1 / (movers[link.a].inverse_mass + movers[link.b].inverse_mass),
                                  .friction = hits[i].material.friction,
                                  .weight = 1 / hits[i].speed,
                                  .source = i});
@@ -79,13 +82,13 @@ void WaveSolver::gather(Island& island, std::span<const Hit> hits) {
     std::erase_if(problem_.rows, [&](const Row& row) {
         return hits[row.source].speed < slow_share * std::max(fastest_[row.a], fastest_[row.b]);
     });
-    clusters_.reset(movers_.size());
+    clusters_.reset(mover_of_.size());
     for (const Row& row : problem_.rows) {
         if (row.a != 0 && row.b != 0) clusters_.join(row.a, row.b);
     }
 }
 
-void WaveSolver::stop(std::span<Row> rows) {
+void SimultaneousImpacts::stop(std::span<Row> rows) {
     double change = 1;
     for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
         change = 0;
@@ -97,9 +100,7 @@ void WaveSolver::stop(std::span<Row> rows) {
     }
 }
 
-/// Impulses J that change the closing speeds from u to u' change the energy by -J (u + u') / 2. That sum is used to
-/// keep the energy right where the sweeps fell short, and to catch unlike restitutions adding some.
-void WaveSolver::bounce(std::span<const Hit> hits, std::span<Row> rows) {
+void SimultaneousImpacts::bounce(std::span<const Hit> hits, std::span<Row> rows) {
     const auto scale_by = [&](auto factor) {
         for (Row& row : rows) problem_.set_impulses(row, row.impulse * factor(row), 0);
     };
@@ -118,7 +119,7 @@ void WaveSolver::bounce(std::span<const Hit> hits, std::span<Row> rows) {
     if (most < 1) scale_by([&](const Row&) { return most; });
 }
 
-void WaveSolver::rub(std::span<Row> rows) {
+void SimultaneousImpacts::apply_friction(std::span<Row> rows) {
     double change = 1;
     for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
         change = 0;

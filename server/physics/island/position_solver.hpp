@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "server/physics/geometry/disjoint_sets.hpp"
-#include "server/physics/island/island.hpp"
-#include "server/physics/island/untangle_kernels.hpp"
+#include "server/physics/island/link_search.hpp"
+#include "server/physics/island/position_kernels.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/solver/solver.hpp"
 
@@ -12,9 +12,18 @@ namespace tautline::physics {
 
 /// Mends overlap and excess length by moving bodies, never through their velocities. A move that does not help is
 /// undone, so demands that cannot all be met end in a compromise and stay there.
-class Untangler {
+///
+/// A link with the gap g (m) falls short by d = max(-g - slop size / 2, 0), and a move is kept if it lowers sum(d^2) by
+/// 2% or more. With n a link's normal and w the inverse masses, the moves dx (m) are:
+///
+///     together   the least sum(dx^2 / w) with n.(dx_b - dx_a) >= d - max(g, 0) on every link: Newton's method
+///     in turn    dx_b = n d w_b / (w_a + w_b), and likewise a the other way: nonlinear Gauss-Seidel
+///
+/// and, for a crowd that lies deep in itself, a scaling about its centre of mass.
+class PositionSolver {
 public:
-    Untangler(Island& island, Solver& solver) : island_(island), solver_(solver) {}
+    PositionSolver(Movers& movers, const Links& links, Rows& rows, Holds& holds, LinkSearch& search, Solver& solver)
+        : movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), solver_(solver) {}
 
     /// Every mover's clock must be at the end of the frame. Returns whether anything moved enough to see.
     bool run();
@@ -29,8 +38,7 @@ private:
         double spread_squared = 0;
     };
 
-    void measure_walls();
-    Tangle measure();
+    PositionError measure();
     bool solve_together(double& budget);
     bool spread_crowds();
     double push_apart();
@@ -38,9 +46,13 @@ private:
     void finish_move();
     bool keep_if_better();
 
-    Island& island_;
+    Movers& movers_;
+    const Links& links_;
+    Rows& rows_;
+    Holds& holds_;
+    LinkSearch& search_;
     Solver& solver_;
-    Tangle tangle_;
+    PositionError error_;
     Scratch<Vec2> step_;  ///< By mover.
     DisjointSets crowds_;
     Scratch<Crowd> crowd_sums_;  ///< By root.

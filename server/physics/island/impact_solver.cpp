@@ -1,0 +1,270 @@
+#include "server/physics/island/impact_solver.hpp"
+
+#include <cassert>
+#include <utility>
+
+#include "server/physics/prefetch.hpp"
+
+namespace tautline::physics {
+namespace {
+
+constexpr double same_instant = 1e-11;  // s
+constexpr double just_begun = 0.02;     // Of a sub-step: an impact this early counts as being at its start.
+
+// Predictions in a frame, after which each link may bounce only a few times, and after twice as many not at all.
+constexpr std::size_t base_budget = 40'000;
+constexpr std::size_t budget_per_link = 24;
+constexpr std::uint16_t impacts_when_over_budget = 2;
+
+// A light ball rattling between heavy ones rightly needs thousands of elastic impacts. With losses, a few times
+// 1 / (1 - e) leave next to nothing, and the rest would be an inelastic collapse.
+constexpr double max_impacts = 4096;
+constexpr double impacts_per_loss = 8;
+
+// Links solved in a frame for the sake of cuts. The more elastic an impact, the more an error in its energy shows.
+constexpr std::size_t cut_budget = 64;
+constexpr std::size_t elastic_cut_budget = 2000;
+constexpr std::size_t max_rows_to_cut = 250;
+constexpr double elastic = 0.85;
+constexpr double sliding = 0.999;  // Of the most friction that a contact can give.
+
+constexpr std::size_t fetching_island = 2000;  // Movers; a smaller one stays in the nearest caches.
+
+}  // namespace
+
+void ImpactSolver::start(std::span<const Entry> first_impacts) {
+    work_ = cut_work_ = 0;
+    budget_ = base_budget + budget_per_link * links_.size();
+    queue_.start(first_impacts, movers_.frame().duration);
+}
+
+void ImpactSolver::predict_due() {
+    double change = never;
+    for (Section& section : rows_.sections()) {
+        for (const std::uint32_t index : section.due) predict(index);
+        section.due.clear();
+        if (!section.law().touches || cut_work_ + rows_.count > cut_budget) continue;
+        section.for_each_row([&](const RowRef& row) { change = std::min(change, time_to_change(row)); });
+    }
+    if (clock_.now + change >= clock_.substep_end) return;
+    clock_.substep_end = clock_.now + change;
+    cut_work_ += rows_.count;
+}
+
+double ImpactSolver::time_to_change(const RowRef& row) const {
+    if (row[&RowBlock::force] == 0) return never;
+    const Link& link = links_[row.link()];
+    const Parabola line = links_.line_of(link, clock_.now);
+    const auto unless_imminent = [&](double time) { return time > just_begun * clock_.substep ? time : never; };
+    const double slip = cross(row.normal(), line.velocity);
+    const double gain = cross(row.normal(), line.acceleration);
+    const bool slides =
+        std::abs(row[&RowBlock::side_force]) >= sliding * row[&RowBlock::friction] * row[&RowBlock::force];
+    const double stop =
+        row[&RowBlock::friction] > 0 && slides && slip * gain < 0 ? unless_imminent(-slip / gain) : never;
+    const double other = links_.visit(link, [&](const auto& kind) { return kind.time_to_change(link, line); });
+    return std::min(stop, unless_imminent(other));
+}
+
+[[gnu::flatten]] void ImpactSolver::predict(std::uint32_t index) {
+    Link& link = links_[index];
+    ++link.stamp;
+    const double horizon = (link.has_row() ? clock_.substep_end : movers_.frame().duration) - clock_.now;
+    const double delay = link.has_row() && row_of(link, rows_).is_bound()
+                             ? time_to_knock(link, row_of(link, rows_))
+                             : links_.time_to_close(link, links_.line_of(link, clock_.now), horizon);
+    if (delay <= horizon) queue_.push({clock_.now + delay, index, link.stamp, clock_.substep_number});
+}
+
+/// A new sub-step voids what was predicted for the links that had rows by then.
+bool ImpactSolver::is_current(const Entry& entry) const {
+    const Link& link = links_[entry.link];
+    const std::uint16_t number = clock_.substep_number;
+    if (entry.stamp != link.stamp) return false;
+    if (!link.has_row() || entry.substep_number == number) return true;
+    const RowRef row = row_of(link, rows_);
+    return row.block.since[row.lane] == number;
+}
+
+/// A bound link has an impact only when something has knocked it shut: that is what carries a Newton's cradle.
+double ImpactSolver::time_to_knock(const Link& link, const RowRef& row) const {
+    const Parabola line = links_.line_of(link, clock_.now);
+    const double speed = -dot(row.normal(), line.velocity);
+    if (speed <= row[&RowBlock::rest_speed] + links_.speed_noise(link) || is_spent(link, row[&RowBlock::restitution]))
+        return never;
+    if (row[&RowBlock::force] > 0) return row[&RowBlock::restitution] > 0 ? 0 : never;
+    return links_.time_to_close(link, line, clock_.substep_end - clock_.now);
+}
+
+/// A row's rest speed also allows for its load, and for its ends being held up.
+double ImpactSolver::rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const {
+    const double own = links_.rest_speed(link, restitution, normal, line, clock_.substep);
+    return link.has_row() ? std::max(own, row_of(link, rows_)[&RowBlock::rest_speed]) : own;
+}
+
+bool ImpactSolver::is_spent(const Link& link, double restitution) const {
+    if (work_ > budget_) return work_ > 2 * budget_ || link.impacts >= impacts_when_over_budget;
+    return link.impacts >= max_impacts || link.impacts * (1 - restitution) >= impacts_per_loss;
+}
+
+ImpactSolver::Result ImpactSolver::run() {
+    result_ = {};
+    while (pop_instant() && !cut_before_instant()) take_instant();
+    clock_.now = clock_.substep_end;
+    return result_;
+}
+
+/// Moves the clock to the next impact of this sub-step, and collects all that happen at that instant.
+bool ImpactSolver::pop_instant() {
+    instant_.clear();
+    double until = clock_.substep_end;
+    for (Entry entry{}; queue_.pop(until, entry);) {
+        if (!is_current(entry)) continue;
+        if (instant_.empty()) {
+            clock_.now = std::max(clock_.now, entry.time);
+            until = clock_.now + same_instant;
+        }
+        instant_.push_back(entry);
+    }
+    fetch_ahead();
+    return !instant_.empty();
+}
+
+/// Impacts fall all over a large island, so each would otherwise wait for memory many times in a row. What an impact
+/// will read is asked for in stages, each of which finds its addresses in what the one before brought.
+void ImpactSolver::fetch_ahead() const {
+    const std::span<const Entry> upcoming = queue_.upcoming();
+    constexpr std::size_t stage = 2;  // Impacts.
+    if (upcoming.size() <= 4 * stage || movers_.size() < fetching_island) return;
+    const auto for_each_end = [&](std::size_t stages, auto visit) {
+        const Link& link = links_[upcoming[stages * stage].link];
+        visit(link.a);
+        visit(link.b);
+    };
+    const auto fetch_beyond = [&](std::uint32_t end) {
+        const Link& link = links_[movers_[end].first_link];
+        prefetch(movers_[link.other_than(end)]);
+        prefetch(links_[std::min(link.next_of(end), movers_[end].first_link)]);
+    };
+    prefetch(links_[upcoming[4 * stage].link]);
+    const Link& nearer = links_[upcoming[3 * stage].link];
+    links_.visit(nearer, [&](const auto& kind) { kind.fetch(nearer); });
+    for_each_end(3, [&](std::uint32_t end) { prefetch(movers_[end]); });
+    for_each_end(2, [&](std::uint32_t end) { prefetch(links_[movers_[end].first_link]); });
+    for_each_end(1, fetch_beyond);
+}
+
+bool ImpactSolver::cut_before_instant() {
+    if (clock_.now - clock_.substep_start <= just_begun * clock_.substep || rows_.count > max_rows_to_cut) return false;
+    const auto deserves_cut = [&](const Entry& entry) {
+        const Link& link = links_[entry.link];
+        const double restitution = links_.material(link).restitution;
+        if (cut_work_ + rows_.count > (restitution > elastic ? elastic_cut_budget : cut_budget)) return false;
+        if (link.has_row()) return true;
+        if (restitution == 1) return false;
+        // A link that is about to come to rest does best to start a sub-step of its own.
+        const Parabola line = links_.line_of(link, clock_.now);
+        const Vec2 normal = links_.gap_of(link, line.position).normal;
+        return -dot(normal, line.velocity) * restitution <=
+               links_.rest_speed(link, restitution, normal, line, clock_.substep);
+    };
+    if (std::ranges::none_of(instant_, deserves_cut)) return false;
+    cut_work_ += rows_.count + 1;
+    clock_.substep_end = clock_.now;
+    for (const Entry& entry : instant_) queue_.push(entry);
+    return true;
+}
+
+void ImpactSolver::take_instant() {
+    hits_.clear();
+    for (const Entry& entry : instant_) arrive(entry.link);
+    simultaneous_.solve(movers_, links_, hits_);
+
+    struck_.clear();
+    const std::uint32_t seen = movers_.fresh_mark();
+    for (const Hit& hit : hits_) {
+        assert(!(hit.impulse < 0) && "an impact only pushes");
+        if (hit.impulse == 0) continue;
+        for (const std::uint32_t mover : {links_[hit.link].a, links_[hit.link].b}) {
+            if (mover != 0 && std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
+        }
+        leave(hit);
+    }
+    for (const std::uint32_t mover : struck_) search_.make_room(mover, holds_.steer(mover, movers_[mover]));
+    const std::uint32_t done = movers_.fresh_mark();
+    for (const std::uint32_t mover : struck_) {
+        links_.for_each_of(mover, [&](std::uint32_t link) {
+            if (movers_[links_[link].other_than(mover)].mark != done) predict(link);
+            ++work_;
+        });
+        movers_[mover].mark = done;
+    }
+    for (const Hit& hit : hits_) {
+        if (hit.impulse == 0) predict(hit.link);
+    }
+    work_ += hits_.size();
+}
+
+void ImpactSolver::arrive(std::uint32_t index) {
+    Link& link = links_[index];
+    for (const std::uint32_t end : {link.a, link.b}) {
+        if (end == 0) continue;
+        Mover& mover = movers_[end];
+        movers_.advance(mover, clock_.now);
+        if (mover.role == Role::free) continue;
+        Vec2& safe = holds_[end].safe_position;
+        if (links_.walls().crossed(end, safe) == nullptr) safe = mover.path.position;
+    }
+    const Vec2 normal = links_.gap_of(link, links_.settled_line_of(link).position).normal;
+    const Material material = links_.material(link);
+    const double speed = dot(normal, movers_[link.a].path.velocity - movers_[link.b].path.velocity);
+    if (speed > links_.speed_noise(link) && !is_spent(link, material.restitution)) {
+        hits_.push_back({index, normal, material, speed});
+    } else {
+        bind(link, normal);
+    }
+}
+
+void ImpactSolver::leave(const Hit& hit) {
+    Link& link = links_[hit.link];
+    ++link.impacts;
+    const Parabola line = links_.settled_line_of(link);
+    const bool rests = dot(hit.normal, line.velocity) <= rest_speed(link, hit.material.restitution, hit.normal, line);
+    const bool midway = clock_.now - clock_.substep_start > just_begun * clock_.substep;
+    if (rests) {
+        bind(link, hit.normal);
+    } else if (link.has_row()) {
+        release(link, midway);
+    }
+    result_.struck_midway = result_.struck_midway || (midway && link.has_row());
+    result_.anchored = result_.anchored || link.a == 0 || link.b == 0;
+    const Bounce bounce{movers_.frame().start + clock_.now, hit.impulse, hit.normal, rests};
+    links_.visit(link, [&](auto& kind) { kind.report(link, bounce, events_); });
+}
+
+void ImpactSolver::bind(const Link& link, Vec2 normal) {
+    holds_.hold(link.a);
+    holds_.hold(link.b);
+    const RowRef row = row_of(link, rows_);
+    if (row.is_bound()) return;
+    row.set_bound(true);
+    row.set_normal(normal);
+}
+
+void ImpactSolver::release(const Link& link, bool midway) {
+    const RowRef row = row_of(link, rows_);
+    if (row[&RowBlock::force] > 0) {
+        // Some loaded contacts stay bound: without them, the forces expected of their neighbours would add energy.
+        const auto is_lodged = [&](std::uint32_t mover) { return mover != 0 && rows_.supports[mover].x >= 2; };
+        if (links_.touches(link) && (midway || is_lodged(link.a) || is_lodged(link.b))) return;
+        const Vec2 force =
+            row.normal() * row[&RowBlock::force] + perpendicular(row.normal()) * row[&RowBlock::side_force];
+        holds_[link.a].link_acceleration += force * movers_[link.a].inverse_mass;
+        holds_[link.b].link_acceleration -= force * movers_[link.b].inverse_mass;
+        row[&RowBlock::force] = 0;
+        row.set(&RowBlock::side_force, 0);
+    }
+    row.set_bound(false);
+}
+
+}  // namespace tautline::physics

@@ -1,0 +1,99 @@
+#include "server/physics/island/link_search.hpp"
+
+#include <utility>
+
+namespace tautline::physics {
+namespace {
+
+// A body that rattles to and fro keeps the room that it had, rather than search again at each turn.
+constexpr std::uint8_t searches_before_keeping = 2;
+
+// Past this many links, bodies that are thrown off their paths look only for walls and fixed bodies.
+constexpr std::size_t spare_links = 20'000;
+constexpr std::size_t spare_links_per_body = 16;
+
+}  // namespace
+
+void LinkSearch::reset(std::uint32_t island) {
+    island_ = island;
+    max_links_ = links_.size() + spare_links + spare_links_per_body * movers_.size();
+    later_reaches_.reset(2 * movers_.frame().awake.typical_size(), (movers_.size() - 1) / 4);
+    outsiders_.clear();
+}
+
+void LinkSearch::look_around(std::uint32_t index, const Box& box) {
+    Mover& mover = movers_[index];
+    Parabola ahead = mover.path;
+    if (mover.held() || mover.resisted) ahead.acceleration = movers_.traits(mover).acceleration;
+    const double left = movers_.frame().duration - clock_.now;
+    Reach reach = reach_of(merged(box, ahead.box_until(left)), ahead, mover.radius, left, false);
+    if (mover.searches < searches_before_keeping) {
+        ++mover.searches;
+    } else {
+        reach.room = merged(reach.room, mover.room);
+    }
+    mover.room = reach.room;
+    link_dormant(index, reach);
+    if (links_.size() >= max_links_) return;
+
+    found_.clear();
+    movers_.frame().awake.query(reach, found_);
+    later_reaches_.query(reach, found_);
+    later_reaches_.add({reach, movers_.place_of(index)});
+    const std::uint32_t linked = mover.mark = movers_.fresh_mark();
+    links_.for_each_of(index, [&](std::uint32_t i) {
+        if (links_.touches(links_[i])) movers_[links_[i].other_than(index)].mark = linked;
+    });
+    for (const std::uint32_t place : found_.items()) {
+        const Location location = movers_.frame().locations[place];
+        if (location.island != island_) {
+            outsiders_.push_back(place);
+        } else if (std::exchange(movers_[location.mover].mark, linked) != linked && links_.size() < max_links_) {
+            const std::uint32_t link = links_.add();
+            links_.join_discs(link, index, location.mover);
+            take_in(link);
+        }
+    }
+}
+
+void LinkSearch::make_room_after_move(std::uint32_t mover, Vec2 from) {
+    const Vec2 to = movers_[mover].path.position;
+    if (movers_[mover].has_room_at(to)) return;
+    link_dormant(mover, Reach::of(box_around(from, to), Walls::law.slop * movers_[mover].radius));
+    look_around(mover, {to, to});
+}
+
+void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
+    const Layout& layout = movers_.frame().layout;
+    found_.clear();
+    layout.dormant.query(reach, found_);
+    const std::uint32_t older_links = movers_[index].first_link;
+    const auto is_linked = [&](std::uint32_t thing) {
+        for (std::uint32_t i = older_links; i != no_link; i = links_[i].next_of(index)) {
+            if (links_[i].a == 0 && links_[i].source == thing && links_.touches(links_[i])) return true;
+        }
+        return false;
+    };
+    for (const std::uint32_t place : found_.items()) {
+        const std::uint32_t thing = layout.dormant.items()[place];
+        const bool is_wall = (thing & wall_bit) != 0;
+        if (!is_wall && movers_.frame().state.naps[thing] != 0) {
+            outsiders_.push_back(thing | dormant_bit);
+        } else if (!is_linked(thing) && (!is_wall || layout.walls[thing & ~wall_bit].may_touch(reach))) {
+            const std::uint32_t link = links_.add();
+            links_.join_to_thing(link, index, thing);
+            take_in(link);
+        }
+    }
+}
+
+void LinkSearch::take_in(std::uint32_t index) {
+    const Link& link = links_[index];
+    if (movers_[link.a].held() || movers_[link.b].held()) {
+        holds_.add_row(index);
+    } else {
+        links_.check_overlap(index, links_.line_of(link, clock_.now).position);
+    }
+}
+
+}  // namespace tautline::physics

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "server/physics/geometry/box_list.hpp"
+#include "server/physics/island/holds.hpp"
+#include "server/physics/scratch.hpp"
+
+namespace tautline::physics {
+
+/// Finds the new neighbours of a mover that leaves its room, and links it to those in its island.
+class LinkSearch {
+public:
+    LinkSearch(const FrameClock& clock, Movers& movers, Links& links, Holds& holds)
+        : clock_(clock), movers_(movers), links_(links), holds_(holds) {}
+
+    /// Call once the island is loaded.
+    void reset(std::uint32_t island);
+
+    /// Links a mover to everything that it could touch with its centre in `box`.
+    void make_room(std::uint32_t mover, const Box& box) {
+        if (!movers_[mover].has_room_for(box)) look_around(mover, box);
+    }
+
+    /// The same for a mover that has been moved straight from `from`, so that it also knows the walls on the way.
+    void make_room_after_move(std::uint32_t mover, Vec2 from);
+
+    // As in Findings.
+    [[nodiscard]] std::span<const BoxGrid::Entry> reaches() const { return later_reaches_.entries(); }
+    [[nodiscard]] std::span<const std::uint32_t> outsiders() const { return outsiders_; }
+
+private:
+    void look_around(std::uint32_t index, const Box& box);
+    void link_dormant(std::uint32_t index, const Reach& reach);
+    void take_in(std::uint32_t index);
+
+    const FrameClock& clock_;
+    Movers& movers_;
+    Links& links_;
+    Holds& holds_;
+    std::uint32_t island_ = 0;
+    std::size_t max_links_ = 0;
+    BoxList later_reaches_;
+    ItemList found_;
+    Scratch<std::uint32_t> outsiders_;
+};
+
+}  // namespace tautline::physics

@@ -1,0 +1,178 @@
+#include "server/physics/island/substep_solver.hpp"
+
+#include <cassert>
+#include <limits>
+#include <utility>
+
+namespace tautline::physics {
+namespace {
+
+// Shares of a link's size.
+constexpr double deep = 1;
+constexpr double torn = 0.1;
+
+constexpr double near_enough = 1000;  // Times the error at which the solver stops.
+constexpr std::size_t max_rounds = 6;
+constexpr std::size_t min_rounds_with_strings = 3;
+constexpr std::size_t rows_per_stage = 10'000;  // Rounds times rows, so a large heap gets one.
+
+}  // namespace
+
+template <class Kernel>
+SubstepSolver::Reports SubstepSolver::run(Kernel kernel) {
+    return rows_.sum_over_sections([&](Section& section) {
+        return section.law().chained ? Reports{.strings = kernel(section)} : Reports{.contacts = kernel(section)};
+    });
+}
+
+void SubstepSolver::begin(bool at_cap) {
+    reports_ = {};
+    correction_ = 0;
+    if (holds_.held_count() == 0) return;
+    settings_ = {clock_.substep, 0, holds_.rounding(), holds_.is_heap()};
+    if (at_cap || settings_.heap) remedies_.add_inertia(clock_.substep);
+    // The last sub-step left the solver's points as this one needs them.
+    if (clock_.now == 0)
+        holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+    links_.walls().measure(rows_);
+    reports_ = run([&](Section& section) { return sort_rows(section, rows_, settings_); });
+
+    const std::uint32_t known = links_.size();
+    holds_.for_each_active(
+        [&](std::uint32_t index, Mover& mover) {
+            holds_[index].safe_position = mover.path.position;
+            if (!mover.held()) {
+                rows_.sums[index] = {};
+                return false;
+            }
+            expect(index, mover);
+            return !mover.has_room_for(holds_.steer(index, mover));
+        },
+        [&](std::uint32_t index) { search_.make_room(index, holds_.steer(index, movers_[index])); });
+    for (std::uint32_t index = known; index < links_.size(); ++index) {
+        rows_.sections()[links_[index].section].due.push_back(index);
+    }
+}
+
+/// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
+/// followed it would meet impacts that never happen, whose impulses the solver could not take back. So that
+/// part is withheld, and waits in `Rows::sums` for the first solve.
+inline void SubstepSolver::expect(std::uint32_t index, const Mover& mover) {
+    const Vec2 from_links = rows_.sums[index] * mover.inverse_mass;
+    const Vec2 net = rows_.weights[index] + from_links;
+    const bool lodged = mover.strings == 0 && rows_.supports[index].x >= (settings_.heap ? 1 : 2);
+    rows_.sums[index] =
+        lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
+    holds_[index].link_acceleration = from_links - rows_.sums[index];
+}
+
+SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) {
+    if (holds_.held_count() == 0) return {};
+    settings_ = {clock_.substep, clock_.substep_end - clock_.substep_start, holds_.rounding(), holds_.is_heap()};
+    holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+    assert(clock_.now == clock_.substep_end && "the impacts of a sub-step come before its solves");
+    // Bodies deep in each other make demands that conflict, which a direct solve would meet with huge opposed forces.
+    double nothing = 0;
+    double& spendable = reports_.contacts.depth > deep ? nothing : budget;
+    const double position_error = hold_positions(spendable);
+    const double velocity_error = hold_velocities(spendable);
+
+    const bool shocked = struck_midway || reports_.strings.newly_loaded || reports_.contacts.newly_loaded;
+    Reading reading = shocked ? Reading::shocked : Reading::steady;
+    if (std::max(position_error, velocity_error) > near_enough * Solver::converged) reading = Reading::unconverged;
+    reports_ += run([&](Section& section) { return read_forces(section, rows_, settings_, reading); });
+    const RowReport& strings = reports_.strings;
+    const RowReport& contacts = reports_.contacts;
+    return {{pace::string_excess({strings.new_error, strings.turn, strings.shake}, rows_.string_count, clock_.substep),
+             pace::contact_excess({contacts.new_error, contacts.turn, contacts.fall, correction_}, clock_.substep)},
+            strings.past_slop || contacts.past_slop,
+            strings.anchored || contacts.anchored};
+}
+
+/// Rounds of: aim the rows at the present positions, solve, move.
+double SubstepSolver::hold_positions(double& budget) {
+    const std::size_t rounds = std::clamp(rows_per_stage / (rows_.count + 1),
+                                          rows_.string_count > 0 ? min_rounds_with_strings : 1, max_rounds);
+    const double settled = pace::settled_error(rows_.count);
+    double error = 0;
+    for (std::size_t round = 0; round < rounds && (round < min_rounds_with_strings || budget > 0); ++round) {
+        links_.walls().measure_for_aim(rows_, holds_.all(), round == 0);
+        const Reports aimed = run([&](Section& section) { return aim_rows(section, rows_, settings_, round == 0); });
+        if (round > 0 &&
+            std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
+            break;
+        if (round == 0) {
+            holds_.for_each_point([&, half = settings_.length / 2](std::uint32_t index) {
+                rows_.velocities[index] += std::exchange(rows_.sums[index], {}) * half;
+            });
+        }
+        error = solver_.solve(rows_, settings_.length, budget);
+        holds_.hold_pushed();
+        move();
+    }
+    return error;
+}
+
+void SubstepSolver::move() {
+    const auto shift_of = [&](std::uint32_t index) {
+        return (rows_.velocities[index] - holds_[index].known_velocity) * settings_.length;
+    };
+    const double far =
+        pace::max_correction * pace::max_correction / 4;  // Short of this, no pace would be chosen otherwise.
+    holds_.for_each_active(
+        [&](std::uint32_t index, Mover& mover) {
+            const Vec2 shift = shift_of(index);
+            rows_.positions[index] = mover.path.position += shift;
+            if (mover.radius > 0 &&
+                (length_squared(shift) > far * mover.radius * mover.radius || !mover.has_room_at(mover.path.position) ||
+                 links_.walls().crossed(index, holds_[index].safe_position) != nullptr)) {
+                return true;
+            }
+            holds_[index].known_velocity = rows_.velocities[index];
+            return false;
+        },
+        [&](std::uint32_t index) {
+            correction_ = std::max(correction_, length(shift_of(index)) / movers_[index].radius);
+            holds_[index].known_velocity = rows_.velocities[index];
+            search_.make_room_after_move(index, holds_[index].safe_position);
+            if (links_.walls().crossed(index, holds_[index].safe_position) != nullptr) escaped_.push_back(index);
+        });
+}
+
+double SubstepSolver::hold_velocities(double& budget) {
+    for (const std::uint32_t index : escaped_) {
+        if (!remedies_.keep_inside_walls(index)) continue;
+        reports_.contacts += {.past_slop = true, .anchored = true};
+        correction_ = std::max(correction_, 2 * pace::max_correction);
+    }
+    escaped_.clear();
+    const auto turn = [&] {
+        links_.walls().measure(rows_);
+        return run([&](Section& section) { return turn_rows(section, rows_); });
+    };
+    const Reports turned = turn();
+    reports_ += turned;
+    if (turned.strings.new_error > torn ||
+        (correction_ > pace::max_correction && remedies_.has_blown_up(clock_.substep))) {
+        remedies_.stand_still(settings_.length);
+        turn();
+    }
+    holds_.for_each_active([&](std::uint32_t index, const Mover& mover) {
+        Hold& hold = holds_[index];
+        hold.known_velocity =
+            rows_.velocities[index] + (mover.path.acceleration - hold.link_acceleration) * (settings_.length / 2);
+        rows_.velocities[index] = hold.known_velocity + std::exchange(rows_.sums[index], {}) * mover.inverse_mass;
+    });
+    const double error = solver_.solve(rows_, settings_.length, budget);
+    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
+        if (mover.held() || rows_.velocities[index] != holds_[index].known_velocity)
+            mover.path.velocity = rows_.velocities[index];
+        rows_.supports[index].x = 0;
+    });
+    // From here on, whoever joins is presented as at the start of the next sub-step.
+    clock_.substep_start = clock_.now;
+    holds_.hold_pushed();
+    return error;
+}
+
+}  // namespace tautline::physics
