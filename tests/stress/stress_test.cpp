@@ -139,6 +139,16 @@ TEST(Stress, AStringFarTooShortIsReeledInWithoutSpeed) {
     }
 }
 
+TEST(Stress, HugeBodiesOnTinyStringsAreNotLostToTheAttemptToPartThem) {
+    World world(physics::Settings{.gravity = {}});
+    const BodyId a = world.add(physics::Body{.position = {1, 3}, .radius = 1e4});
+    const BodyId b = world.add(physics::Body{.position = {2, 0}, .radius = 1e4, .mass = 1e-9});
+    const BodyId c = world.add(physics::Body{.position = {0, 1}, .radius = 1e4, .mass = 1e-9});
+    for (const physics::String& string : {physics::String{b, c, 1}, {a, b, 1e-4}, {c, b, 1e-4}, {a, b, 1}})
+        world.add(string);
+    EXPECT_EQ(Record(world, 1).lost, 0);
+}
+
 TEST(Stress, AnOverfullBoxKeepsItsBodiesAndSettles) {
     World world = overfull_box();
     EXPECT_EQ(Record(world, 10).lost, 0);

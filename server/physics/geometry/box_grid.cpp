@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <numeric>
 
 namespace tautline::physics {
@@ -88,6 +89,7 @@ void BoxGrid::build(const Reaches& reaches, std::span<const std::uint32_t> items
     items_.resize(items.size());
     if (items.empty()) return;
     choose_levels(reaches, workers);
+    assert(levels_.back().last_place == items.size() && "each reach is finite, and so has one level");
     homes_.resize(items.size() + scan_overrun);
     in_shares(workers, items.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         for (const Level& level : levels_) find_cells(reaches, first, last, level, homes_.data());

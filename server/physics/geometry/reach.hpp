@@ -30,6 +30,9 @@ constexpr CoarseBox merged(const CoarseBox& a, const CoarseBox& b) {
             std::max(a.max_y, b.max_y)};
 }
 
+/// m: a search takes only what lies within this. It is far outside any world, and far short of overflow.
+constexpr Box searchable = widened({}, 1e15);
+
 /// All that a disc covers while its centre stays in `room`: a box with round corners.
 struct Reach {
     CoarseBox room;

@@ -32,6 +32,7 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
     } else {
         reach.room = merged(reach.room, mover.room);
     }
+    if (!encloses(searchable, reach.box())) return;  // The solver has failed, and the body will be lost.
     mover.room = reach.room;
     link_dormant(index, reach);
     if (links_.size() >= max_links_) return;
@@ -58,7 +59,7 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
 
 void LinkSearch::make_room_after_move(std::uint32_t mover, Vec2 from) {
     const Vec2 to = movers_[mover].path.position;
-    if (movers_[mover].has_room_at(to)) return;
+    if (movers_[mover].has_room_at(to) || !encloses(searchable, to) || !encloses(searchable, from)) return;
     link_dormant(mover, Reach::of(box_around(from, to), Walls::law.slop * movers_[mover].radius));
     look_around(mover, {to, to});
 }

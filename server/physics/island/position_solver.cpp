@@ -120,6 +120,7 @@ bool PositionSolver::solve_together(double& budget) {
     solver_.solve(rows_, 1 / nominal_rate, budget);
     step_.assign(movers_.size(), {});
     holds_.for_each_point([&](std::uint32_t index) { step_[index] = rows_.velocities[index] / nominal_rate; });
+    if (!std::ranges::all_of(step_, is_finite)) return false;  // The solver can fail on extreme conflicts.
     const double farthest = std::sqrt(length_squared(std::ranges::max(step_, {}, length_squared)));
     // Near a dead-straight rope the linear answer lies far off, and is not worth looking for neighbours at.
     const double plausible = 4 * std::sqrt(error_.squares * static_cast<double>(rows_.count));

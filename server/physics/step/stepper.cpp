@@ -62,6 +62,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
         if (neighbours_.disturbed.empty() && step_islands(start, duration)) break;
         wake_disturbed(attempt);
     }
+    note_lost();
     if (events_ != nullptr) report(start, duration);
     commit();
 }
@@ -281,7 +282,6 @@ void Stepper::commit() {
         if (!run.merged_away && run.first.loads < run.last.loads)
             commit_loads(found(run, &Findings::loads, &Counts::loads));
     }
-    note_lost();
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
                                   return length_squared(state_.motions[body].velocity) > moving * moving;
                               });
@@ -310,7 +310,7 @@ void Stepper::commit_loads(std::span<const NewLoad> loads) {
 
 void Stepper::note_lost() {
     const Box bounds = state_.settings.bounds.value_or(widened({}, ranges::max_coordinate));
-    const auto is_lost = [bounds, motions = state_.motions.data()](std::uint32_t body) {
+    const auto is_lost = [bounds, motions = outcome_.motions.data()](std::uint32_t body) {
         const Motion& motion = motions[body];
         return !(encloses(bounds, motion.position) &&
                  length_squared(motion.velocity) <= ranges::max_speed * ranges::max_speed);
@@ -320,7 +320,15 @@ void Stepper::note_lost() {
     in_shares(&workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
     });
-    if (any_lost) std::ranges::copy_if(bodies, std::back_inserter(lost_), is_lost);
+    if (!any_lost) return;
+    for (const std::uint32_t body : bodies) {
+        if (!is_lost(body)) continue;
+        lost_.push_back(body);
+        // It stays for the rest of a halved frame, whose searches could not take it if the solver has failed.
+        Motion& motion = outcome_.motions[body];
+        if (!encloses(searchable, motion.position) || !encloses(searchable, motion.velocity))
+            motion = {state_.motions[body].position, {}};
+    }
 }
 
 }  // namespace tautline::physics
