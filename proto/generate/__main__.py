@@ -1,4 +1,4 @@
-"""Writes all that follows from the .proto files. It is kept in git, so that building and installing need none of this."""
+"""Writes all that follows from the .proto files. It is kept in git, so that building needs none of this."""
 
 import argparse
 from pathlib import Path

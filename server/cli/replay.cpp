@@ -16,11 +16,9 @@ namespace tautline::cli {
 namespace {
 
 bool moves_only_a_hand(const v1::Record& record) {
-    const auto is_of_a_hand = [](const v1::Change& change) {
-        return change.has_grab() || change.kind_case() == v1::Change::kLetGo;
-    };
     const v1::Command& command = record.command().command();
-    return std::ranges::any_of(record.edit().changes(), is_of_a_hand) || command.has_grab() || command.has_let_go();
+    return std::ranges::any_of(record.edit().changes(), room::is_of_a_hand) || command.has_grab() ||
+           command.has_let_go();
 }
 
 /// Does a log's records again. A tick is printed as its snapshot showed it, which is before its commands.

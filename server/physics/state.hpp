@@ -28,7 +28,12 @@ struct Table {
 
     [[nodiscard]] std::optional<std::uint32_t> find(Id id) const {
         std::uint64_t index = number(id) - 1;  // If nothing before it is gone.
-        if (index >= size() || ids[index] != id) index = std::ranges::lower_bound(ids, id) - ids.begin();
+        if (index >= size() || ids[index] != id) {
+            // It has moved up by no more places than there are ids that have gone.
+            const std::uint64_t last = std::min<std::uint64_t>(index, size());
+            const std::uint64_t first = last - std::min(last, last_id - size());
+            index = std::lower_bound(ids.data() + first, ids.data() + last, id) - ids.data();
+        }
         if (index == size() || ids[index] != id || is_gap[index] != 0) return std::nullopt;
         return index;
     }

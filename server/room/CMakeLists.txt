@@ -10,6 +10,7 @@ add_library(tautline_room STATIC
     room.cpp
     room_rules.cpp
     sandbox.cpp
+    structure_cache.cpp
     edit/commands.cpp
     edit/live_scene.cpp
     edit/lookup.cpp

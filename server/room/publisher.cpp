@@ -8,42 +8,9 @@
 
 namespace tautline::room {
 
-void Publisher::note_edit(const v1::Edit& edit) {
-    const auto rewrite = [this]<class Id>(Id id) { std::get<std::vector<Id>>(rewritten_).push_back(id); };
-    for (const v1::Change& change : edit.changes()) {
-        switch (change.kind_case()) {
-            case v1::Change::kPush:
-            case v1::Change::kGrab:
-            case v1::Change::kLetGo:
-            case v1::Change::KIND_NOT_SET:
-                continue;
-            case v1::Change::kBody:
-                rewrite(BodyId{change.body().id()});
-                break;
-            case v1::Change::kString:
-                rewrite(StringId{change.string().id()});
-                break;
-            case v1::Change::kWall:
-                rewrite(WallId{change.wall().id()});
-                break;
-            case v1::Change::kZone:
-                rewrite(ZoneId{change.zone().id()});
-                break;
-            case v1::Change::kRope:
-            case v1::Change::kRemoveBodies:
-            case v1::Change::kRemoveString:
-            case v1::Change::kRemoveWall:
-            case v1::Change::kRemoveZone:
-            case v1::Change::kGravity:
-                break;
-        }
-        is_restructured_ = true;
-    }
-}
-
 void Publisher::note_new_world() {
-    structure_.reset();
-    is_restructured_ = info_changed_ = true;
+    structure_.forget();
+    info_changed_ = true;
 }
 
 bool Publisher::wants_world_events() const { return tautline::wants_world_events(interest_); }
@@ -53,22 +20,16 @@ void Publisher::note_tick(const scene::Scene& scene, std::uint64_t epoch) {
 }
 
 std::shared_ptr<const Snapshot> Publisher::snapshot(const LiveScene& live, std::uint64_t epoch, double clock_speed) {
-    if (std::exchange(is_restructured_, false)) {
-        Structure next = structure_ ? *structure_ : Structure();  // Other threads may be reading the one before.
-        describe(live, std::exchange(rewritten_, {}), next);
-        next.version = ++structure_version_;
-        structure_ = std::make_shared<const Structure>(std::move(next));
-    }
     const physics::World& world = live.world();
     Snapshot snapshot{.sequence = ++sequence_,
                       .epoch = epoch,
                       .tick = world.tick(),
                       .time = world.time(),
                       .clock_speed = clock_speed,
-                      .structure = structure_};
+                      .structure = structure_.get(live)};
     const std::span<const BodyId> ids = world.body_ids();
     const std::span<const physics::Motion> motions = world.motions();
-    assert(ids.size() == structure_->bodies.size() && "every change to the structure has been noted");
+    assert(ids.size() == snapshot.structure->bodies.size() && "every change to the structure has been noted");
     snapshot.bodies.reserve(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
         snapshot.bodies.push_back({ids[i], motions[i].position, motions[i].velocity});

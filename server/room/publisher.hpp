@@ -10,9 +10,9 @@
 
 #include <tautline/snapshot.hpp>
 
-#include "server/room/describe.hpp"
 #include "server/room/journal/history.hpp"
 #include "server/room/room_rules.hpp"
+#include "server/room/structure_cache.hpp"
 
 namespace tautline::room {
 
@@ -20,8 +20,8 @@ namespace tautline::room {
 /// told what changes, so that it remakes only that.
 class Publisher {
 public:
-    void note_edit(const v1::Edit& edit);
-    void note_losses() { is_restructured_ = true; }
+    void note_edit(const v1::Edit& edit) { structure_.note(edit); }
+    void note_losses() { structure_.note_losses(); }
     void note_settings() { info_changed_ = true; }
     void note_new_world();
 
@@ -40,7 +40,7 @@ public:
 
     /// Whether a snapshot now would have another structure than `earlier`.
     [[nodiscard]] bool has_new_structure(const Snapshot& earlier) const {
-        return is_restructured_ || earlier.structure != structure_;
+        return structure_.differs_from(earlier.structure);
     }
 
     /// Empty if nobody wants them.
@@ -51,10 +51,7 @@ public:
                                                         const History& history);
 
 private:
-    std::shared_ptr<const Structure> structure_;  ///< Null until the present world has been described.
-    std::uint64_t structure_version_ = 0;
-    bool is_restructured_ = true;
-    RewrittenParts rewritten_;
+    StructureCache structure_;
     std::uint64_t sequence_ = 0;
 
     v1::Subscription interest_;

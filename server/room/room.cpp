@@ -117,8 +117,11 @@ void Room::stamp(const v1::Command& command, Outcome& outcome) const {
 }
 
 void Room::edit(const v1::Command& command, const Permit& permit, v1::Reply& reply) {
-    Transaction transaction(sandbox_.live());
-    commit(sandbox_.plan(command, permit, transaction, reply));
+    const auto plan = [&] {
+        Transaction transaction(sandbox_.live());  // Its memory is free again before the world grows.
+        return sandbox_.plan(command, permit, transaction, reply);
+    };
+    commit(plan());
 }
 
 void Room::edit_together(std::span<const Request> steps, std::vector<Outcome>& outcomes) {

@@ -209,10 +209,10 @@ Scene build(Draft draft) {
     Scene scene{{.title = draft.title}, make_world(draft.settings)};
     Piece piece = Builder(std::move(draft), nullptr).take();
     physics::for_each_kind([&]<class Id>(Id) {
-        std::map<Id, Label>& labels = scene.labels<Id>();
+        LabelsById<Id>& labels = scene.labels<Id>();
         for (auto& [part, label] : piece.parts<Id>()) {
             const Id id = scene.world.add(part);
-            if (!label.empty()) labels.emplace_hint(labels.end(), id, std::move(label));
+            if (!label.empty()) labels.emplace(id, std::move(label));
         }
     });
     scene.ropes = std::move(piece.ropes);

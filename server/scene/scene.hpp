@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <tuple>
+#include <unordered_map>
 
 #include "server/physics/world.hpp"
 
@@ -40,23 +40,26 @@ struct IdRange {
 /// The beads that a rope began with, some of which may be gone. Its links last as long as they do.
 using Rope = IdRange<BodyId>;
 
+template <class Id>
+using LabelsById = std::unordered_map<Id, Label>;
+
 /// What people need to see a world. A part without a label has neither name nor colour.
 struct Labels {
     std::string title;
-    std::map<BodyId, Label> bodies;
-    std::map<StringId, Label> strings;
-    std::map<WallId, Label> walls;
-    std::map<ZoneId, Label> zones;
+    LabelsById<BodyId> bodies;
+    LabelsById<StringId> strings;
+    LabelsById<WallId> walls;
+    LabelsById<ZoneId> zones;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
-    [[nodiscard]] std::map<Id, Label>& labels() {
-        return std::get<std::map<Id, Label>&>(std::tie(bodies, strings, walls, zones));
+    [[nodiscard]] LabelsById<Id>& labels() {
+        return std::get<LabelsById<Id>&>(std::tie(bodies, strings, walls, zones));
     }
 
     template <class Id>
-    [[nodiscard]] const std::map<Id, Label>& labels() const {
-        return std::get<const std::map<Id, Label>&>(std::tie(bodies, strings, walls, zones));
+    [[nodiscard]] const LabelsById<Id>& labels() const {
+        return std::get<const LabelsById<Id>&>(std::tie(bodies, strings, walls, zones));
     }
 
     /// An empty label if the part has none.

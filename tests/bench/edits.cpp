@@ -131,19 +131,12 @@ void compare_sizes(const char* where, double (*time)(const Edit&, int, int), int
     }
 }
 
-/// The snapshot does the work that the edit put off, and brings the structure up to date.
-void time_large_jobs() {
-    fmt::print("\n| Among {} bodies | Alone, ms | The next snapshot, ms |\n|---|---|---|\n", large_world);
-    room::Room room = sleeping_room(pendulums(large_world));
-    const std::vector<std::pair<const char*, Batch>> jobs{
-        {"no edit", Batch()},
-        {"set a force", Batch().set_force("bob0", {1, 0})},
-        {"add a rope of 10,000 beads",
-         Batch().add(R"({"ropes": [{"name": "rope", "a": [0, -9], "b": [900, -9], "beads": 10000}]})")},
-        {"remove it", Batch().remove("rope")},
-    };
-    std::vector<std::pair<double, double>> best(jobs.size(), {1e9, 1e9});
-    for (int run = 0; run < runs; ++run) {
+/// Makes the edits in turn, a few times over. The snapshot after each does the work that it put off, and brings the
+/// structure up to date.
+void time_with_snapshots(room::Room& room, const std::vector<std::pair<const char*, Batch>>& jobs) {
+    constexpr double never = std::numeric_limits<double>::infinity();
+    std::vector<std::pair<double, double>> best(jobs.size(), {never, never});
+    for (int run = 0; run < 2 * runs; ++run) {
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             best[i].first = std::min(best[i].first, seconds_of([&] { apply_in(room, jobs[i].second); }));
             best[i].second = std::min(best[i].second, seconds_of([&] { std::ignore = room.snapshot(); }));
@@ -152,6 +145,15 @@ void time_large_jobs() {
     for (std::size_t i = 0; i < jobs.size(); ++i) {
         fmt::print("| {} | {:.2f} | {:.2f} |\n", jobs[i].first, best[i].first * 1e3, best[i].second * 1e3);
     }
+}
+
+void time_large_jobs() {
+    fmt::print("\n| Among {} bodies | The edit, ms | The next snapshot, ms |\n|---|---|---|\n", large_world);
+    room::Room room = sleeping_room(pendulums(large_world));
+    const Batch rope = Batch().add(R"({"ropes": [{"name": "rope", "a": [0, -9], "b": [900, -9], "beads": 10000}]})");
+    time_with_snapshots(room, {{"no edit", Batch()}});
+    time_with_snapshots(room, {{"set a force", Batch().set_force("bob0", {1, 0})}});
+    time_with_snapshots(room, {{"add a rope of 10,000 beads", rope}, {"remove it", Batch().remove("rope")}});
 }
 
 }  // namespace

@@ -189,6 +189,18 @@ TEST_F(RoomEdits, APlacedBodyIsCountedInANewStructure) {
     EXPECT_EQ(room.snapshot()->body("peg").position, (Vec2{1, 5}));
 }
 
+TEST_F(RoomEdits, AStructureStaysAsItWasForThoseWhoHoldIt) {
+    std::vector<std::pair<std::shared_ptr<const Structure>, Structure>> held;
+    for (std::uint64_t placed = 1; placed <= 12; ++placed) {
+        place(placed % 2 == 0 ? "ball" : "bob", {1, 1});
+        const std::shared_ptr<const Structure> now = room.snapshot()->structure;
+        EXPECT_EQ(now->find_body("ball")->placements, placed / 2);
+        EXPECT_EQ(now->find_body("bob")->placements, (placed + 1) / 2);
+        if (placed % 5 == 0) held.emplace_back(now, *now);
+    }
+    for (const auto& [structure, as_it_was] : held) EXPECT_EQ(*structure, as_it_was);
+}
+
 TEST_F(RoomEdits, RefusesBadPlacesAndChangesNothing) {
     const auto before = room.snapshot();
     expect_refusal(place("floor", {0, 0}), v1::Refusal::UNKNOWN_BODY, R"(no body is named "floor")");

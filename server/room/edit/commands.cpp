@@ -104,6 +104,9 @@ private:
                 fmt::format("the host has capped this room at {} bodies, and it has {}", permit_.max_bodies, present));
         }
         *reply.mutable_added() = scene_.add(std::move(piece));
+        if (scene_.parts_added() <= max_parts_added_at_once) return;
+        throw Refusal(v1::Refusal::OVER_LIMIT,
+                      fmt::format("a batch adds at most {} parts; split it up", max_parts_added_at_once));
     }
 
     template <class Id>

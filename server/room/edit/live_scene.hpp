@@ -23,6 +23,10 @@ struct Pull {
 /// Sees a scene just after a tick, while the bodies that it lost still have their names.
 using TickObserver = std::function<void(const scene::Scene&)>;
 
+[[nodiscard]] inline bool is_of_a_hand(const v1::Change& change) {
+    return change.has_grab() || change.kind_case() == v1::Change::kLetGo;
+}
+
 /// A scene that runs and is changed, with its names and labels kept in step with its world.
 class LiveScene {
 public:

@@ -62,7 +62,7 @@ std::optional<physics::Body> Transaction::find(BodyId id) const {
 std::map<BodyId, std::string_view> Transaction::named_bodies() const {
     std::map<BodyId, std::string_view> names;
     const auto offer = [&](BodyId id) {
-        if (contains(id) && !label(id).name.empty()) names.emplace_hint(names.end(), id, label(id).name);
+        if (contains(id) && !label(id).name.empty()) names.emplace(id, label(id).name);
     };
     for (const auto& labelled : scene_.scene().bodies) offer(labelled.first);
     for (const auto& changed : overlay<BodyId>().entries) offer(changed.first);
@@ -99,6 +99,7 @@ v1::Added Transaction::add(scene::Piece piece) {
         physics::validate_count<Id>(overlay<Id>().count += count);
         overlay<Id>().next = Id{number(overlay<Id>().next) + count};
         for (std::size_t i = 0; i < count; ++i) put(ids[i], std::move(piece.parts<Id>()[i]), true);
+        parts_added_ += count;
         write_range(ids, range_in(added, kind));
     });
     for (const auto& [name, beads] : piece.ropes) {

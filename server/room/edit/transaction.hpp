@@ -51,6 +51,7 @@ public:
         return overlay<Id>().count;
     }
 
+    [[nodiscard]] std::size_t parts_added() const { return parts_added_; }  ///< Also those removed since.
     [[nodiscard]] std::vector<StringId> strings_of(BodyId id) const;
 
     /// Those that are left of a rope, or the body itself. None for any other part.
@@ -115,6 +116,7 @@ private:
     std::multimap<BodyId, StringId> tied_strings_;
 
     v1::Edit edit_;
+    std::size_t parts_added_ = 0;
 };
 
 }  // namespace tautline::room

@@ -23,13 +23,13 @@ void save_parts(const physics::Inventory<Id>& inventory, const scene::Labels& la
 
 template <class Id, class Messages>
 void restore_parts(const Messages& messages, std::uint64_t last_id, physics::Inventory<Id>& inventory,
-                   std::map<Id, scene::Label>& labels) {
+                   scene::LabelsById<Id>& labels) {
     inventory.last_id = last_id;
     for (const auto& in : messages) {
         read_traits(in, inventory.parts.emplace_back(Id{in.id()}, physics::PartOf<Id>{}).second);
         scene::Label label;
         read_label(in, label);
-        if (!label.empty()) labels.emplace_hint(labels.end(), Id{in.id()}, std::move(label));
+        if (!label.empty()) labels.emplace(Id{in.id()}, std::move(label));
     }
 }
 
