@@ -52,6 +52,7 @@ constexpr auto golden_hashes = std::to_array<GoldenHash>({
     {"curtain", 0x2E29A0648119DA3A},
     {"large_pile", 0x461AE9F8FAE41404},
     {"large_tied_pile", 0xC1BC8B8E24533E14},
+    {"edited_sleepers", 0x4D828F3FD492D5F8},
 });
 
 /// Ties the first so many hashes to a version of the solver for good.
@@ -64,6 +65,7 @@ struct Seal {
 /// Only ever append to this list.
 constexpr auto seals = std::to_array<Seal>({
     {2, 33, 0x9A957A1B4E5B3F7B},
+    {2, 34, 0x47A0103342B96CAA},
 });
 
 }  // namespace tautline::stress

@@ -230,6 +230,31 @@ World free_crush() {
     return world;
 }
 
+/// Stacks that are edited while some sleep and others are about to, since what an edit wakes is replayed too.
+World edited_sleepers() {
+    World world = box_world(12, 4);
+    const auto run = [&world](int ticks) {
+        for (int tick = 0; tick < ticks; ++tick) world.step();
+    };
+    const auto grain = [](Vec2 at) { return Body{.position = at, .radius = 0.2, .restitution = 0, .friction = 0.4}; };
+    const WallId shelf = world.add(Wall{{8, 1}, {9, 1}});
+    const BodyId peg = world.add(Body{.position = {6, 1}, .radius = 0.3, .fixed = true});
+    const BodyId perched = world.add(grain({6, 1.5}));
+    const BodyId bob = hang(world, {11, 3}, 3, 0, {.radius = 0.08});
+    for (int i = 0; i < 8; ++i) world.add(grain({1.0 + i % 4, i < 4 ? 0.2 : 0.6}));
+    world.add(grain({8.5, 1.2}));
+    run(20);
+    world.add(Wall{{0.75, 0}, {0.75, 1}});
+    run(60);
+    world.set(peg, Body{.position = {6.1, 0.9}, .radius = 0.3, .fixed = true});
+    world.remove(shelf);
+    world.remove(bob);
+    world.add(Body{.position = {2.3, 0.2}, .radius = 0.12, .fixed = true});
+    run(10);
+    world.remove(perched);
+    return world;
+}
+
 constexpr bool quick = true;
 
 constexpr auto scenes = std::to_array<GoldenScene>({
@@ -266,6 +291,7 @@ constexpr auto scenes = std::to_array<GoldenScene>({
     {"curtain", [] { return ropes(600); }, 200},
     {"large_pile", large_pile, 20},
     {"large_tied_pile", [] { return tied_pile(2200, 10); }, 30},
+    {"edited_sleepers", edited_sleepers, 100, quick},
 });
 
 }  // namespace
