@@ -33,7 +33,11 @@ HWY_INLINE void store(Wide value, double& first) { hn::StoreU(value, Tag{}, &fir
 HWY_INLINE Wide load(const float& first) { return hn::PromoteTo(Tag{}, hn::LoadU(NarrowTag{}, &first)); }
 HWY_INLINE void store(Wide value, float& first) { hn::StoreU(hn::DemoteTo(NarrowTag{}, value), NarrowTag{}, &first); }
 HWY_INLINE double greatest(Wide value) { return hn::GetLane(hn::MaxOfLanes(Tag{}, value)); }
-HWY_INLINE double least(Wide value) { return hn::GetLane(hn::MinOfLanes(Tag{}, value)); }
+HWY_INLINE double least(Wide value) {
+    // Highway 1.0's portable fallback starts from the largest finite number, so it would never give infinity.
+    if (HWY_TARGET == HWY_EMU128 && hn::AllTrue(Tag{}, value == all(hn::GetLane(value)))) return hn::GetLane(value);
+    return hn::GetLane(hn::MinOfLanes(Tag{}, value));
+}
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag{}, mask); }
 
 HWY_INLINE unsigned bits_of(Mask mask) {
