@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 
 #include "common/protocol/wire.hpp"
 
@@ -20,7 +21,7 @@ inline void pad_to_one_size(Messages& parts) {
         const std::size_t missing = longest - parts[i].size();
         if (missing > max_padding) continue;
         padding.set_padding(std::string(missing, '\0'));
-        padding.AppendToString(&parts[i]);
+        std::ignore = padding.AppendToString(&parts[i]);
     }
 }
 

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/client_inside.hpp"
@@ -12,7 +14,7 @@ namespace {
 Batch& append(Batch& batch, std::string& bytes, const auto& fill) {
     v1::Batch one;
     fill(*one.add_edits());
-    one.AppendToString(&bytes);
+    std::ignore = one.AppendToString(&bytes);
     return batch;
 }
 
