@@ -1,4 +1,4 @@
-tautline_add_test(physics_test LABEL asan
+tautline_add_test(physics_test LABEL asan SLOW Reports.AreTheSameOnAnyNumberOfThreads
     SOURCES checkpoint_test.cpp edits_test.cpp events_test.cpp grid_test.cpp laws_test.cpp lone_ropes_test.cpp
             textbook_test.cpp waking_test.cpp
     LIBRARIES tautline_physics)

@@ -1,4 +1,4 @@
-tautline_add_test(scene_test LABEL asan
+tautline_add_test(scene_test LABEL asan SLOW GaltonBoard.* *.KeepsItsBodiesWhenTheyAreFlickedHard/*
     SOURCES built_in_test.cpp error_test.cpp load_test.cpp rope_test.cpp saved_forms_test.cpp
     LIBRARIES tautline_scene)
 

@@ -1,4 +1,4 @@
-tautline_add_test(store_test LABEL asan
+tautline_add_test(store_test LABEL asan SLOW Store.KeepsARoomsPastWithinTheRetention*
     SOURCES store_test.cpp
     LIBRARIES tautline_testing tautline_app tautline_offline_verbs SQLiteCpp)
 
