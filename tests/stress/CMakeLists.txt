@@ -3,7 +3,8 @@ target_link_libraries(tautline_stress_scenes PUBLIC tautline_physics)
 
 tautline_add_test(stress_tests SOURCES stress_test.cpp LIBRARIES tautline_stress_scenes)
 tautline_add_test(golden_tests SOURCES golden_test.cpp LIBRARIES tautline_stress_scenes)
-tautline_add_test(step_sanitizer_tests LABEL threads SOURCES sanitizer_test.cpp LIBRARIES tautline_stress_scenes)
+tautline_add_test(quick_golden_tests LABEL asan SOURCES quick_golden_test.cpp LIBRARIES tautline_stress_scenes)
+tautline_add_test(physics_threads_tests LABEL threads SOURCES threads_test.cpp LIBRARIES tautline_stress_scenes)
 tautline_add_test(allocation_test SOURCES allocation_test.cpp LIBRARIES tautline_stress_scenes)
 
 tautline_add_test(crowd_tests SOURCES same_bits_test.cpp sleep_test.cpp LIBRARIES tautline_stress_scenes hwy::hwy)

@@ -1,27 +1,16 @@
-// Short runs for the sanitizers, whose builds also check the step's assertions.
+// Runs on several threads that are short enough for TSan.
 
 #include <array>
-#include <cstddef>
 #include <string>
 
 #include <gtest/gtest.h>
 
 #include "tests/stress/crowds.hpp"
-#include "tests/stress/golden_hashes.hpp"
 #include "tests/stress/golden_scenes.hpp"
 #include "tests/stress/run_hash.hpp"
 
 namespace tautline::stress {
 namespace {
-
-TEST(QuickGolden, ScenesEndWithTheirHashes) {
-    ASSERT_EQ(golden_hashes.size(), golden_scenes().size());
-    for (std::size_t i = 0; i < golden_hashes.size(); ++i) {
-        const GoldenScene& scene = golden_scenes()[i];
-        if (!scene.quick) continue;
-        EXPECT_EQ(hash_of_run(scene.build(), scene.ticks), golden_hashes[i].hash) << scene.name;
-    }
-}
 
 /// Each is large enough for threads to share it in another way.
 constexpr auto shared_scenes = std::to_array<GoldenScene>({
