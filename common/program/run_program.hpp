@@ -33,18 +33,20 @@ bool is_a(const std::exception& error) {
 /// standard error.
 inline int run_program(const ProgramDefinition& definition, const std::vector<std::string>& arguments) {
     constexpr int bad_usage = 2;
-    CLI::App program(definition.summary, definition.name);
     ProgramFailure failure{};
     try {
+        CLI::App program(definition.summary, definition.name);
         program.set_version_flag("--version", definition.name + " " TAUTLINE_VERSION);
         program.require_subcommand(1);
         definition.add_verbs(program);
-        program.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back.
-        return 0;
-    } catch (const CLI::Success& help_or_version) {
-        return program.exit(help_or_version);
-    } catch (const CLI::ParseError& error) {
-        failure = {bad_usage, explain_usage(error, program)};
+        try {
+            program.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back.
+            return 0;
+        } catch (const CLI::Success& help_or_version) {
+            return program.exit(help_or_version);
+        } catch (const CLI::ParseError& error) {
+            failure = {bad_usage, explain_usage(error, program)};
+        }
     } catch (const std::exception& error) {
         failure = definition.explain(error);
     }
