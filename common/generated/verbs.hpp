@@ -79,7 +79,7 @@ struct Verb {
 };
 
 inline Verb verb_of(const v1::Command& command) {
-    switch (static_cast<int>(command.action_case())) {
+    switch (static_cast<int>(command.action_case())) {  // NOLINTBEGIN(bugprone-branch-clone)
         case 3: return {Activity::watching, Handler::room, true, true};  // get_state
         case 8: return {Activity::watching, Handler::room, false, true};  // export_scene
         case 9: return {Activity::watching, Handler::session, false, true};  // list_rooms
@@ -112,7 +112,7 @@ inline Verb verb_of(const v1::Command& command) {
         case 28: return {Activity::hosting, Handler::manager, false, false};  // close_room
         case 29: return {Activity::hosting, Handler::session, false, true};  // get_status
         default: return {Activity::watching, Handler::room, false, false};  // The room says that it is unknown.
-    }
+    }  // NOLINTEND(bugprone-branch-clone)
 }
 
 }  // namespace tautline

@@ -142,7 +142,8 @@ def commands(description: Description) -> str:
     unknown = "default: return {Activity::watching, Handler::room, false, false};  // The room says that it is unknown."
     blocks += [
         struct("Verb", members),
-        "inline Verb verb_of(const v1::Command& command) {\n    switch (static_cast<int>(command.action_case())) {\n"
-        f"{lines([*cases, unknown], 8)}\n    }}\n}}",
+        "inline Verb verb_of(const v1::Command& command) {\n"
+        "    switch (static_cast<int>(command.action_case())) {  // NOLINTBEGIN(bugprone-branch-clone)\n"
+        f"{lines([*cases, unknown], 8)}\n    }}  // NOLINTEND(bugprone-branch-clone)\n}}",
     ]
     return header("<tautline/v1/command.pb.h>", "tautline", blocks)
