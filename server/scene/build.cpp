@@ -42,7 +42,7 @@ std::size_t count_beads(const Draft& draft) {
 class Builder {
 public:
     /// `host` is null unless the draft is a piece for that scene.
-    Builder(Draft draft, const SceneView* host)
+    Builder(const Draft& draft, const SceneView* host)
         : names_(host), host_(host), first_body_(host != nullptr ? host->next_body() : BodyId{1}) {
         // `names_` looks at the labels where they lie, so the lists must never move.
         const std::size_t beads = count_beads(draft);
@@ -207,7 +207,8 @@ private:
 
 Scene build(Draft draft) {
     Scene scene{{.title = draft.title}, make_world(draft.settings)};
-    Piece piece = Builder(std::move(draft), nullptr).take();
+    Piece piece = Builder(draft, nullptr).take();
+    draft = {};  // A large scene is not held three times over.
     physics::for_each_kind([&]<class Id>(Id) {
         LabelsById<Id>& labels = scene.labels<Id>();
         for (auto& [part, label] : piece.parts<Id>()) {
@@ -219,11 +220,11 @@ Scene build(Draft draft) {
     return scene;
 }
 
-Piece build_piece(Draft draft, const SceneView& host) {
+Piece build_piece(const Draft& draft, const SceneView& host) {
     // Counted before building, since a few lines of ropes can stand for millions of parts.
     const std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
                               2 * count_beads(draft) + draft.ropes.size();
-    if (parts <= limits::max_parts_per_piece) return Builder(std::move(draft), &host).take();
+    if (parts <= limits::max_parts_per_piece) return Builder(draft, &host).take();
     throw ContentFault({}, fmt::format("at most {} parts can be added at once, beads and links included; split it up",
                                        limits::max_parts_per_piece));
 }

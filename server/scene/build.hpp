@@ -27,6 +27,6 @@ struct Piece {
 
 // Each throws ContentFault.
 [[nodiscard]] Scene build(Draft draft);
-[[nodiscard]] Piece build_piece(Draft draft, const SceneView& host);
+[[nodiscard]] Piece build_piece(const Draft& draft, const SceneView& host);
 
 }  // namespace tautline::scene

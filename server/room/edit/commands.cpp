@@ -57,7 +57,8 @@ private:
     void push(const v1::Push& command) {
         const BodyId id = find_free_body(command.body(), scene_, permit_);
         const Vec2 impulse = finite(command.impulse(), "an impulse");
-        if (permit_.max_impulse > 0 && (pushed_[id] += length(impulse)) > permit_.max_impulse) {
+        pushed_[id] += length(impulse);
+        if (permit_.max_impulse > 0 && pushed_[id] > permit_.max_impulse) {
             throw Refusal(v1::Refusal::OVER_LIMIT,
                           fmt::format("the host has capped impulses in this room at {:g} N s", permit_.max_impulse));
         }
