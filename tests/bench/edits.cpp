@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -21,7 +22,10 @@ namespace {
 
 constexpr int small_world = 10'000;  // Bodies.
 constexpr int large_world = 10 * small_world;
-constexpr int runs = 3;
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr int runs = 16;
+constexpr int edits_in_a_run = 300;
+static_assert(runs * edits_in_a_run <= small_world / 2, "each edit has a pendulum of its own");
 
 /// Named pendulums that hang still, each a fixed `pegN` and a `bobN` on a `cordN`, and a wall for every hundred.
 std::string pendulums(int bodies) {
@@ -72,19 +76,17 @@ double seconds_of(const std::function<void()>& work) {
     return to_seconds(Clock::now() - start);
 }
 
-/// The mean time (s) of `apply` in the best of the runs. Each edit is for another pendulum, from all over the world.
-double best_mean(const Edit& edit, int bodies, int count, const std::function<void(const Batch&)>& apply) {
+using Apply = std::function<void(const Batch&)>;
+
+/// The mean time (s) of an edit in that run. Each is for another pendulum, from all over the world.
+double time_run(int run, const Edit& edit, int bodies, const Apply& apply) {
     constexpr int stride = 7919;  // A prime, so that no pendulum comes twice.
-    double best = std::numeric_limits<double>::infinity();
-    for (int run = 0; run < runs; ++run) {
-        std::vector<Batch> batches;
-        batches.reserve(count);
-        for (int i = run * count; i < (run + 1) * count; ++i) {
-            batches.push_back(edit.make(std::to_string(i * stride % (bodies / 2))));
-        }
-        best = std::min(best, seconds_of([&] { std::ranges::for_each(batches, apply); }) / count);
+    std::vector<Batch> batches;
+    batches.reserve(edits_in_a_run);
+    for (int i = run * edits_in_a_run; i < (run + 1) * edits_in_a_run; ++i) {
+        batches.push_back(edit.make(std::to_string(i * stride % (bodies / 2))));
     }
-    return best;
+    return seconds_of([&] { std::ranges::for_each(batches, apply); }) / edits_in_a_run;
 }
 
 void apply_in(room::Room& room, const Batch& batch) {
@@ -104,28 +106,35 @@ room::Room sleeping_room(const std::string& text) {
     return room;
 }
 
-double time_in_room(const Edit& edit, int bodies, int count) {
-    room::Room room = sleeping_room(pendulums(bodies));
-    return best_mean(edit, bodies, count, [&](const Batch& batch) {
-        apply_in(room, batch);
-        std::ignore = room.take_records();
-    });
+Apply in_a_room(int bodies) {
+    return [room = std::make_shared<room::Room>(sleeping_room(pendulums(bodies)))](const Batch& batch) {
+        apply_in(*room, batch);
+        std::ignore = room->take_records();
+    };
 }
 
-/// With one snapshot in ten seconds, since sending the world costs what it does with or without edits.
-double time_served(const Edit& edit, int bodies, int count) {
-    const testing::TestServer server(pendulums(bodies), {.snapshot_rate = 0.1, .clock = ClockKind::manual});
-    Client host = server.join(Transport::tcp);
-    host.step(ticks_to_sleep);
-    return best_mean(edit, bodies, count, [&](const Batch& batch) { host.apply(batch); });
+/// With one regular snapshot in ten seconds, since sending the world costs what it does with or without edits.
+Apply through_a_server(int bodies) {
+    const auto server = std::make_shared<testing::TestServer>(
+        pendulums(bodies), ServerOptions{.snapshot_rate = 0.1, .clock = ClockKind::manual});
+    const auto host = std::make_shared<Client>(server->join(Transport::tcp));
+    host->step(ticks_to_sleep);
+    return [server, host](const Batch& batch) { host->apply(batch); };
 }
 
-void compare_sizes(const char* where, double (*time)(const Edit&, int, int), int count) {
+/// The two sizes take turns, so that a slow spell of the machine falls on both, and each counts its best run.
+void compare_sizes(const char* where, Apply (*open)(int bodies)) {
     fmt::print("\n| One edit, {} | {} bodies, µs | {} bodies, µs | Growth |\n|---|---|---|---|\n", where, small_world,
                large_world);
     for (const Edit& edit : edits) {
-        const double small = time(edit, small_world, count);
-        const double large = time(edit, large_world, count);
+        const Apply in_small = open(small_world);
+        const Apply in_large = open(large_world);
+        double small = never;
+        double large = never;
+        for (int run = 0; run < runs; ++run) {
+            small = std::min(small, time_run(run, edit, small_world, in_small));
+            large = std::min(large, time_run(run, edit, large_world, in_large));
+        }
         fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} |\n", edit.title, small * 1e6, large * 1e6, large / small);
         static_cast<void>(std::fflush(stdout));
     }
@@ -134,9 +143,8 @@ void compare_sizes(const char* where, double (*time)(const Edit&, int, int), int
 /// Makes the edits in turn, a few times over. The snapshot after each does the work that it put off, and brings the
 /// structure up to date.
 void time_with_snapshots(room::Room& room, const std::vector<std::pair<const char*, Batch>>& jobs) {
-    constexpr double never = std::numeric_limits<double>::infinity();
     std::vector<std::pair<double, double>> best(jobs.size(), {never, never});
-    for (int run = 0; run < 2 * runs; ++run) {
+    for (int run = 0; run < runs; ++run) {
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             best[i].first = std::min(best[i].first, seconds_of([&] { apply_in(room, jobs[i].second); }));
             best[i].second = std::min(best[i].second, seconds_of([&] { std::ignore = room.snapshot(); }));
@@ -161,9 +169,8 @@ void time_large_jobs() {
 
 int main() try {
     namespace bench = tautline::bench;
-    constexpr int edits_in_a_run = 1000;
-    bench::compare_sizes("in the room", bench::time_in_room, edits_in_a_run);
-    bench::compare_sizes("as a round trip", bench::time_served, edits_in_a_run);
+    bench::compare_sizes("in the room", bench::in_a_room);
+    bench::compare_sizes("as a round trip", bench::through_a_server);
     bench::time_large_jobs();
     return 0;
 } catch (const std::exception& error) {

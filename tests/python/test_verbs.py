@@ -1,4 +1,4 @@
-"""Building, people, news, the clock and rooms."""
+"""Building, people, events, the clock and rooms."""
 
 import json
 import time
