@@ -191,10 +191,14 @@ def explore(program, data, rooms):
                 for keep_commands in (False, True):
                     host.rewind(tick, keep_commands)
                     found[name, "rewound to", tick, keep_commands] = look(host)
-            added = host.add({"bodies": [{"position": [7, 30]}], "walls": [{"a": [6, 25], "b": [8, 26]}]})
-            found[name, "new ids"] = added.bodies, added.walls
+            found[name, "new body"] = host.add({"bodies": [{"position": [7, 30]}]}).bodies
             host.step(60)
             found[name, "stepped on"] = look(host)
+            found[name, "new wall"] = host.add({"walls": [{"a": [6, 25], "b": [8, 26]}]}).walls
+            # A new wall wakes every body in release 0.1.0, but today only those it touches. Gravity wakes all in both.
+            host.set_gravity((0.1, -9.7))
+            host.step(60)
+            found[name, "woken and stepped on"] = look(host)
     with serve(program, data) as server:  # The folder now has records of both servers.
         for name, landmarks in rooms.items():
             host = server.join("host", room=name)
