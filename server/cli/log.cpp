@@ -3,12 +3,17 @@
 #include <cstdlib>
 #include <thread>
 
+#include <google/protobuf/stubs/common.h>
 #include <spdlog/async.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "common/program/state_line.hpp"
+
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#endif
 
 namespace tautline::cli {
 namespace {
@@ -33,6 +38,10 @@ public:
 }  // namespace
 
 std::shared_ptr<spdlog::logger> make_log(const LogOptions& options) {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+    // `parse` cannot silence a newer protobuf, since it logs through Abseil, whose level is the whole process's.
+    absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#endif
     spdlog::init_thread_pool(max_waiting_log_lines, 1);
     auto log = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("tautline");
     log->set_level(spdlog::level::from_str(options.level));
