@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "server/physics/abandon.hpp"
 
 #include "server/physics/geometry/box.hpp"
 #include "server/physics/geometry/box_grid.hpp"
@@ -57,6 +58,7 @@ void Waker::wake_near_capsules() {
         const Vec2 center = state_.motions[body].position;
         const double reach = touching_radii * state_.bodies.parts[body].radius;
         if (reach == 0 || !encloses(widened(all, reach), center)) continue;
+        abandon_if_stopped();
         near.clear();
         grid.query(Reach::of({center, center}, reach), near);
         const auto touches = [&](std::uint32_t place) {

@@ -32,9 +32,18 @@ void Workers::set_count(std::size_t count) {
     count_ = count;
 }
 
+void Workers::start_threads() {
+    try {
+        while (threads_.size() + 1 < count_) threads_.emplace_back(&Workers::serve, this, threads_.size() + 1);
+    } catch (const std::exception&) {  // No thread, or no memory for one.
+        count_ = threads_.size() + 1;
+    }
+}
+
 void Workers::share(std::size_t tasks, void* context, Call call) {
     assert(unfinished_ == 0 && "a task hands out no tasks of its own");
-    while (threads_.size() + 1 < count_) threads_.emplace_back(&Workers::serve, this, threads_.size() + 1);
+    start_threads();
+    stop_ = StopScope::current();
     context_ = context;
     call_ = call;
     unfinished_ = tasks;
@@ -52,6 +61,8 @@ void Workers::take_tasks(std::size_t worker) {
         const std::uint64_t rest = worker == 0 ? range + 1 : range - (std::uint64_t{1} << 32U);
         if (!untaken_.compare_exchange_weak(range, rest)) continue;
         try {
+            const StopScope scope(stop_);
+            abandon_if_stopped();
             call_(context_, worker == 0 ? static_cast<std::uint32_t>(range) : rest >> 32U, worker);
         } catch (...) {
             if (!failed_.exchange(true)) failure_ = std::current_exception();

@@ -8,10 +8,13 @@
 #include <thread>
 #include <vector>
 
+#include "server/physics/abandon.hpp"
+
 namespace tautline::physics {
 
 /// Threads that share out numbered tasks with the caller. They spin briefly between jobs, since a step hands out
-/// many that last microseconds, and they start only when there is first something to share.
+/// many that last microseconds, and they start only when there is first something to share. If the system
+/// refuses a thread, the count falls to those that there are. Different threads may use them in turn, never at once.
 class Workers {
 public:
     Workers() = default;
@@ -26,10 +29,14 @@ public:
     [[nodiscard]] std::size_t count() const { return count_; }
 
     /// Calls `task(index, worker)` for each index below `tasks`, and returns when all are done. Worker 0 is the caller.
+    /// Each task begins with `abandon_if_stopped`. If any throw, one of their exceptions is thrown here.
     template <class Task>
     void run(std::size_t tasks, Task task) {
         if (count_ == 1 || tasks <= 1) {
-            for (std::size_t i = 0; i < tasks; ++i) task(i, std::size_t{0});
+            for (std::size_t i = 0; i < tasks; ++i) {
+                abandon_if_stopped();
+                task(i, std::size_t{0});
+            }
             return;
         }
         share(tasks, &task, [](void* context, std::size_t index, std::size_t worker) {
@@ -46,6 +53,7 @@ private:
     using Call = void (*)(void* context, std::size_t index, std::size_t worker);
 
     void share(std::size_t tasks, void* context, Call call);
+    void start_threads();
     void take_tasks(std::size_t worker);
     void serve(std::size_t worker);
 
@@ -53,6 +61,7 @@ private:
     std::vector<std::thread> threads_;
     void* context_ = nullptr;
     Call call_ = nullptr;
+    const std::stop_token* stop_ = nullptr;
     std::exception_ptr failure_;
     std::atomic<bool> failed_ = false;
     std::atomic<bool> stopping_ = false;
@@ -69,7 +78,10 @@ void in_parallel(Workers* workers, std::size_t tasks, Task task) {
     if (workers != nullptr) {
         workers->run(tasks, [&](std::size_t index, std::size_t) { task(index); });
     } else {
-        for (std::size_t index = 0; index < tasks; ++index) task(index);
+        for (std::size_t index = 0; index < tasks; ++index) {
+            abandon_if_stopped();
+            task(index);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include "server/physics/abandon.hpp"
 
 #include "server/physics/editor.hpp"
 #include "server/physics/ranges.hpp"
@@ -33,6 +34,7 @@ struct World::Inside {
     State state;
     Layout layout;
     Editor editor{state, layout};
+    Workers workers;
     Stepper stepper{state, layout};
     std::vector<Event> events;
     std::vector<Event> edit_events;
@@ -125,8 +127,11 @@ Checkpoint World::save() const {
             write_solver_block(state)};
 }
 
-void World::step() {
+void World::step(const StepOptions& options) {
+    const StopScope scope(&options.stop);
+    abandon_if_stopped();
     Inside& in = *inside_;
+    in.stepper.start_tick(options.workers != nullptr ? *options.workers : in.workers);
     in.editor.flush();
     in.editor.waker.note_stepped();
     in.events = in.edit_events;
@@ -146,6 +151,7 @@ void World::step() {
     }
 }
 
+bool World::inexact() const { return inside_->stepper.inexact(); }
 std::uint64_t World::tick() const { return inside_->state.tick; }
 double World::time() const { return static_cast<double>(tick()) / settings().tick_rate; }
 const Settings& World::settings() const { return inside_->state.settings; }
@@ -155,7 +161,7 @@ void World::report_events(bool wanted) { inside_->editor.events = wanted ? &insi
 void World::set_coarse_waking(bool on) { inside_->editor.waker.is_coarse = on; }
 
 void World::set_threads(int count) {
-    inside_->stepper.set_threads(static_cast<std::size_t>(std::clamp(count, 1, ranges::max_threads)));
+    inside_->workers.set_count(static_cast<std::size_t>(std::clamp(count, 1, ranges::max_threads)));
 }
 
 template <class Id>

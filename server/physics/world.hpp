@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <stop_token>
 
 #include "server/physics/checkpoint.hpp"
 #include "server/physics/events.hpp"
@@ -11,6 +12,13 @@
 #include "server/physics/world_error.hpp"
 
 namespace tautline::physics {
+
+class Workers;
+
+struct StepOptions {
+    std::stop_token stop{};      ///< Once a stop is requested, the step throws Abandoned within milliseconds.
+    Workers* workers = nullptr;  ///< Lent for this step, in place of the world's own threads.
+};
 
 /// Circles, strings and walls, stepped a tick at a time. The same calls give the same bits on any machine.
 ///
@@ -27,7 +35,12 @@ public:
     World& operator=(const World&) = delete;
     ~World();
 
-    void step();
+    /// If this throws, as Abandoned or std::bad_alloc, the world may only be destroyed or assigned to.
+    void step(const StepOptions& options = {});
+
+    /// Whether a budget cut the latest tick's work short, so that it did not keep to the laws.
+    [[nodiscard]] bool inexact() const;
+
     [[nodiscard]] std::uint64_t tick() const;
     [[nodiscard]] double time() const;  ///< s
     [[nodiscard]] const Settings& settings() const;

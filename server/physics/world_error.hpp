@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -23,6 +24,12 @@ public:
 private:
     Reason reason_;
     std::string field_;
+};
+
+/// Thrown by a step that was asked to stop; see StepOptions.
+class Abandoned : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "the step was abandoned"; }
 };
 
 }  // namespace tautline::physics

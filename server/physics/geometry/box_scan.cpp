@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "server/physics/abandon.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/physics/geometry/box_scan.cpp"
 #include <hwy/foreach_target.h>
@@ -194,6 +196,7 @@ HWY_FLATTEN void scan_around_each(const SortedReaches& askings, const Level& ask
                                   const Level& level, ItemList& askers, ItemList& found) {
     const Scanner scanner(reaches, level);
     for (std::uint32_t place = asking.first_place; place < asking.last_place; ++place) {
+        abandon_if_stopped();
         scanner.scan_around(level, askings[place], found);
         const std::size_t added = found.size() - askers.size();
         repeat(place, added, askers.tail(added));

@@ -1,5 +1,6 @@
 #include "server/physics/geometry/wall_shape.hpp"
 
+#include "server/physics/abandon.hpp"
 #include "server/physics/geometry/box_grid.hpp"
 
 namespace tautline::physics {
@@ -27,6 +28,7 @@ std::vector<WallShape> WallShape::joined(std::span<const Wall> walls) {
     grid.build(entries);
     ItemList near;
     for (WallShape& shape : shapes) {
+        abandon_if_stopped();
         for (std::size_t end = 0; end < 2; ++end) {
             const Vec2 point = shape.ends_[end];
             near.clear();

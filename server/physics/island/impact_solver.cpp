@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <utility>
+#include "server/physics/abandon.hpp"
 
 #include "server/physics/prefetch.hpp"
 
@@ -176,6 +177,7 @@ bool ImpactSolver::cut_before_instant() {
 }
 
 void ImpactSolver::take_instant() {
+    abandon_if_stopped();
     hits_.clear();
     for (const Entry& entry : instant_) arrive(entry.link);
     simultaneous_.solve(movers_, links_, hits_);

@@ -41,6 +41,9 @@ public:
     /// at that instant, so that the solver catches up first; it is then taken at the start of the next.
     Result run();
 
+    /// Whether this frame had more impacts than its budget allows.
+    [[nodiscard]] bool ran_out() const { return work_ > budget_; }
+
 private:
     using Entry = ImpactQueue::Entry;
 

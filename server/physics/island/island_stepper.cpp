@@ -1,6 +1,7 @@
 #include "server/physics/island/island_stepper.hpp"
 
 #include <cassert>
+#include "server/physics/abandon.hpp"
 
 #include "server/physics/island/conservation.hpp"
 #include "server/physics/island/island_outcome.hpp"
@@ -15,8 +16,8 @@ constexpr double excess_of_a_gain = 1.5;
 
 }  // namespace
 
-bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings,
-                         Workers* workers) {
+IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& members, Outcome& outcome,
+                                          Findings& findings, Workers* workers) {
     EnergyBalance balance;
     for (redos_ = 0;; ++redos_) {
         start(frame, members, workers);
@@ -37,8 +38,9 @@ bool IslandStepper::step(const Frame& frame, const Members& members, Outcome& ou
     append(findings.reaches, search_.reaches());
     append(findings.outsiders, search_.outsiders());
     const Pace next_pace = pace::next(pace_, workload(), excess_);
-    return store_outcome({movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome,
-                         findings.loads);
+    const bool may_sleep = store_outcome(
+        {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings.loads);
+    return {may_sleep, impacts_.ran_out() || search_.ran_out()};
 }
 
 void IslandStepper::start(const Frame& frame, const Members& members, Workers* workers) {
@@ -75,6 +77,7 @@ bool IslandStepper::run_substeps() {
         const double start = clock_.substep_start = clock_.now;
         clock_.substep_end = boundary < pace_.substeps ? boundary * clock_.substep : frame.duration;
         ++clock_.substep_number;
+        abandon_if_stopped();
         substeps_.begin(at_cap);
         impacts_.predict_due();
         const ImpactSolver::Result struck = impacts_.run();

@@ -10,6 +10,11 @@ namespace tautline::physics {
 /// Takes one island after another through a frame. Each thread has its own.
 class IslandStepper {
 public:
+    struct Result {
+        bool may_sleep = false;
+        bool inexact = false;  ///< As in World.
+    };
+
     IslandStepper() = default;
     IslandStepper(const IslandStepper&) = delete;
     IslandStepper& operator=(const IslandStepper&) = delete;
@@ -17,9 +22,9 @@ public:
     IslandStepper& operator=(IslandStepper&&) = delete;
     ~IslandStepper() = default;
 
-    /// Writes the members' part of `outcome` and adds to `findings`. Returns whether the island may go to sleep.
+    /// Writes the members' part of `outcome` and adds to `findings`.
     /// `workers`, if given, share the work on this one island.
-    bool step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings, Workers* workers);
+    Result step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings, Workers* workers);
 
 private:
     void start(const Frame& frame, const Members& members, Workers* workers);

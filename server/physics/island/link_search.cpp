@@ -1,6 +1,7 @@
 #include "server/physics/island/link_search.hpp"
 
 #include <utility>
+#include "server/physics/abandon.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -65,6 +66,7 @@ void LinkSearch::make_room_after_move(std::uint32_t mover, Vec2 from) {
 }
 
 void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
+    abandon_if_stopped();
     const Layout& layout = movers_.frame().layout;
     found_.clear();
     layout.dormant.query(reach, found_);

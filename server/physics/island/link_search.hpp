@@ -26,6 +26,9 @@ public:
     /// The same for a mover that has been moved straight from `from`, so that it also knows the walls on the way.
     void make_room_after_move(std::uint32_t mover, Vec2 from);
 
+    /// Whether the island has all the links that its budget allows.
+    [[nodiscard]] bool ran_out() const { return links_.size() >= max_links_; }
+
     // As in Findings.
     [[nodiscard]] std::span<const BoxGrid::Entry> reaches() const { return later_reaches_.entries(); }
     [[nodiscard]] std::span<const std::uint32_t> outsiders() const { return outsiders_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include "server/physics/abandon.hpp"
 
 namespace tautline::physics {
 
@@ -51,6 +52,7 @@ void BlockCholesky::order_points(std::uint32_t point_count) {
     block_rows_.clear();
     column_starts_.assign(1, 0);
     for (std::uint32_t rank = 0; rank < point_count; ++rank) {
+        abandon_if_stopped();
         const auto point =
             static_cast<std::uint32_t>(std::ranges::find(degrees_, std::ranges::min(degrees_)) - degrees_.begin());
         ranks_[point] = rank;

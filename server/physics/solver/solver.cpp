@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <utility>
+#include "server/physics/abandon.hpp"
 
 #include "server/physics/solver/contact_sweep.hpp"
 
@@ -88,6 +89,7 @@ bool Solver::solve_directly(Rows& rows, double& budget) {
 }
 
 double Solver::sweep(Rows& rows) {
+    abandon_if_stopped();
     const auto sweep_section = [&](Section& section) {
         if (!section.law().chained)
             return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data())};

@@ -31,9 +31,10 @@ constexpr double moving = 1e-6;             // m/s
 
 }  // namespace
 
-void Stepper::set_threads(std::size_t count) {
-    workers_.set_count(count);
-    workspaces_.resize(count + 1);
+void Stepper::start_tick(Workers& workers) {
+    workers_ = &workers;
+    if (workspaces_.size() <= workers.count()) workspaces_.resize(workers.count() + 1);
+    inexact_ = false;
 }
 
 std::span<const std::uint32_t> Stepper::step(double start, double duration, std::vector<Event>* events) {
@@ -52,7 +53,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
         layout_.refresh(state_);
         assert(tables_agree(state_, layout_) && "each body and string has one entry in each of its tables");
         if (layout_.awake_bodies.empty()) return;
-        neighbours_.find(state_, layout_, duration, workers_);
+        neighbours_.find(state_, layout_, duration, *workers_);
         if (neighbours_.too_fast && halvings < max_halvings &&
             (layout_.awake_bodies.size() << halvings) <= max_bodies_to_halve) {
             step_frame(start, duration / 2, halvings + 1);
@@ -80,7 +81,7 @@ void Stepper::wake_disturbed(int attempt) {
 
 /// False if a body was thrown within reach of a sleeper.
 bool Stepper::step_islands(double start, double duration) {
-    partition_.build(state_, layout_, neighbours_, workers_);
+    partition_.build(state_, layout_, neighbours_, *workers_);
     outcome_.motions.resize(state_.motions.size());
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
@@ -127,7 +128,7 @@ Stepper::Workspace& Stepper::workspace_at(std::size_t workspace) {
     return *workspaces_[workspace];
 }
 
-/// `step(workspace)` returns whether the island may go to sleep.
+/// `step(workspace)` returns an `IslandStepper::Result`.
 template <class Step>
 void Stepper::run_island(std::uint32_t island, std::size_t workspace, Step step) {
     const Findings& findings = workspace_at(workspace).findings;
@@ -136,8 +137,8 @@ void Stepper::run_island(std::uint32_t island, std::size_t workspace, Step step)
                       findings.outsiders.size()};
     };
     const Counts before = counts();
-    const bool may_sleep = step(workspace_at(workspace));
-    runs_[island] = {workspace, before, counts(), may_sleep};
+    const IslandStepper::Result result = step(workspace_at(workspace));
+    runs_[island] = {workspace, before, counts(), result};
 }
 
 void Stepper::run_from(std::uint32_t first, const Frame& frame) {
@@ -148,7 +149,7 @@ void Stepper::run_from(std::uint32_t first, const Frame& frame) {
         const Members members = partition_.members(island);
         if (members.places.size() >= large_island) {
             run_island(island, 0, [&](Workspace& workspace) {
-                return workspace.stepper.step(frame, members, outcome_, workspace.findings, &workers_);
+                return workspace.stepper.step(frame, members, outcome_, workspace.findings, workers_);
             });
         } else {
             small_islands_.push_back(members);
@@ -157,7 +158,7 @@ void Stepper::run_from(std::uint32_t first, const Frame& frame) {
     }
     const std::size_t count = small_islands_.size();
     const std::size_t tasks = std::min(count, small_bodies / bodies_per_task + 1);
-    workers_.run(tasks, [&](std::size_t task, std::size_t worker) {
+    workers_->run(tasks, [&](std::size_t task, std::size_t worker) {
         const std::size_t start = count * task / tasks;
         run_small(std::span(small_islands_).subspan(start, count * (task + 1) / tasks - start), frame, 1 + worker);
     });
@@ -171,7 +172,7 @@ void Stepper::run_small(std::span<const Members> islands, const Frame& frame, st
             if (!stepped) return own.stepper.step(frame, islands[i], outcome_, own.findings, nullptr);
             own.findings.waypoints.insert(own.findings.waypoints.end(), stepped->waypoints.begin(),
                                           stepped->waypoints.end());
-            return stepped->may_sleep;
+            return IslandStepper::Result{.may_sleep = stepped->may_sleep};
         });
     }
 }
@@ -286,7 +287,9 @@ void Stepper::commit() {
                                   return length_squared(state_.motions[body].velocity) > moving * moving;
                               });
     for (std::uint32_t island = 0; island < runs_.size(); ++island) {
-        if (runs_[island].merged_away || !runs_[island].may_sleep) continue;
+        if (runs_[island].merged_away) continue;
+        inexact_ = inexact_ || runs_[island].result.inexact;
+        if (!runs_[island].result.may_sleep) continue;
         ++state_.last_nap;
         for (const std::uint32_t place : partition_.members(island).places) {
             const std::uint32_t body = neighbours_.bodies[place];
@@ -299,7 +302,7 @@ void Stepper::commit() {
 
 void Stepper::commit_loads(std::span<const NewLoad> loads) {
     constexpr std::size_t lead = 32;  // Loads by which the loop asks for memory ahead.
-    in_shares(&workers_, loads.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+    in_shares(workers_, loads.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t i = first; i < last; ++i) {
             if (i + lead < last) prefetch(state_.loads[loads[i + lead].body]);
             Loads& own = state_.loads[loads[i].body];
@@ -317,7 +320,7 @@ void Stepper::note_lost() {
     };
     const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
     std::atomic<bool> any_lost = false;
-    in_shares(&workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+    in_shares(workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
     });
     if (!any_lost) return;

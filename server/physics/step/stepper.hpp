@@ -19,11 +19,15 @@ namespace tautline::physics {
 /// another island, the two are merged and stepped again.
 class Stepper {
 public:
-    Stepper(State& state, Layout& layout) : state_(state), layout_(layout), workspaces_(2) {}
+    Stepper(State& state, Layout& layout) : state_(state), layout_(layout) {}
 
     static constexpr double min_frame_rate = 60;  ///< 1/s
 
-    void set_threads(std::size_t count);
+    /// Call before a tick's first frame. `workers` are used until its last.
+    void start_tick(Workers& workers);
+
+    /// As in World.
+    [[nodiscard]] bool inexact() const { return inexact_; }
 
     /// Takes the world from `start` on by `duration` (s, at most 1 / `min_frame_rate`). Adds what happened to `events`,
     /// if that is given. Returns the bodies that ended out of bounds, in rising order.
@@ -51,7 +55,7 @@ private:
         std::size_t workspace = 0;
         Counts first;
         Counts last;
-        bool may_sleep = false;
+        IslandStepper::Result result;
         bool merged_away = false;
     };
 
@@ -81,7 +85,8 @@ private:
     State& state_;
     Layout& layout_;
     std::vector<Event>* events_ = nullptr;
-    Workers workers_;
+    Workers* workers_ = nullptr;
+    bool inexact_ = false;
     /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
     std::vector<std::unique_ptr<Workspace>> workspaces_;
     Neighbours neighbours_;

@@ -1,5 +1,7 @@
 #include "server/physics/step/zones.hpp"
 
+#include "server/physics/abandon.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -76,6 +78,7 @@ bool is_inside(const Zone& zone, Vec2 point) {
 void report_zone_crossings(const State& state, double start, std::span<const Waypoint> waypoints,
                            std::vector<Event>& events) {
     for (std::size_t i = 0; i < waypoints.size(); ++i) {
+        abandon_if_stopped();
         const Waypoint& to = waypoints[i];
         const bool first = i == 0 || waypoints[i - 1].body != to.body;
         report_leg(state, start, first ? Waypoint{to.body, 0, state.motions[to.body].position, {}} : waypoints[i - 1],
