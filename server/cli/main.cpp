@@ -23,7 +23,8 @@ namespace tautline::cli {
 namespace {
 
 constexpr std::uint64_t max_ticks = 1'000'000'000'000;
-constexpr std::uint64_t most_rooms = 16'384;           // Each has a thread.
+constexpr std::uint64_t most_rooms = 16'384;
+constexpr std::uint64_t most_total_parts = 1'000'000'000;
 constexpr std::uint64_t most_retention = 1024 * 1024;  // MiB
 
 /// CLI11's own conversion wraps -1 round to a huge count and reads 010 as octal.
@@ -89,6 +90,10 @@ void add_room_options(CLI::App& verb, ServerOptions& options) {
     verb.add_option("--max-rooms", options.max_rooms, "Rooms at a time (default: 1024)")
         ->type_name("N")
         ->transform(whole_number(1, most_rooms));
+    verb.add_option("--max-total-parts", options.max_total_parts,
+                    "Bodies, strings, walls and zones in all rooms together (default: 4000000)")
+        ->type_name("N")
+        ->transform(whole_number(1, most_total_parts));
     verb.add_option_function<std::string>(
             "--data", [&options](const std::string& path) { options.data = path; },
             "Keep the rooms in this folder; stored rooms take precedence over SCENE")

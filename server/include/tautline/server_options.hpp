@@ -65,6 +65,8 @@ struct ServerOptions {
     std::uint64_t retention = 32 * 1024 * 1024;  ///< Bytes of each room's past that are kept there.
 
     std::shared_ptr<spdlog::logger> log;  ///< Null for no log. The tick writes to it, so it should not block.
+
+    std::size_t max_total_parts = 4'000'000;  ///< In all the rooms' worlds together.
 };
 
 }  // namespace tautline

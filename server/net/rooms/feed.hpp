@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] const Snapshot& latest() const { return *latest_; }
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
+    void set_snapshot_rate(double rate) { snapshot_rate_ = rate; }
 
     /// How many have been published on the beat, which is a clock that runs whatever the world's does.
     [[nodiscard]] std::uint64_t beat() const { return beat_; }

@@ -20,12 +20,14 @@ using SubmitRequest = std::function<bool(room::Request)>;
 struct Attendance {
     std::size_t clients = 0;
     v1::Subscription interest;  ///< Also of those who may yet resume.
+    bool wants_repeats = true;  ///< A client needs snapshots on the beat even of a world that has not changed.
 };
 
 /// How the network reaches a room. They are called on the network's thread, and must not wait.
 struct RoomHooks {
     SubmitRequest submit;
     std::function<void(PersonId)> depart = [](PersonId) {};  ///< Ends that person's grab and step.
+    std::function<void(PersonId)> expel = [](PersonId) {};   ///< Drops the commands that wait from that person.
     std::function<void(const Attendance&)> attend = [](const Attendance&) {};
     std::function<v1::RoomStatus()> status = [] { return v1::RoomStatus(); };
 };
@@ -36,6 +38,7 @@ struct RoomUpdate {
     std::optional<v1::RoomInfo> info;
     std::optional<v1::Readings> readings;
     std::vector<v1::Event> events;
+    std::optional<double> snapshot_rate;  ///< Hz. It comes with the first snapshot of a room that was recovering.
 
     /// It is time to send to everyone. Otherwise this only keeps joiners, and those who await replies, up to date.
     bool on_beat = false;

@@ -9,6 +9,7 @@ void RoomUpdate::merge(RoomUpdate later) {
     if (later.snapshot) snapshot = std::move(later.snapshot);
     if (later.info) info = std::move(later.info);
     if (later.readings) readings = std::move(later.readings);
+    if (later.snapshot_rate) snapshot_rate = later.snapshot_rate;
     on_beat = on_beat || later.on_beat;
     for (v1::Event& event : later.events) {
         if (events.size() == room::max_kept_events) {

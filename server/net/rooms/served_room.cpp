@@ -16,6 +16,7 @@ void ServedRoom::for_each_player(const Visit& visit) const {
 }
 
 void ServedRoom::publish(RoomUpdate update) {
+    if (update.snapshot_rate) feed.set_snapshot_rate(*update.snapshot_rate);
     if (update.snapshot) feed.publish(std::move(update.snapshot), update.on_beat);
     if (update.outdates_snapshot) feed.note_outdated();
     for (v1::Event& event : update.events) events_.add(std::move(event), feed.beat());
@@ -80,6 +81,9 @@ v1::RoomStatus ServedRoom::status(bool for_host) const {
         status.clear_max_tick_cost();
         status.clear_ticks();
         status.clear_dropped_time();
+        status.clear_trouble();
+        status.clear_latest_edit();
+        status.clear_inexact_ticks();
     }
     return status;
 }
@@ -148,6 +152,7 @@ void ServedRoom::kick(std::uint64_t person, Time now) {
         player.dismissal = closing(v1::Close::KICKED, "the host removed you from the room");
     });
     people_changed_ = pointers_changed_ = true;
+    hooks.expel(PersonId{person});
 }
 
 bool ServedRoom::bars(std::uint64_t person, Time now) const {
