@@ -20,7 +20,7 @@ namespace {
 
 // Beyond this the oldest lines are dropped, so that a blocked terminal cannot hold up a tick.
 constexpr std::size_t max_waiting_log_lines = 8192;
-constexpr std::chrono::seconds log_flush_limit{2};
+constexpr std::chrono::milliseconds log_flush_limit{400};  // Part of the 2 s in which a signal ends the server.
 
 class MessageAsJson final : public spdlog::custom_flag_formatter {
 public:
@@ -52,10 +52,10 @@ std::shared_ptr<spdlog::logger> make_log(const LogOptions& options) {
     return log;
 }
 
-void finish_log() {
-    std::thread([] {
+void finish_log(int exit_status) {
+    std::thread([exit_status] {
         std::this_thread::sleep_for(log_flush_limit);
-        std::_Exit(EXIT_SUCCESS);
+        std::_Exit(exit_status);
     }).detach();
     spdlog::shutdown();
 }
