@@ -10,4 +10,16 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// The disk did not take a write. It may take a smaller one.
+class DiskFull : public StoreError {
+public:
+    using StoreError::StoreError;
+};
+
+/// Trying again will not help.
+class Damaged : public StoreError {
+public:
+    using StoreError::StoreError;
+};
+
 }  // namespace tautline::store

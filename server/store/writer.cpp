@@ -1,11 +1,16 @@
 #include "server/store/writer.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <new>
 #include <utility>
+
+#include "common/time.hpp"
 
 namespace tautline::store {
 namespace {
+
+// Long enough to keep up with the writes in between, each of which may be a failing one's retry.
+constexpr std::chrono::milliseconds tidying_turn{100};
 
 /// A later record of the room says all that this one does.
 bool can_be_spared(const v1::Record& record) {
@@ -14,11 +19,12 @@ bool can_be_spared(const v1::Record& record) {
 
 }  // namespace
 
-Writer::Writer(Folder folder, Report report)
-    : folder_(std::move(folder)), report_(std::move(report)), thread_([this] { run(); }) {}
+Writer::Writer(Folder folder, Report report, Report warn)
+    : folder_(std::move(folder)), report_(std::move(report)), warn_(std::move(warn)), thread_([this] { run(); }) {}
 
 void Writer::stop() {
     if (!thread_.joinable()) return;
+    folder_.set_deadline(Clock::now() + max_stop_delay);
     {
         const std::scoped_lock lock(mutex_);
         stopping_ = true;
@@ -35,8 +41,8 @@ void Writer::submit(Change change, Report done) {
         const std::scoped_lock lock(mutex_);
         if (is_spare && (!failure_.empty() || backlog_bytes_ > max_backlog_bytes)) return;
         backlog_bytes_ += bytes;
+        if (done) waiters_.push_back({std::move(done), change.erases});
         waiting_.push_back(std::move(change));
-        if (done) waiters_.push_back(std::move(done));
     }
     changed_.notify_one();
 }
@@ -48,37 +54,82 @@ std::string Writer::trouble() const {
 }
 
 void Writer::run() {
-    std::vector<Change> changes;
     std::unique_lock lock(mutex_);
     for (bool is_last_try = false; !is_last_try;) {
-        if (changes.empty()) {
-            changed_.wait(lock, [this] { return stopping_ || !waiting_.empty(); });
-        } else {
-            changed_.wait_for(lock, retry_interval, [this] { return stopping_ || !waiters_.empty(); });
-        }
+        wait_for_work(lock);
         is_last_try = stopping_;
-        std::ranges::move(waiting_, std::back_inserter(changes));
-        waiting_.clear();
-        const std::vector<Report> waiters = std::exchange(waiters_, {});
+        std::vector<Change> arrived = std::exchange(waiting_, {});
+        const std::vector<Waiter> waiters = std::exchange(waiters_, {});
         const std::size_t bytes = backlog_bytes_;
         lock.unlock();
 
-        std::string failure;
-        try {
-            if (!changes.empty()) folder_.write(changes);
-            changes.clear();
-        } catch (const StoreError& error) {
-            failure = error.what();
+        for (Change& change : arrived) {
+            if (change.erases)
+                std::erase_if(additions_, [&](const Change& older) { return older.room == change.room; });
+            (change.erases ? erasures_ : additions_).push_back(std::move(change));
         }
+        const bool erases = !erasures_.empty();
+        const std::string failure_to_erase = store(erasures_);
+        if (erases && failure_to_erase.empty()) tidy(max_wait_for_space, false);
+        const std::string failure = failure_to_erase.empty() ? store(additions_) : failure_to_erase;
 
         lock.lock();
         if (failure.empty()) backlog_bytes_ -= bytes;
         const bool has_changed = std::exchange(failure_, failure) != failure;
         lock.unlock();
         if (has_changed) report_(failure);
-        for (const Report& done : waiters) done(failure);
+        for (const Waiter& waiter : waiters) waiter.done(waiter.erases ? failure_to_erase : failure);
+        tidy(is_last_try ? max_stop_delay : tidying_turn, !is_last_try);
         lock.lock();
     }
+}
+
+void Writer::wait_for_work(std::unique_lock<std::mutex>& lock) {
+    if (tidying_ == Tidying::under_way) return;
+    const auto has_work = [this] { return stopping_ || (failure_.empty() ? !waiting_.empty() : !waiters_.empty()); };
+    if (failure_.empty() && tidying_ == Tidying::done) {
+        changed_.wait(lock, has_work);
+    } else {
+        changed_.wait_for(lock, retry_interval, has_work);
+    }
+}
+
+std::string Writer::store(std::vector<Change>& changes) {
+    std::string failure;
+    std::span<const Change> left = changes;
+    // A transaction needs its size twice over on the disk, so what does not fit at once may fit in parts.
+    for (std::size_t batch = left.size(); !left.empty() && failure.empty();) {
+        try {
+            folder_.write(left.first(std::min(batch, left.size())));
+            left = left.subspan(std::min(batch, left.size()));
+        } catch (const DiskFull& error) {
+            if (std::exchange(batch, 1) == 1) failure = error.what();
+        } catch (const StoreError& error) {
+            failure = error.what();
+        } catch (const std::bad_alloc&) {
+            failure = "out of memory";
+        }
+    }
+    changes.erase(changes.begin(), changes.end() - std::ssize(left));
+    return failure;
+}
+
+void Writer::tidy(std::chrono::milliseconds limit, bool yields) {
+    const auto is_awaited = [this] {
+        const std::scoped_lock lock(mutex_);
+        return stopping_ || !waiters_.empty();
+    };
+    const Time end = Clock::now() + limit;
+    do {
+        try {
+            tidying_ = folder_.tidy();
+        } catch (const StoreError& error) {
+            tidying_ = Tidying::under_way;
+            if (warn_) warn_(error.what());
+        } catch (const std::bad_alloc&) {
+            tidying_ = Tidying::put_off;
+        }
+    } while (tidying_ == Tidying::under_way && Clock::now() < end && !(yields && is_awaited()));
 }
 
 }  // namespace tautline::store

@@ -1,5 +1,5 @@
 tautline_add_test(store_test LABEL asan SLOW Store.KeepsARoomsPastWithinTheRetention*
-    SOURCES store_test.cpp
+    SOURCES folder_test.cpp store_test.cpp
     LIBRARIES tautline_testing tautline_app tautline_offline_verbs SQLiteCpp)
 
 tautline_add_program_test(StoringPrograms store.programs_test)

@@ -17,6 +17,7 @@ from hosting.served import PATIENCE, SERVER, ServedTest, body, run
 
 SEED = int(os.environ.get("TAUTLINE_SEED", "1"))
 KILLS = int(os.environ.get("TAUTLINE_KILLS", "25"))
+MIB = 1024 * 1024
 
 
 class StoredTest(ServedTest):
@@ -31,6 +32,16 @@ class StoredTest(ServedTest):
 
     def serve_space(self):
         self.serve_stored(self.space, "--clock", "manual")
+
+    def create_crowd(self, room):
+        """Its world takes over 100 kB, even compressed."""
+        random = Random(SEED)
+        bodies = [
+            {"position": [random.random(), 10 * i + random.random()], "velocity": [random.random(), random.random()]}
+            for i in range(4000)
+        ]
+        (self.folder / "crowd.json").write_text(json.dumps({"gravity": [0, 0], "bodies": bodies}))
+        self.ask("create", room, self.folder / "crowd.json")
 
     def sql(self, statement):
         with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
@@ -400,6 +411,15 @@ class Replaying(StoredTest):
         for state in seen:
             self.assertEqual(state["bodies"], printed[state["tick"]]["bodies"])
 
+    def test_into_a_pager_holds_no_read_open(self):
+        self.serve_stored("playground", "--clock", "manual")
+        self.ask("step", 1300)
+        paged = self.start(SERVER, "replay", self.data)
+        paged.stdout.readline()
+        self.ask("step", 10)
+        self.assertEqual(self.sql("PRAGMA wal_checkpoint(TRUNCATE)"), [(0, 0, 0)])
+        self.assertEqual(json.loads(paged.stdout.readlines()[-1])["tick"], 1300)
+
     def test_starts_from_the_oldest_checkpoint_that_is_kept(self):
         bodies = [{"position": [0, 10 * i], "velocity": [1 / (i + 0.1), 0]} for i in range(1, 300)]
         self.space.write_text(json.dumps({"gravity": [0, 0], "tick_rate": 1, "bodies": bodies}))
@@ -411,17 +431,34 @@ class Replaying(StoredTest):
 
 
 class Keeping(StoredTest):
-    def test_a_backup_of_a_running_server_can_be_served(self):
+    def test_a_backup_ends_while_people_push_and_can_be_served(self):
         self.serve_space()
-        self.ask("push", "ball", 2, 0)
-        state = self.ask("step", 30)
-        with (
-            closing(sqlite3.connect(self.database)) as live,
-            closing(sqlite3.connect(self.folder / "rooms.db")) as copy,
-        ):
-            live.backup(copy)
+        self.create_crowd("lab")
+        pushes = [self.ask("push", "ball", 2, 0)]
+
+        def push_once_more():
+            pushes.append(self.ask("push", "ball", 2, 0))
+
+        with closing(sqlite3.connect(self.database)) as live:
+            live.set_progress_handler(push_once_more, 20)
+            live.execute("VACUUM INTO ?", [str(self.folder / "rooms.db")])
+        self.assertGreater(len(pushes), 2)
+        lab = self.ask("state", "--room", "lab")
         self.serve("--data", self.folder)
-        self.assertEqual(self.ask("state"), state)
+        self.assertEqual(self.ask("state", "--room", "lab"), lab)
+        self.assertIn(self.velocity()[0], range(1, len(pushes)))
+
+    def test_the_folder_shrinks_when_a_room_closes(self):
+        def size():
+            return sum(path.stat().st_size for path in self.data.iterdir())
+
+        self.serve_space()
+        self.create_crowd("lab")
+        for state in range(20):
+            self.ask("save", state, "--room", "lab")
+        self.assertGreater(size(), 2 * MIB)
+        self.ask("close", "lab")
+        self.wait_until(lambda: size() < MIB)
 
     def test_a_folder_of_format_1_is_migrated_and_takes_edits(self):
         shutil.copytree(Path(__file__).parent / "format-1", self.data)

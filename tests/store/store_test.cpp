@@ -1,5 +1,4 @@
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <sstream>
@@ -14,6 +13,7 @@
 #include "server/cli/replay.hpp"
 #include "server/store/folder.hpp"
 #include "server/store/schema.hpp"
+#include "tests/store/in_folder.hpp"
 
 // What the programs cannot be made to show: other versions, and the folder's size. programs_test.py has the rest.
 namespace tautline::testing {
@@ -22,25 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 
-class Store : public ::testing::Test {
-protected:
-    Store() {
-        std::string pattern = ::testing::TempDir() + "tautline-store-XXXXXX";
-        if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a folder like " + pattern);
-        folder = pattern;
-    }
-
-    void TearDown() override {
-        std::error_code ignored;
-        fs::remove_all(folder, ignored);
-    }
-
-    [[nodiscard]] SQLite::Database open(const char* name) const {
-        return {(folder / name).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE};
-    }
-
-    fs::path folder;
-};
+using Store = InFolder;
 
 constexpr const char* first_step = "CREATE TABLE t (a); INSERT INTO t VALUES (7)";
 constexpr const char* second_step = "ALTER TABLE t ADD COLUMN b DEFAULT 8";
