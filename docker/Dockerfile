@@ -1,4 +1,5 @@
 # The server alone. Build it from the repository's root: docker build -f docker/Dockerfile -t tautline .
+# For Debian 13, add --build-arg BASE=debian:trixie-slim.
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
@@ -8,11 +9,14 @@ COPY dev ./
 RUN ./dev setup headless
 COPY . .
 RUN cmake --preset headless && cmake --build --preset headless --target tautline-server && strip build/bin/tautline-server
+# The names of the libraries' packages differ between Debian's releases, so ask which ones the program needs.
+RUN objdump -p build/bin/tautline-server | awk '$1 == "NEEDED" { print "*/" $2 }' | xargs dpkg-query --search >owners \
+    && cut -d : -f 1 owners | sort -u >runtime-packages
 
 FROM ${BASE}
+COPY --from=build /source/runtime-packages /usr/local/share/tautline/
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libprotobuf32 libspdlog1.10 libfmt9 libhwy1 libssl3 \
-        libsqlite3-0 libzstd1 libwslay1 libprometheus-cpp-core1.0 \
+    && xargs -a /usr/local/share/tautline/runtime-packages apt-get install -y --no-install-recommends \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline \
     && install -d -o tautline -g tautline /data

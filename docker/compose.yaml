@@ -7,8 +7,13 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     image: tautline
-    # The server cannot know the machine's address from inside, so TAUTLINE_URL gives it for the banner's links.
-    command: ["${TAUTLINE_SCENE:-playground}", --web-origin, "${TAUTLINE_URL:-http://localhost:8080}"]
+    # From inside, the server can see neither the machine's address, for the banner's links, nor who can reach it.
+    command:
+      - "${TAUTLINE_SCENE:-playground}"
+      - --web-origin
+      - "${TAUTLINE_URL:-http://localhost:8080}"
+      - --web-published-on
+      - "${TAUTLINE_PUBLISH:-127.0.0.1}"
     environment: [TAUTLINE_PASSWORD, TAUTLINE_HOST_TOKEN]  # Passed on if they are set.
     # Only this machine can join, unless TAUTLINE_PUBLISH is 0.0.0.0. State falls back to TCP without the UDP port.
     ports:

@@ -74,6 +74,9 @@ TlsContext TlsContext::for_client(const std::string& trusted_file) {
         SSL_CTX_set_default_verify_paths(context);  // If there are none, no server is trusted.
     } else if (SSL_CTX_load_verify_file(context, trusted_file.c_str()) != 1) {
         throw bad_file(trusted_file, "PEM certificates to trust");
+    } else {
+        // OpenSSL would otherwise trust only those of them that signed themselves.
+        X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
     }
     return tls;
 }
@@ -131,5 +134,12 @@ std::string TlsChannel::encrypt(std::string_view plain) {
     if (!bytes.empty()) BIO_read(written, bytes.data(), static_cast<int>(bytes.size()));
     return bytes;
 }
+
+std::string TlsChannel::close() {
+    if (established_ && (SSL_get_shutdown(ssl_.get()) & SSL_SENT_SHUTDOWN) == 0) SSL_shutdown(ssl_.get());
+    return encrypt({});
+}
+
+bool TlsChannel::closed_by_peer() const { return (SSL_get_shutdown(ssl_.get()) & SSL_RECEIVED_SHUTDOWN) != 0; }
 
 }  // namespace tautline

@@ -23,7 +23,7 @@ class TlsContext {
 public:
     [[nodiscard]] static TlsContext for_server(const std::string& certificate_file, const std::string& key_file);
 
-    /// Trusts the certificates in the file alone or, if its name is empty, the system's.
+    /// Trusts the certificates in the file alone, roots or not, or, if its name is empty, the system's.
     [[nodiscard]] static TlsContext for_client(const std::string& trusted_file);
 
 private:
@@ -48,7 +48,12 @@ public:
     /// Returns bytes for the socket. `plain` must be empty until the channel is `established`.
     [[nodiscard]] std::string encrypt(std::string_view plain);
 
+    /// Returns the last bytes for the socket: close_notify, or the alert of a channel that failed. Later calls give
+    /// none.
+    [[nodiscard]] std::string close();
+
     [[nodiscard]] bool established() const { return established_; }
+    [[nodiscard]] bool closed_by_peer() const;
 
 private:
     explicit TlsChannel(const TlsContext& context);

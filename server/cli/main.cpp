@@ -118,6 +118,9 @@ void add_web_options(CLI::App& verb, ServeOptions& options) {
                     "Where people open the page, if through a proxy, as in https://example.org")
         ->type_name("URL")
         ->allow_extra_args(false);
+    verb.add_option("--web-published-on", options.web.published_on,
+                    "In a container, the address that the port is published on, such as 127.0.0.1")
+        ->type_name("ADDR");
     verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port);
 }
 

@@ -19,6 +19,8 @@ add_library(tautline_net STATIC
     sockets/tcp_connection.cpp
     sockets/udp_sockets.cpp
     web/http.cpp
+    web/page_origins.cpp
+    web/served_file.cpp
     web/site.cpp
     web/web_port.cpp
     web/web_socket.cpp)

@@ -1,5 +1,7 @@
 #include "server/net/metrics.hpp"
 
+#include <numeric>
+
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
@@ -27,6 +29,11 @@ struct Metrics::Inside {
     prometheus::Registry registry;
     prometheus::Gauge& clients = gauge("tautline_clients", "Clients that are connected.");
     prometheus::Gauge& rooms = gauge("tautline_rooms", "Rooms that are open.");
+    prometheus::Family<prometheus::Gauge>& unwell_rooms =
+        prometheus::BuildGauge()
+            .Name("tautline_unwell_rooms")
+            .Help("Rooms that are behind, stuck, recovering or failed.")
+            .Register(registry);
     prometheus::Gauge& storage_fails = gauge("tautline_storage_failing", "1 while the data folder cannot be written.");
     prometheus::Histogram& ticks = prometheus::BuildHistogram()
                                        .Name("tautline_tick_seconds")
@@ -73,9 +80,13 @@ void Metrics::count_dismissal(v1::Close::Reason reason) {
     inside_->dismissals.Add(labels_for(v1::Close::Reason_Name(reason))).Increment();
 }
 
-std::string Metrics::text(std::size_t clients, std::size_t rooms, bool storage_fails) {
+std::string Metrics::text(std::size_t clients, const RoomsByHealth& rooms, bool storage_fails) {
     inside_->clients.Set(static_cast<double>(clients));
-    inside_->rooms.Set(static_cast<double>(rooms));
+    inside_->rooms.Set(static_cast<double>(std::reduce(rooms.begin(), rooms.end())));
+    for (int health = v1::RoomStatus::WELL + 1; health < std::ssize(rooms); ++health) {
+        inside_->unwell_rooms.Add({{"health", lower_case(v1::RoomStatus::Health_Name(health))}})
+            .Set(static_cast<double>(rooms.at(health)));
+    }
     inside_->storage_fails.Set(storage_fails ? 1 : 0);
     return prometheus::TextSerializer().Serialize(inside_->registry.Collect());
 }

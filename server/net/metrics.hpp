@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -7,6 +8,8 @@
 #include <tautline/v1/session.pb.h>
 
 namespace tautline::net {
+
+using RoomsByHealth = std::array<std::size_t, v1::RoomStatus::Health_ARRAYSIZE>;
 
 /// A server's totals, for Prometheus. They name no room and no person. Any thread may call any method.
 class Metrics {
@@ -23,7 +26,7 @@ public:
     void count_refusal(v1::Refusal::Reason reason);
     void count_dismissal(v1::Close::Reason reason);
 
-    [[nodiscard]] std::string text(std::size_t clients, std::size_t rooms, bool storage_fails);
+    [[nodiscard]] std::string text(std::size_t clients, const RoomsByHealth& rooms, bool storage_fails);
 
 private:
     struct Inside;

@@ -1,11 +1,13 @@
 """Runs both programs with a password, TLS and lowered limits. It needs the `openssl` program."""
 
+import json
 import os
 import socket
 import ssl
 import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 from unittest import mock
 
 from e2e.programs_test import ProgramTest
@@ -49,14 +51,14 @@ class Limits(ProgramTest):
 
 
 class Tls(ProgramTest):
-    def certify(self, names):
-        """Makes a self-signed certificate, and returns its file and its key's."""
+    def certify(self, names, signer=None):
+        """Makes a certificate, which signs itself unless given another's files. Returns its file and its key's."""
         folder = self.enterContext(tempfile.TemporaryDirectory())
         cert, key = f"{folder}/cert.pem", f"{folder}/key.pem"
-        command = ["openssl", "req", "-x509", "-newkey", "ed25519", "-noenc", "-subj", "/CN=tautline", "-addext"]
-        subprocess.run(
-            [*command, f"subjectAltName={names}", "-out", cert, "-keyout", key], capture_output=True, check=True
-        )
+        command = ["openssl", "req", "-x509", "-newkey", "ed25519", "-noenc", "-subj", f"/CN={Path(folder).name}"]
+        command += ["-CA", signer[0], "-CAkey", signer[1]] if signer else []
+        command += ["-addext", f"subjectAltName={names}", "-out", cert, "-keyout", key]
+        subprocess.run(command, capture_output=True, check=True)
         return cert, key
 
     def serve_as(self, names):
@@ -83,6 +85,49 @@ class Tls(ProgramTest):
         other, _ = self.certify("DNS:localhost")
         self.assert_fails(3, "not trusted", CLIENT, "state", "--tls", *self.dial)
         self.assert_fails(3, "not trusted", CLIENT, "state", "--tls-ca", other, *self.dial)
+
+    def test_trusts_any_link_of_the_chain_and_no_other(self):
+        root = self.certify("DNS:root.invalid")
+        middle, sibling = (self.certify("DNS:middle.invalid", root) for _ in range(2))
+        leaf = self.certify("DNS:localhost", middle)
+        chain = self.folder / "chain.pem"
+        chain.write_text(Path(leaf[0]).read_text() + Path(middle[0]).read_text())
+        self.serve(self.space, "--tls-cert", chain, "--tls-key", leaf[1])
+        for trusted in (root[0], middle[0], leaf[0], chain):
+            self.assertEqual(len(self.lines("state", "--tls-ca", trusted)), 1)
+        self.assert_fails(3, "not trusted", CLIENT, "state", "--tls-ca", sibling[0], *self.dial)
+
+    def test_ends_with_close_notify_on_both_ports(self):
+        cert, key = self.certify("DNS:localhost")
+        server = self.start(SERVER, "serve", "--port", "0", "--json", "--tls-cert", cert, "--tls-key", key)
+        ports = json.loads(server.stdout.readline())
+        context = ssl.create_default_context(cafile=cert)
+        context.options &= ~ssl.OP_IGNORE_UNEXPECTED_EOF
+
+        def dial(port, request):
+            plain = socket.create_connection(("127.0.0.1", ports[port]), PATIENCE)
+            secure = context.wrap_socket(plain, server_hostname="localhost", suppress_ragged_eofs=False)
+            self.enterContext(secure).sendall(request)
+            return secure
+
+        def read_all(secure):
+            return b"".join(iter(lambda: secure.recv(4096), b""))  # It raises unless TLS ends in order.
+
+        upgrade = b"GET /ws HTTP/1.1\nUpgrade: websocket\nConnection: upgrade\nSec-WebSocket-Version: 13\n"
+        upgrade += b"Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\n\n"
+        web_socket = dial("web_port", upgrade)
+        self.assertIn(b" 101 ", web_socket.recv(4096))
+        web_socket.sendall(b"\x88\x80\0\0\0\0")  # A frame that closes it.
+        self.assertTrue(read_all(web_socket).startswith(b"\x88"))
+        self.assertTrue(read_all(dial("web_port", b"GET /healthz HTTP/1.1\n\n")).endswith(b"ok\n"))
+        self.assertIn(b"version 99", read_all(dial("port", b"\0\0\0\4\x0a\x02\x08\x63")))
+        for port in ports:
+            dial(port, b"").unwrap()  # It waits for the server to answer in kind.
+
+        player = dial("port", b"\0\0\0\4\x0a\x02\x08\x01")
+        player.recv(1)
+        server.terminate()
+        self.assertIn(b"stop", read_all(player))
 
     def test_checks_the_name_or_address_dialled(self):
         cert = self.serve_as("DNS:elsewhere.invalid,IP:127.0.0.1")

@@ -121,6 +121,24 @@ def test_tls(puck, tmp_path):
         assert reason_for(server.join, tls_ca=certificate) == "TLS_FAILED"
 
 
+def test_tls_ca_may_be_any_link_of_the_chain(puck, tmp_path):
+    def certify(name, *signer):
+        request = f"openssl req -x509 -newkey ed25519 -nodes -subj /CN={name} -out {name}.pem -keyout {name}.key"
+        uses = ["-addext", f"subjectAltName=DNS:{name}", "-addext", "keyUsage=keyCertSign,digitalSignature"]
+        subprocess.run([*request.split(), *uses, *signer], cwd=tmp_path, check=True, capture_output=True)
+        return tmp_path / f"{name}.pem"
+
+    root = certify("root")
+    middle, sibling = (certify(name, "-CA", root, "-CAkey", "root.key") for name in ("middle", "sibling"))
+    leaf = certify("localhost", "-CA", middle, "-CAkey", "middle.key")
+    chain = tmp_path / "chain.pem"
+    chain.write_text(leaf.read_text() + middle.read_text())
+    with tautline.launch(puck, flags=["--tls-cert", chain, "--tls-key", tmp_path / "localhost.key"]) as server:
+        for trusted in (root, middle, leaf, chain):
+            assert server.join(tls_ca=trusted).me().role == "player"
+        assert reason_for(server.join, tls_ca=sibling) == "TLS_FAILED"
+
+
 def test_calls_time_out_and_the_client_recovers(puck):
     with tautline.launch(puck) as server:
         host = server.join("host")

@@ -35,13 +35,20 @@ export class Server {
   /** On the same ports, if it has run before. */
   async start() {
     const ports = ["--port", String(this.ports.port), "--web-port", String(this.ports.web_port)];
-    const options = { env: this.env, stdio: ["ignore", "pipe", "ignore"] };
+    const options = { env: this.env, stdio: ["ignore", "pipe", "pipe"] };
     this.process = spawn(process.env.TAUTLINE_SERVER_PROGRAM, ["serve", ...this.words, ...ports], options);
+    this.log = "";
+    this.process.stderr.on("data", (text) => (this.log += text));
     for await (const line of createInterface(this.process.stdout)) {
       this.ports = JSON.parse(line);
       return this;
     }
     throw new Error("the server did not start");
+  }
+
+  async logs(text) {
+    const signal = AbortSignal.timeout(patience);
+    while (!this.log.includes(text)) await once(this.process.stderr, "data", { signal });
   }
 
   get url() {

@@ -10,18 +10,19 @@ import { run } from "./harness.mjs";
 import { arrive, host, space, visit } from "./stage.mjs";
 
 /** A reverse proxy that takes "/lab" off each path, and whose WebSockets the test can cut. */
-async function startProxy(context, port) {
+async function startProxy(context, port, passesHost = true) {
   const sockets = new Set();
   const inner = ({ url }) => url.replace(/^\/lab/, "");
+  const passed = ({ headers }) => ({ ...headers, host: passesHost ? headers.host : `127.0.0.1:${port}` });
   const proxy = createServer((outer, response) => {
     if (!outer.url.startsWith("/lab/")) return response.writeHead(404).end();
-    request({ host: "127.0.0.1", port, path: inner(outer) }, (answer) =>
+    request({ host: "127.0.0.1", port, path: inner(outer), headers: passed(outer) }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
     ).end();
   });
   proxy.on("upgrade", (outer, socket) => {
     const onward = connect(port, "127.0.0.1");
-    const headers = Object.entries(outer.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    const headers = Object.entries(passed(outer)).map(([name, value]) => `${name}: ${value}\r\n`);
     onward.write(`GET ${inner(outer)} HTTP/1.1\r\n${headers.join("")}\r\n`);
     for (const end of [socket, onward]) sockets.add(end.on("error", () => end.destroy()));
     socket.pipe(onward).pipe(socket);
@@ -58,6 +59,29 @@ test("behind a proxy with a prefix, a command that the connection breaks on appl
     return Promise.all([window.cut(), window.tautline.room.ask(push)]);
   });
   assert.deepEqual((await server.tautline("state")).bodies[0].velocity, [1, 0]);
+});
+
+test("a page whose origin is refused says so, and so does the log", async (t) => {
+  const server = await host(t, space);
+  const proxy = await startProxy(t, server.ports.web_port, false);
+  const { origin } = new URL(proxy.url);
+  const ada = await arrive(t, proxy.url);
+  await ada.reads(`--web-origin ${origin}`);
+  await server.logs(`refused a page from the origin "${origin}"`);
+
+  await server.kill();
+  server.words.push("--web-origin", origin);
+  await server.start();
+  await ada.joined();
+});
+
+test("the page comes compressed, and not again while it is the same", async (t) => {
+  const script = `${(await host(t, space)).url}app.js`;
+  const plain = await (await fetch(script, { headers: { "Accept-Encoding": "identity" } })).text();
+  const packed = await fetch(script);
+  assert.ok(packed.headers.get("Content-Length") < plain.length / 2);
+  assert.equal(await packed.text(), plain);
+  assert.equal((await fetch(script, { headers: { "If-None-Match": packed.headers.get("ETag") } })).status, 304);
 });
 
 test("under TLS and with a password, the page asks until it is right", async (t) => {

@@ -1,11 +1,18 @@
+#include <sstream>
+
 #include <gmock/gmock.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/ostream_sink.h>
 
 #include <tautline/testing/test_server.hpp>
 
 #include "common/protocol/protocol_error.hpp"
 #include "server/net/web/site.hpp"
 #include "server/net/web/web_socket.hpp"
+#include "server/room/room.hpp"
+#include "server/scene/load.hpp"
 #include "tests/e2e/raw_client.hpp"
+#include "tests/net/main_room.hpp"
 #include "tests/web/browser_bytes.hpp"
 
 namespace tautline::testing {
@@ -134,6 +141,98 @@ TEST(WebOrigin, OnLoopbackIsNotAStrangersNameForThisMachine) {
     }
     for (const std::string host : {"example.org:8080", "127.0.0.1.example.org", "localhost.example.org"}) {
         EXPECT_EQ(status_for("Host: " + host + "\r\nOrigin: http://" += host + "\r\n", true), 403);
+    }
+}
+
+TEST(WebOrigin, MatchesHoweverItIsSpelt) {
+    for (const auto& [listed, sent] :
+         std::map<std::string, std::string>{{"https://example.test:443", "https://example.test"},
+                                            {"HTTP://Example.Test:80/", "http://example.test"},
+                                            {"http://example.test:08080", "http://example.test:8080"},
+                                            {"https://example.test", "https://example.test:443"},
+                                            {"https://[2001:DB8:0::1]:443", "https://[2001:db8::1]"}}) {
+        EXPECT_EQ(status_for("Origin: " + sent + "\r\n", true, {listed}), 101) << listed;
+    }
+    for (const char* other : {"https://example.test:80", "http://example.test:443", "https://example.test:4430"}) {
+        EXPECT_EQ(status_for("Origin: https://example.test\r\n", true, {other}), 403) << other;
+    }
+    EXPECT_EQ(status_for("Host: Example.test:443\r\nOrigin: https://example.test\r\n", false), 101);
+    EXPECT_EQ(status_for("X-Forwarded-Host: example.test:80, inner\r\nOrigin: http://example.test\r\n", false), 101);
+}
+
+TEST(WebOrigin, InAContainerIsHeldToWhereItsPortIsPublished) {
+    net::Lobby lobby;
+    const auto status = [&lobby](const char* published_on, const std::string& host) {
+        net::RequestReader reader;
+        reader.feed(upgrade("Host: " + host + "\r\nOrigin: http://" += host + "\r\n"));
+        return net::Site({.published_on = published_on}, false, lobby).answer(*reader.request()).status;
+    };
+    for (const char* loopback : {"127.0.0.1", "::1", "[::1]", "localhost"}) {
+        EXPECT_EQ(status(loopback, "stranger.test:8080"), 403) << loopback;
+        EXPECT_EQ(status(loopback, "localhost:8080"), 101) << loopback;
+    }
+    for (const char* open : {"", "0.0.0.0", "::", "192.0.2.7"}) EXPECT_EQ(status(open, "lab.test:8080"), 101) << open;
+}
+
+TEST(WebOrigin, ThatIsRefusedIsLoggedButCannotFloodTheLog) {
+    std::ostringstream lines;
+    spdlog::logger log("test", std::make_shared<spdlog::sinks::ostream_sink_st>(lines));
+    const auto line_count = [&lines] { return std::ranges::count(lines.str(), '\n'); };
+    net::RefusedPages refused;
+    const Time start;
+    for (int again = 0; again < 100; ++again) refused.report("http://a\"\n.test", log, start);
+    EXPECT_EQ(line_count(), 1);
+    EXPECT_THAT(lines.str(), HasSubstr(R"("http://a\"\n.test")"));
+    for (int site = 0; site < 100; ++site) refused.report("http://" + std::to_string(site), log, start);
+    EXPECT_EQ(line_count(), net::RefusedPages::max_lines);
+    refused.report("http://99", log, start + net::RefusedPages::interval);
+    EXPECT_EQ(line_count(), net::RefusedPages::max_lines + 1);
+}
+
+TEST(Health, CountsUnwellRoomsAndStillAnswers200) {
+    net::Lobby lobby;
+    net::Site site({}, true, lobby);
+    const auto add_room = [&lobby](v1::RoomStatus::Health health) {
+        const std::string name = "room" + std::to_string(lobby.rooms.size());
+        open_main_room(lobby, room::Room(scene::load_built_in("pendulum")).snapshot(), {});
+        lobby.rooms[name] = lobby.rooms.extract("main").mapped();
+        lobby.rooms[name]->hooks.status = [health] {
+            v1::RoomStatus status;
+            status.set_health(health);
+            return status;
+        };
+    };
+    for (const auto health : {v1::RoomStatus::WELL, v1::RoomStatus::BEHIND, v1::RoomStatus::BEHIND}) add_room(health);
+    EXPECT_EQ(site.answer({"GET", "/healthz"}).body, "ok\n");
+    add_room(v1::RoomStatus::STUCK);
+    EXPECT_EQ(site.answer({"GET", "/healthz"}).status, 200);
+    EXPECT_THAT(site.answer({"GET", "/healthz"}).body, AllOf(HasSubstr("1 stuck, 0 failed"), Not(HasSubstr("ok"))));
+    add_room(v1::RoomStatus::FAILED);
+    EXPECT_THAT(site.answer({"GET", "/metrics"}).body,
+                AllOf(HasSubstr("\ntautline_rooms 5\n"), HasSubstr("tautline_unwell_rooms{health=\"behind\"} 2\n"),
+                      HasSubstr("{health=\"stuck\"} 1\n"), HasSubstr("{health=\"recovering\"} 0\n"),
+                      HasSubstr("{health=\"failed\"} 1\n"), Not(HasSubstr("room0"))));
+}
+
+TEST(ServedFile, IsCompressedOnlyForWhoeverTakesGzip) {
+    net::ServedFile file({"text/plain", std::string(1000, 'a')});
+    const auto is_gzip = [&file](const char* accepted) {
+        const net::HttpResponse response = file.answer({.headers = {{"accept-encoding", accepted}}});
+        EXPECT_EQ(response.headers.contains("Content-Encoding"), response.body.starts_with("\x1F\x8B"));
+        return response.body.size() < 1000;
+    };
+    for (const char* yes : {"gzip", "br, GZIP ; q=0.5", "*", "gzip;q=1, *;q=0"}) EXPECT_TRUE(is_gzip(yes)) << yes;
+    for (const char* no : {"", "br", "gzip;q=0", "*, gzip; q=0.000", "notgzip"}) EXPECT_FALSE(is_gzip(no)) << no;
+}
+
+TEST(ServedFile, IsNotSentAgainUntilItChanges) {
+    net::ServedFile file({"text/plain", "one"});
+    const std::string tag = file.answer({}).headers.at("ETag");
+    for (const std::string& held : {tag, "W/" + tag, "\"other\", " + tag}) {
+        const net::HttpRequest request{.headers = {{"if-none-match", held}}};
+        EXPECT_THAT(file.answer(request).bytes(), AllOf(StartsWith("HTTP/1.1 304"), HasSubstr(tag),
+                                                        Not(HasSubstr("Content-Length")), EndsWith("\r\n\r\n")));
+        EXPECT_EQ(net::ServedFile({"text/plain", "two"}).answer(request).body, "two");
     }
 }
 

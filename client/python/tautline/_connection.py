@@ -128,7 +128,7 @@ class Connection:
         with self._bell, self._ringer, contextlib.ExitStack() as cleanup:
             try:
                 self._stream = Stream(host, port, tls, self.timeout)
-                cleanup.enter_context(self._stream.socket)
+                cleanup.callback(self._stream.close)
                 self._stream.send(hello)
                 self._serve(cleanup.enter_context(selectors.DefaultSelector()))
             except Disconnected as error:

@@ -1,5 +1,6 @@
 """Messages over TCP or TLS, each after its length."""
 
+import contextlib
 import re
 import socket
 import ssl
@@ -43,6 +44,12 @@ class Stream:
     @property
     def has_unsent(self) -> bool:
         return bool(self._unsent)
+
+    def close(self) -> None:
+        if isinstance(self.socket, ssl.SSLSocket):
+            with contextlib.suppress(OSError):  # It sends close_notify, and then would have to wait for the server's.
+                self.socket.unwrap()
+        self.socket.close()
 
     def send(self, message: bytes) -> None:
         self._unsent += len(message).to_bytes(_LENGTH_BYTES, "big") + message

@@ -333,5 +333,7 @@ def _tls_context(tls: bool | ssl.SSLContext, tls_ca: str | os.PathLike[str] | No
         context = ssl.create_default_context(cafile=tls_ca)
     except OSError as error:
         raise Disconnected("TLS_FAILED", f"cannot read certificates from {tls_ca}: {error}") from None
+    if tls_ca is not None:
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # Trust those that are not roots too.
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     return context

@@ -64,6 +64,11 @@ std::string ChannelStack::take_stream(ClientSession& session) {
     return tls_ ? tls_->encrypt(stream) : stream;
 }
 
+std::string ChannelStack::take_last_bytes() {
+    // They would overtake what a simulated link still holds.
+    return tls_ && tls_->established() && !outward_ ? tls_->close() : "";
+}
+
 /// Swaps what was just sent for what comes out at the far end.
 void ChannelStack::simulate(Load& load, Time now) {
     Load sent = std::exchange(load, {});

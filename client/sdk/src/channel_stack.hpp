@@ -33,6 +33,9 @@ public:
     /// Only the session's messages, and past any simulated link.
     [[nodiscard]] std::string take_stream(ClientSession& session);
 
+    /// What to send just before hanging up, which is TLS's close_notify.
+    [[nodiscard]] std::string take_last_bytes();
+
     /// When `exchange` next has something to do by itself.
     [[nodiscard]] Time deadline() const;
 

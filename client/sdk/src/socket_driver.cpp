@@ -244,6 +244,10 @@ private:
 
     void close() {
         closed_ = true;
+        if (writing_.empty() && unwritten_.empty()) {
+            const std::string last = channels_.take_last_bytes();
+            if (!last.empty()) send(tcp_.native_handle(), last.data(), last.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+        }
         close_tcp();
         std::error_code ignored;
         udp_.close(ignored);

@@ -39,6 +39,10 @@ struct WebOptions {
     std::string prefix;                    ///< Such as "/tautline", if a proxy leaves it on the paths.
     std::vector<std::string> origins;      ///< Pages that may connect besides the server's own, as "https://host".
     std::map<std::string, WebFile> files;  ///< By name; "" is the page itself.
+
+    /// The address that a container's port is published on. If that is loopback, pages are held to the same names as
+    /// when the server itself listens there.
+    std::string published_on;
 };
 
 enum class ClockKind : std::uint8_t {

@@ -1,6 +1,7 @@
 #include "server/net/sockets/tcp_connection.hpp"
 
 #include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <cassert>
 #include <sstream>
@@ -19,6 +20,11 @@ constexpr std::size_t write_bytes = 64 * 1024;  // A write ends with the message
 constexpr int max_unsent_bytes = 16 * 1024;
 
 }  // namespace
+
+void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls) {
+    const std::string bytes = tls.close();
+    if (!bytes.empty()) send(socket.native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+}
 
 TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)
     : socket_(std::move(line.socket)),
@@ -62,6 +68,7 @@ void TcpConnection::decrypt(std::string_view bytes) {
     if (session_.close_reason() && tls_->established()) return;
     try {
         take_in(tls_->decrypt(bytes));
+        if (tls_->closed_by_peer()) end();
     } catch (const TlsError& error) {
         session_.close(v1::Close::MALFORMED, error.what());
         end();
@@ -110,10 +117,11 @@ void TcpConnection::write() {
         web_socket_ ? web_socket_->append(outgoing_, *message) : append_frame(outgoing_, *message);
     }
     if (tls_) outgoing_ = tls_->encrypt(outgoing_);
+    const bool is_over = may_speak && (session_.close_reason() || (web_socket_ && web_socket_->closed()));
+    if (tls_ && is_over && outgoing_.empty()) outgoing_ = tls_->close();
     if (outgoing_.empty()) {
         std::error_code ignored;
-        const bool is_over = session_.close_reason() || (web_socket_ && web_socket_->closed());
-        if (may_speak && is_over) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+        if (is_over) socket_.shutdown(asio::socket_base::shutdown_send, ignored);
         return;
     }
     asio::async_write(socket_, asio::buffer(outgoing_),
@@ -143,6 +151,7 @@ void TcpConnection::linger() {
 
 void TcpConnection::end() {
     if (!socket_.is_open()) return;
+    if (tls_ && outgoing_.empty()) close_tls_now(socket_, *tls_);
     std::error_code ignored;
     socket_.close(ignored);
     timer_.cancel();

@@ -26,6 +26,9 @@ struct Line {
     std::unique_ptr<WebSocket> web_socket;  ///< Null if messages go behind their lengths.
 };
 
+/// Sends TLS's last word if the socket has room for it. Call just before closing one that has no write under way.
+void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls);
+
 /// Carries one session over a TCP socket, and runs its timer.
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 public:

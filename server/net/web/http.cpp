@@ -56,6 +56,7 @@ std::string HttpResponse::bytes(bool with_body) const {
     std::string text = "HTTP/1.1 " + std::to_string(status) + ' ' + reason + "\r\n";
     for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
     if (status == http_status::switching_protocols) return text + "\r\n";
+    if (status == http_status::not_modified) return text + standing_headers + "\r\n";
     text += "Content-Type: " + content_type + "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n";
     return text + standing_headers + "\r\n" + (with_body ? body : "");
 }

@@ -16,6 +16,7 @@ namespace http_status {
 constexpr int switching_protocols = 101;
 constexpr int ok = 200;
 constexpr int found = 302;
+constexpr int not_modified = 304;
 constexpr int bad_request = 400;
 constexpr int forbidden = 403;
 constexpr int not_found = 404;

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <utility>
 
 #include <tautline/server_options.hpp>
 
 #include "server/net/lobby/lobby.hpp"
 #include "server/net/web/http.hpp"
+#include "server/net/web/page_origins.hpp"
+#include "server/net/web/served_file.hpp"
 
 namespace tautline::net {
 
@@ -15,7 +19,7 @@ public:
     /// Throws std::invalid_argument for a bad prefix or origin.
     Site(WebOptions options, bool loopback_only, Lobby& lobby);
 
-    void add(const std::string& name, WebFile file) { options_.files[name] = std::move(file); }
+    void add(const std::string& name, WebFile file) { files_.insert_or_assign(name, ServedFile(std::move(file))); }
 
     /// With `switching_protocols`, the connection goes on as a WebSocket. `lacks_tls` is for a plain request to a
     /// server that has TLS, which may only ask after its health.
@@ -23,11 +27,13 @@ public:
 
 private:
     [[nodiscard]] HttpResponse upgrade(const HttpRequest& request) const;
-    [[nodiscard]] bool may_connect(const HttpRequest& request) const;
+    [[nodiscard]] HttpResponse health() const;
+    [[nodiscard]] RoomsByHealth rooms_by_health() const;
     [[nodiscard]] bool storage_fails() const { return !lobby_.storage_trouble.value_or("").empty(); }
 
-    WebOptions options_;
-    bool loopback_only_;
+    std::string prefix_;
+    PageOrigins origins_;
+    std::map<std::string, ServedFile> files_;
     Lobby& lobby_;
 };
 

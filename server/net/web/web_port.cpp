@@ -37,6 +37,7 @@ public:
 
     void end() {
         if (std::exchange(ended_, true)) return;
+        if (tls_ && outgoing_.empty()) close_tls_now(socket_, *tls_);
         std::error_code ignored;
         socket_.close(ignored);
         timer_.cancel();
@@ -70,15 +71,18 @@ private:
             return end();  // Such as a browser that does not trust the certificate, and says so itself.
         }
         const HttpRequest* request = reader_.request();
-        if (request == nullptr && !reader_.refusal()) return write("");
+        if (request == nullptr && !reader_.refusal()) return tls_ && tls_->closed_by_peer() ? end() : write("");
 
         const HttpResponse response =
             request != nullptr ? port_.site_.answer(*request, port_.tls_ && !tls_) : *reader_.refusal();
         if (response.status == http_status::switching_protocols) {
-            Line line{std::move(socket_), std::move(tls_)};
+            Line line{std::move(socket_), std::exchange(tls_, std::nullopt)};
             line.web_socket = std::make_unique<WebSocket>(response.bytes());
             port_.hand_over_(std::move(line));
             return end();
+        }
+        if (request != nullptr && response.status == http_status::forbidden) {
+            port_.refused_pages_.report(page_origin(*request), *port_.log_, Clock::now());
         }
         answered_ = true;
         end_after(response_limit);
@@ -89,6 +93,7 @@ private:
     void write(std::string plain) {
         assert(outgoing_.empty());  // Reads and writes take turns.
         outgoing_ = tls_ ? tls_->encrypt(plain) : std::move(plain);
+        if (tls_ && answered_) outgoing_ += tls_->close();
         if (outgoing_.empty()) return read();
         asio::async_write(socket_, asio::buffer(outgoing_),
                           [this, self = shared_from_this()](std::error_code error, std::size_t) {
@@ -120,6 +125,7 @@ WebPort::WebPort(asio::io_context& io, const ServerOptions& options, std::option
     : sockets_(bind_web(io, options)),
       site_(*options.web, sockets_.loopback_only, lobby),
       admission_(lobby.admission()),
+      log_(options.log),
       tls_(std::move(tls)),
       hand_over_(std::move(hand_over)) {}
 

@@ -43,6 +43,8 @@ private:
     BoundSockets sockets_;
     Site site_;
     const Admission& admission_;
+    std::shared_ptr<spdlog::logger> log_;
+    RefusedPages refused_pages_;
     std::optional<TlsContext> tls_;
     std::function<void(Line)> hand_over_;
     std::set<std::shared_ptr<Exchange>> exchanges_;

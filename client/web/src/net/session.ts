@@ -47,6 +47,14 @@ const passingReasons = [
   Close_Reason.TOO_MANY_ATTEMPTS,
 ];
 
+/** A browser does not say why a WebSocket failed to open, so this asks the server whether it refuses the page. */
+async function whyRefused(socketUrl: string): Promise<string | undefined> {
+  const asking = { headers: { "Tautline-Origin": location.origin }, cache: "no-store" } as const;
+  const answer = await fetch(socketUrl.replace(/^ws/, "http"), asking).catch(() => undefined);
+  if (answer?.status !== 403) return undefined;
+  return `the server refuses pages at this address; its host can allow them with --web-origin ${location.origin}`;
+}
+
 /** One player in one room, through as many WebSockets as it takes. */
 export class Session {
   link: Link = { state: "connecting" };
@@ -94,8 +102,16 @@ export class Session {
     const socket = (this.socket = new WebSocket(this.url));
     socket.binaryType = "arraybuffer";
     this.lastHeard = performance.now();
-    socket.onopen = () => this.greet();
-    socket.onclose = () => this.redial(this.welcome ? "the connection broke" : "the server does not answer");
+    const lost = (): string => (this.welcome ? "the connection broke" : "the server does not answer");
+    socket.onopen = () => {
+      socket.onclose = () => this.redial(lost());
+      this.greet();
+    };
+    socket.onclose = () => {
+      void whyRefused(this.url).then((cause) => {
+        if (this.socket === socket) this.redial(cause ?? lost());
+      });
+    };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       this.lastHeard = performance.now();
       try {
