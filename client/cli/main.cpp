@@ -93,6 +93,9 @@ void add_verbs(CLI::App& program, const std::string& group, const std::vector<Ve
             options[parameter.name] = add_parameter(verb, parameter);
         const auto dial = add_dial_options(verb, Transport::tcp);
         dial->finds_token = true;
+        dial->options.waits_for_world = false;  // It may be huge, or its room stuck.
+        dial->options.asks_for_repeats = false;
+        dial->options.subscription = described.subscription;
         verb.callback([options, dial, run = described.run] {
             Arguments arguments;
             for (const auto& [name, option] : options) {

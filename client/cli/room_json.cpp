@@ -55,7 +55,12 @@ Object listing_of(const RoomStatus& room) {
     Object object;
     object.text("name", room.name).text("title", room.title).add("tick", room.tick).add("bodies", room.bodies);
     object.add("clients", room.clients).add("running", room.running).raw("clock", clock_json(room.clock));
+    object.add("parts", room.parts).text("health", name_of(room.health));
     return object;
+}
+
+std::string edit_json(const LatestEdit& edit) {
+    return Object().text("verb", edit.verb).text("author", edit.author).add("tick", edit.tick).finish();
 }
 
 std::string details_of(const RoomStatus& room) {
@@ -69,6 +74,9 @@ std::string details_of(const RoomStatus& room) {
         .add("bytes_received", room.traffic.bytes_received)
         .add("send_rate", room.traffic.send_rate)
         .add("receive_rate", room.traffic.receive_rate)
+        .raw("trouble", room.trouble.empty() ? "null" : json_string(room.trouble))
+        .raw("latest_edit", room.latest_edit ? edit_json(*room.latest_edit) : "null")
+        .add("inexact_ticks", room.inexact_ticks)
         .finish();
 }
 
@@ -104,6 +112,7 @@ std::string json_of(const RoomInfo& info) {
         .add("frozen", info.rules.frozen)
         .add("max_impulse", info.rules.max_impulse)
         .add("max_bodies", info.rules.max_bodies)
+        .add("max_parts", info.rules.max_parts)
         .add("keep_running", info.rules.keep_running)
         .list("owners", info.owners, claim)
         .raw("clock", clock_json(info.clock))
@@ -149,6 +158,7 @@ std::string json_of(const Readings& readings) {
     Object object;
     object.text("kind", "readings").add("tick", readings.tick).add("time", readings.time);
     object.raw("energy", energy.finish()).add("momentum", readings.momentum);
+    if (readings.inexact_ticks > 0) object.add("inexact_ticks", readings.inexact_ticks);
     if (!readings.tensions.empty()) object.list("strings", readings.tensions, tension);
     return object.finish();
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 #include <tautline/printable.hpp>
@@ -31,7 +32,15 @@ std::string lay_out(const std::vector<Row>& rows) {
     return text;
 }
 
+/// In capitals, to stand out.
+std::string health_of(const RoomStatus& room) {
+    std::string word = name_of(room.health);
+    for (char& letter : word) letter = static_cast<char>(std::toupper(letter));
+    return word;
+}
+
 std::string clock_of(const RoomStatus& room) {
+    if (room.health != Health::well) return health_of(room);
     if (room.clock.manual) return "manual";
     if (room.clock.paused) return "paused";
     if (!room.running && room.clients == 0) return "idle";
@@ -50,6 +59,23 @@ std::string names_of(const std::vector<Person>& people) {
     }
     return people.size() > max_named_people ? fmt::format("{} and {} more", names, people.size() - max_named_people)
                                             : names;
+}
+
+/// A line on what is wrong with the room, if anything is.
+std::string remark_on(const RoomStatus& room) {
+    std::string remark;
+    if (room.health != Health::well) remark = " is " + health_of(room) + (room.trouble.empty() ? "." : "");
+    if (!room.trouble.empty()) remark += ": " + printable(room.trouble) + '.';
+    if (room.inexact_ticks > 0) {
+        remark += fmt::format("{} had {} inexact {}, whose work a budget cut short.", remark.empty() ? "" : " It",
+                              room.inexact_ticks, room.inexact_ticks == 1 ? "tick" : "ticks");
+    }
+    if (remark.empty()) return "";
+    if (const std::optional<LatestEdit>& edit = room.latest_edit) {
+        remark += fmt::format(" Latest edit: {} by {}, at tick {}.", printable(edit->verb),
+                              printable(json_string(edit->author)), edit->tick);
+    }
+    return fmt::format("Room {} ({} parts){}\n", printable(json_string(room.name)), room.parts, remark);
 }
 
 }  // namespace
@@ -75,7 +101,9 @@ std::string table_of(const ServerStatus& status) {
                                     ? "Rooms CANNOT be stored: " + printable(status.storage_trouble)
                                 : status.stored ? "Rooms are stored."
                                                 : "Rooms are not stored.";
-    return fmt::format("Up for {:.0f} s. {}\n\n{}", status.uptime.count(), storage, lay_out(rows));
+    std::string remarks;
+    for (const RoomStatus& room : status.rooms) remarks += remark_on(room);
+    return fmt::format("Up for {:.0f} s. {}\n{}\n{}", status.uptime.count(), storage, remarks, lay_out(rows));
 }
 
 }  // namespace tautline::client_cli

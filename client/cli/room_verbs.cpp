@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "client/cli/output.hpp"
 #include "client/cli/room_text.hpp"
 #include "client/cli/verb.hpp"
@@ -13,6 +15,7 @@ std::vector<Parameter> with_rule_flags(std::vector<Parameter> parameters) {
         {{"--players-build", "Whether players may edit the world", Kind::yes_or_no},
          {"--max-impulse", "The most N s in a player's push; 0 for no cap", Kind::number},
          {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
+         {"--max-parts", "The same for bodies, strings, walls and zones together", Kind::count},
          {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no}});
     return parameters;
 }
@@ -21,11 +24,12 @@ RuleChanges rule_changes(const Arguments& given) {
     return {.players_build = given.yes("--players-build"),
             .max_impulse = given.number("--max-impulse"),
             .max_bodies = given.count("--max-bodies"),
-            .keep_running = given.yes("--keep-running")};
+            .keep_running = given.yes("--keep-running"),
+            .max_parts = given.count("--max-parts")};
 }
 
-std::optional<PersonRef> person_if_given(const Arguments& given, const std::string& name, Client& client) {
-    return given.has(name) ? std::optional(person_named(given.text(name), client)) : std::nullopt;
+Receipt with_any_person(const Arguments& given, const std::string& name, const auto& command) {
+    return given.has(name) ? with_person(given.text(name), command) : command(std::nullopt);
 }
 
 void run_create(const Arguments& given, const Join& join) {
@@ -52,7 +56,7 @@ void run_rules(const Arguments& given, const Join& join) {
 
 void run_people(const Arguments& /*given*/, const Join& join) {
     Client client = join();
-    client.subscribe({.people = true});
+    std::ignore = client.rooms();  // The people come before its answer, which even a stuck room gives.
     for (const Person& person : client.people()) {
         if (person.id != client.me().id) print(json_of(person) + '\n');
     }
@@ -60,17 +64,18 @@ void run_people(const Arguments& /*given*/, const Join& join) {
 
 void run_say(const Arguments& given, const Join& join) {
     Client client = join();
-    print_receipt(client.say(given.text("TEXT"), person_if_given(given, "--to", client)));
+    print_receipt(with_any_person(given, "--to", [&](const auto& to) { return client.say(given.text("TEXT"), to); }));
 }
 
 void run_give(const Arguments& given, const Join& join) {
     Client client = join();
-    print_receipt(client.give(body_named(given.text("BODY"), client), person_if_given(given, "PERSON", client)));
+    const BodyRef body = body_named(given.text("BODY"), client);
+    print_receipt(with_any_person(given, "PERSON", [&](const auto& owner) { return client.give(body, owner); }));
 }
 
 void run_kick(const Arguments& given, const Join& join) {
     Client client = join();
-    print_receipt(client.kick(person_named(given.text("PERSON"), client)));
+    print_receipt(with_person(given.text("PERSON"), [&](const PersonRef& person) { return client.kick(person); }));
 }
 
 void run_rooms(const Arguments& given, const Join& join) {
@@ -109,7 +114,7 @@ std::vector<Verb> room_verbs() {
          "Let them again",
          {},
          [](const Arguments&, const Join& join) { print_receipt(join().set_rules({.frozen = false})); }},
-        {"people", "Print who else is in the room, a line of JSON each", {}, run_people},
+        {"people", "Print who else is in the room, a line of JSON each", {}, run_people, {.people = true}},
         {"say",
          "Send a short message to the room",
          {{"TEXT", "What to say"}, {"--to", "Send it to this person alone"}},
@@ -120,7 +125,10 @@ std::vector<Verb> room_verbs() {
           {"PERSON", "A name, or an id; left out, it is everyone's again", Kind::text, true}},
          run_give},
         {"kick", "Remove someone from the room", {{"PERSON", "A name, or an id"}}, run_kick},
-        {"status", "Show the rooms, their people, the cost of their ticks and their traffic", {json}, run_status},
+        {"status",
+         "Show the rooms, their health and people, the cost of their ticks and their traffic",
+         {json},
+         run_status},
     };
 }
 

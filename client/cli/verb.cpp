@@ -67,11 +67,14 @@ PartRef part_named(const std::string& text, const Client& client) {
     return text;
 }
 
-PersonRef person_named(const std::string& text, Client& client) {
+Receipt with_person(const std::string& text, const std::function<Receipt(const PersonRef&)>& command) {
     const std::optional<std::uint64_t> id = read_count(text);
-    if (!id) return text;
-    client.subscribe({.people = true});
-    return has_named(client.people(), text) ? PersonRef(text) : PersonId{*id};
+    try {
+        return command(text);
+    } catch (const Refused& refused) {
+        if (!id || refused.code() != ErrorCode::unknown_person) throw;
+    }
+    return command(PersonId{*id});
 }
 
 SceneSource scene_named(const std::string& text) {

@@ -49,6 +49,7 @@ struct Verb {
     std::string help;
     std::vector<Parameter> parameters;
     std::function<void(const Arguments&, const Join&)> run;  ///< Throws Error, or std::exception for bad usage.
+    Subscription subscription;                               ///< From the start, which takes no answer from the room.
 };
 
 [[nodiscard]] std::vector<Verb> edit_verbs();
@@ -58,7 +59,7 @@ struct Verb {
 // A name wins over an id, since billiard balls may well be named "1" to "15".
 [[nodiscard]] BodyRef body_named(const std::string& text, const Client& client);
 [[nodiscard]] PartRef part_named(const std::string& text, const Client& client);  ///< Also as in "string:3".
-[[nodiscard]] PersonRef person_named(const std::string& text, Client& client);
+[[nodiscard]] Receipt with_person(const std::string& text, const std::function<Receipt(const PersonRef&)>& command);
 
 /// The file at that path if there is one, and otherwise the built-in scene of that name.
 [[nodiscard]] SceneSource scene_named(const std::string& text);

@@ -4,8 +4,10 @@ add_library(tautline_net STATIC
     lobby/lobby.cpp
     lobby/people.cpp
     lobby/roster.cpp
+    rooms/attendees.cpp
     rooms/event_log.cpp
     rooms/feed.cpp
+    rooms/people_list.cpp
     rooms/room_output.cpp
     rooms/served_room.cpp
     session/outflow.cpp

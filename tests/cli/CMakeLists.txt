@@ -3,7 +3,8 @@ tautline_add_test(server_cli_test
     LIBRARIES tautline_offline_verbs tautline_state_line)
 tautline_add_test(client_cli_test
     SOURCES reply_timer_test.cpp ${PROJECT_SOURCE_DIR}/client/cli/reply_timer.cpp
-    LIBRARIES tautline_client)
+            room_text_test.cpp ${PROJECT_SOURCE_DIR}/client/cli/room_json.cpp ${PROJECT_SOURCE_DIR}/client/cli/room_tables.cpp
+    LIBRARIES tautline_client tautline_state_line fmt::fmt)
 
 tautline_add_program_test(ServerProgram cli.server_program_test)
 tautline_add_program_test(ClientProgram cli.client_program_test)

@@ -23,7 +23,7 @@ struct Pair {
     void run(Duration span) {
         for (const Time end = now + span; now < end;) {
             now += step;
-            if (now.time_since_epoch() % (5 * step) == Duration{}) {
+            if (world_moves && now.time_since_epoch() % (5 * step) == Duration{}) {
                 feed->publish(std::make_shared<const Snapshot>(falling_snapshot(world, tick += 3)));
             }
             if (client.connected() && now >= client.deadline()) client.advance(now);
@@ -53,6 +53,7 @@ struct Pair {
 
     Time now;
     std::uint64_t tick = 0;
+    bool world_moves = true;
     bool tcp_works = true;
     bool replies_arrive = true;  ///< By TCP. If not, break the connection before they may again.
     bool tcp_stalls = false;     ///< Towards the server, as it does after a loss.

@@ -1,1 +1,3 @@
-tautline_add_test(net_test LABEL asan SOURCES lobby_test.cpp roster_test.cpp session_test.cpp session_udp_test.cpp LIBRARIES tautline_net)
+tautline_add_test(net_test LABEL asan
+    SOURCES lobby_test.cpp people_test.cpp roster_test.cpp session_test.cpp session_udp_test.cpp still_room_test.cpp
+    LIBRARIES tautline_net tautline_client)

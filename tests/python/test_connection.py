@@ -1,17 +1,19 @@
 """Joining, secrets, TLS, timeouts, and servers that fail."""
 
 import contextlib
+import itertools
 import os
 import signal
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import tautline
 from tautline import Disconnected, TimedOut
 from tautline._stream import parse_address
-from tautline._wire import ClientMessage, Events, ServerMessage
+from tautline._wire import ClientMessage, Events, ServerMessage, ServerStatus
 
 
 def reason_for(join, *arguments, **options):
@@ -41,11 +43,16 @@ class Peer:
         self.socket.settimeout(30)
         self.send = self.socket.sendall
         self.stream = self.socket.makefile("rb")
-        self.read()
+        self.hello = self.read().hello
         self.send(script)
 
     def read(self):
         return ClientMessage.FromString(self.stream.read(int.from_bytes(self.stream.read(4), "big")))
+
+    def read_kinds(self, count):
+        """Apart from pings."""
+        kinds = iter(lambda: self.read().WhichOneof("kind"), None)
+        return list(itertools.islice((kind for kind in kinds if kind != "ping"), count))
 
 
 @contextlib.contextmanager
@@ -187,6 +194,48 @@ def test_a_killed_server_fails_a_waiting_step(puck):
 def test_an_idle_client_keeps_pinging():
     with scripted_server(empty_world()) as (address, peer), tautline.connect(address):
         assert [peer.read().WhichOneof("kind") for _ in range(2)] == ["ping", "ping"]
+
+
+def test_a_still_world_is_asked_for_only_while_the_program_looks():
+    repeat = framed(snapshot={"sequence": 2, "structure_version": 1})
+    with scripted_server(empty_world()) as (address, peer), tautline.connect(address) as client:
+        assert (peer.hello.no_repeats, peer.hello.people_changes) == (True, True)
+        client.wait_for_tick(0)
+        client.point(None)
+        assert client.next_snapshot(1, 0) is None
+        client.latest()
+        client.point(None)
+        assert peer.read_kinds(3) == ["point", "ack", "point"]
+        peer.send(repeat)
+        assert client.next_snapshot(1, 30).sequence == 2
+
+
+def test_a_host_gets_into_a_room_that_shows_no_world():
+    welcome = {"command_window": 1, "max_message_bytes": 1024, "silence_limit": 60, "person": {"role": "ROLE_HOST"}}
+    stuck = {"health": "STUCK", "parts": 7, "trouble": "slow", "latest_edit": {"verb": "add", "author": "Eve"}}
+    with (
+        scripted_server(framed(welcome=welcome)) as (address, peer),
+        tautline.connect(address, timeout=30) as host,
+        ThreadPoolExecutor() as pool,
+    ):
+        asking = pool.submit(host.server_status)
+        assert peer.read_kinds(1) == ["command"]
+        status = ServerStatus(rooms=[stuck]).SerializeToString()
+        peer.send(framed(attachment={"bytes": status}) + framed(reply={"number": 1}))
+        room = asking.result().rooms[0]
+        assert (room.health, room.parts, room.trouble) == ("stuck", 7, "slow")
+        assert room.latest_edit == tautline.LatestEdit("add", "Eve", 0)
+        peer.send(framed(structure={"version": 1, "last": True}) + framed(snapshot={"tick": 9, "structure_version": 1}))
+        assert host.latest().tick == 9
+
+
+def test_changes_of_people_keep_their_order():
+    people = [{"id": number, "name": name} for number, name in enumerate("abc", 1)]
+    change = {"left": [1], "people": [{"id": 2, "name": "B"}, {"id": 1, "name": "a"}]}
+    script = empty_world() + framed(people={"people": people}) + framed(people_change=change)
+    with scripted_server(script + framed(events={"events": [{}]})) as (address, _), tautline.connect(address) as client:
+        client.next_event(30)
+        assert [person.name for person in client.people()] == ["B", "c", "a"]
 
 
 def test_a_silent_server_is_given_up():

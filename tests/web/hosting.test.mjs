@@ -44,6 +44,8 @@ test("a host freezes the players and removes one, whose name stays text", async 
   await ada.enter("Message", "<i>hello</i>");
   await teacher.press("People");
   await teacher.reads("<i>hello</i>");
+  await teacher.enter("Most parts", "900");
+  await ada.until(() => window.tautline.room.info.rules.maxParts === 900n);
   await teacher.page.getByRole("switch", { name: "Freeze the players" }).check();
   await ada.reads("The host has frozen the players");
   assert.deepEqual(await offered(ada, "Select", "Flick", "Ball"), [true, false, false]);

@@ -49,6 +49,37 @@ test("a lost connection is shown, and mends itself when the server is back", asy
   await ada.sees("ball", ([, y]) => y > 1.9);
 });
 
+test("a grab does not outlive a connection whose end the server has not noticed", async (t) => {
+  const server = await host(t, space);
+  const [ada, ben] = [await visit(t, server.url), await visit(t, server.url)];
+  await ada.page.keyboard.press("g");
+  await ada.pull([0, 0], [1, 1]);
+  await ben.until(() => window.tautline.room.info.grabs.length === 1);
+  await ada.page.evaluate(() => {
+    const { session } = window.tautline.room;
+    window.oldSocket = Object.assign(session.socket, { close: () => undefined });
+    session.redial("the test broke it");
+  });
+  await ben.until(() => window.tautline.room.info.grabs.length === 0);
+  await ada.joined();
+  assert.equal(await ben.page.evaluate(() => window.tautline.room.people.length), 2);
+});
+
+test("a page whose timers have stopped keeps in touch with a world that stands still", async (t) => {
+  const server = await host(t, space, ["--clock", "manual"]);
+  const ada = await visit(t, server.url);
+  await ada.page.evaluate(() => {
+    const { session } = window.tautline.room;
+    clearInterval(session.pingTimer);
+    const transmit = session.transmit.bind(session);
+    session.transmit = (kind) => {
+      window.hasPinged ||= kind.case === "ping";
+      transmit(kind);
+    };
+  });
+  await ada.until(() => window.hasPinged);
+});
+
 test("behind a proxy with a prefix, a command that the connection breaks on applies once", async (t) => {
   const server = await host(t, space, ["--clock", "manual"]);
   const proxy = await startProxy(t, server.ports.web_port);

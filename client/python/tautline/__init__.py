@@ -7,7 +7,20 @@ from .client import Client, ConnectionStatus, connect
 from .errors import Disconnected, LaunchError, Refused, TautlineError, TimedOut
 from .events import WORLD_EVENTS, Event, NamedPart, Readings, Subscription
 from .results import Added, Pending, Receipt, Stepped
-from .room import ClockState, Person, PersonRef, Role, RoomInfo, RoomStatus, RuleChanges, Rules, ServerStatus, Traffic
+from .room import (
+    ClockState,
+    Health,
+    LatestEdit,
+    Person,
+    PersonRef,
+    Role,
+    RoomInfo,
+    RoomStatus,
+    RuleChanges,
+    Rules,
+    ServerStatus,
+    Traffic,
+)
 from .scene import Scene
 from .server import Server, launch
 from .vec2 import Vec2
@@ -18,8 +31,8 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
-    "ConnectionStatus", "Disconnected", "Event", "LaunchError", "NamedPart", "PartRef", "Pending", "Person",
-    "PersonRef", "Readings", "Receipt", "Refused", "Role", "RoomInfo", "RoomStatus", "RuleChanges", "Rules", "Scene",
-    "Server", "ServerStatus", "Snapshot", "Stepped", "String", "Structure", "Subscription", "TautlineError",
-    "TimedOut", "Traffic", "Vec2", "Wall", "Zone", "connect", "launch",
+    "ConnectionStatus", "Disconnected", "Event", "Health", "LatestEdit", "LaunchError", "NamedPart", "PartRef",
+    "Pending", "Person", "PersonRef", "Readings", "Receipt", "Refused", "Role", "RoomInfo", "RoomStatus", "RuleChanges",
+    "Rules", "Scene", "Server", "ServerStatus", "Snapshot", "Stepped", "String", "Structure", "Subscription",
+    "TautlineError", "TimedOut", "Traffic", "Vec2", "Wall", "Zone", "connect", "launch",
 ]  # fmt: skip

@@ -15,7 +15,9 @@ from ._wire import ClientMessage, DecodeError, Fields, ServerMessage, enum_name
 from .errors import Disconnected, Refused, TimedOut
 
 _T = TypeVar("_T")
-PING_INTERVAL = 1.0  # s
+FIRST_PING = 1.0  # s after joining.
+PING_INTERVAL = 2.5  # s; a quarter of the silence that the server bears.
+HOST_PATIENCE = 0.1  # s for the world to begin to come. A host may have joined to free a stuck room.
 MAX_TIMEOUT = 1e6  # s; the system's waits overflow not far above.
 
 
@@ -26,8 +28,9 @@ def check_timeout(timeout: float) -> float:
 
 
 class Connection:
-    def __init__(self, address: str, tls: ssl.SSLContext | None, hello: Fields, timeout: float) -> None:
-        """Returns once the world is known."""
+    def __init__(
+        self, address: str, tls: ssl.SSLContext | None, hello: Fields, timeout: float, wait_for_world: bool
+    ) -> None:
         self.timeout = check_timeout(timeout)
         self.changed = threading.Condition()  # Guards all that follows.
         self.session = Session()
@@ -36,6 +39,7 @@ class Connection:
         self._stream: Stream
         self._ping_token = 0
         self._pinged = self._heard = time.monotonic()
+        self._next_ping = self._pinged + FIRST_PING
 
         # The thread also dials, since looking up a name takes no timeout.
         arguments = (*parse_address(address), tls, ClientMessage(hello=hello).SerializeToString())
@@ -44,10 +48,18 @@ class Connection:
         self._thread = threading.Thread(target=self._run, args=arguments, name="tautline", daemon=True)
         self._thread.start()
         try:
-            self.wait(lambda: self.session.snapshots or None, f"the world from {address}")
+            self._join(f"the world from {address}", wait_for_world)
         except BaseException:
             self._end(Disconnected("CLOSED", "joining was given up"))
             raise
+
+    def _join(self, what: str, wait_for_world: bool) -> None:
+        session = self.session
+        self.wait(lambda: session.welcome, what)
+        if not wait_for_world:
+            return
+        if session.me.role != "host" or self.poll(lambda: session.world_has_begun or None, HOST_PATIENCE):
+            self.wait(lambda: session.snapshots or None, what)
 
     def close(self) -> None:
         self._end(Disconnected("CLOSED", "the client has been closed"))
@@ -97,10 +109,15 @@ class Connection:
             self._check_open()
             self._send(ClientMessage(**message).SerializeToString())
 
-    def _instant(self) -> tuple[int, int]:
+    def ask_for_repeat(self) -> None:
         with self.changed:
-            latest = self.session.snapshots[-1]
-        return latest.epoch, latest.tick
+            if self.ended is None and (message := self.session.ask_for_repeat()):
+                self._send(message)
+
+    def _instant(self) -> tuple[int, int] | None:
+        with self.changed:
+            kept = self.session.snapshots
+            return (kept[-1].epoch, kept[-1].tick) if kept else None
 
     def _check_open(self) -> None:
         if self.ended is not None:
@@ -151,9 +168,14 @@ class Connection:
                 writing = selectors.EVENT_WRITE if self._stream.has_unsent else 0
                 self.changed.notify_all()
             selector.modify(self._stream.socket, selectors.EVENT_READ | writing)
-            for key, _ in selector.select(PING_INTERVAL / 2):
+            for key, _ in selector.select(self._next_check() - time.monotonic()):
                 if key.fileobj is self._bell:
                     self._bell.recv(4096)
+
+    def _next_check(self) -> float:
+        if self.session.welcome is None:
+            return time.monotonic() + PING_INTERVAL
+        return min(self._next_ping, self._heard + float(self.session.welcome.silence_limit))
 
     def _exchange(self, now: float) -> None:
         self._stream.flush()
@@ -167,7 +189,10 @@ class Connection:
             return
         if now - self._heard > (limit := self.session.welcome.silence_limit):
             raise Disconnected("LOST", f"the server has sent nothing for {limit:g} s")
-        if now - self._pinged >= PING_INTERVAL and not self._stream.has_unsent:
+        if now < self._next_ping:
+            return
+        self._next_ping = now + PING_INTERVAL
+        if not self._stream.has_unsent:
             self._ping_token += 1
             self._pinged = now
             self._stream.send(ClientMessage(ping={"token": self._ping_token}).SerializeToString())

@@ -8,7 +8,7 @@ from ._part import label
 from ._wire import Message, enum_name
 from .events import Event, EventKind, NamedPart, PartKind, Readings
 from .results import Added, Receipt
-from .room import ClockState, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
+from .room import ClockState, Health, LatestEdit, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
 from .vec2 import Vec2
 from .world import Box, Circle, Structure, Zone
 
@@ -74,7 +74,9 @@ def _clock(m: Message) -> ClockState:
 def room_info(m: Message) -> RoomInfo:
     rules = m.rules
     return RoomInfo(
-        rules=Rules(rules.players_build, rules.frozen, rules.max_impulse, rules.max_bodies, rules.keep_running),
+        rules=Rules(
+            rules.players_build, rules.frozen, rules.max_impulse, rules.max_bodies, rules.keep_running, rules.max_parts
+        ),
         clock=_clock(m.clock),
         owners={claim.body: claim.person for claim in m.owners},
         grabs={claim.person: claim.body for claim in m.grabs},
@@ -106,10 +108,13 @@ def event(m: Message) -> Event:
 
 def readings(m: Message) -> Readings:
     tensions = dict(zip(m.strings, m.tensions, strict=True))
-    return Readings(m.epoch, m.tick, m.time, m.kinetic_energy, m.potential_energy, vector(m.momentum), tensions)
+    return Readings(
+        m.epoch, m.tick, m.time, m.kinetic_energy, m.potential_energy, vector(m.momentum), tensions, m.inexact_ticks
+    )
 
 
 def _room_status(m: Message) -> RoomStatus:
+    edit = m.latest_edit
     return RoomStatus(
         name=m.name,
         title=m.title,
@@ -124,6 +129,11 @@ def _room_status(m: Message) -> RoomStatus:
         ticks=m.ticks,
         dropped_time=m.dropped_time,
         traffic=Traffic(m.traffic.bytes_sent, m.traffic.bytes_received, m.traffic.send_rate, m.traffic.receive_rate),
+        trouble=m.trouble,
+        latest_edit=LatestEdit(edit.verb, edit.author, edit.tick) if m.HasField("latest_edit") else None,
+        inexact_ticks=m.inexact_ticks,
+        health=cast(Health, enum_name(m, "health").lower()),
+        parts=m.parts,
     )
 
 

@@ -16,6 +16,7 @@ PROTOCOL_VERSION = 1
 MAX_LONG_ANSWERS = 8  # That the server lets one client await.
 MAX_KEPT_EVENTS = 65_536
 MAX_KEPT_SNAPSHOTS = 64
+MAX_PEOPLE = 65_536  # Far more than a server lists.
 MAX_ATTACHMENT_BYTES = 1024**3
 MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
 
@@ -63,10 +64,12 @@ class Session:
         self.welcome: Message = None
         self.snapshots: deque[Snapshot] = deque(maxlen=MAX_KEPT_SNAPSHOTS)
         self.events: deque[Event] = deque()
-        self.people: list[Person] = []
+        self.people: dict[int, Person] = {}  # By id, in the order of arrival.
         self.pointers: dict[int, Vec2] = {}
         self.readings: Readings | None = None
+        self.world_has_begun = False
 
+        self._repeat_asked = False
         self._structure = Structure()
         self._change: list[Message] = []
         self._change_bytes = 0
@@ -94,6 +97,13 @@ class Session:
         self._calls[number] = Call(verb)
         return self._calls[number], message
 
+    def ask_for_repeat(self) -> bytes | None:
+        """The bytes that ask for one more snapshot of a world that stands still, unless one is coming."""
+        if self._repeat_asked or not self.snapshots or self.snapshots[-1].clock_speed != 0:
+            return None
+        self._repeat_asked = True
+        return bytes(ClientMessage(ack={}).SerializeToString())
+
     def receive(self, message: Message) -> None:
         """Raises Disconnected if the server closes, and ValueError if it breaks the protocol."""
         kind = message.WhichOneof("kind")
@@ -107,8 +117,10 @@ class Session:
                 self.me = _decode.person(self.welcome.person)
                 self.room = _decode.room_info(self.welcome.room)
             case "structure":
+                self.world_has_begun = True
                 self._take_structure(message.structure)
             case "snapshot":
+                self._repeat_asked &= message.snapshot.first > 0
                 self._keep(self._assembly.add(message.snapshot, self._structure))
             case "state":
                 self._state = self._state_assembly.add(message.state, self._structure)
@@ -122,7 +134,9 @@ class Session:
             case "room":
                 self.room = _decode.room_info(message.room)
             case "people":
-                self.people = [_decode.person(person) for person in message.people.people]
+                self.people = {person.id: _decode.person(person) for person in message.people.people}
+            case "people_change":
+                self._take_people_change(message.people_change)
             case "pointers":
                 self.pointers = {one.person: _decode.vector(one.position) for one in message.pointers.pointers}
             case "events":
@@ -154,6 +168,13 @@ class Session:
             call.state, self._state = self._state, None
             call.attachment, self._attachment = bytes(self._attachment), bytearray()
         call.reply = reply
+
+    def _take_people_change(self, change: Message) -> None:
+        for gone in change.left:
+            self.people.pop(gone, None)
+        self.people.update((person.id, _decode.person(person)) for person in change.people)
+        if len(self.people) > MAX_PEOPLE:
+            raise ValueError(f"it lists over {MAX_PEOPLE} people")
 
     def _take_events(self, message: Message) -> None:
         for event in message.events:

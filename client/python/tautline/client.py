@@ -35,7 +35,8 @@ class Client(Editing):
     the server says no.
     """
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, ask_for_repeats: bool = True) -> None:
+        self._asks_for_repeats = ask_for_repeats
         self._connection = connection
         self._session = connection.session
 
@@ -65,8 +66,8 @@ class Client(Editing):
 
     def latest(self) -> Snapshot:
         """The newest state that has arrived, as a snapshot or as an answer."""
-        with self._connection.changed:
-            return self._session.snapshots[-1]
+        self._ask_for_repeat()
+        return self._latest()
 
     def state(self) -> Snapshot:
         """Asks the server for its state, which shows every command that this client sent before."""
@@ -74,23 +75,15 @@ class Client(Editing):
 
     def next_snapshot(self, after_sequence: int, patience: float) -> Snapshot | None:
         """Waits up to `patience` (s) for the oldest of the 64 kept whose sequence is above `after_sequence`."""
-        kept = self._session.snapshots
-        return self._connection.poll(lambda: next((s for s in kept if s.sequence > after_sequence), None), patience)
+        return self._next_snapshot(after_sequence, patience, repeats=True)
 
     def wait_until(self, condition: Callable[[Snapshot], object]) -> Snapshot:
         """Returns the first snapshot, from `latest` on, that meets the condition."""
-        deadline = time.monotonic() + self.timeout
-        seen = self.latest()
-        while not condition(seen):
-            left = deadline - time.monotonic()
-            if left <= 0 or (newer := self.next_snapshot(seen.sequence, left)) is None:
-                raise TimedOut(f"the condition did not hold within {self.timeout:g} s; the tick is {seen.tick}")
-            seen = newer
-        return seen
+        return self._wait_until(condition, repeats=True)
 
     def wait_for_tick(self, tick: int) -> Snapshot:
         """That tick or a later one."""
-        return self.wait_until(lambda world: world.tick >= tick)
+        return self._wait_until(lambda world: world.tick >= tick, repeats=False)
 
     def export_scene(self) -> str:
         """The text of a scene file that loads to the world as it is now."""
@@ -131,7 +124,8 @@ class Client(Editing):
         return self._do("subscribe", vars(wanted))
 
     def people(self) -> list[Person]:
-        return list(self._session.people)
+        with self._connection.changed:
+            return list(self._session.people.values())
 
     def pointers(self) -> dict[int, Vec2]:
         """By the person's id."""
@@ -261,6 +255,33 @@ class Client(Editing):
     def server_status(self) -> ServerStatus:
         return self._server_status("get_status")
 
+    def _latest(self) -> Snapshot:
+        kept = self._session.snapshots
+        return self._connection.wait(lambda: kept[-1] if kept else None, "the room to show its world")
+
+    def _ask_for_repeat(self) -> None:
+        if self._asks_for_repeats:
+            self._connection.ask_for_repeat()
+
+    def _next_snapshot(self, after_sequence: int, patience: float, repeats: bool) -> Snapshot | None:
+        def find() -> Snapshot | None:
+            found = next((s for s in self._session.snapshots if s.sequence > after_sequence), None)
+            if found is None and repeats:
+                self._ask_for_repeat()
+            return found
+
+        return self._connection.poll(find, patience)
+
+    def _wait_until(self, condition: Callable[[Snapshot], object], repeats: bool) -> Snapshot:
+        deadline = time.monotonic() + self.timeout
+        seen = self._latest()
+        while not condition(seen):
+            left = deadline - time.monotonic()
+            if left <= 0 or (newer := self._next_snapshot(seen.sequence, left, repeats)) is None:
+                raise TimedOut(f"the condition did not hold within {self.timeout:g} s; the tick is {seen.tick}")
+            seen = newer
+        return seen
+
     def _server_status(self, verb: str) -> ServerStatus:
         return _decode.server_status(_wire.ServerStatus.FromString(self._call(verb, {}).attachment))
 
@@ -298,12 +319,20 @@ def connect(
     tls: bool | ssl.SSLContext = False,
     tls_ca: str | os.PathLike[str] | None = None,
     timeout: float = 10,
+    ask_for_repeats: bool = True,
+    wait_for_world: bool = True,
 ) -> Client:
     """Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known.
 
     `host_token` and `password` default to TAUTLINE_HOST_TOKEN and TAUTLINE_PASSWORD. `key` is a secret by which the
     client is the same person each time. `tls_ca` is a PEM file of certificates to trust in place of the system's, and
     implies `tls`. `timeout` (s) is for joining, and for each call that waits.
+
+    The server sends nothing of a world that stands still and has not changed. With `ask_for_repeats`, `latest`,
+    `next_snapshot` and `wait_until` ask for such repeats, so that a program that looks sees them come.
+
+    Without `wait_for_world` it returns at the server's welcome, and the first call that needs the world waits for it.
+    So it does for a host whose room is too busy to show its world.
     """
     hello = {
         "protocol_version": PROTOCOL_VERSION,
@@ -314,8 +343,10 @@ def connect(
         "password": _secret(password, "TAUTLINE_PASSWORD"),
         "key": key.encode(),
         "subscription": subscription and vars(subscription),
+        "people_changes": True,
+        "no_repeats": True,
     }
-    return Client(Connection(address, _tls_context(tls, tls_ca), hello, timeout))
+    return Client(Connection(address, _tls_context(tls, tls_ca), hello, timeout, wait_for_world), ask_for_repeats)
 
 
 def _secret(given: str | None, variable: str) -> bytes:

@@ -65,3 +65,4 @@ class Readings:
     potential_energy: float  # J, of gravity and lasting forces; zero at the origin.
     momentum: Vec2  # N s
     tensions: Mapping[int, float]  # N, by the string's id.
+    inexact_ticks: int = 0  # Of this epoch: those whose work a budget cut short.

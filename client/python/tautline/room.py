@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
 
 Role: TypeAlias = Literal["player", "spectator", "host"]
+Health: TypeAlias = Literal["well", "behind", "stuck", "recovering", "failed", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Rules:
     max_impulse: float  # N s; 0 for no cap.
     max_bodies: int  # In the world; 0 for no cap.
     keep_running: bool  # Step even when nobody is there.
+    max_parts: int = 0  # Bodies, strings, walls and zones together; 0 for no cap.
 
 
 class RuleChanges(TypedDict, total=False):
@@ -37,6 +39,7 @@ class RuleChanges(TypedDict, total=False):
     max_impulse: float
     max_bodies: int
     keep_running: bool
+    max_parts: int
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,13 @@ class Traffic:
 
 
 @dataclass(frozen=True)
+class LatestEdit:
+    verb: str  # As the protocol names it, such as "add".
+    author: str  # The name that the person had then.
+    tick: int
+
+
+@dataclass(frozen=True)
 class RoomStatus:
     name: str
     title: str
@@ -74,13 +84,20 @@ class RoomStatus:
     clock: ClockState
     running: bool  # False while it is paused, manual or empty.
 
-    # The rest is filled in only by `Client.server_status`.
+    # These are filled in only by `Client.server_status`.
     people: tuple[Person, ...]
     mean_tick_cost: float  # s, over the latest few seconds of ticks.
     max_tick_cost: float
     ticks: int
     dropped_time: float  # s of real time given up by falling behind.
     traffic: Traffic
+    trouble: str = ""  # For people: what is wrong, if anything.
+    latest_edit: LatestEdit | None = None  # Since the server started.
+    inexact_ticks: int = 0  # As in Readings.
+
+    # And these also by `Client.rooms`.
+    health: Health = "well"  # "unknown" comes from a newer server.
+    parts: int = 0  # Of all kinds.
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ using Seconds = std::chrono::duration<double>;
 constexpr std::array event_names{"unknown", "impact",  "taut", "slack",   "entered",
                                  "left",    "removed", "rest", "message", "gap"};
 
+/// Likewise for Health.
+constexpr std::array health_names{"well", "behind", "stuck", "recovering", "failed", "unknown"};
+
 template <class Id>
 void append_ids(const v1::IdRange& range, std::vector<Id>& ids) {
     if (ids.size() + range.count() > limits::max_structure_entries) {
@@ -66,7 +69,14 @@ RoomStatus room_of(const v1::RoomStatus& room) {
         .max_tick_cost = Seconds(room.max_tick_cost()),
         .ticks = room.ticks(),
         .dropped_time = Seconds(room.dropped_time()),
-        .traffic = {traffic.bytes_sent(), traffic.bytes_received(), traffic.send_rate(), traffic.receive_rate()}};
+        .traffic = {traffic.bytes_sent(), traffic.bytes_received(), traffic.send_rate(), traffic.receive_rate()},
+        .trouble = room.trouble(),
+        .inexact_ticks = room.inexact_ticks(),
+        .health = v1::RoomStatus::Health_IsValid(room.health()) ? static_cast<Health>(room.health()) : Health::unknown,
+        .parts = room.parts()};
+    if (const v1::LatestEdit& edit = room.latest_edit(); room.has_latest_edit()) {
+        status.latest_edit = {edit.verb(), edit.author(), edit.tick()};
+    }
     for (const v1::Person& person : room.people()) status.people.push_back(from_wire(person));
     return status;
 }
@@ -74,6 +84,7 @@ RoomStatus room_of(const v1::RoomStatus& room) {
 }  // namespace
 
 const char* name_of(Event::Kind kind) { return event_names.at(static_cast<std::size_t>(kind)); }
+const char* name_of(Health health) { return health_names.at(static_cast<std::size_t>(health)); }
 
 Receipt receipt_of(Answer&& answer) { return {.epoch = answer.reply.epoch(), .tick = answer.reply.tick()}; }
 Added added_of(Answer&& answer) { return additions(answer.reply); }
@@ -114,10 +125,10 @@ Person from_wire(const v1::Person& person) {
 
 RoomInfo from_wire(const v1::RoomInfo& info) {
     const v1::Rules& rules = info.rules();
-    RoomInfo out{
-        .rules = {rules.players_build(), rules.frozen(), rules.max_impulse(), rules.max_bodies(), rules.keep_running()},
-        .clock = clock_of(info.clock()),
-        .oldest_tick = info.oldest_tick()};
+    RoomInfo out{.rules = {rules.players_build(), rules.frozen(), rules.max_impulse(), rules.max_bodies(),
+                           rules.keep_running(), rules.max_parts()},
+                 .clock = clock_of(info.clock()),
+                 .oldest_tick = info.oldest_tick()};
     for (const v1::Claim& claim : info.owners()) out.owners[BodyId{claim.body()}] = PersonId{claim.person()};
     for (const v1::Claim& claim : info.grabs()) out.grabs[PersonId{claim.person()}] = BodyId{claim.body()};
     if (info.has_newest_tick()) out.newest_tick = info.newest_tick();
@@ -149,6 +160,7 @@ Readings from_wire(const v1::Readings& readings) {
                  readings.kinetic_energy(),
                  readings.potential_energy(),
                  from_wire(readings.momentum())};
+    out.inexact_ticks = readings.inexact_ticks();
     for (int i = 0; i < readings.strings_size(); ++i) {
         out.tensions.emplace_hint(out.tensions.end(), StringId{readings.strings(i)}, readings.tensions(i));
     }

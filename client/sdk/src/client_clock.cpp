@@ -24,7 +24,9 @@ Stepped Client::finish(std::future<Stepped> step) const {
     busy_wait(is_ready);
     if (is_ready()) return step.get();
     const auto tick = [this] {
-        return inside_->read([](const ClientSession& session) { return session.replica().latest()->tick; });
+        return inside_->read([](const ClientSession& session) {
+            return session.replica().latest() ? session.replica().latest()->tick : 0;
+        });
     };
     for (std::uint64_t before = tick(); step.wait_for(inside_->timeout) != std::future_status::ready;) {
         const std::uint64_t reached = tick();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <utility>
 
 #include <tautline/client.hpp>
@@ -16,7 +17,25 @@ inline bool is_refusal(ErrorCode code) {
            code == ErrorCode::kicked || code == ErrorCode::invalid;
 }
 
+/// How long after its welcome a host waits for the world to begin to come. It may have joined to free a stuck room.
+constexpr std::chrono::milliseconds host_patience{100};
+
 struct Client::Inside {
+    /// Keeps snapshots coming while it lives, even of a world that stands still.
+    class RepeatWatcher {
+    public:
+        explicit RepeatWatcher(Inside& inside) : inside_(inside) { inside_.watch_repeats(1); }
+        RepeatWatcher(const RepeatWatcher&) = delete;
+        RepeatWatcher& operator=(const RepeatWatcher&) = delete;
+        ~RepeatWatcher() {
+            const std::scoped_lock lock(inside_.shared->mutex);
+            --inside_.shared->session.repeat_watchers;
+        }
+
+    private:
+        Inside& inside_;
+    };
+
     Inside(const Address& address, const ClientOptions& options)
         : timeout(bounded(options.timeout)),
           shared(new SharedSession{ClientSession(address.text(), options)}),
@@ -74,10 +93,40 @@ struct Client::Inside {
         return TimedOut(what + " within " + std::to_string(milliseconds) + " ms");
     }
 
-    void join() {
+    /// The newest snapshot, once there is one.
+    [[nodiscard]] std::shared_ptr<const Snapshot> world() const {
+        auto latest =
+            wait(Clock::now() + timeout, [](const ClientSession& session) { return session.replica().latest(); });
+        if (!latest) throw timed_out("the room did not show its world");
+        return latest;
+    }
+
+    [[nodiscard]] Snapshot wait_until(const std::function<bool(const Snapshot&)>& condition) const;
+
+    /// Asks for a repeat, and adds that many watchers.
+    void watch_repeats(int watchers) {
+        const bool asked = read([watchers](ClientSession& session) {
+            session.repeat_watchers += watchers;
+            return session.ask_for_repeat();
+        });
+        if (asked) sockets.wake();
+    }
+
+    void join(bool waits_for_world) {
         ClientSession& session = shared->session;
+        const Time deadline = Clock::now() + timeout;
         std::unique_lock lock(shared->mutex);
-        shared->changed.wait_for(lock, timeout, [&] { return session.joined() || session.status().ended; });
+        const auto reaches = [&](bool (ClientSession::*stage)() const, Time by) {
+            return shared->changed.wait_until(lock, by, [&] { return (session.*stage)() || session.status().ended; });
+        };
+        if (reaches(&ClientSession::welcomed, deadline) && !session.status().ended) {
+            const bool is_host = session.room().me.role == Role::host;
+            if (!waits_for_world ||
+                (is_host && !reaches(&ClientSession::world_has_begun, Clock::now() + host_patience))) {
+                session.join_without_world();
+            }
+            reaches(&ClientSession::joined, deadline);
+        }
         if (session.joined()) return;
         session.give_up_joining();
         const ConnectionError& error = *session.status().ended;
@@ -91,6 +140,7 @@ struct Client::Inside {
     }
 
     Duration timeout;
+    std::atomic<bool> counts_snapshots = false;
     std::shared_ptr<SharedSession> shared;
     SocketDriver sockets;
 };

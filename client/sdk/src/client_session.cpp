@@ -88,6 +88,8 @@ v1::Hello greeting_for(const ClientOptions& options) {
     if (!options.name.empty()) hello.mutable_profile()->set_name(options.name);
     if (options.color) hello.mutable_profile()->set_color(*options.color);
     *hello.mutable_subscription() = request::subscription(options.subscription);
+    hello.set_people_changes(true);
+    hello.set_no_repeats(true);
     return hello;
 }
 
@@ -97,6 +99,7 @@ ClientSession::ClientSession(std::string server, const ClientOptions& options)
     : server_(std::move(server)),
       transport_(options.transport),
       history_bytes_(options.history_bytes),
+      asks_for_repeats_(options.asks_for_repeats),
       reconnect_limit_(bounded(options.reconnect_limit)),
       greeting_(greeting_for(options)) {}
 
@@ -107,7 +110,7 @@ void ClientSession::start(Time now) {
     seal_.reset();
     udp_.reset();
     ping_.reset();
-    server_told_udp_ = false;
+    server_told_udp_ = repeat_asked_ = repeat_due_ = false;
     started_ = heard_by_tcp_ = now;
 
     v1::ClientMessage message;
@@ -141,15 +144,10 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
         case v1::ServerMessage::kWelcome:
             return hear_welcome(message.welcome(), now);
         case v1::ServerMessage::kStructure:
+            world_has_begun_ = true;
             return replica_->add(message.structure(), now);
         case v1::ServerMessage::kSnapshot:
-            replica_->add(message.snapshot(), now);
-            // Probing waits for the first snapshot, which datagrams would otherwise overtake and cut short.
-            if (!udp_ && knows_world() && seal_) {
-                udp_.emplace(welcome_->snapshot_rate(), transport_ == Transport::automatic, now);
-                heard_by_udp_ = now;
-            }
-            return;
+            return hear_snapshot(message.snapshot(), now);
         case v1::ServerMessage::kState:
             return commands_->hear_state(message.state(), *replica_);
         case v1::ServerMessage::kReply:
@@ -207,6 +205,26 @@ void ClientSession::take_place(const v1::Welcome& welcome) {
     resume_token_ = welcome.resume_token();
 }
 
+void ClientSession::hear_snapshot(const v1::SnapshotPart& part, Time now) {
+    const std::uint64_t before = replica_->snapshots_received();
+    replica_->add(part, now);
+    if (replica_->snapshots_received() == before) return;
+    // Probing waits for the first snapshot, which datagrams would otherwise overtake and cut short.
+    if (!udp_ && seal_) {
+        udp_.emplace(welcome_->snapshot_rate(), transport_ == Transport::automatic, now);
+        heard_by_udp_ = now;
+    }
+    if (udp_) udp_->expect_snapshots(replica_->latest()->clock_speed != 0, now);
+    repeat_asked_ = false;
+    if (repeat_watchers > 0) ask_for_repeat();
+}
+
+bool ClientSession::ask_for_repeat() {
+    if (!asks_for_repeats_ || repeat_asked_ || !knows_world() || replica_->latest()->clock_speed != 0) return false;
+    repeat_asked_ = repeat_due_ = true;
+    return true;
+}
+
 void ClientSession::hear_close(const v1::Close& close, Time now) {
     const ConnectionError error(code_of(close.reason()), server_ + ": " + printable(close.message()));
     may_pass(error.code()) ? interrupt(error, now) : end(error.code(), error.what());
@@ -228,6 +246,8 @@ void ClientSession::receive_datagram(std::string_view bytes, Time now) {
     if (message.has_probe_answer()) udp_->hear_answer(message.probe_answer(), now);
     if (message.has_snapshot()) {
         const std::uint64_t before = replica_->latest()->sequence;
+        // An older server also sends a world that stands still this way.
+        if (message.snapshot().sequence() > before) udp_->expect_snapshots(true, now);
         try {
             replica_->add(message.snapshot(), now);
         } catch (const ProtocolError&) {
@@ -289,6 +309,11 @@ std::optional<std::string> ClientSession::take_outgoing() {
         return message.SerializeAsString();
     }
     if (std::optional<std::string> ack = uses_udp() ? std::nullopt : replica_->take_ack()) return ack;
+    if (std::exchange(repeat_due_, false)) {
+        v1::ClientMessage message;
+        message.mutable_ack();
+        return message.SerializeAsString();
+    }
     if (point_) return std::exchange(point_, std::nullopt);
     return commands_->take_outgoing();
 }

@@ -61,8 +61,18 @@ public:
     void end_as_garbled(const std::string& cause);
     void give_up_joining();
 
-    /// Whether the world has ever been known, with UDP in use if it must be.
+    /// Whether the world has ever been known, with UDP in use if it must be; or else is done without.
     [[nodiscard]] bool joined() const { return joined_; }
+    void join_without_world() { joined_ = true; }  ///< Call once it is welcomed.
+
+    [[nodiscard]] bool welcomed() const { return replica_.has_value(); }
+    [[nodiscard]] bool world_has_begun() const { return world_has_begun_; }
+
+    /// Asks for one more snapshot if the world stands still. True if there is now something to send.
+    bool ask_for_repeat();
+
+    /// While this is above 0, each snapshot asks for the next.
+    int repeat_watchers = 0;
 
     /// The newest sequence that came before the latest rejoin, after which they may have started low again; else 0.
     [[nodiscard]] std::uint64_t former_sequence() const { return former_sequence_; }
@@ -85,6 +95,7 @@ public:
 private:
     void handle(const v1::ServerMessage& message, Time now);
     void hear_welcome(const v1::Welcome& welcome, Time now);
+    void hear_snapshot(const v1::SnapshotPart& part, Time now);
     void hear_pong(const v1::Pong& pong, Time now);
     void hear_close(const v1::Close& close, Time now);
     void take_place(const v1::Welcome& welcome);
@@ -97,6 +108,7 @@ private:
     std::string server_;
     Transport transport_;
     std::size_t history_bytes_;
+    bool asks_for_repeats_;
     std::shared_ptr<DecodeCache> cache_;
     Duration reconnect_limit_;
     v1::Hello greeting_;
@@ -107,6 +119,7 @@ private:
     std::string resume_token_;
     std::uint64_t former_sequence_ = 0;
     bool joined_ = false;
+    bool world_has_begun_ = false;
     Time interrupted_;
     Duration redial_wait_{};
 
@@ -119,6 +132,8 @@ private:
     std::optional<std::string> ping_;
     std::optional<std::string> point_;
     bool server_told_udp_ = false;
+    bool repeat_asked_ = false;  ///< Since the latest whole snapshot.
+    bool repeat_due_ = false;
     Time started_;
     Time last_ping_;
     Time next_ping_;

@@ -1,6 +1,8 @@
 #include "client/sdk/src/commands.hpp"
 
+#include <algorithm>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
 #include <tautline/printable.hpp>
@@ -70,6 +72,8 @@ void Commands::submit(Pending pending) {
         return refuse(ErrorCode::over_limit,
                       "the command is over the server's limit of " + std::to_string(max_message_bytes_) + " bytes");
     }
+    if (pending.command.has_grab()) grab_ = pending.command;
+    if (pending.command.has_let_go()) grab_.reset();
     unsent_.push_back(std::move(pending));
 }
 
@@ -133,6 +137,9 @@ void Commands::resume(const v1::Welcome& welcome) {
     last_sent_ = resumed_at_ = received;
     state_.reset();
     attachment_.reset();
+    // If the room still shows it, the server had not noticed the break, and lets go only now.
+    const auto& grabs = welcome.room().grabs();
+    if (grab_ && std::ranges::count(grabs, welcome.person().id(), &v1::Claim::person) > 0) std::ignore = send(*grab_);
 }
 
 void Commands::start_over(const v1::Welcome& welcome, const ConnectionError& error) {

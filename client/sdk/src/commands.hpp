@@ -56,7 +56,8 @@ public:
     /// Every command up to this number has had its reply.
     [[nodiscard]] std::uint64_t answered() const { return sent_.empty() ? last_number_ : sent_.begin()->first - 1; }
 
-    /// On a new connection as the same player: sends again what the server has not got.
+    /// On a new connection as the same player: sends again what the server has not got, and any grab that the
+    /// change of connection ended.
     void resume(const v1::Welcome& welcome);
 
     /// On a new connection as a new player: fails what was sent and not answered, since it may have applied.
@@ -90,6 +91,7 @@ private:
     std::uint64_t overdue_ = 0;   ///< `last_sent_` at the last `repeat_copies`.
     std::deque<Pending> unsent_;  ///< Not numbered yet.
     std::map<std::uint64_t, Pending> sent_;
+    std::optional<v1::Command> grab_;  ///< The latest, unless it was let go.
     std::optional<SnapshotDecoder> state_;
     std::optional<std::string> attachment_;
     std::optional<ConnectionError> ended_;

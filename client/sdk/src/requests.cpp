@@ -56,6 +56,7 @@ v1::Rules rules(const RuleChanges& changes) {
     if (changes.frozen) out.set_frozen(*changes.frozen);
     if (changes.max_impulse) out.set_max_impulse(*changes.max_impulse);
     if (changes.max_bodies) out.set_max_bodies(*changes.max_bodies);
+    if (changes.max_parts) out.set_max_parts(*changes.max_parts);
     if (changes.keep_running) out.set_keep_running(*changes.keep_running);
     return out;
 }

@@ -32,6 +32,10 @@ struct RoomReplica {
     std::uint64_t next_event = 0;
 
 private:
+    /// Far more than a server lists.
+    static constexpr std::size_t max_people = 65'536;
+
+    void apply(const v1::PeopleChange& change);
     void add(Event event);
 };
 

@@ -22,6 +22,9 @@ public:
     void hear_answer(const v1::ProbeAnswer& answer, Time now);
     void hear_whole_snapshot(Time now);
 
+    /// While the world stands still, no snapshot comes by UDP, so answers to probes must show that the path is alive.
+    void expect_snapshots(bool expected, Time now);
+
     void advance(Time now);
     [[nodiscard]] Time deadline() const;
 
@@ -31,15 +34,18 @@ public:
     [[nodiscard]] bool in_use() const { return in_use_; }
 
 private:
+    void note_life(Time now);
+
     Duration patience_;
     bool may_fall_back_;
     bool in_use_ = false;
+    bool expects_snapshots_ = true;
     std::uint64_t challenge_ = 0;
     bool probe_due_ = true;
     Duration probe_interval_;
     Time next_probe_;
     Time in_use_since_;
-    Time last_whole_snapshot_;
+    Time patience_ends_;
     Duration rest_;  ///< How long UDP is left alone after it next fails.
     Time resting_until_;
 };

@@ -153,6 +153,7 @@ export class Room {
       key: bytesOf(personalKey()),
       profile: { name: lasting.get("name"), color: color === undefined ? undefined : Number(color) },
       subscription: this.subscription(),
+      peopleChanges: true,
     };
   }
 
@@ -174,6 +175,12 @@ export class Room {
     this.snapshot.emit(snapshot);
   }
 
+  private hearPeople(people: Person[]): void {
+    this.people = people;
+    this.me = { ...(this.person(this.me.id) ?? this.me), role: this.me.role };
+    this.changed.emit();
+  }
+
   private hear(message: ServerMessage["kind"]): void {
     switch (message.case) {
       case "welcome":
@@ -184,9 +191,13 @@ export class Room {
         this.info = message.value;
         return this.changed.emit();
       case "people":
-        this.people = message.value.people;
-        this.me = { ...(this.person(this.me.id) ?? this.me), role: this.me.role };
-        return this.changed.emit();
+        return this.hearPeople(message.value.people);
+      case "peopleChange": {
+        const people = new Map(this.people.map((person) => [person.id, person]));
+        for (const id of message.value.left) people.delete(id);
+        for (const person of message.value.people) people.set(person.id, person);
+        return this.hearPeople([...people.values()]);
+      }
       case "pointers":
         this.pointers = new Map(message.value.pointers.map(({ person, position }) => [person, position ?? zero]));
         return;

@@ -16,7 +16,7 @@ void CommandLedger::enter(bool is_bulky) {
 }
 
 void CommandLedger::settle(room::Outcome outcome) {
-    if (awaited_ == 0) return;
+    if (awaited_ == 0 || outcome.reply.number() == 0) return;  // The server's own commands have no number.
     assert(outcome.reply.number() <= last_number_ && "an outcome answers a command that was entered");
     --awaited_;
     if (!outcome.is_bulky()) bulky_.erase(outcome.reply.number());

@@ -34,6 +34,14 @@ void validate(const Admission& admission) {
     require_between("command rate", admission.max_command_rate, range::least_command_rate, range::most_command_rate);
 }
 
+/// A grab ends with its connection, also when the next one replaces that. A departure would end the player's step too.
+void let_go(const Player& player) {
+    room::Request request{player.id, player.actor()};
+    request.command.mutable_let_go();
+    const RoomHooks& hooks = player.room->hooks;
+    if (!hooks.submit(std::move(request))) hooks.depart(player.actor().person);
+}
+
 }  // namespace
 
 Lobby::Lobby(Admission admission) : admission_(std::move(admission)) {
@@ -76,7 +84,9 @@ Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origi
     if (const auto refusal = known->session || known->is_host() ? std::nullopt : check_vacancy()) return {refusal};
     const std::optional<SessionId> replaced = known->session;
     roster.resume(*known, session);
-    known->room->recount();
+    known->wants_repeats = !hello.no_repeats();
+    known->room->recount(*known);
+    if (std::exchange(known->may_hold, false)) let_go(*known);
     return {.player = known, .replaced = replaced};
 }
 
@@ -109,17 +119,17 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
     player->person = std::move(person);
     player->subscription = hello.subscription();
     player->subscription.DiscardUnknownFields();
-    room.enter(player);
-    room.recount();
+    player->wants_repeats = !hello.no_repeats();
+    room.enter(*player);
     return {.player = player};
 }
 
 void Lobby::leave(Player& player, Time now) {
     ServedRoom& room = *player.room;
     if (std::exchange(player.may_be_busy, false)) room.hooks.depart(PersonId{player.person.id()});
+    player.may_hold = false;
     room.point(player, std::nullopt);
     roster.leave(player, now);
-    room.recount();
 }
 
 std::optional<SessionId> Lobby::deliver(SessionId player, room::Outcome outcome) {

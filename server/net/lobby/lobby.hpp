@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -63,6 +64,9 @@ public:
 
     /// Takes the commands that create and close rooms.
     SubmitRequest submit_to_manager = [](const room::Request&) { return false; };
+
+    /// Given to each room as it opens.
+    std::function<void()> on_news = [] {};
 
     Metrics metrics;
     Time started;

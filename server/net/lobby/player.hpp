@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "common/time.hpp"
 #include "server/net/lobby/allowance.hpp"
 #include "server/net/lobby/command_ledger.hpp"
+#include "server/room/roles.hpp"
 
 namespace tautline::net {
 
@@ -26,13 +28,16 @@ struct Player {
     Allowance talk_allowance;
 
     std::shared_ptr<ServedRoom> room;
+    std::size_t arrival = 0;  ///< How many came to its room before it.
     v1::Person person;
     v1::Subscription subscription;
-    std::optional<Vec2> pointer;
+    bool wants_repeats = true;           ///< Its session does, just now.
     bool may_be_busy = false;            ///< It has grabbed or stepped, so its room must hear when it goes.
+    bool may_hold = false;               ///< It has grabbed in this session.
     std::optional<v1::Close> dismissal;  ///< Why it may stay no longer.
 
     [[nodiscard]] bool is_host() const { return person.role() == v1::ROLE_HOST; }
+    [[nodiscard]] room::Actor actor() const { return {PersonId{person.id()}, person.role(), person.name()}; }
 };
 
 inline v1::Close closing(v1::Close::Reason reason, const std::string& message) {

@@ -1,6 +1,7 @@
 #include "server/net/lobby/roster.hpp"
 
 #include "common/security/secrets.hpp"
+#include "server/net/rooms/served_room.hpp"
 
 namespace tautline::net {
 namespace {
@@ -35,9 +36,10 @@ void Roster::leave(Player& player, Time now) {
     player.commands.drop_bulk();
     player.away_since = now;
     if (player.resume_token.empty()) {
-        players_.erase(player.id);
+        erase(player.id);
     } else {
         absent_.emplace(now, player.id);
+        if (player.room) player.room->recount(player);
     }
     give_up_places(now);
 }
@@ -52,9 +54,14 @@ std::optional<SessionId> Roster::deliver(SessionId player, room::Outcome outcome
 
 void Roster::give_up_places(Time now) {
     while (!absent_.empty() && (absent_.size() > max_absent_players || now >= absent_.begin()->first + resume_limit)) {
-        players_.erase(absent_.begin()->second);
+        erase(absent_.begin()->second);
         absent_.erase(absent_.begin());
     }
+}
+
+void Roster::erase(SessionId player) {
+    const std::shared_ptr<Player> gone = std::move(players_.extract(player).mapped());
+    if (gone->room) gone->room->forget(*gone);
 }
 
 }  // namespace tautline::net

@@ -30,17 +30,20 @@ public:
     /// Takes the player from any session that still has it.
     void resume(Player& player, SessionId session);
 
-    /// Says that the player's session has ended.
+    /// Says that the player's session has ended, and tells its room.
     void leave(Player& player, Time now);
 
     /// Keeps the outcome for the player, and returns the session that should send it, if there is one.
     std::optional<SessionId> deliver(SessionId player, room::Outcome outcome);
 
+    /// Of those who have been away too long, or are too many.
+    void give_up_places(Time now);
+
     [[nodiscard]] bool contains(SessionId player) const { return players_.contains(player); }
     [[nodiscard]] std::size_t present() const { return players_.size() - absent_.size(); }
 
 private:
-    void give_up_places(Time now);
+    void erase(SessionId player);
 
     std::unordered_map<SessionId, std::shared_ptr<Player>> players_;
     std::set<std::pair<Time, SessionId>> absent_;

@@ -17,15 +17,18 @@ bool is_for(const v1::Event& event, std::uint64_t person) {
 
 }  // namespace
 
-void EventLog::add(v1::Event event, std::uint64_t beat) {
-    entries_.push_back({std::move(event), beat});
+void EventLog::add(v1::Event event) {
+    entries_.push_back(std::move(event));
     if (entries_.size() <= room::max_kept_events) return;
     entries_.pop_front();
     ++first_;
 }
 
-void EventLog::forget_before(std::uint64_t beat) {
-    for (; !entries_.empty() && entries_.front().beat < beat; ++first_) entries_.pop_front();
+void EventLog::age(Time now) {
+    if (end() > (marks_.empty() ? first_ : marks_.back().end)) marks_.push_back({now, end()});
+    for (; !marks_.empty() && now - marks_.front().time >= lifetime; marks_.pop_front()) {
+        for (; first_ < marks_.front().end; ++first_) entries_.pop_front();
+    }
 }
 
 void EventLog::read(std::uint64_t place, const v1::Subscription& subscription, std::uint64_t person,
@@ -43,7 +46,7 @@ void EventLog::read(std::uint64_t place, const v1::Subscription& subscription, s
         events.clear_events();
     };
     for (place = std::max(place, first_); place < end(); ++place) {
-        const v1::Event& event = entries_[place - first_].event;
+        const v1::Event& event = entries_[place - first_];
         if (room::wants(subscription, event) && is_for(event, person)) *events.add_events() = event;
         if (events.events_size() == events_per_message) send(place + 1);
     }

@@ -1,18 +1,24 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 
 #include "common/protocol/wire.hpp"
+#include "common/time.hpp"
 
 namespace tautline::net {
 
 /// A room's latest events. Each client has only a place in it, so a slow one costs nothing more.
 class EventLog {
 public:
-    /// `beat` is the feed's.
-    void add(v1::Event event, std::uint64_t beat);
-    void forget_before(std::uint64_t beat);
+    /// A client that is cut off for this long misses none.
+    static constexpr std::chrono::seconds lifetime{60};
+
+    void add(v1::Event event);
+
+    /// Call every few seconds. An event's lifetime counts from the first call after it.
+    void age(Time now);
 
     /// The place after the newest.
     [[nodiscard]] std::uint64_t end() const { return first_ + entries_.size(); }
@@ -21,12 +27,13 @@ public:
     void read(std::uint64_t place, const v1::Subscription& subscription, std::uint64_t person, Messages& out) const;
 
 private:
-    struct Entry {
-        v1::Event event;
-        std::uint64_t beat = 0;
+    struct Mark {
+        Time time;
+        std::uint64_t end = 0;  ///< Of the log, at that time.
     };
 
-    std::deque<Entry> entries_;
+    std::deque<v1::Event> entries_;
+    std::deque<Mark> marks_;
     std::uint64_t first_ = 0;
 };
 

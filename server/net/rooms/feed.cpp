@@ -8,13 +8,23 @@
 #include "common/codec/structure_codec.hpp"
 
 namespace tautline::net {
+namespace {
+
+bool repeats(const Snapshot& later, const Snapshot& earlier) {
+    return later.clock_speed == 0 && earlier.clock_speed == 0 && later.epoch == earlier.epoch &&
+           later.tick == earlier.tick && later.structure->version == earlier.structure->version &&
+           later.bodies == earlier.bodies;
+}
+
+}  // namespace
 
 Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
-    : latest_(std::move(first)), snapshot_rate_(snapshot_rate) {}
+    : latest_(std::move(first)), snapshot_rate_(snapshot_rate), changed_at_(latest_->sequence) {}
 
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
     assert(snapshot->sequence >= latest_->sequence && "snapshots are published in order");
     assert(snapshot->bodies.size() == snapshot->structure->bodies.size() && "a snapshot matches its structure");
+    if (!repeats(*snapshot, *latest_)) changed_at_ = snapshot->sequence;
     latest_ = std::move(snapshot);
     is_outdated_ = false;
     if (on_beat) ++beat_;
@@ -52,6 +62,13 @@ std::shared_ptr<const Messages> Feed::structure_change(const Structure& from, co
     if (changes_.size() == max_cached_changes) changes_.pop_front();
     changes_.push_back({from.version, to.version, std::make_shared<Messages>(encode_structure_change(from, to))});
     return changes_.back().messages;
+}
+
+void Feed::trim() {
+    exact_parts_.reset();
+    compact_parts_.clear();
+    history_.clear();
+    changes_.clear();
 }
 
 }  // namespace tautline::net

@@ -26,7 +26,10 @@ public:
     [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }  ///< Hz
     void set_snapshot_rate(double rate) { snapshot_rate_ = rate; }
 
-    /// How many have been published on the beat, which is a clock that runs whatever the world's does.
+    /// The sequence of the earliest snapshot that `latest` only repeats, or else its own.
+    [[nodiscard]] std::uint64_t changed_at() const { return changed_at_; }
+
+    /// How many have been published on the beat. It may stop while the world stands still.
     [[nodiscard]] std::uint64_t beat() const { return beat_; }
 
     [[nodiscard]] std::shared_ptr<const Messages> exact_parts();
@@ -37,6 +40,9 @@ public:
     /// Null unless it is recent and was sent in the compact format.
     [[nodiscard]] std::shared_ptr<const RoundedSnapshot> rounded(std::uint64_t sequence) const;
     [[nodiscard]] std::shared_ptr<const Messages> structure_change(const Structure& from, const Structure& to);
+
+    /// Frees every encoding and baseline. Call when no session is left to want them.
+    void trim();
 
 private:
     /// Most sessions want the same step, and joiners the whole. The rest are for those that lag.
@@ -53,6 +59,7 @@ private:
 
     std::shared_ptr<const Snapshot> latest_;
     double snapshot_rate_;
+    std::uint64_t changed_at_;
     std::uint64_t beat_ = 0;
     bool is_outdated_ = false;
     std::shared_ptr<const Messages> exact_parts_;

@@ -26,7 +26,10 @@ std::vector<SessionId> RoomOutput::deliver(Lobby& lobby) {
     const auto stir_all = [&stirred](const ServedRoom& room) {
         stirred.insert(stirred.end(), room.sessions().begin(), room.sessions().end());
     };
-    for (const std::shared_ptr<ServedRoom>& room : opened) lobby.rooms[room->name()] = room;
+    for (const std::shared_ptr<ServedRoom>& room : opened) {
+        room->on_news = lobby.on_news;
+        lobby.rooms[room->name()] = room;
+    }
     // A session sends its answers before it turns to the feed, so it never meets a structure older than one it sent.
     for (room::Answer& answer : answers) {
         if (const auto session = lobby.deliver(answer.player, std::move(answer.outcome))) stirred.push_back(*session);
@@ -38,8 +41,8 @@ std::vector<SessionId> RoomOutput::deliver(Lobby& lobby) {
     for (const std::shared_ptr<ServedRoom>& room : closed) {
         const auto open = lobby.rooms.find(room->name());
         if (open != lobby.rooms.end() && open->second == room) lobby.rooms.erase(open);
-        room->close();
         stir_all(*room);
+        room->close();
     }
     return stirred;
 }

@@ -1,27 +1,18 @@
 #include "server/net/rooms/served_room.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "server/room/events.hpp"
 
 namespace tautline::net {
 
-template <class Visit>
-void ServedRoom::for_each_player(const Visit& visit) const {
-    for (const std::weak_ptr<Player>& known : players_) {
-        const std::shared_ptr<Player> player = known.lock();
-        if (player && !player->dismissal) visit(*player);
-    }
-}
-
 void ServedRoom::publish(RoomUpdate update) {
+    if (closed_) return;
+    const bool brings_news = update.info || update.readings || !update.events.empty();
     if (update.snapshot_rate) feed.set_snapshot_rate(*update.snapshot_rate);
     if (update.snapshot) feed.publish(std::move(update.snapshot), update.on_beat);
     if (update.outdates_snapshot) feed.note_outdated();
-    for (v1::Event& event : update.events) events_.add(std::move(event), feed.beat());
-    const auto lifetime = static_cast<std::uint64_t>(event_lifetime * feed.snapshot_rate());
-    if (feed.beat() > lifetime) events_.forget_before(feed.beat() - lifetime);
+    for (v1::Event& event : update.events) events_.add(std::move(event));
 
     v1::ServerMessage message;
     if (update.info) {
@@ -35,46 +26,56 @@ void ServedRoom::publish(RoomUpdate update) {
         message.mutable_readings()->clear_tensions();
         readings_.replace(message);
     }
-    if (update.on_beat && std::exchange(pointers_changed_, false)) gather_pointers();
-}
-
-void ServedRoom::enter(const std::shared_ptr<Player>& player) {
-    players_.push_back(player);
-    ++arrivals_;
-}
-
-void ServedRoom::recount() {
-    std::erase_if(players_, [](const std::weak_ptr<Player>& player) { return player.expired(); });
-    Attendance attendance;
-    sessions_.clear();
-    for (const std::weak_ptr<Player>& known : players_) {
-        const std::shared_ptr<Player> player = known.lock();
-        if (player->session) sessions_.push_back(*player->session);
-        if (player->session || !player->resume_token.empty()) room::widen(attendance.interest, player->subscription);
+    if (update.on_beat) {
+        had_beat_ = true;
+        gather_news();
+    } else if (brings_news) {
+        note_news();
     }
-    attendance.clients = sessions_.size();
-    people_changed_ = true;
+}
+
+void ServedRoom::enter(Player& player) {
+    player.arrival = arrivals_++;
+    recount(player);
+}
+
+void ServedRoom::recount(Player& player) {
+    if (closed_) return;
+    attendees_.recount(player);
+    follow_attendees();
+}
+
+void ServedRoom::forget(const Player& player) {
+    attendees_.forget(player);
+    follow_attendees();
+}
+
+void ServedRoom::follow_attendees() {
+    if (std::exchange(people_version_, people().version()) != people().version()) note_news();
+    if (sessions().empty()) feed.trim();
+    hooks.attend(attendees_.attendance());
+}
+
+void ServedRoom::expect(const v1::Subscription& subscription) const {
+    Attendance attendance = attendees_.attendance();
+    room::widen(attendance.interest, subscription);
     hooks.attend(attendance);
 }
 
-v1::People ServedRoom::people() const {
-    v1::People people;
-    std::set<std::uint64_t> listed;
-    for_each_player([&](const Player& player) {
-        if (player.session && people.people_size() < max_listed_people && listed.insert(player.person.id()).second) {
-            *people.add_people() = player.person;
-        }
-    });
-    return people;
+void ServedRoom::want_repeats(Player& player, bool wanted) {
+    if (closed_ || std::exchange(player.wants_repeats, wanted) == wanted) return;
+    const bool before = attendees_.wants_repeats();
+    attendees_.recount(player);
+    if (attendees_.wants_repeats() != before) hooks.attend(attendees_.attendance());
 }
 
 v1::RoomStatus ServedRoom::status(bool for_host) const {
     v1::RoomStatus status = hooks.status();
     status.set_name(name_);
-    status.set_clients(static_cast<std::uint32_t>(sessions_.size()));
+    status.set_clients(static_cast<std::uint32_t>(sessions().size()));
     *status.mutable_clock() = info_.clock();
     if (for_host) {
-        *status.mutable_people() = people().people();
+        *status.mutable_people() = attendees_.people.people().people();
         *status.mutable_traffic() = traffic;
     } else {
         status.clear_mean_tick_cost();
@@ -88,28 +89,42 @@ v1::RoomStatus ServedRoom::status(bool for_host) const {
     return status;
 }
 
-const Notice& ServedRoom::people_notice() {
-    if (std::exchange(people_changed_, false)) {
-        v1::ServerMessage message;
-        *message.mutable_people() = people();
-        people_notice_.replace(message);
+void ServedRoom::point(const Player& player, std::optional<Vec2> position) {
+    const auto known = pointers_.find(player.arrival);
+    if (position == (known != pointers_.end() ? std::optional(known->second.second) : std::nullopt)) return;
+    if (position) {
+        pointers_[player.arrival] = {player.person.id(), *position};
+    } else {
+        pointers_.erase(known);
     }
-    return people_notice_;
+    pointers_changed_ = true;
+    note_news();
 }
 
-void ServedRoom::point(Player& player, std::optional<Vec2> position) {
-    if (std::exchange(player.pointer, position) != position) pointers_changed_ = true;
+void ServedRoom::note_news() {
+    if (!std::exchange(has_news_, true)) on_news();
 }
 
-void ServedRoom::gather_pointers() {
+bool ServedRoom::take_news(Time now) {
+    now_ = now;
+    const bool had_beat = std::exchange(had_beat_, false);
+    if (!has_news_) return false;
+    // While beats come, the next takes the news along, in the same write as its snapshot.
+    had_beat ? on_news() : gather_news();
+    return !had_beat;
+}
+
+void ServedRoom::gather_news() {
+    has_news_ = false;
+    if (!std::exchange(pointers_changed_, false)) return;
     v1::ServerMessage message;
     v1::Pointers& pointers = *message.mutable_pointers();
-    for_each_player([&](const Player& player) {
-        if (!player.pointer || pointers.pointers_size() == max_pointers) return;
+    for (const auto& [arrival, pointing] : pointers_) {
+        if (pointers.pointers_size() == max_pointers) break;
         v1::Pointer& pointer = *pointers.add_pointers();
-        pointer.set_person(player.person.id());
-        to_wire(*player.pointer, pointer.mutable_position());
-    });
+        pointer.set_person(pointing.first);
+        to_wire(pointing.second, pointer.mutable_position());
+    }
     pointers_notice_.replace(message);
 }
 
@@ -122,36 +137,35 @@ void ServedRoom::say(const Player& sender, const std::string& text, std::uint64_
     *event.mutable_sender() = sender.person;
     event.set_recipient(recipient);
     event.set_text(text);
-    events_.add(std::move(event), feed.beat());
+    events_.add(std::move(event));
+    note_news();
 }
 
 v1::Person ServedRoom::find(const v1::PersonRef& person) const {
     const std::string who = person.has_name() ? "is named " + room::quoted_name(person.name())
                                               : "has the id " + std::to_string(person.id());
-    std::optional<v1::Person> found;
-    for_each_player([&](const Player& player) {
-        const v1::Person& candidate = player.person;
-        if (!player.session ||
-            (person.has_name() ? candidate.name() != person.name() : candidate.id() != person.id())) {
-            return;
-        }
-        if (found && found->id() != candidate.id()) {
+    const v1::Person* found = person.has_name() ? nullptr : attendees_.find(person.id());
+    for (const Player* player : person.has_name() ? attendees_.players() : std::vector<Player*>()) {
+        if (!player->session || player->dismissal || player->person.name() != person.name()) continue;
+        if (found != nullptr && found->id() != player->person.id()) {
             throw room::Refusal(v1::Refusal::INVALID, "more than one person here " + who + "; give an id");
         }
-        found = candidate;
-    });
-    if (!found) throw room::Refusal(v1::Refusal::UNKNOWN_PERSON, "nobody in this room " + who);
+        found = &player->person;
+    }
+    if (found == nullptr) throw room::Refusal(v1::Refusal::UNKNOWN_PERSON, "nobody in this room " + who);
     return *found;
 }
 
 void ServedRoom::kick(std::uint64_t person, Time now) {
     if (barred_.size() == max_barred) barred_.pop_front();
     barred_.emplace_back(person, now + kick_time);
-    for_each_player([person](Player& player) {
-        if (player.person.id() != person || player.is_host()) return;
-        player.dismissal = closing(v1::Close::KICKED, "the host removed you from the room");
-    });
-    people_changed_ = pointers_changed_ = true;
+    for (Player* player : attendees_.players_of(person)) {
+        if (player->is_host() || player->dismissal) continue;
+        player->dismissal = closing(v1::Close::KICKED, "the host removed you from the room");
+        point(*player, std::nullopt);
+        recount(*player);
+    }
+    note_news();
     hooks.expel(PersonId{person});
 }
 
@@ -160,12 +174,25 @@ bool ServedRoom::bars(std::uint64_t person, Time now) const {
 }
 
 void ServedRoom::close() {
-    for_each_player([this](Player& player) {
-        player.dismissal = closing(v1::Close::ROOM_CLOSED, "the host closed the room " + room::quoted_name(name_));
-    });
+    for (Player* player : attendees_.players()) {
+        if (player->dismissal) continue;
+        player->dismissal = closing(v1::Close::ROOM_CLOSED, "the host closed the room " + room::quoted_name(name_));
+    }
+    closed_ = true;
+    feed = Feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
+                feed.snapshot_rate());
+    hooks = {.submit = [](const room::Request&) { return false; }};
+    attendees_ = {};
+    barred_.clear();
+    events_ = {};
+    v1::RoomInfo().Swap(&info_);
+    for (Notice* notice : {&info_notice_, &pointers_notice_, &readings_, &tensions_})
+        std::string().swap(notice->message);
 }
 
-void ServedRoom::measure_traffic(Duration elapsed) {
+void ServedRoom::tend(Time now, Duration elapsed) {
+    now_ = now;
+    events_.age(now);
     const auto rate = [elapsed](std::uint64_t bytes) { return static_cast<double>(bytes) / to_seconds(elapsed); };
     traffic.set_send_rate(rate(traffic.bytes_sent() - measured_traffic_.bytes_sent()));
     traffic.set_receive_rate(rate(traffic.bytes_received() - measured_traffic_.bytes_received()));

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <memory>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "server/net/lobby/player.hpp"
+#include "server/net/rooms/attendees.hpp"
 #include "server/net/rooms/event_log.hpp"
 #include "server/net/rooms/feed.hpp"
 #include "server/net/rooms/room_hooks.hpp"
@@ -18,6 +20,9 @@ namespace tautline::net {
 
 /// How long someone who was removed from a room must stay out of it.
 constexpr std::chrono::minutes kick_time{5};
+
+/// What a room has to tell between its beats, or without any, is gathered for this long.
+constexpr std::chrono::milliseconds news_interval{50};
 
 /// A serialised message of which only the latest counts.
 struct Notice {
@@ -38,13 +43,19 @@ public:
 
     void publish(RoomUpdate update);
 
-    /// Call for a new player, which counts for as long as it exists.
-    void enter(const std::shared_ptr<Player>& player);
+    /// Call for a new player, and when one has come, gone, or changed its profile or subscription.
+    void enter(Player& player);
+    void recount(Player& player);
 
-    /// Call when a player has come, gone, or changed its profile or subscription.
-    void recount();
+    /// Call before a player is destroyed.
+    void forget(const Player& player);
 
-    void point(Player& player, std::optional<Vec2> position);
+    /// Has the room report that too, until the next recount.
+    void expect(const v1::Subscription& subscription) const;
+
+    void want_repeats(Player& player, bool wanted);
+
+    void point(const Player& player, std::optional<Vec2> position);
     void say(const Player& sender, const std::string& text, std::uint64_t recipient);
 
     /// Among those who are connected. Throws room::Refusal.
@@ -53,22 +64,28 @@ public:
     void kick(std::uint64_t person, Time now);
     [[nodiscard]] bool bars(std::uint64_t person, Time now) const;
 
-    /// Dismisses everyone.
+    /// Dismisses everyone, and frees all that is large, since those who may yet resume still hold the room.
     void close();
 
-    /// Works out the rates of traffic over the time since the previous call.
-    void measure_traffic(Duration elapsed);
+    /// Says that a session may have something to send, now or soon, which no beat may come to prompt.
+    void note_news();
 
+    /// Call a `news_interval` after `on_news`. If it is true, flush the sessions.
+    [[nodiscard]] bool take_news(Time now);
+
+    /// Call every few seconds. Forgets old events, and works out the rates of traffic since the previous call.
+    void tend(Time now, Duration elapsed);
+
+    [[nodiscard]] Time now() const { return now_; }  ///< As of the latest call of those two.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const v1::RoomInfo& info() const { return info_; }
     [[nodiscard]] std::size_t arrivals() const { return arrivals_; }
-    [[nodiscard]] const std::vector<SessionId>& sessions() const { return sessions_; }
+    [[nodiscard]] const std::set<SessionId>& sessions() const { return attendees_.sessions(); }
     [[nodiscard]] const EventLog& events() const { return events_; }
-    [[nodiscard]] v1::People people() const;
+    [[nodiscard]] PeopleList& people() { return attendees_.people; }
     [[nodiscard]] v1::RoomStatus status(bool for_host) const;
 
     [[nodiscard]] const Notice& info_notice() const { return info_notice_; }
-    [[nodiscard]] const Notice& people_notice();
     [[nodiscard]] const Notice& pointers_notice() const { return pointers_notice_; }
     [[nodiscard]] const Notice& readings_notice(bool with_tensions) const {
         return with_tensions ? tensions_ : readings_;
@@ -77,33 +94,32 @@ public:
     Feed feed;
     RoomHooks hooks;
     v1::Traffic traffic;
+    std::function<void()> on_news = [] {};
 
 private:
-    // Beyond these, the later arrivals are left out. They keep the lists within a message, and the second cheap.
-    static constexpr int max_listed_people = 4096;
-    static constexpr int max_pointers = 128;
-
+    static constexpr int max_pointers = 128;  ///< Beyond it the later arrivals are left out, to keep the message cheap.
     static constexpr std::size_t max_barred = 4096;
-    static constexpr double event_lifetime = 60;  ///< s for which a client that is cut off misses none.
 
-    template <class Visit>
-    void for_each_player(const Visit& visit) const;
-    void gather_pointers();
+    void follow_attendees();
+    void gather_news();
 
     std::string name_;
     v1::RoomInfo info_;
-    std::vector<std::weak_ptr<Player>> players_;
-    std::vector<SessionId> sessions_;
+    Attendees attendees_;
+    std::map<std::size_t, std::pair<std::uint64_t, Vec2>> pointers_;  ///< Who and where, by the player's arrival.
     std::size_t arrivals_ = 0;
     std::deque<std::pair<std::uint64_t, Time>> barred_;  ///< Who, and until when.
     EventLog events_;
     Notice info_notice_;
-    Notice people_notice_;
     Notice pointers_notice_;
     Notice readings_;
     Notice tensions_;
-    bool people_changed_ = false;
+    std::uint64_t people_version_ = 0;  ///< That the sessions have been prompted for.
     bool pointers_changed_ = false;
+    bool has_news_ = false;
+    bool had_beat_ = false;  ///< Since the latest `take_news`.
+    bool closed_ = false;
+    Time now_;
     v1::Traffic measured_traffic_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <iterator>
 #include <numbers>
 #include <utility>
 
@@ -22,6 +23,10 @@ v1::SnapshotFormat Outflow::choose_format(v1::SnapshotFormat wanted) {
 }
 
 void Outflow::acknowledge(const v1::SnapshotAck& ack) {
+    if (ack.heard() == 0 && ack.parts() == 0) {
+        repeat_asked_ = true;
+        return;
+    }
     throttle_.acknowledge(ack, feed_->beat());
     loses_parts_ = ack.whole() < ack.heard();
     if ((acknowledged_ && ack.whole() <= acknowledged_->sequence) || !std::ranges::binary_search(recent_, ack.whole()))
@@ -35,8 +40,19 @@ void Outflow::queue_latest(bool by_udp) {
     if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
     // One between the beats is for those who lack its structure, or a bot in lock-step would get each state twice.
     if (beat_ == feed_->beat() && latest.structure->version == structure_->version) return;
+    if (!wants_repeat() && beat_ && sequence_ >= feed_->changed_at()) return;
+
+    // With no repeats, nothing would make up for the loss of a snapshot that says that the world stops, or starts.
+    const bool stands_still = latest.clock_speed == 0;
+    const bool must_arrive = no_repeats_ && (stands_still || stood_still_);
+    if (must_arrive) {
+        by_udp = false;
+        drop_datagrams();
+    }
     if (std::exchange(by_udp_, by_udp) != by_udp) throttle_.forget_link();
-    if (!throttle_.allows(feed_->beat())) return;
+    if (!must_arrive && !throttle_.allows(feed_->beat())) return;
+    stood_still_ = stands_still;
+    repeat_asked_ = false;
     sequence_ = latest.sequence;
     beat_ = feed_->beat();
     queue_structure(latest.structure);
@@ -60,13 +76,16 @@ std::shared_ptr<const Messages> Outflow::compact_parts(bool by_udp) {
     return parts;
 }
 
-void Outflow::queue_state(const Snapshot& state) {
+void Outflow::queue_state(const Snapshot& state, Messages rest) {
     queue_structure(state.structure);
-    queue(encode_snapshot(state, SnapshotUse::state_reply));
+    Messages answer = encode_snapshot(state, SnapshotUse::state_reply);
+    std::ranges::move(rest, std::back_inserter(answer));
+    stream_.push_back({std::make_shared<Messages>(std::move(answer))});
+    holds_state_ = true;
 }
 
-void Outflow::queue(Messages messages) {
-    if (!messages.empty()) stream_.push_back({std::make_shared<Messages>(std::move(messages))});
+void Outflow::queue_ahead(Messages messages) {
+    if (!messages.empty()) ahead_.push_back({std::make_shared<Messages>(std::move(messages))});
 }
 
 void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure) {
@@ -78,8 +97,10 @@ void Outflow::queue_structure(const std::shared_ptr<const Structure>& structure)
 
 std::string Outflow::take_message() {
     assert(!idle());
-    std::string message = *stream_.front().take();
-    if (!stream_.front().messages) stream_.pop_front();
+    std::deque<MessageQueue>& lane = ahead_.empty() ? stream_ : ahead_;
+    std::string message = *lane.front().take();
+    if (!lane.front().messages) lane.pop_front();
+    if (stream_.empty()) holds_state_ = false;
     return message;
 }
 

@@ -18,8 +18,11 @@ namespace tautline::net {
 class Outflow {
 public:
     /// It begins with the first snapshot that shows every edit that has been answered.
-    explicit Outflow(Feed& feed)
-        : feed_(&feed), throttle_(feed.snapshot_rate()), sequence_(feed.is_outdated() ? feed.latest().sequence : 0) {}
+    explicit Outflow(Feed& feed, bool no_repeats = false)
+        : feed_(&feed),
+          throttle_(feed.snapshot_rate()),
+          no_repeats_(no_repeats),
+          sequence_(feed.is_outdated() ? feed.latest().sequence : 0) {}
 
     /// Call before anything is queued. Returns the format that snapshots will have.
     v1::SnapshotFormat choose_format(v1::SnapshotFormat wanted);
@@ -27,17 +30,24 @@ public:
     /// Takes anything that the client says; what makes no sense is ignored.
     void acknowledge(const v1::SnapshotAck& ack);
 
+    /// Whether the next snapshot is wanted even if it shows nothing new.
+    [[nodiscard]] bool wants_repeat() const { return !no_repeats_ || repeat_asked_; }
+
     /// Queues the feed's snapshot if it is new to this client, behind any structure that it needs.
     void queue_latest(bool by_udp);
 
-    /// Queues the state that answers a command, behind any structure that it needs.
-    void queue_state(const Snapshot& state);
+    /// Queues the state that answers a command, behind any structure that it needs, and then the answer's `rest`.
+    void queue_state(const Snapshot& state, Messages rest);
 
-    /// Queues any other messages for TCP, which may be none.
-    void queue(Messages messages);
+    /// Queues any other messages for TCP, which may be none. They pass the structure and the snapshot, however long
+    /// those are.
+    void queue_ahead(Messages messages);
+
+    /// Not while an answer's state is on its way, since the pieces of two long answers must not mix.
+    [[nodiscard]] bool lets_pass() const { return ahead_.empty() && !holds_state_; }
 
     /// Whether all that was queued for TCP has been taken.
-    [[nodiscard]] bool idle() const { return stream_.empty(); }
+    [[nodiscard]] bool idle() const { return ahead_.empty() && stream_.empty(); }
 
     /// The next message for TCP. Call when not `idle`.
     [[nodiscard]] std::string take_message();
@@ -67,6 +77,10 @@ private:
 
     Feed* feed_;
     Throttle throttle_;
+    bool no_repeats_;
+    bool repeat_asked_ = false;
+    bool stood_still_ = false;  ///< In the latest snapshot that was queued.
+    bool holds_state_ = false;
     bool compact_ = false;
     bool by_udp_ = false;
     bool loses_parts_ = false;
@@ -75,8 +89,9 @@ private:
     std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_;             ///< Of the latest snapshot that was queued or passed over.
-    std::optional<std::uint64_t> beat_;  ///< When that one was queued.
-    std::deque<MessageQueue> stream_;    ///< At most updates, a structure, and a snapshot or an answer.
+    std::optional<std::uint64_t> beat_;  ///< When the latest was queued; empty before the first.
+    std::deque<MessageQueue> ahead_;     ///< At most updates, and an answer without a state.
+    std::deque<MessageQueue> stream_;    ///< At most a structure, and a snapshot or an answer.
     MessageQueue datagrams_;
     std::shared_ptr<const Messages> next_datagrams_;
     double burst_start_ = 0;  ///< As a share of a snapshot's parts.

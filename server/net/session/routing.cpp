@@ -49,7 +49,7 @@ room::Outcome answer_now(const v1::Command& command, Player& player, const Lobby
             break;
         case SessionCommand::set_profile:
             apply_profile(command.set_profile(), player.person);
-            room.recount();
+            room.recount(player);
             break;
         case SessionCommand::list_rooms:
         case SessionCommand::get_status:
@@ -65,18 +65,25 @@ room::Outcome answer_now(const v1::Command& command, Player& player, const Lobby
 
 /// Does the part of a command for the room or the manager that concerns people, since only the network knows them.
 room::Request request_for(const v1::Command& command, Player& player) {
-    room::Request request{
-        player.id, {PersonId{player.person.id()}, player.person.role(), player.person.name()}, command};
-    if (command.has_subscribe()) {
-        player.subscription = command.subscribe();
-        player.subscription.DiscardUnknownFields();
-        player.room->recount();
-    }
+    room::Request request{player.id, player.actor(), command};
     if (command.give().has_person()) {
         request.command.mutable_give()->mutable_person()->set_id(player.room->find(command.give().person()).id());
     }
     if (command.has_grab() || command.has_step()) player.may_be_busy = true;
+    if (command.has_grab()) player.may_hold = true;
     return request;
+}
+
+/// The room must report what is newly wanted before it answers, yet nothing changes unless it takes the command.
+bool subscribe(const v1::Command& command, Player& player) {
+    v1::Subscription wanted = command.subscribe();
+    wanted.DiscardUnknownFields();
+    ServedRoom& room = *player.room;
+    room.expect(wanted);
+    const bool is_taken = room.hooks.submit(request_for(command, player));
+    if (is_taken) player.subscription = std::move(wanted);
+    room.recount(player);
+    return is_taken;
 }
 
 std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& player, Lobby& lobby, Time now) {
@@ -94,7 +101,8 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
     const Handler handler = verb_of(command).handler;
     if (handler == Handler::session) return answer_now(command, player, lobby, now);
     const SubmitRequest& submit = handler == Handler::manager ? lobby.submit_to_manager : player.room->hooks.submit;
-    if (submit(request_for(command, player))) return std::nullopt;
+    if (command.has_subscribe() ? subscribe(command, player) : submit(request_for(command, player)))
+        return std::nullopt;
     throw Refusal(v1::Refusal::BUSY, "the room cannot take more commands now; try again");
 }
 

@@ -45,7 +45,8 @@ void Session::receive(std::string_view bytes, Time now) {
     count_received(bytes.size());
     assert(now >= heard_ && "time never goes back");
     heard_ = now;
-    deadline_ = now + limits::silence;
+    if (message.has_hello()) no_repeats_ = message.hello().no_repeats();
+    deadline_ = std::max(deadline_, now + (no_repeats_ ? prompt_interval : limits::silence));
     if (player_) player_->commands.acknowledge(message.answered());
 
     switch (message.kind_case()) {
@@ -64,7 +65,8 @@ void Session::receive(std::string_view bytes, Time now) {
             if (!udp_wanted_) outflow_->drop_datagrams();
             return;
         case v1::ClientMessage::kAck:
-            return outflow_->acknowledge(message.ack());
+            outflow_->acknowledge(message.ack());
+            return tell_room_of_repeats();
         case v1::ClientMessage::kPoint: {
             const Vec2 position = from_wire(message.point().position());
             const bool points = message.point().has_position() && is_finite(position);
@@ -91,8 +93,8 @@ void Session::greet(const v1::Hello& hello, Time now) {
     replaced_ = entry.replaced;
     player_ = std::move(entry.player);
     ServedRoom& room = *player_->room;
-    outflow_.emplace(room.feed);
-    updates_.emplace(room, resumed() ? hello.resume().next_event() : room.events().end());
+    outflow_.emplace(room.feed, no_repeats_);
+    updates_.emplace(room, resumed() ? hello.resume().next_event() : room.events().end(), hello.people_changes());
     write_welcome(hello);
 }
 
@@ -147,8 +149,17 @@ void Session::take_command(const v1::Command& command, Time now) {
             command, v1::Refusal::BUSY,
             std::to_string(max_pending_bulk) + " requests for the state, or other long answers, are already waiting"));
     }
-    if (command.has_subscribe()) updates_->resubscribe(*player_, command.subscribe());
-    if (std::optional<room::Outcome> outcome = route(command, *player_, *lobby_, now)) deliver(std::move(*outcome));
+    const auto older = command.has_subscribe() ? std::optional(player_->subscription) : std::nullopt;
+    if (std::optional<room::Outcome> outcome = route(command, *player_, *lobby_, now)) {
+        deliver(std::move(*outcome));
+    } else if (older) {
+        updates_->resubscribe(*player_, *older);
+    }
+}
+
+void Session::tell_room_of_repeats() {
+    if (has_player())
+        player_->room->want_repeats(*player_, outflow_->wants_repeat() || updates_->awaits_readings(*player_));
 }
 
 std::optional<std::string> Session::receive_datagram(std::string_view bytes, const UdpAddress& from) {
@@ -156,7 +167,10 @@ std::optional<std::string> Session::receive_datagram(std::string_view bytes, con
     const std::optional<std::string> opened = seal_ && !close_reason_ ? seal_->open(bytes) : std::nullopt;
     if (!opened || !parse(*opened, message)) return std::nullopt;
     count_received(bytes.size());
-    if (message.has_ack()) outflow_->acknowledge(message.ack());
+    if (message.has_ack()) {
+        outflow_->acknowledge(message.ack());
+        tell_room_of_repeats();
+    }
     if (message.has_command() && has_player() && !player_->dismissal) {
         player_->commands.acknowledge(message.answered());
         // One that is early is no fault here. It will come again, and by TCP in any case.
@@ -180,6 +194,11 @@ void Session::deliver(room::Outcome outcome) {
 
 void Session::advance(Time now) {
     if (now < deadline_) return;
+    if (welcomed() && now < heard_ + limits::silence) {
+        owes_prompt_ = true;
+        deadline_ = std::min(now + prompt_interval, heard_ + limits::silence);
+        return;
+    }
     close(v1::Close::SILENCE, welcomed()
                                   ? "the client sent nothing for " + std::to_string(limits::silence.count()) + " s"
                                   : "no hello came within " + std::to_string(handshake_limit.count()) + " s");
@@ -230,10 +249,16 @@ std::optional<std::string> Session::next_outgoing() {
     if (std::optional<std::string> reply = take_reply()) return reply;
     if (close_reason_) return std::exchange(farewell_, std::nullopt);
     if (!welcomed()) return std::nullopt;
+    if (std::exchange(owes_prompt_, false)) {
+        v1::ServerMessage prompt;
+        prompt.mutable_padding();
+        return prompt.SerializeAsString();
+    }
 
     if (outflow_->idle()) {
-        outflow_->queue(updates_->take(*player_));
+        outflow_->queue_ahead(updates_->take(*player_, false));
         outflow_->queue_latest(udp_wanted_ && udp_address() != nullptr);
+        tell_room_of_repeats();
     }
     if (outflow_->idle()) return std::nullopt;
     return outflow_->take_message();
@@ -242,9 +267,9 @@ std::optional<std::string> Session::next_outgoing() {
 std::optional<std::string> Session::take_reply() {
     const room::Outcome* due = has_player() ? player_->commands.next_due() : nullptr;
     if (due == nullptr) return std::nullopt;
-    // A plain reply need not wait for a long snapshot to end.
+    // Only a state need wait for a long structure or snapshot to end.
     const bool waits_its_turn = outflow_ && (due->is_bulky() || due->follows_updates);
-    if (waits_its_turn && !outflow_->idle()) return std::nullopt;
+    if (waits_its_turn && !(due->state ? outflow_->idle() : outflow_->lets_pass())) return std::nullopt;
 
     room::Outcome outcome = player_->commands.take_due();
     // A closing session has no time for bulk. A client that resumes gets the reply alone, and asks again.
@@ -253,10 +278,14 @@ std::optional<std::string> Session::take_reply() {
     *message.mutable_reply() = std::move(outcome.reply);
     if (!waits_its_turn) return message.SerializeAsString();
 
-    outflow_->queue(updates_->take(*player_));
-    if (outcome.state) outflow_->queue_state(*outcome.state);
-    if (outcome.attachment) outflow_->queue(pieces_of(*outcome.attachment));
-    outflow_->queue({message.SerializeAsString()});
+    outflow_->queue_ahead(updates_->take(*player_, true));
+    Messages rest = outcome.attachment ? pieces_of(*outcome.attachment) : Messages();
+    rest.push_back(message.SerializeAsString());
+    if (outcome.state) {
+        outflow_->queue_state(*outcome.state, std::move(rest));
+    } else {
+        outflow_->queue_ahead(std::move(rest));
+    }
     return outflow_->take_message();
 }
 

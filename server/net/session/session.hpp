@@ -19,6 +19,9 @@ namespace tautline::net {
 
 constexpr std::chrono::seconds handshake_limit{5};
 
+/// A client that gets no repeats is prompted after this long without a word, since a hidden page's timers hardly run.
+constexpr std::chrono::seconds prompt_interval{3};
+
 /// One client's commands that await a state or an attachment. Each may hold a copy of the world.
 constexpr std::size_t max_pending_bulk = 8;
 
@@ -69,6 +72,7 @@ private:
     void end_handshake();
     void write_welcome(const v1::Hello& hello);
     void close_if_dismissed();
+    void tell_room_of_repeats();
     void count_received(std::size_t bytes);
     void count_sent(std::size_t bytes);
     [[nodiscard]] bool has_player() const { return player_ && player_->session == id_; }
@@ -83,11 +87,13 @@ private:
     Time heard_;                      ///< By TCP. It is recent enough to time the commands that come by UDP.
     bool in_handshake_ = false;       ///< As the lobby counts it.
     std::shared_ptr<Player> player_;  ///< Null before the welcome.
+    bool no_repeats_ = false;
     std::optional<SessionId> replaced_;
     std::optional<v1::Close> close_reason_;
 
     std::optional<std::string> welcome_;
     std::optional<std::string> pong_;  ///< For the latest ping alone.
+    bool owes_prompt_ = false;
     std::optional<std::string> farewell_;
     std::optional<Outflow> outflow_;  ///< From the welcome to the close, as is the next.
     std::optional<UpdateReader> updates_;

@@ -30,7 +30,7 @@ using asio::ip::tcp;
 // Connections beyond the limits that may be held while they are told so. Any more are just closed.
 constexpr std::size_t max_turned_away = 64;
 
-constexpr std::chrono::seconds traffic_interval{2};
+constexpr std::chrono::seconds tending_interval{2};
 
 std::optional<TlsContext> tls_of(const ServerOptions& options) {
     if (options.tls_certificate.empty() && options.tls_key.empty()) return std::nullopt;
@@ -46,7 +46,7 @@ std::string who(const TcpConnection& connection) {
                        role == v1::ROLE_HOST     ? "host"
                        : role == v1::ROLE_PLAYER ? "player"
                                                  : "spectator",
-                       room::quoted_name(player->person.name()), player->room->name());
+                       room::quoted_name(player->person.name()), room::quoted_name(player->room->name()));
 }
 
 }  // namespace
@@ -75,6 +75,7 @@ public:
     void start(SubmitRequest submit_to_manager) {
         assert(!thread_.joinable());
         lobby_->submit_to_manager = std::move(submit_to_manager);
+        lobby_->on_news = [this] { await_news(); };
         read_output();
         lobby_->started = Clock::now();
         for (tcp::acceptor& acceptor : sockets_.acceptors) {
@@ -83,7 +84,7 @@ public:
             });
         }
         if (web_) web_->start(*log_);
-        measure_traffic(Clock::now());
+        tend(Clock::now());
         thread_ = std::thread([this] { io_.run(); });
     }
 
@@ -165,18 +166,35 @@ private:
             const std::scoped_lock lock(output_mutex_);
             std::swap(output, output_);
         }
-        for (const SessionId id : output.deliver(*lobby_)) {
-            if (const auto found = connections_.find(id); found != connections_.end()) found->second->flush();
-        }
+        for (const SessionId id : output.deliver(*lobby_)) flush(id);
     }
 
-    void measure_traffic(Time since) {
-        traffic_timer_.expires_after(traffic_interval);
-        traffic_timer_.async_wait([this, since](std::error_code) {
+    void flush(SessionId id) {
+        if (const auto found = connections_.find(id); found != connections_.end()) found->second->flush();
+    }
+
+    /// The timer runs only while some room has news, so that idle ones cost nothing.
+    void await_news() {
+        if (stopped_ || std::exchange(awaits_news_, true)) return;
+        news_timer_.expires_after(news_interval);
+        news_timer_.async_wait([this](std::error_code) {
+            awaits_news_ = false;
+            const Time now = Clock::now();
+            for (const auto& [name, room] : lobby_->rooms) {
+                if (!room->take_news(now)) continue;
+                for (const SessionId id : std::vector(room->sessions().begin(), room->sessions().end())) flush(id);
+            }
+        });
+    }
+
+    void tend(Time since) {
+        tending_timer_.expires_after(tending_interval);
+        tending_timer_.async_wait([this, since](std::error_code) {
             if (stopped_) return;
             const Time now = Clock::now();
-            for (const auto& [name, room] : lobby_->rooms) room->measure_traffic(now - since);
-            measure_traffic(now);
+            for (const auto& [name, room] : lobby_->rooms) room->tend(now, now - since);
+            lobby_->roster.give_up_places(now);
+            tend(now);
         });
     }
 
@@ -186,7 +204,8 @@ private:
         udp_.close();
         if (web_) web_->close();
         stopped_ = true;
-        traffic_timer_.cancel();
+        tending_timer_.cancel();
+        news_timer_.cancel();
         for (const auto& [id, connection] : connections_) {
             connection->session().close(v1::Close::SERVER_STOPPING, "the server stopped");
             connection->flush();
@@ -200,7 +219,9 @@ private:
     BoundSockets sockets_;
     UdpSockets udp_;
     std::optional<WebPort> web_;
-    asio::steady_timer traffic_timer_{io_};
+    asio::steady_timer tending_timer_{io_};
+    asio::steady_timer news_timer_{io_};
+    bool awaits_news_ = false;
     bool stopped_ = false;
     std::unordered_map<SessionId, std::shared_ptr<TcpConnection>> connections_;
     std::atomic<std::size_t> client_count_ = 0;

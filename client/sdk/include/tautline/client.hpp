@@ -46,7 +46,8 @@ struct Stepped : Snapshot {
 /// answer, and throws Refused if the server says no.
 class Client {
 public:
-    /// Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known.
+    /// Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known. A host does not
+    /// wait for a room that is too busy to show it; `latest` and `sample` then do.
     /// Throws ConnectionError, Refused, or std::invalid_argument if `address` has none of those forms.
     explicit Client(std::string_view address = "localhost:7777", const ClientOptions& options = {});
     Client(Client&&) noexcept;

@@ -54,6 +54,13 @@ struct ClientOptions {
     /// A secret by which the client is the same person each time, and so keeps the bodies that it was given.
     std::string key;
     Subscription subscription;
+
+    /// The server sends nothing of a world that stands still and has not changed. With this, `latest`, `next_snapshot`,
+    /// `wait_until` and `snapshots_received` ask for such repeats, so that a program that looks sees them come.
+    bool asks_for_repeats = true;
+
+    /// Without this, joining ends with the server's welcome, and the first call that needs the world waits for it.
+    bool waits_for_world = true;
 };
 
 struct ConnectionStatus {

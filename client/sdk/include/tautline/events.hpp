@@ -79,6 +79,7 @@ struct Readings {
     double potential_energy = 0;          ///< J, of gravity and lasting forces; zero at the origin.
     Vec2 momentum;                        ///< N s
     std::map<StringId, double> tensions;  ///< N
+    std::uint64_t inexact_ticks = 0;      ///< Of this epoch: those whose work a budget cut short.
 };
 
 }  // namespace tautline

@@ -36,6 +36,7 @@ struct Rules {
     double max_impulse = 0;        ///< N s; 0 for no cap.
     std::uint64_t max_bodies = 0;  ///< In the world; 0 for no cap.
     bool keep_running = false;     ///< Step even when nobody is there.
+    std::uint64_t max_parts = 0;   ///< Bodies, strings, walls and zones together; 0 for no cap.
 };
 
 /// What is left out stays as it is.
@@ -45,6 +46,7 @@ struct RuleChanges {
     std::optional<double> max_impulse;
     std::optional<std::uint64_t> max_bodies;
     std::optional<bool> keep_running;
+    std::optional<std::uint64_t> max_parts;
 };
 
 struct ClockState {
@@ -84,6 +86,24 @@ struct Traffic {
     double receive_rate = 0;
 };
 
+enum class Health : std::uint8_t {
+    well,
+    behind,      ///< Its ticks cost more than real time allows, so it runs slower.
+    stuck,       ///< One tick or command has taken over a second, and has not ended.
+    recovering,  ///< It is being rebuilt from its journal. Commands wait.
+    failed,      ///< It could not be rebuilt. What is stored of it is kept.
+    unknown,     ///< From a newer server.
+};
+
+/// As in "well" or "stuck".
+[[nodiscard]] const char* name_of(Health health);
+
+struct LatestEdit {
+    std::string verb;    ///< As the protocol names it, such as "add".
+    std::string author;  ///< The name that the person had then.
+    std::uint64_t tick = 0;
+};
+
 struct RoomStatus {
     std::string name;
     std::string title;
@@ -93,13 +113,20 @@ struct RoomStatus {
     ClockState clock;
     bool running = false;  ///< False while it is paused, manual or empty.
 
-    // The rest comes only with `Client::server_status`.
+    // These come only with `Client::server_status`.
     std::vector<Person> people;
     std::chrono::duration<double> mean_tick_cost{};  ///< Over the latest few seconds of ticks.
     std::chrono::duration<double> max_tick_cost{};
     std::uint64_t ticks = 0;                       ///< Made in real time since the server started.
     std::chrono::duration<double> dropped_time{};  ///< Real time given up since then, by falling behind.
     Traffic traffic;
+    std::string trouble;                    ///< For people: what is wrong, if anything.
+    std::optional<LatestEdit> latest_edit;  ///< Since the server started.
+    std::uint64_t inexact_ticks = 0;        ///< As in Readings.
+
+    // And these also with `Client::rooms`.
+    Health health = Health::well;
+    std::uint64_t parts = 0;  ///< Of all kinds.
 };
 
 struct ServerStatus {

@@ -4,6 +4,7 @@ import { Commands, type Action, type Answer } from "./commands";
 import {
   ClientMessageSchema,
   Close_Reason,
+  Role,
   ServerMessageSchema,
   SnapshotFormat,
   type HelloSchema,
@@ -38,6 +39,7 @@ const silenceLimit = 5000;
 const firstRedialWait = 100;
 const maxRedialWait = 2000;
 const ackInterval = 75;
+const hostPatience = 250; // For the world. A host may have come to free a stuck room.
 
 const protocolVersion = 1;
 const passingReasons = [
@@ -75,6 +77,7 @@ export class Session {
   private lastHeard = 0;
   private redialWait = firstRedialWait;
   private redialTimer?: number;
+  private worldTimer?: number;
   private readonly pingTimer = setInterval(() => this.ping(), pingInterval);
 
   constructor(
@@ -134,6 +137,7 @@ export class Session {
         ...this.hooks.greeting(),
         protocolVersion,
         snapshotFormat: SnapshotFormat.COMPACT,
+        noRepeats: true,
         resumable: true,
         resume,
       },
@@ -167,6 +171,9 @@ export class Session {
       case "welcome":
         this.hearWelcome(kind.value);
         break;
+      case undefined:
+        // The server's prompt, which keeps a hidden tab in the room, where timers hardly run.
+        return this.transmit({ case: "ping", value: {} });
       case "events":
         this.nextEvent = kind.value.next;
     }
@@ -180,24 +187,27 @@ export class Session {
     this.arriving = new Replica(welcome.snapshotRate);
     this.parts = 0n;
     this.commands.hearWelcome(welcome, resumed);
+    if (welcome.person?.role === Role.HOST) this.worldTimer = setTimeout(() => this.goLive(), hostPatience);
   }
 
   private hearSnapshot(part: SnapshotPart): void {
     this.parts++;
     const snapshot = this.arriving?.addSnapshot(part, this.lastHeard / 1000);
     if (!snapshot) return;
-    // These also keep a hidden tab in the room, where timers hardly run.
     if (++this.unacknowledged === 8 || this.lastHeard - this.lastAck >= ackInterval) {
       this.transmit({ case: "ack", value: { whole: part.sequence, heard: part.sequence, parts: this.parts } });
       this.lastAck = this.lastHeard;
       this.unacknowledged = 0;
     }
     this.replica = this.arriving;
-    if (this.link.state !== "live") {
-      this.redialWait = firstRedialWait;
-      this.setLink({ state: "live" });
-    }
+    this.goLive();
     this.hooks.onSnapshot(snapshot);
+  }
+
+  private goLive(): void {
+    if (this.link.state === "live") return;
+    this.redialWait = firstRedialWait;
+    this.setLink({ state: "live" });
   }
 
   private ping(): void {
@@ -208,6 +218,7 @@ export class Session {
 
   private hangUp(): void {
     clearTimeout(this.redialTimer);
+    clearTimeout(this.worldTimer);
     if (this.socket) this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
     this.socket?.close();
     this.socket = this.arriving = undefined;

@@ -32,10 +32,13 @@ function makeRules(room: Room): { node: HTMLElement; show(): void } {
   const build = toggle("Players may build", (on) => room.act({ case: "setRules", value: { playersBuild: on } }));
   const impulse = element("input", { type: "number", min: "0", step: "any", placeholder: "No limit" });
   const bodies = element("input", { type: "number", min: "0", max: "1000000", placeholder: "No limit" });
+  const parts = element("input", { type: "number", min: "0", max: "1000000000", placeholder: "No limit" });
   impulse.onchange = () =>
     impulse.reportValidity() && room.act({ case: "setRules", value: { maxImpulse: Number(impulse.value) } });
   bodies.onchange = () =>
     bodies.reportValidity() && room.act({ case: "setRules", value: { maxBodies: BigInt(Number(bodies.value)) } });
+  parts.onchange = () =>
+    parts.reportValidity() && room.act({ case: "setRules", value: { maxParts: BigInt(Number(parts.value)) } });
   const render = whenChanged();
   return {
     node: box(
@@ -45,6 +48,7 @@ function makeRules(room: Room): { node: HTMLElement; show(): void } {
       build.row,
       row("Hardest flick", impulse, "N·s"),
       row("Most bodies", bodies),
+      row("Most parts", parts),
     ),
     show() {
       const { rules } = room.info;
@@ -53,6 +57,7 @@ function makeRules(room: Room): { node: HTMLElement; show(): void } {
         build.input.checked = rules?.playersBuild === true;
         setValue(impulse, String(rules?.maxImpulse || ""));
         setValue(bodies, String(rules?.maxBodies || ""));
+        setValue(parts, String(rules?.maxParts || ""));
       });
     },
   };

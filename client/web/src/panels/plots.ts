@@ -75,6 +75,7 @@ export function makePlotsPanel({ room, stage, theme }: Page): Panel {
   room.newEpoch.listen(({ time }) => recording.forgetFrom(time));
   room.readings.listen((readings) => recording.addReadings(readings));
   room.snapshot.listen((snapshot) => recording.addBody(snapshot, chosen() ?? 0));
+  stage.changed.listen(() => room.newest && recording.addBody(room.newest, chosen() ?? 0)); // It may stand still.
 
   const [energy, motion] = [new Plot(), new Plot()];
   const bodyName = heading("");

@@ -1,6 +1,6 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { goTo, joinLink, mainRoom } from "../address";
-import { ServerStatusSchema, type RoomStatus, type Site } from "../net/protocol";
+import { RoomStatus_Health, ServerStatusSchema, type RoomStatus, type Site } from "../net/protocol";
 import type { Room } from "../room";
 import { confirmThen } from "../ui/dialogs";
 import { box, button, element, fill, form, heading, note, setValue, toggle, whenChanged } from "../ui/dom";
@@ -36,9 +36,10 @@ function makeShare(page: Page): { node: HTMLElement; show(): void } {
   };
 }
 
-function entryFor({ name, title, clients }: RoomStatus, room: Room, refresh: () => void): HTMLElement {
+function entryFor({ name, title, clients, health }: RoomStatus, room: Room, refresh: () => void): HTMLElement {
   const isHere = name === room.address.room;
-  const detail = [title, clients === 1 ? "1 person" : `${clients} people`].filter(Boolean).join(" · ");
+  const trouble = health === RoomStatus_Health.WELL ? "" : RoomStatus_Health[health];
+  const detail = [trouble, title, clients === 1 ? "1 person" : `${clients} people`].filter(Boolean).join(" · ");
   const enter = element(
     "button",
     { type: "button", className: "entry grow", onclick: () => goTo({ ...room.address, room: name }) },
@@ -103,7 +104,7 @@ export function makeRoomsPanel(page: Page): Panel {
   const update = (): void => {
     renderFrame(room.isHost, () => fill(content, share.node, heading("Rooms"), list, room.isHost && creation));
     share.show();
-    const facts = rooms.map((status) => [status.name, status.title, status.clients]);
+    const facts = rooms.map((status) => [status.name, status.title, status.clients, status.health]);
     renderList([facts, room.isHost, room.address], () =>
       fill(list, ...rooms.map((status) => entryFor(status, room, refresh))),
     );

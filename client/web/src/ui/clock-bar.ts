@@ -4,6 +4,7 @@ import { element, fill, iconButton, setText, setValue, whenChanged } from "./dom
 import type { Page } from "./page";
 
 const speeds = [1, 0.5, 0.25, 0.1, 0.02];
+const sliderHold = 500; // ms
 
 const isStopped = ({ info }: Room): boolean => info.clock?.paused === true || info.clock?.manual === true;
 
@@ -49,12 +50,29 @@ export function makeClockBar({ room }: Page): HTMLElement {
 
   const rewind = makeRewinder(room);
   const slider = element("input", { type: "range", ariaLabel: "Rewind", title: "Rewind" });
-  let heldUntil = 0; // The slider is the user's until the world has caught up with it.
+  let isHeld = false; // The slider is the user's until the world has caught up with it.
+  let release: number | undefined;
+  const showTime = (): void => {
+    const snapshot = room.newest;
+    if (!room.isHost || !snapshot) return;
+    setText(time, `${snapshot.time.toFixed(isStopped(room) ? 2 : 1)} s`);
+    if (isHeld) return;
+    slider.min = String(room.info.oldestTick);
+    slider.max = String(room.info.newestTick ?? snapshot.tick);
+    slider.value = String(snapshot.tick);
+  };
   slider.oninput = () => {
-    heldUntil = Infinity;
+    clearTimeout(release);
+    isHeld = true;
     void rewind(slider.valueAsNumber);
   };
-  slider.onchange = () => (heldUntil = performance.now() + 500);
+  slider.onchange = () => {
+    clearTimeout(release);
+    release = setTimeout(() => {
+      isHeld = false;
+      showTime();
+    }, sliderHold);
+  };
 
   const render = whenChanged();
   const renderSpeeds = whenChanged();
@@ -74,14 +92,8 @@ export function makeClockBar({ room }: Page): HTMLElement {
       fill(speed, ...offered.map((value) => element("option", { value: String(value) }, `${value}×`))),
     );
     setValue(speed, String(current));
+    showTime();
   });
-  room.snapshot.listen((snapshot) => {
-    if (!room.isHost) return;
-    setText(time, `${snapshot.time.toFixed(isStopped(room) ? 2 : 1)} s`);
-    if (performance.now() < heldUntil) return;
-    slider.min = String(room.info.oldestTick);
-    slider.max = String(room.info.newestTick ?? snapshot.tick);
-    slider.value = String(snapshot.tick);
-  });
+  room.snapshot.listen(showTime);
   return bar;
 }

@@ -1,0 +1,70 @@
+#include "server/net/rooms/attendees.hpp"
+
+#include "server/room/events.hpp"
+
+namespace tautline::net {
+
+void Attendees::recount(Player& player) {
+    const auto [place, is_new] = places_.try_emplace(&player);
+    if (is_new) place->second = counts_.emplace(player.person.id(), Count{&player});
+    Count& count = place->second->second;
+    subtract(count);
+    count = {&player, player.session};
+    if (player.session) sessions_.insert(*player.session);
+    if (player.session && player.wants_repeats) wanting_repeats_.insert(*player.session);
+    if (!player.dismissal) {
+        count.subscription = player.subscription.SerializeAsString();
+        ++interests_.try_emplace(*count.subscription, Interest{player.subscription}).first->second.players;
+    }
+    relist(player.person.id());
+}
+
+void Attendees::forget(const Player& player) {
+    const auto place = places_.extract(&player);
+    if (place.empty()) return;
+    subtract(place.mapped()->second);
+    counts_.erase(place.mapped());
+    relist(player.person.id());
+}
+
+void Attendees::subtract(const Count& count) {
+    if (count.session) {
+        sessions_.erase(*count.session);
+        wanting_repeats_.erase(*count.session);
+    }
+    if (count.subscription && --interests_.at(*count.subscription).players == 0) interests_.erase(*count.subscription);
+}
+
+void Attendees::relist(std::uint64_t person) {
+    const v1::Person* seen = find(person);
+    seen != nullptr ? people.set(*seen) : people.remove(person);
+}
+
+Attendance Attendees::attendance() const {
+    Attendance attendance{.clients = sessions_.size(), .wants_repeats = wants_repeats()};
+    for (const auto& [key, interest] : interests_) room::widen(attendance.interest, interest.subscription);
+    return attendance;
+}
+
+const v1::Person* Attendees::find(std::uint64_t person) const {
+    for (auto [next, end] = counts_.equal_range(person); next != end; ++next) {
+        const Player& player = *next->second.player;
+        if (player.session && !player.dismissal) return &player.person;
+    }
+    return nullptr;
+}
+
+std::vector<Player*> Attendees::players() const {
+    std::vector<Player*> players;
+    players.reserve(counts_.size());
+    for (const auto& [person, count] : counts_) players.push_back(count.player);
+    return players;
+}
+
+std::vector<Player*> Attendees::players_of(std::uint64_t person) const {
+    std::vector<Player*> players;
+    for (auto [next, end] = counts_.equal_range(person); next != end; ++next) players.push_back(next->second.player);
+    return players;
+}
+
+}  // namespace tautline::net
