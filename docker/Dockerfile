@@ -16,7 +16,7 @@ RUN objdump -p build/bin/tautline-server | awk '$1 == "NEEDED" { print "*/" $2 }
 FROM ${BASE}
 COPY --from=build /source/runtime-packages /usr/local/share/tautline/
 RUN apt-get update \
-    && xargs -a /usr/local/share/tautline/runtime-packages apt-get install -y --no-install-recommends \
+    && xargs -a /usr/local/share/tautline/runtime-packages apt-get install -y --no-install-recommends passwd \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tautline \
     && install -d -o tautline -g tautline /data
