@@ -33,15 +33,24 @@ struct Folder::Inside {
         }
         database.open(SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
         keep_files_on_close(true);
-        if (version() > 0) std::ignore = room_names(database);  // Before anything is written to a damaged file.
-
-        // To shrink the file at each commit, or to wipe the pages that are freed, takes as much space as it frees.
-        constexpr int incremental = 2;
         SQLite::Database& sqlite = database.sqlite();
-        if (database.number("PRAGMA auto_vacuum") != incremental) sqlite.exec("PRAGMA auto_vacuum = INCREMENTAL");
+        if (version() == 0) {
+            vacuum_on_request();  // It cannot be turned on once there are tables.
+        } else {
+            std::ignore = room_names(database);  // Before anything is written to a damaged file.
+        }
+        // To wipe the pages that are freed would take as much space as it frees.
         sqlite.exec("PRAGMA secure_delete = FAST; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
         sqlite.exec("PRAGMA journal_size_limit = " + std::to_string(max_reserve_bytes));
         migrate(sqlite, migrations());
+        vacuum_on_request();
+    }
+
+    /// Earlier servers shrank the file at each commit, which also takes as much space as it frees.
+    void vacuum_on_request() {
+        constexpr int incremental = 2;
+        if (database.number("PRAGMA auto_vacuum") != incremental)
+            database.sqlite().exec("PRAGMA auto_vacuum = INCREMENTAL");
     }
 
     /// Closing would otherwise fold the journal into a file that has been refused.
