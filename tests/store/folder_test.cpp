@@ -134,7 +134,10 @@ protected:
         }
     }
 
-    void TearDown() override { umount2(folder.c_str(), MNT_DETACH); }
+    void TearDown() override {
+        umount2(folder.c_str(), MNT_DETACH);
+        Records::TearDown();
+    }
 
     /// As another program might.
     void take_the_rest() const {
@@ -180,8 +183,8 @@ TEST_F(SmallDisk, AnErasureMakesRoomForWhatWaits) {
 
 TEST_F(SmallDisk, ErasesAnyNumberOfRoomsThatFreeNoPage) {
     Folder data(folder, keep_all);
-    std::vector<Change> rooms;
-    for (int room = 0; room < 400; ++room) rooms.push_back(noise("room " + std::to_string(room), 10));
+    std::vector<Change> rooms(400);
+    for (std::size_t room = 0; room < rooms.size(); ++room) rooms[room] = noise("room " + std::to_string(room), 10);
     data.write(rooms);
     take_the_rest();
     for (const Change& change : rooms) data.write(std::array{erasure(change.room)});

@@ -19,7 +19,7 @@ protected:
         folder = pattern;
     }
 
-    ~InFolder() override {
+    void TearDown() override {
         std::error_code ignored;
         std::filesystem::remove_all(folder, ignored);
     }
