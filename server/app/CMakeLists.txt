@@ -1,2 +1,14 @@
-add_library(tautline_app STATIC inbox.cpp manager.cpp outbox.cpp runner.cpp server.cpp stored_rooms.cpp tick_limiter.cpp)
+add_library(tautline_app STATIC
+    folder_journal.cpp
+    gauge.cpp
+    hosted_room.cpp
+    inbox.cpp
+    manager.cpp
+    outbox.cpp
+    pool.cpp
+    runner.cpp
+    server.cpp
+    snapshot_timer.cpp
+    stored_rooms.cpp
+    work_in_hand.cpp)
 target_link_libraries(tautline_app PUBLIC tautline_net tautline_store)

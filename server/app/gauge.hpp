@@ -1,46 +1,42 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <mutex>
-#include <utility>
+#include <optional>
+#include <string>
 
 #include "common/time.hpp"
 #include "server/room/room.hpp"
 
 namespace tautline::app {
 
-/// How a room is doing, written by its thread and read by the network's.
+/// A room is stuck once one piece of work has taken this long.
+constexpr std::chrono::seconds stuck_after{1};
+
+/// How a room is doing, written by whichever thread runs it and read by any. It begins as recovering.
 class Gauge {
 public:
-    void show(const room::Room& room, bool running) {
-        const std::scoped_lock lock(mutex_);
-        status_.set_title(room.sandbox().live().scene().title);
-        status_.set_tick(room.tick());
-        status_.set_bodies(room.world().count<BodyId>());
-        status_.set_running(running);
-    }
+    void show(const room::Room& room, bool running);
 
-    void count_tick(Duration cost, Duration dropped, Time now) {
-        const std::scoped_lock lock(mutex_);
-        if (now >= window_end_) {
-            earlier_ = std::exchange(current_, {});
-            window_end_ = now + window;
-        }
-        current_ = {current_.ticks + 1, current_.total + cost, std::max(current_.most, cost)};
-        status_.set_ticks(status_.ticks() + 1);
-        status_.set_dropped_time(status_.dropped_time() + to_seconds(dropped));
-    }
+    /// Empty once it is over.
+    void show_failure(const std::string& failure);
 
-    [[nodiscard]] v1::RoomStatus read() const {
-        const std::scoped_lock lock(mutex_);
-        v1::RoomStatus status = status_;
-        const auto ticks = static_cast<double>(std::max<std::uint64_t>(earlier_.ticks + current_.ticks, 1));
-        status.set_mean_tick_cost(to_seconds(earlier_.total + current_.total) / ticks);
-        status.set_max_tick_cost(to_seconds(std::max(earlier_.most, current_.most)));
-        return status;
-    }
+    /// Call before a command is applied, so that one that never ends is named too, and `take_back` if it was not.
+    void note_command(const room::Request& request, std::uint64_t tick);
+    void take_back();
+
+    /// `overran` if it took longer than the time that it stands for.
+    void note_ticks(bool overran);
+    void count_tick(Duration cost, Time now);
+    void count_dropped(Duration dropped, Time now);
+    void note_out_of_memory();
+
+    /// `busy` is how long the room has been at one piece of work.
+    [[nodiscard]] v1::RoomStatus read(Duration busy, Time now) const;
+
+    /// The end of a line for the log. Empty if there has been no edit.
+    [[nodiscard]] std::string mention_latest_edit() const;
 
 private:
     static constexpr std::chrono::seconds window{3};
@@ -53,6 +49,13 @@ private:
 
     mutable std::mutex mutex_;
     v1::RoomStatus status_;
+    std::optional<v1::LatestEdit> latest_edit_;
+    std::optional<v1::LatestEdit> edit_before_;
+    bool edit_is_suspect_ = false;  ///< No tick since the latest edit has kept to its time, or the latest has not.
+    bool has_world_ = false;
+    bool ran_out_of_memory_ = false;
+    std::string failure_;
+    Time behind_until_;
     Costs earlier_;
     Costs current_;
     Time window_end_;

@@ -1,6 +1,8 @@
 #include "server/app/manager.hpp"
 
-#include <system_error>
+#include <malloc.h>
+
+#include <new>
 #include <utility>
 
 #include <fmt/format.h>
@@ -14,114 +16,187 @@ namespace {
 
 using room::Refusal;
 
+/// How long a copy waits for its original to end a tick or a recovery.
+constexpr std::chrono::seconds copy_patience{5};
+
+/// By then the network has let go of a closed room too, and its memory can go back to the system.
+constexpr std::chrono::seconds trim_delay{1};
+
 room::Answer done(const room::Request& request) {
     room::Answer answer{.player = request.player, .changed_room = true};
     answer.outcome.reply.set_number(request.command.number());
     return answer;
 }
 
+struct Likeness {
+    v1::SavedWorld world;
+    v1::RoomSettings settings;
+};
+
+/// Throws Refusal.
+Likeness likeness_of(HostedRoom& original, const std::string& name, room::PartBudget::Share& share) {
+    const Refusal busy(v1::Refusal::BUSY, "room " + room::quoted_name(name) + " cannot be copied now; see its status");
+    const auto task = std::make_shared<std::packaged_task<Likeness(const room::Room*)>>([busy](const room::Room* room) {
+        if (room == nullptr) throw Refusal(busy);
+        return Likeness{room->sandbox().save(), room->rules().save()};
+    });
+    std::future<Likeness> copied = task->get_future();
+    if (!original.add_task([task](const room::Room* room) { (*task)(room); }) ||
+        copied.wait_for(copy_patience) != std::future_status::ready) {
+        throw Refusal(busy);
+    }
+    Likeness likeness = copied.get();
+    const v1::SavedWorld& world = likeness.world;
+    share.claim(static_cast<std::size_t>(world.bodies_size()) + static_cast<std::size_t>(world.strings_size()) +
+                static_cast<std::size_t>(world.walls_size()) + static_cast<std::size_t>(world.zones_size()));
+    return likeness;
+}
+
 }  // namespace
 
-v1::RoomSettings default_settings(const ServerOptions& options) {
-    v1::RoomSettings settings;
-    if (options.clock) settings.mutable_clock()->set_manual(options.clock == ClockKind::manual);
-    return settings;
-}
+Manager::Manager(Wiring wiring) : wiring_(std::move(wiring)), thread_([this] { run(); }) {}
 
-room::RoomOptions room_options(const ServerOptions& options) {
-    return {.threads = options.threads, .keeps_records = !options.data.empty()};
-}
-
-Manager::Manager(std::map<std::string, room::Room>&& first_rooms, const Services& services) : services_(services) {
-    for (auto& [name, room] : first_rooms) runners_.try_emplace(name, name, std::move(room), services_);
-    main_snapshot_rate_ = runners_.at(main_room).snapshot_rate();
-    thread_ = std::thread([this] { run(); });
-}
-
-Manager::~Manager() {
-    inbox_->close();
+void Manager::stop() {
+    if (!thread_.joinable()) return;
+    inbox_.close({Clock::now()});
+    stop_rooms();
+    changed_.notify_all();
     thread_.join();
-    for (auto& [name, runner] : runners_) runner.stop();
+    stop_rooms();  // Any that was being created.
+    wiring_.pool.finish();
+    const std::scoped_lock lock(mutex_);
+    rooms_.clear();
 }
 
-net::SubmitRequest Manager::hook() const {
-    return [inbox = inbox_](room::Request request) { return inbox->add(std::move(request)); };
+void Manager::stop_rooms() {
+    const std::scoped_lock lock(mutex_);
+    is_stopping_ = true;
+    for (const auto& [name, room] : rooms_) {
+        if (room) room->stop();
+    }
+}
+
+std::shared_ptr<HostedRoom> Manager::open(const std::string& name, Runner::Opener opener,
+                                          std::vector<room::Answer> first_answers) {
+    const std::scoped_lock lock(mutex_);
+    return rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_, std::move(first_answers));
+}
+
+bool Manager::submit(room::Request request) {
+    std::unique_lock lock(mutex_);
+    if (is_stopping_) return false;
+    const SessionId sender = request.player;
+    if (request.command.has_close_room() && !waiting_senders_.contains(sender)) {
+        lock.unlock();
+        carry_out(request);
+        return true;
+    }
+    if (!inbox_.add(std::move(request), Clock::now())) return false;
+    waiting_senders_.insert(sender);
+    changed_.notify_all();
+    return true;
 }
 
 void Manager::run() {
-    for (bool closed = false; !closed;) {
-        const Inbox::Contents contents = inbox_->take(Time::max());
-        for (const room::Request& request : contents.requests) {
-            try {
-                services_.require_storage();
-                carry_out(request);
-            } catch (const Refusal& refusal) {
-                services_.listener.deliver(
-                    {request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
-            }
+    std::unique_lock lock(mutex_);
+    while (!is_stopping_ || !waiting_senders_.empty()) {
+        if (const std::optional<Inbox::Waiting> waiting = inbox_.take(Clock::now())) {
+            lock.unlock();
+            carry_out(waiting->request);
+            lock.lock();
+            waiting_senders_.erase(waiting_senders_.find(waiting->request.player));
+        } else if (Clock::now() >= trim_due_) {
+            trim_due_ = Time::max();
+            lock.unlock();
+            malloc_trim(0);
+            lock.lock();
+        } else {
+            changed_.wait_until(lock, trim_due_);
         }
-        closed = contents.closed;
     }
 }
 
 void Manager::carry_out(const room::Request& request) {
-    switch (static_cast<ManagerCommand>(request.command.action_case())) {
-        case ManagerCommand::create_room:
-            return create(request);
-        case ManagerCommand::close_room:
-            return close(request);
+    const auto refuse = [&](const Refusal& refusal) {
+        wiring_.listener.deliver({request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
+    };
+    try {
+        switch (static_cast<ManagerCommand>(request.command.action_case())) {
+            case ManagerCommand::create_room:
+                return create(request);
+            case ManagerCommand::close_room:
+                return close(request);
+        }
+    } catch (const Refusal& refusal) {
+        refuse(refusal);
+    } catch (const std::bad_alloc&) {
+        refuse(out_of_memory());
     }
 }
 
 void Manager::create(const room::Request& request) {
+    services().require_storage();
     const std::string& name = request.command.create_room().name();
     room::check_name("a room's name", name, limits::max_room_name_bytes);
-    if (runners_.contains(name))
-        throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
-    if (runners_.size() >= services_.options.max_rooms) {
-        throw Refusal(v1::Refusal::OVER_LIMIT,
-                      fmt::format("the server has {} rooms; close one, or raise its --max-rooms", runners_.size()));
+    {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [this] {
+            return std::ranges::all_of(rooms_, [](const auto& entry) { return entry.second != nullptr; });
+        });
+        if (is_stopping_) throw Refusal(v1::Refusal::BUSY, "the server is stopping");
+        if (rooms_.contains(name)) {
+            throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
+        }
+        if (rooms_.size() >= services().options.max_rooms) {
+            throw Refusal(v1::Refusal::OVER_LIMIT,
+                          fmt::format("the server has {} rooms; close one, or raise its --max-rooms", rooms_.size()));
+        }
     }
-    try {
-        runners_.try_emplace(name, name, make_room(request.command.create_room()), services_,
-                             std::vector{done(request)});
-    } catch (const std::system_error& error) {
-        throw Refusal(v1::Refusal::BUSY, std::string("the system gives the server no thread for it: ") + error.what());
-    }
-    services_.log.info("room {} was created", room::quoted_name(name));
+    open(name, Runner::opener_of(make_room(request.command.create_room())), {done(request)});
+    services().log.info("room {} was created", room::quoted_name(name));
 }
 
 room::Room Manager::make_room(const v1::CreateRoom& command) {
-    std::optional<Runner::Likeness> original;
-    if (command.has_copy_of()) original = find(command.copy_of()).copy();
-    v1::RoomSettings settings = original ? original->settings : default_settings(services_.options);
+    v1::RoomSettings settings = services().default_settings();
+    const auto make_scene = [&] {
+        room::PartBudget::Share share(services().budget);
+        if (!command.has_copy_of()) return room::load_scene(command.scene(), share);
+        std::unique_lock lock(mutex_);
+        const std::shared_ptr<HostedRoom> original = find(command.copy_of());
+        lock.unlock();
+        Likeness likeness = likeness_of(*original, command.copy_of(), share);
+        settings = std::move(likeness.settings);
+        return room::restore_scene(likeness.world);
+    };
+    scene::Scene scene = make_scene();
     settings.mutable_rules()->MergeFrom(command.rules());
     settings.mutable_clock()->MergeFrom(command.clock());
-    return room::Room(original ? room::restore_scene(original->world) : room::load_scene(command.scene()), settings,
-                      room_options(services_.options));
+    return room::Room(std::move(scene), settings, services().room_options());
 }
 
 void Manager::close(const room::Request& request) {
     const std::string& name = request.command.close_room().name();
-    if (name == main_room)
+    if (name == main_room) {
         throw Refusal(v1::Refusal::INVALID, "the main room cannot be closed; reset it, or load another scene");
-    const std::shared_ptr<net::ServedRoom> served_room = find(name).served_room();
-    runners_.erase(name);
-    services_.log.info("room {} was closed", room::quoted_name(name));
-
-    const auto tell = [&listener = services_.listener, served_room, reply = done(request)](const std::string& trouble) {
-        room::Answer answer = reply;
-        if (!trouble.empty()) warn_not_stored(answer.outcome, trouble);
-        listener.close(served_room, std::move(answer));
-    };
-    services_.writer != nullptr ? services_.writer->submit({.room = name, .erases = true}, tell) : tell("");
+    }
+    std::unique_lock lock(mutex_);
+    if (is_stopping_) throw Refusal(v1::Refusal::BUSY, "the server is stopping");
+    const std::shared_ptr<HostedRoom> room = find(name);
+    rooms_[name] = nullptr;
+    // Under the lock, so that the room cannot have stopped for the server's end instead.
+    room->close(done(request), [this, name] {
+        services().log.info("room {} was closed", room::quoted_name(name));
+        const std::scoped_lock again(mutex_);
+        rooms_.erase(name);
+        trim_due_ = std::min(trim_due_, Clock::now() + trim_delay);
+        changed_.notify_all();
+    });
 }
 
-Runner& Manager::find(const std::string& name) {
-    const auto found = runners_.find(name);
-    if (found == runners_.end())
-        throw Refusal(v1::Refusal::UNKNOWN_ROOM, "no room is named " + room::quoted_name(name));
-    return found->second;
+std::shared_ptr<HostedRoom> Manager::find(const std::string& name) const {
+    const auto found = rooms_.find(name);
+    if (found != rooms_.end() && found->second) return found->second;
+    throw Refusal(v1::Refusal::UNKNOWN_ROOM, "no room is named " + room::quoted_name(name));
 }
 
 }  // namespace tautline::app

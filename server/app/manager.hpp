@@ -1,45 +1,57 @@
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 
-#include "server/app/runner.hpp"
+#include "server/app/hosted_room.hpp"
 
 namespace tautline::app {
 
-/// Owns a server's rooms. It creates and closes them on a thread of its own, since loading a scene can take a while.
+/// Owns a server's rooms. It creates them on a thread of its own, since loading a scene can take a while, and closes
+/// them without waiting for that.
 class Manager {
 public:
-    Manager(std::map<std::string, room::Room>&& first_rooms, const Services& services);
+    explicit Manager(Wiring wiring);
     Manager(const Manager&) = delete;
     Manager& operator=(const Manager&) = delete;
-    ~Manager();
+    ~Manager() { stop(); }
 
-    /// Takes CreateRoom and CloseRoom, and may outlive this.
-    [[nodiscard]] net::SubmitRequest hook() const;
-    [[nodiscard]] double main_snapshot_rate() const { return main_snapshot_rate_; }
+    [[nodiscard]] const Services& services() const { return wiring_.services; }
+
+    std::shared_ptr<HostedRoom> open(const std::string& name, Runner::Opener opener,
+                                     std::vector<room::Answer> first_answers = {});
+
+    /// Takes CreateRoom and CloseRoom. False if it cannot now.
+    bool submit(room::Request request);
+
+    /// Stops every room, and waits for them.
+    void stop();
 
 private:
     void run();
+    void carry_out(const room::Request& request);
+    void stop_rooms();
 
     // These throw room::Refusal.
-    void carry_out(const room::Request& request);
     void create(const room::Request& request);
     void close(const room::Request& request);
     [[nodiscard]] room::Room make_room(const v1::CreateRoom& command);
-    [[nodiscard]] Runner& find(const std::string& name);
+    [[nodiscard]] std::shared_ptr<HostedRoom> find(const std::string& name) const;
 
-    Services services_;
-    std::map<std::string, Runner> runners_;
-    double main_snapshot_rate_ = 0;
-    std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
+    Wiring wiring_;
+    Inbox inbox_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::map<std::string, std::shared_ptr<HostedRoom>> rooms_;  ///< Null for one that is being closed.
+    std::multiset<SessionId> waiting_senders_;                  ///< Of the commands that are not yet carried out.
+    Time trim_due_ = Time::max();
+    bool is_stopping_ = false;
     std::thread thread_;
 };
-
-/// What a room that is not stored or copied begins with.
-[[nodiscard]] v1::RoomSettings default_settings(const ServerOptions& options);
-[[nodiscard]] room::RoomOptions room_options(const ServerOptions& options);
 
 }  // namespace tautline::app

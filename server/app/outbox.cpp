@@ -1,46 +1,68 @@
 #include "server/app/outbox.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tautline::app {
+namespace {
+
+/// Turns the answer to a command that applied into the warning that it is not stored.
+void warn_not_stored(room::Answer& answer, const std::string& trouble) {
+    if (!answer.changed_room || trouble.empty()) return;
+    answer.outcome.drop_bulk();
+    v1::Refusal& refusal = *answer.outcome.reply.mutable_refusal();
+    refusal.set_reason(v1::Refusal::NOT_STORED);
+    refusal.set_message("the command applied, but is lost if the server stops before it can be stored: " + trouble);
+}
+
+}  // namespace
 
 bool Outbox::Parcel::holds_up_updates() const {
     return !update.empty() ||
            std::ranges::any_of(answers, [](const room::Answer& answer) { return answer.outcome.state != nullptr; });
 }
 
-void Outbox::send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::RoomUpdate update) {
-    const bool awaits_disk = !records.empty() && !answers.empty();
-    {
-        const std::scoped_lock lock(mutex_);
-        if (!answers.empty()) held_.push_back({std::move(answers), {}, awaits_disk});
-        if (std::ranges::any_of(held_, &Parcel::holds_up_updates) || (!held_.empty() && !held_.front().awaits_disk)) {
-            held_.back().update.merge(std::move(update));
-        } else if (!update.empty()) {
-            services_.listener.publish(served_room_, {}, std::move(update));
-        }
-        release();
+void Outbox::send(Output output) {
+    const bool awaits_disk = !output.records.empty() && !output.answers.empty();
+    const std::scoped_lock lock(mutex_);
+    if (is_closed_) return;
+    if (!output.records.empty()) {
+        Journal::Done done;
+        if (awaits_disk) done = [self = shared_from_this()](const auto& trouble) { self->hear_from_disk(trouble); };
+        if (output.starts_afresh) journal_->erase(served_room_->name(), {});
+        journal_->append(served_room_->name(), std::move(output.records), std::move(done));
     }
-    if (records.empty()) return;
-    store::Writer::Report done;
-    if (awaits_disk) done = [self = shared_from_this()](const std::string& trouble) { self->hear_from_disk(trouble); };
-    services_.writer->submit({served_room_->name(), std::move(records)}, std::move(done));
+    if (!output.answers.empty()) held_.push_back({std::move(output.answers), {}, awaits_disk});
+    if (std::ranges::any_of(held_, &Parcel::holds_up_updates) || (!held_.empty() && !held_.front().awaits_disk)) {
+        held_.back().update.merge(std::move(output.update));
+    } else if (!output.update.empty()) {
+        listener_.publish(served_room_, {}, std::move(output.update));
+    }
+    release();
+}
+
+void Outbox::close(room::Answer last_answer) {
+    const auto tell = [&listener = listener_, room = served_room_, last = std::move(last_answer)](const auto& trouble) {
+        room::Answer answer = last;
+        warn_not_stored(answer, trouble);
+        listener.close(room, std::move(answer));
+    };
+    const std::scoped_lock lock(mutex_);
+    is_closed_ = true;
+    journal_ != nullptr ? journal_->erase(served_room_->name(), tell) : tell(std::string());
 }
 
 void Outbox::hear_from_disk(const std::string& trouble) {
     const std::scoped_lock lock(mutex_);
+    if (held_.empty()) return;       // Memory ran out before its answers were held.
     Parcel& parcel = held_.front();  // The disk answers in order, and all before this one have left.
     parcel.awaits_disk = false;
-    for (room::Answer& answer : parcel.answers) {
-        if (answer.changed_room && !trouble.empty()) warn_not_stored(answer.outcome, trouble);
-    }
+    for (room::Answer& answer : parcel.answers) warn_not_stored(answer, trouble);
     release();
 }
 
 void Outbox::release() {
     for (; !held_.empty() && !held_.front().awaits_disk; held_.pop_front()) {
-        services_.listener.publish(served_room_, std::move(held_.front().answers), std::move(held_.front().update));
+        listener_.publish(served_room_, std::move(held_.front().answers), std::move(held_.front().update));
     }
 }
 

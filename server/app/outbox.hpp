@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
-#include "server/app/services.hpp"
+#include "server/app/runner.hpp"
+#include "server/net/sockets/listener.hpp"
 
 namespace tautline::app {
 
@@ -14,10 +15,14 @@ namespace tautline::app {
 /// and the room waits for neither.
 class Outbox : public std::enable_shared_from_this<Outbox> {
 public:
-    Outbox(const Services& services, std::shared_ptr<net::ServedRoom> served_room)
-        : services_(services), served_room_(std::move(served_room)) {}
+    /// `journal` may be null.
+    Outbox(Journal* journal, net::Listener& listener, std::shared_ptr<net::ServedRoom> served_room)
+        : journal_(journal), listener_(listener), served_room_(std::move(served_room)) {}
 
-    void send(std::vector<v1::Record> records, std::vector<room::Answer> answers, net::RoomUpdate update);
+    void send(Output output);
+
+    /// Erases what is stored of the room, and then dismisses its clients. Nothing more is sent or stored.
+    void close(room::Answer last_answer);
 
 private:
     struct Parcel {
@@ -32,10 +37,12 @@ private:
     void hear_from_disk(const std::string& trouble);
     void release();
 
-    Services services_;
-    std::shared_ptr<net::ServedRoom> served_room_;
+    Journal* journal_;
+    net::Listener& listener_;
     std::mutex mutex_;
+    std::shared_ptr<net::ServedRoom> served_room_;
     std::deque<Parcel> held_;  ///< Each has answers, so the clients' command windows bound it.
+    bool is_closed_ = false;
 };
 
 }  // namespace tautline::app

@@ -1,237 +1,381 @@
 #include "server/app/runner.hpp"
 
 #include <algorithm>
-#include <future>
 #include <iterator>
+#include <new>
 #include <utility>
 
+#include <fmt/format.h>
 #include <spdlog/logger.h>
+#include <tautline/printable.hpp>
 
-#include "common/busy_wait.hpp"
 #include "server/room/events.hpp"
 #include "server/room/journal/saved_world.hpp"
 
 namespace tautline::app {
 namespace {
 
+using namespace std::chrono_literals;
+using room::Refusal;
+
+/// A turn takes no more commands or ticks after this long.
+constexpr Duration slice = 2ms;
+
+/// Ticks that cost less are put off until the next snapshot, since nobody sees them sooner, and made in a row they
+/// find the world still in the cache.
+constexpr Duration max_cost_to_put_off = 500us;
+
 /// After a kill, a running room comes back at most this far behind. It loses no command by that.
-constexpr std::chrono::seconds progress_interval{1};
+constexpr Duration progress_interval = 1s;
 
-/// In a larger world a snapshot costs far more than an edit, so one waits for the next beat, a joiner, or a lull.
-constexpr std::size_t max_parts_to_publish_at_once = 1000;
-constexpr std::chrono::milliseconds lull{50};
+constexpr std::size_t max_parts_of_small_world = 1000;
 
-bool is_large(const physics::World& world) {
-    std::size_t parts = 0;
-    physics::for_each_kind([&]<class Id>(Id) { parts += world.count<Id>(); });
-    return parts > max_parts_to_publish_at_once;
+// A server that stops records a last checkpoint of a room only while there is time for it.
+constexpr Duration last_checkpoint_patience = 500ms;
+constexpr std::size_t max_parts_of_last_checkpoint = 250'000;
+
+/// A full disk must not keep a host from stopping or starting the clock or the players.
+bool needs_no_storage(const v1::Command& command) {
+    return command.has_set_clock() || command.set_rules().has_frozen();
 }
 
 }  // namespace
 
-Runner::Runner(const std::string& name, room::Room room, const Services& services,
+Runner::Opener Runner::opener_of(room::Room room) {
+    return [made = std::make_shared<room::Room>(std::move(room))] { return std::move(*made); };
+}
+
+Runner::Runner(const std::string& name, Opener opener, const Services& services,
                std::vector<room::Answer> first_answers)
-    : services_(services),
-      room_(std::move(room)),
-      snapshot_rate_(std::min(services.options.snapshot_rate, room_.tick_rate())),
-      published_(room_.snapshot()),
-      served_room_(make_served_room(name)),
-      outbox_(std::make_shared<Outbox>(services, served_room_)),
-      answers_(std::move(first_answers)) {
-    gauge_->show(room_, false);
-    log_warning();
-    thread_ = std::thread([this] { run(); });
-    services_.listener.open(served_room_);
-    inbox_->add_task([] {});  // The first answers must not leave before the room is open.
+    : quoted_name_(room::quoted_name(name)), services_(services), opener_(std::move(opener)) {
+    output_.answers = std::move(first_answers);
+    snapshots_.set_rate(services.options.snapshot_rate);
 }
 
-std::shared_ptr<net::ServedRoom> Runner::make_served_room(const std::string& name) {
-    const auto depart = [inbox = inbox_](PersonId person) {
-        room::Request request;
-        request.actor.person = person;
-        request.command.mutable_let_go();
-        inbox->add(std::move(request));
-    };
-    net::RoomHooks hooks{.submit = [inbox = inbox_](room::Request request) { return inbox->add(std::move(request)); },
-                         .depart = depart,
-                         .attend = [inbox = inbox_](const net::Attendance& attendance) { inbox->attend(attendance); },
-                         .status = [gauge = gauge_] { return gauge->read(); }};
-    return std::make_shared<net::ServedRoom>(name, net::Feed(published_, snapshot_rate_), std::move(hooks),
-                                             room_.take_info().value());
-}
-
-Runner::~Runner() {
-    stop();
-    thread_.join();
-}
-
-Runner::Likeness Runner::copy() {
-    const auto task = std::make_shared<std::packaged_task<Likeness()>>(
-        [this] { return Likeness{room_.sandbox().save(), room_.rules().save()}; });
-    std::future<Likeness> likeness = task->get_future();
-    inbox_->add_task([task] { (*task)(); });
-    return likeness.get();
-}
-
-void Runner::run() {
-    for (;;) {
-        const Inbox::Contents contents = inbox_->take(std::min(
-            {pacer_ ? pacer_->next_tick() : Time::max(), next_heartbeat(), lock_step_.deadline(), edits_due_}));
-        do_chores(contents);
-        const std::span requests(contents.requests);
-        for (std::size_t i = 0; i < requests.size(); ++i) take(requests[i], requests.subspan(i + 1));
-        if (contents.closed) break;
-
-        const Time now = Clock::now();
-        add_answers(lock_step_.advance(now));
-        set_pace(now);
-        const bool snapshot_is_due = pacer_ && now >= pacer_->next_tick() && take_turn();
-        send(snapshot_is_due || now >= next_heartbeat(), now);
-        if (!requests.empty() && requests.back().command.has_step()) busy_wait([this] { return inbox_->stirred(); });
+Output Runner::take_turn(physics::Workers* workers) {
+    workers_ = workers;
+    has_just_stepped_ = tick_was_picked_ = false;
+    for (const auto part : {&Runner::work, &Runner::publish}) {
+        try {
+            (this->*part)();
+        } catch (const physics::Abandoned&) {
+            continue;  // It never happened, and will be tried again if it is still wanted.
+        } catch (const room::BadRecord& error) {
+            fail(error.what());
+        } catch (const std::bad_alloc&) {
+            pause_for_lack_of_memory();
+        }
     }
-    add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
-    if (services_.writer != nullptr) room_.record_checkpoint();
-    send(false, Clock::now());
+    work_.end();
+    if (room_) output_.records = room_->take_records();
+    if (is_finished_) room_.reset();
+    return std::exchange(output_, {});
 }
 
-void Runner::do_chores(const Inbox::Chores& chores) {
+Time Runner::next_turn() const {
+    if (opener_ || round_ || must_recover() || inbox_.has_commands() || inbox_.has_chores()) return {};
+    if (!has_world()) return lock_step_.deadline();
+    Time tick = Time::max();
+    if (pacer_) tick = tick_cost_ < max_cost_to_put_off ? pacer_->next_picked_tick() : pacer_->next_tick();
+    return std::min({tick, snapshots_.next_due(), lock_step_.deadline()});
+}
+
+void Runner::work() {
+    if (opener_) return open();
+    do_chores();
+    if (round_) return advance_round();
+    if (closing_) return finish();
+    if (inbox_.has_urgent()) return take_commands();
+    if (must_recover()) return recover();
+    add_answers(lock_step_.advance(services_.now()));
+
+    const bool tick_is_due = pacer_ && services_.now() >= pacer_->next_tick();
+    const bool takes_commands = inbox_.has_commands() && !(tick_is_due && ticks_are_next_);
+    ticks_are_next_ = takes_commands;
+    if (takes_commands) return take_commands();
+    if (tick_is_due) make_ticks();
+}
+
+void Runner::do_chores() {
+    Inbox::Chores chores = inbox_.take_chores();
+    closing_ = chores.closing;
     if (chores.attendance) {
-        clients_ = chores.attendance->clients;
-        room_.publisher().set_interest(chores.attendance->interest);
-        feed_is_stale_ = feed_is_stale_ || feed_lacks_edits();
+        snapshots_.attend(*chores.attendance);
+        interest_ = chores.attendance->interest;
+        if (room_) room_->publisher().set_interest(interest_);
+        set_pace();
     }
-    for (const std::function<void()>& task : chores.tasks) task();
+    std::ranges::move(chores.tasks, std::back_inserter(tasks_));
+    if (must_recover() && !closing_) return;
+    for (const Inbox::Task& task : std::exchange(tasks_, {})) task(has_world() ? &*room_ : nullptr);
 }
 
-void Runner::take(const room::Request& request, std::span<const room::Request> later) {
-    const auto refuse = [&](v1::Refusal::Reason reason, const std::string& message) {
-        answers_.push_back({request.player, room::refuse(request.command, reason, message)});
+void Runner::begin(const room::Request* command) {
+    std::stop_token stop = work_.begin(command, services_.now());
+    if (room_) room_->set_step_options({std::move(stop), workers_});
+}
+
+void Runner::open() {
+    begin(nullptr);
+    try {
+        room_.emplace(std::exchange(opener_, nullptr)());
+    } catch (const std::runtime_error& error) {
+        return fail(error.what());
+    }
+    room_->publisher().set_interest(interest_);
+    snapshots_.set_rate(std::min(services_.options.snapshot_rate, room_->tick_rate()));
+    output_.update.snapshot_rate = snapshots_.rate();
+}
+
+void Runner::recover() try {
+    begin(nullptr);
+    room_->recover();
+} catch (const std::bad_alloc&) {
+    if (!has_world()) fail("the server ran out of memory");  // The next command that needs the world tries again.
+}
+
+void Runner::fail(const std::string& cause) {
+    const std::string failure = fmt::format(
+        "it cannot be recovered: {}. What is stored of it is kept, unless a host "
+        "closes it or loads a scene in its place",
+        printable(cause));
+    if (std::exchange(failure_, failure) != failure) services_.log.error("room {}: {}", quoted_name_, failure);
+    gauge_.show_failure(failure_);
+    if (round_) cut_round_short("the room failed");
+}
+
+void Runner::pause_for_lack_of_memory() {
+    if (!room_) return fail("the server ran out of memory");
+    room_->publisher().note_new_world();  // Its structure may be half made.
+    room_->pause();
+    if (round_) cut_round_short("the server ran out of memory");
+    gauge_.note_out_of_memory();
+    set_pace();
+    if (!memory_failures_.add(1, services_.now())) return;
+    services_.log.error("room {} is paused, since the server ran out of memory{}", quoted_name_,
+                        gauge_.mention_latest_edit());
+}
+
+void Runner::finish() {
+    if (inbox_.has_commands()) return take_commands();
+    add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
+    is_finished_ = true;
+    if (!room_ || services_.journal == nullptr || closing_->is_for_good) return;
+    room_->record_progress();
+    if (has_world() && services_.now() - closing_->since < last_checkpoint_patience &&
+        room::count_parts(room_->world()) <= max_parts_of_last_checkpoint) {
+        room_->record_checkpoint();
+    }
+}
+
+void Runner::take_commands() {
+    // A heavy room's commands get as much time as its ticks.
+    const Time end = services_.now() + std::max(slice, pacer_ ? tick_cost_ : Duration{});
+    while (std::optional<Inbox::Waiting> waiting = inbox_.take(services_.now())) {
+        const bool is_urgent = waiting->is_urgent;
+        take(std::move(*waiting));
+        if (round_) return advance_round();
+        if (is_urgent || must_recover() || services_.now() >= end) return;
+    }
+}
+
+void Runner::take(Inbox::Waiting waiting) {
+    const room::Request& request = waiting.request;
+    const auto refuse = [&](const Refusal& refusal) {
+        output_.answers.push_back({request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
+        gauge_.take_back();
     };
     if (services_.log.should_log(spdlog::level::debug)) {
         const auto* action = v1::Command::descriptor()->FindFieldByNumber(request.command.action_case());
-        services_.log.debug("room {}, tick {}: {} from {}", room::quoted_name(served_room_->name()), room_.tick(),
+        services_.log.debug("room {}, tick {}: {} from {}", quoted_name_, room_ ? room_->tick() : 0,
                             action != nullptr ? action->name() : "an unknown command",
                             room::quoted_name(request.actor.name));
     }
     try {
-        if (room::changes_room(request.command)) services_.require_storage();
-        const std::uint64_t tick = room_.tick();
-        const auto interrupts = [&request](const room::Request& other) { return other.interrupts(request); };
-        const bool is_cut_short = request.command.step().ticks() > 1 && std::ranges::any_of(later, interrupts);
-        add_answers(
-            lock_step_.take(request, room_, Clock::now(), [&] { return !is_cut_short && between_ticks(request); }));
-        if (room_.tick() != tick || room_.publisher().has_new_structure(*published_) ||
-            (!pacer_ && room::changes_room(request.command))) {
-            if (room::touches_world(request.command) && is_large(room_.world())) {
-                edits_due_ = Clock::now() + lull;
-            } else {
-                feed_is_stale_ = true;
-            }
-        }
-        log_warning();
-    } catch (const room::Refusal& refusal) {
-        refuse(refusal.reason(), refusal.what());
+        begin(&request);
+        gauge_.note_command(request, room_ ? room_->tick() : 0);
+        carry_out(request);
+        if (round_ && waiting.is_cut_short) cut_round_short();
+    } catch (const Refusal& refusal) {
+        refuse(refusal);
+    } catch (const physics::Abandoned&) {
+        inbox_.put_back(std::move(waiting));
+        throw;
     } catch (const room::BadRecord& error) {
-        services_.log.error("room {}: {}", room::quoted_name(served_room_->name()), error.what());
-        refuse(v1::Refusal::INVALID, error.what());
+        services_.log.error("room {}: {}", quoted_name_, error.what());
+        refuse({v1::Refusal::INVALID, error.what()});
+    } catch (const std::bad_alloc&) {
+        if (room_) room_->publisher().note_new_world();
+        refuse(out_of_memory());
     }
 }
 
-void Runner::log_warning() {
-    if (const std::optional<std::string> warning = room_.take_warning()) {
-        services_.log.warn("room {}: {}", room::quoted_name(served_room_->name()), *warning);
+void Runner::carry_out(const room::Request& request) {
+    const v1::Command& command = request.command;
+    if (closing_ && services_.now() - closing_->since >= urgent_patience) {
+        throw Refusal(v1::Refusal::BUSY, "the room stopped before it came to this command");
     }
+    const bool skips_disk = needs_no_storage(command) && !services_.storage_trouble().empty();
+    if (room::changes_room(command) && !skips_disk) services_.require_storage();
+    if (!room_) return start_afresh(request);
+
+    std::vector<room::Answer>& answers = output_.answers;
+    lock_step_.take(request, *room_, services_.now(), answers);
+    round_ = lock_step_.take_round();
+    if (!command.has_step() && answers.back().outcome.reply.has_refusal()) gauge_.take_back();
+    if (skips_disk) answers.back().changed_room = false;
+
+    snapshots_.note_news();
+    if (!published_ || room_->publisher().has_new_structure(*published_) || (!pacer_ && room::changes_room(command))) {
+        room::touches_world(command) && is_large() ? snapshots_.note_edit_of_large_world(services_.now())
+                                                   : snapshots_.note_change();
+    }
+}
+
+void Runner::start_afresh(const room::Request& load) {
+    if (!load.command.has_load()) throw Refusal(v1::Refusal::INVALID, "room " + quoted_name_ + ": " + failure_);
+    const auto make_scene = [&] {
+        room::PartBudget::Share share(services_.budget);
+        return room::load_scene(load.command.load(), share);
+    };
+    opener_ = opener_of(room::Room(make_scene(), services_.default_settings(), services_.room_options()));
+    open();
+    room::Outcome outcome;
+    room_->stamp(load.command, outcome);
+    output_.starts_afresh = true;
+    output_.answers.push_back(room::answer(load, std::move(outcome)));
 }
 
 void Runner::add_answers(std::vector<room::Answer> answers) {
-    std::ranges::move(answers, std::back_inserter(answers_));
+    std::ranges::move(answers, std::back_inserter(output_.answers));
 }
 
-bool Runner::between_ticks(const room::Request& step) {
-    const Inbox::Chores chores = inbox_->take_chores();
-    do_chores(chores);
-    const Time now = Clock::now();
-    const bool on_beat = now >= last_beat_ + from_seconds(1 / snapshot_rate_);
-    if (on_beat || room_.publisher().waiting_events() > room::max_kept_events / 2) send(on_beat, now);
-    return !chores.closed && !inbox_->interrupts(step);
+void Runner::advance_round() {
+    const Time start = services_.now();
+    const auto interrupts = [&](const room::Request& step) { return inbox_.interrupts(step, start); };
+    const bool is_interrupted = std::ranges::any_of(round_->steps(), interrupts) || closing_;
+    // Even so it gets a tick, for which a step of one asks no more, unless a host has already waited for that.
+    if (is_interrupted && inbox_.is_overdue(round_->first_step().player, false, start)) return cut_round_short();
+
+    begin(&round_->first_step());
+    snapshots_.note_news();
+    std::vector<room::Answer> answers;
+    do {
+        answers = round_->advance(*room_);
+    } while (answers.empty() && !is_interrupted && services_.now() < start + slice &&
+             room_->publisher().waiting_events() <= room::max_kept_events / 2);
+    gauge_.note_ticks(to_seconds(services_.now() - start) * room_->tick_rate() > 1);
+    if (!answers.empty()) return end_round(std::move(answers));
+    if (is_interrupted) cut_round_short();
 }
 
-void Runner::set_pace(Time now) {
-    const room::RoomRules& rules = room_.rules();
-    const bool runs = rules.clock_runs() && (clients_ > 0 || rules.players().keep_running());
-    const double pace = runs ? room_.tick_rate() * rules.clock().speed() : 0;
-    if (std::exchange(pace_, pace) == pace) return;
+void Runner::cut_round_short(const std::string& cause) { end_round(round_->cut_short(*room_, cause)); }
+
+void Runner::end_round(std::vector<room::Answer> answers) {
+    add_answers(std::move(answers));
+    round_.reset();
+    snapshots_.note_change();
+    has_just_stepped_ = true;
+}
+
+void Runner::set_pace() {
+    const bool runs = room_ && failure_.empty() && room_->rules().clock_runs() &&
+                      (snapshots_.has_clients() || room_->rules().players().keep_running());
+    const double pace = runs ? room_->tick_rate() * room_->rules().clock().speed() : 0;
+    // A room that was stored begins to count its time once it has its world.
+    if (pace == pace_ || (runs && !has_world())) return;
+    pace_ = pace;
     pacer_.reset();
-    if (runs) pacer_.emplace(pace, std::min(snapshot_rate_, pace), now);
-    room_.set_clock_speed(1);
-    room_.record_progress();
-    feed_is_stale_ = true;
+    if (runs) pacer_.emplace(pace, std::min(snapshots_.rate(), pace), services_.now());
+    room_->set_clock_speed(1);
+    room_->record_progress();
+    snapshots_.set_pace(pace);
 }
 
-bool Runner::take_turn() {
-    const TickLimiter::Turn turn(services_.tick_limiter, expected_cost_);
-    const Time start = Clock::now();
-    // A room that is behind makes several ticks in a row, which cost less while its world is still in the cache.
-    for (Time now = start; now >= pacer_->next_tick() && now - start < TickLimiter::max_cost; now = Clock::now()) {
-        if (tick(now)) return true;
+void Runner::make_ticks() {
+    begin(nullptr);
+    const Time start = services_.now();
+    for (Time now = start; now >= pacer_->next_tick() && now - start < slice && !tick_was_picked_; now += tick_cost_) {
+        tick(now);
     }
-    return false;
+    gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
 }
 
-bool Runner::tick(Time now) {
+void Runner::tick(Time now) {
     const room::Pacer::Beat beat = pacer_->begin_tick(now);
-    room_.set_clock_speed(pacer_->clock_speed());
-    const std::size_t lost = room_.step();
-    const Duration cost = Clock::now() - now;
-    expected_cost_ = std::min(cost, std::exchange(last_cost_, cost));
-    gauge_->count_tick(cost, beat.dropped, now);
-    services_.listener.metrics().count_tick(to_seconds(cost), to_seconds(cost) * pace_ > 1);
-
+    if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped, now);
     if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
-        services_.log.warn("room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick",
-                           room::quoted_name(served_room_->name()), to_seconds(*dropped));
+        services_.log.warn(
+            "room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick{}", quoted_name_,
+            to_seconds(*dropped), gauge_.mention_latest_edit());
     }
+    room_->set_clock_speed(pacer_->clock_speed());
+    const std::size_t lost = room_->step();
+    tick_was_picked_ = beat.snapshot;
+    tick_cost_ = services_.now() - now;
+    gauge_.count_tick(tick_cost_, now);
+    services_.metrics.count_tick(to_seconds(tick_cost_), to_seconds(tick_cost_) * pace_ > 1);
+
     if (const auto count = lost_bodies_.add(lost, now)) {
-        services_.log.info("room {}: removed {} {} that went out of bounds", room::quoted_name(served_room_->name()),
-                           *count, *count == 1 ? "body" : "bodies");
+        services_.log.info("room {}: removed {} {} that went out of bounds", quoted_name_, *count,
+                           *count == 1 ? "body" : "bodies");
     }
     if (now >= next_progress_) {
-        room_.record_progress();
+        room_->record_progress();
         next_progress_ = now + progress_interval;
     }
-    return beat.snapshot && next_heartbeat() == Time::max();
 }
 
-Time Runner::next_heartbeat() const {
-    return clients_ > 0 && pace_ < snapshot_rate_ ? last_beat_ + from_seconds(1 / snapshot_rate_) : Time::max();
+void Runner::publish() {
+    if (!room_) return;
+    if (has_world() && !std::exchange(failure_, {}).empty()) gauge_.show_failure("");
+    if (const std::optional<std::string> warning = room_->take_warning()) {
+        services_.log.warn("room {}: {}", quoted_name_, *warning);
+    }
+    set_pace();
+    gauge_.show(*room_, pacer_.has_value());
+
+    net::RoomUpdate& update = output_.update;
+    if (!has_world()) {
+        snapshots_.note_change();
+    } else if (const auto due = snapshots_.take(tick_was_picked_, services_.now()); due.snapshot) {
+        update.readings = room_->readings();
+        update.snapshot = published_ = present_snapshot();
+        update.on_beat = due.on_beat;
+    }
+    const bool has_answers = !output_.answers.empty();
+    update.outdates_snapshot = has_answers && (!has_world() || snapshots_.lacks_edits());
+    if (update.snapshot || update.snapshot_rate || has_answers ||
+        room_->publisher().waiting_events() > room::max_kept_events / 2) {
+        update.info = room_->take_info();
+        update.events = room_->publisher().take_events();
+    }
 }
 
 std::shared_ptr<const Snapshot> Runner::present_snapshot() {
     // If the last command was a step, its answer has one.
-    const std::shared_ptr<const Snapshot> answered = answers_.empty() ? nullptr : answers_.back().outcome.state;
-    const bool still_holds = answered && !pacer_ && answered->clock_speed == 0 && answered->tick == room_.tick();
-    return still_holds ? answered : room_.snapshot();
+    const std::shared_ptr<const Snapshot> answered =
+        output_.answers.empty() ? nullptr : output_.answers.back().outcome.state;
+    const bool still_holds =
+        answered && !pacer_ && !round_ && answered->clock_speed == 0 && answered->tick == room_->tick();
+    return still_holds ? answered : room_->snapshot();
 }
 
-void Runner::send(bool on_beat, Time now) {
-    net::RoomUpdate update{.on_beat = on_beat};
-    if (on_beat) {
-        // Counted from when it was due, so that waking late does not lower the rate.
-        const Duration interval = from_seconds(1 / snapshot_rate_);
-        last_beat_ = std::clamp(last_beat_ + interval, now - interval / 2, now);
-    }
-    if (std::exchange(feed_is_stale_, false) || on_beat || now >= edits_due_) {
-        update.snapshot = published_ = present_snapshot();
-        update.readings = room_.readings();
-        edits_due_ = Time::max();
-    }
-    update.outdates_snapshot = feed_lacks_edits() && !answers_.empty();
-    if (update.snapshot || update.outdates_snapshot) gauge_->show(room_, pacer_.has_value());
-    if (update.snapshot || !answers_.empty()) {
-        update.info = room_.take_info();
-        update.events = room_.publisher().take_events();
-    }
-    outbox_->send(room_.take_records(), std::exchange(answers_, {}), std::move(update));
+bool Runner::is_large() const { return has_world() && room::count_parts(room_->world()) > max_parts_of_small_world; }
+
+v1::RoomStatus Runner::status() const {
+    const Time now = services_.now();
+    return gauge_.read(work_.age(now), now);
+}
+
+void Runner::watch(bool must_yield) {
+    const Time now = services_.now();
+    work_.watch(inbox_, must_yield, now);
+    if (work_.age(now) < stuck_after || !times_stuck_.add(1, now)) return;
+    const v1::RoomStatus status = this->status();
+    services_.log.warn("room {} is {}: {}{}", quoted_name_,
+                       status.health() == v1::RoomStatus::STUCK ? "stuck" : "recovering", status.trouble(),
+                       gauge_.mention_latest_edit());
 }
 
 }  // namespace tautline::app

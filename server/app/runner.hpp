@@ -1,96 +1,125 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "server/app/gauge.hpp"
 #include "server/app/inbox.hpp"
-#include "server/app/outbox.hpp"
+#include "server/app/services.hpp"
+#include "server/app/snapshot_timer.hpp"
 #include "server/app/tally.hpp"
+#include "server/app/work_in_hand.hpp"
 #include "server/room/lock_step.hpp"
 #include "server/room/pacer.hpp"
 
 namespace tautline::app {
 
-/// Runs one room on a thread of its own, so that the system shares the cores out and a slow room slows no other.
+/// What one turn of a room has for the disk and the network.
+struct Output {
+    bool starts_afresh = false;  ///< What was stored before these records is to go.
+    std::vector<v1::Record> records;
+    std::vector<room::Answer> answers;
+    net::RoomUpdate update;
+};
+
+/// A room's policy: what it does next, and when. It has no thread, socket or disk, and its clock is that of its
+/// Services, so a test can run it on a fake one.
 class Runner {
 public:
-    /// Opens the room to clients. `first_answers` leave once it is stored.
-    Runner(const std::string& name, room::Room room, const Services& services,
+    /// Makes the room, in the first turn. If it throws, the room has failed.
+    using Opener = std::function<room::Room()>;
+    [[nodiscard]] static Opener opener_of(room::Room room);
+
+    /// `first_answers` leave with the first turn's output.
+    Runner(const std::string& name, Opener opener, const Services& services,
            std::vector<room::Answer> first_answers = {});
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
 
-    /// Answers the commands that it has taken, cutting any long step short, and records a checkpoint.
-    ~Runner();
+    /// One short piece of work: some commands, some ticks, or a recovery. The physics may use any `workers`. If it
+    /// throws std::bad_alloc, its output comes with the next.
+    [[nodiscard]] Output take_turn(physics::Workers* workers = nullptr);
 
-    /// Begins that without waiting, so that many rooms can stop at once.
-    void stop() { inbox_->close(); }
+    /// Unless something comes to the inbox first.
+    [[nodiscard]] Time next_turn() const;
+    [[nodiscard]] bool has_urgent_work() const { return !round_ && inbox_.has_urgent(); }
+    [[nodiscard]] bool has_just_stepped() const { return has_just_stepped_; }
+    [[nodiscard]] bool is_large() const;
+    [[nodiscard]] double snapshot_rate() const { return snapshots_.rate(); }
 
-    struct Likeness {
-        v1::SavedWorld world;
-        v1::RoomSettings settings;
-    };
+    /// Once the inbox is closed, it has answered what it had taken, and stored what is due.
+    [[nodiscard]] bool is_finished() const { return is_finished_; }
 
-    /// Waits for the present tick to end.
-    [[nodiscard]] Likeness copy();
+    // Any thread may call these, also during a turn.
+    [[nodiscard]] Inbox& inbox() { return inbox_; }
+    [[nodiscard]] v1::RoomStatus status() const;
 
-    [[nodiscard]] const std::shared_ptr<net::ServedRoom>& served_room() const { return served_room_; }
-    [[nodiscard]] double snapshot_rate() const { return snapshot_rate_; }
+    /// Abandons the turn's work if that holds up what must not wait, and logs it if it is stuck. For one thread.
+    void watch(bool must_yield);
 
 private:
-    [[nodiscard]] std::shared_ptr<net::ServedRoom> make_served_room(const std::string& name);
-    void run();
-    void do_chores(const Inbox::Chores& chores);
+    void work();
+    void do_chores();
+    void open();
+    void recover();
+    void begin(const room::Request* command);
+    void fail(const std::string& cause);
+    void pause_for_lack_of_memory();
+    void finish();
 
-    /// `later` are the requests that left the inbox with it, and follow it.
-    void take(const room::Request& request, std::span<const room::Request> later);
-    void log_warning();
+    void take_commands();
+    void take(Inbox::Waiting waiting);
+    void carry_out(const room::Request& request);
+    void start_afresh(const room::Request& load);
     void add_answers(std::vector<room::Answer> answers);
-
-    /// Keeps the clients and the manager served during a long step. False if that should end.
-    bool between_ticks(const room::Request& step);
+    void advance_round();
+    void cut_round_short(const std::string& cause = "the room was stopped");
+    void end_round(std::vector<room::Answer> answers);
 
     /// Starts, stops or changes the pacer to suit the room's clock and who is there.
-    void set_pace(Time now);
+    void set_pace();
+    void make_ticks();
+    void tick(Time now);
 
-    // Each is true if a snapshot is due.
-    [[nodiscard]] bool take_turn();
-    [[nodiscard]] bool tick(Time now);
-
-    /// When the next snapshot is due that the pacer will not call for.
-    [[nodiscard]] Time next_heartbeat() const;
-    [[nodiscard]] bool feed_lacks_edits() const { return edits_due_ != Time::max(); }
+    void publish();
     [[nodiscard]] std::shared_ptr<const Snapshot> present_snapshot();
-    void send(bool on_beat, Time now);
+    [[nodiscard]] bool has_world() const { return room_ && room_->has_world(); }
+    [[nodiscard]] bool must_recover() const { return room_ && !room_->has_world() && failure_.empty(); }
 
-    Services services_;
-    room::Room room_;
+    std::string quoted_name_;
+    const Services& services_;
+    Inbox inbox_;
+    WorkInHand work_;
+    Gauge gauge_;
+
+    Opener opener_;
+    std::optional<room::Room> room_;  ///< Empty until it is open, and if its records cannot be read.
+    std::string failure_;
+    std::optional<Inbox::Closing> closing_;
+    bool is_finished_ = false;
+    v1::Subscription interest_;
+    std::vector<Inbox::Task> tasks_;
+    physics::Workers* workers_ = nullptr;
+    Output output_;
+
     room::LockStep lock_step_;
-    double snapshot_rate_;
-    std::shared_ptr<const Snapshot> published_;
-    std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
-    std::shared_ptr<Gauge> gauge_ = std::make_shared<Gauge>();
-    std::shared_ptr<net::ServedRoom> served_room_;
-    std::shared_ptr<Outbox> outbox_;
+    std::optional<room::Round> round_;
+    bool has_just_stepped_ = false;
 
-    std::vector<room::Answer> answers_;
-    std::size_t clients_ = 0;
     std::optional<room::Pacer> pacer_;  ///< Empty while the world stands still.
     double pace_ = 0;                   ///< Ticks a second of real time.
-    bool feed_is_stale_ = false;        ///< A joiner could not wait for the next beat to put it right.
-    Time edits_due_ = Time::max();      ///< When edits that wait for a snapshot get one at the latest.
-    Duration last_cost_{};
-    Duration expected_cost_{};  ///< The lesser of the last two, since the system may have held one up.
-    Time last_beat_;
+    bool ticks_are_next_ = false;       ///< If commands wait too.
+    bool tick_was_picked_ = false;      ///< For a snapshot.
+    Duration tick_cost_{};
     Time next_progress_;
+
+    SnapshotTimer snapshots_;
+    std::shared_ptr<const Snapshot> published_;
     Tally<Duration> dropped_time_;
     Tally<std::size_t> lost_bodies_;
-    std::thread thread_;
+    Tally<std::size_t> memory_failures_;
+    Tally<std::size_t> times_stuck_;
 };
 
 }  // namespace tautline::app

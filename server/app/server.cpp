@@ -7,8 +7,10 @@
 #include <spdlog/logger.h>
 
 #include "common/protocol/limits.hpp"
+#include "server/app/folder_journal.hpp"
 #include "server/app/manager.hpp"
 #include "server/app/stored_rooms.hpp"
+#include "server/physics/ranges.hpp"
 
 namespace tautline::app {
 namespace {
@@ -23,44 +25,71 @@ ServerOptions checked(ServerOptions options) {
     return options;
 }
 
+/// How long the server keeps clients out, so that rooms that recover quickly have done so when the first comes.
+constexpr std::chrono::milliseconds recovery_patience{300};
+
 /// The flags hold for the main room even if it was stored with other settings.
-void apply_flags(const ServerOptions& options, room::Room& room) {
+room::Room with_flags(room::Room room, const Services& services) {
     v1::Command command;
-    *command.mutable_set_clock() = default_settings(options).clock();
-    if (options.clock) std::ignore = room.apply(command);
+    *command.mutable_set_clock() = services.default_settings().clock();
+    if (services.options.clock) std::ignore = room.apply(command);
     command.mutable_set_rules()->set_keep_running(true);
-    if (options.keep_running) std::ignore = room.apply(command);
+    if (services.options.keep_running) std::ignore = room.apply(command);
+    return room;
 }
+
+std::size_t count_cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
 
 }  // namespace
 
 struct Server::Inside {
-    Inside(scene::Scene scene, const ServerOptions& given) : options(checked(given)), listener(options) {
-        std::map<std::string, room::Room> rooms;
-        if (!options.data.empty()) {
-            store::Folder folder(options.data, options.retention);
-            rooms = load_rooms(folder, room_options(options), *options.log);
-            writer.emplace(std::move(folder), [this](const std::string& trouble) { hear_from_disk(trouble); });
-        }
-        stored_rooms = rooms.size();
-        room::Room& main =
-            rooms.try_emplace(main_room, std::move(scene), default_settings(options), room_options(options))
-                .first->second;
-        apply_flags(options, main);
-        title = main.sandbox().live().scene().title;
-        manager.emplace(std::move(rooms),
-                        Services{options, *options.log, listener, tick_limiter, writer ? &*writer : nullptr});
-        listener.start(manager->hook());
-    }
-
+    explicit Inside(const ServerOptions& given) : options(checked(given)) {}
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
+    ~Inside() { stop(); }
 
-    ~Inside() {
-        manager.reset();
-        if (!writer) return;
-        writer->stop();
-        if (const std::string trouble = writer->trouble(); !trouble.empty()) {
+    void start(scene::Scene scene) {
+        std::vector<std::string> stored;
+        if (!options.data.empty()) {
+            store::Folder folder(options.data, options.retention);
+            stored = folder.rooms();
+            journal.emplace(
+                options.data, std::move(folder), [this](const auto& trouble) { hear_from_disk(trouble); },
+                [this](const auto& damage) { options.log->warn("{}", damage); });
+        }
+        stored_rooms = stored.size();
+        manager.emplace(Wiring{{options, *options.log, listener.metrics(), journal ? &*journal : nullptr, Clock::now},
+                               listener,
+                               pool,
+                               crews});
+        const Services& services = manager->services();
+        const Time deadline = Clock::now() + recovery_patience;
+
+        const bool main_is_stored = std::erase(stored, main_room) > 0;
+        Runner::Opener opener = [&services] { return with_flags(load_room(main_room, services), services); };
+        if (!main_is_stored) {
+            room::Room room(std::move(scene), services.default_settings(), services.room_options());
+            opener = Runner::opener_of(with_flags(std::move(room), services));
+        }
+        std::future<HostedRoom::FirstLook> main_look = manager->open(main_room, std::move(opener))->first_look();
+        std::vector<std::future<HostedRoom::FirstLook>> others;
+        others.reserve(stored.size());
+        for (const std::string& name : stored) {
+            others.push_back(
+                manager->open(name, [name, &services] { return load_room(name, services); })->first_look());
+        }
+        for (const auto& look : others) look.wait_until(deadline);
+        const bool is_ready = !main_is_stored || main_look.wait_until(deadline) == std::future_status::ready;
+        main = is_ready ? main_look.get() : HostedRoom::FirstLook{main_room, options.snapshot_rate};
+        listener.start([this](room::Request request) { return manager->submit(std::move(request)); });
+    }
+
+    void stop() {
+        if (!manager || std::exchange(is_stopped, true)) return;
+        manager->stop();
+        if (!journal) return;
+        journal->stop();
+        if (const std::string trouble = journal->trouble(); !trouble.empty()) {
             options.log->error("{}. The latest changes could not be stored, and are lost", trouble);
         }
     }
@@ -71,30 +100,35 @@ struct Server::Inside {
         options.log->error("{}. The rooms run on, but take no changes until it can be written", trouble);
     }
 
-    // Each is used by those after it, and so ends after them.
+    // The network's thread calls the others until it ends, so it ends first. They have stopped using it by then.
     ServerOptions options;
-    net::Listener listener;
-    TickLimiter tick_limiter{2 *
-                             std::size_t{std::max(std::thread::hardware_concurrency(), 1U)}};  // So that no core idles.
-    std::optional<store::Writer> writer;
+    Crews crews{static_cast<std::size_t>(std::clamp(options.threads, 1, physics::ranges::max_threads)), count_cores()};
+    Pool pool{count_cores()};
+    std::optional<FolderJournal> journal;
     std::optional<Manager> manager;
+    net::Listener listener{options};
 
-    std::string title;
+    HostedRoom::FirstLook main;
     std::size_t stored_rooms = 0;
+    bool is_stopped = false;
 };
 
-Server::Server(scene::Scene scene, const ServerOptions& options)
-    : inside_(std::make_unique<Inside>(std::move(scene), options)) {}
+Server::Server(scene::Scene scene, const ServerOptions& options) : inside_(std::make_unique<Inside>(options)) {
+    inside_->start(std::move(scene));
+}
 
 Server::~Server() = default;
+
+void Server::stop() { inside_->stop(); }
+bool Server::has_unstored_changes() const { return inside_->journal && !inside_->journal->trouble().empty(); }
 
 std::uint16_t Server::port() const { return inside_->listener.port(); }
 std::optional<std::uint16_t> Server::web_port() const { return inside_->listener.web_port(); }
 bool Server::loopback_only() const { return inside_->listener.loopback_only(); }
 std::size_t Server::client_count() const { return inside_->listener.client_count(); }
 void Server::serve_file(const std::string& name, WebFile file) { inside_->listener.serve_file(name, std::move(file)); }
-double Server::snapshot_rate() const { return inside_->manager->main_snapshot_rate(); }
-const std::string& Server::title() const { return inside_->title; }
+double Server::snapshot_rate() const { return inside_->main.snapshot_rate; }
+const std::string& Server::title() const { return inside_->main.title; }
 std::size_t Server::stored_rooms() const { return inside_->stored_rooms; }
 
 }  // namespace tautline::app

@@ -18,14 +18,20 @@ namespace tautline::app {
 /// Hosts rooms, on threads of its own, for as long as it exists. It touches no signal and no global log.
 class Server {
 public:
-    /// `scene` is for the main room, unless that is stored. Returns once clients can join. Throws net::ListenError,
-    /// store::StoreError, or std::invalid_argument for a bad option or file.
+    /// `scene` is for the main room, unless that is stored. Returns once clients can join, when stored rooms may still
+    /// be recovering. Throws net::ListenError, store::StoreError, or std::invalid_argument for a bad option or file.
     Server(scene::Scene scene, const ServerOptions& options);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
 
-    /// Answers the commands that it has taken, stores what is due, and tells the clients that it is stopping.
+    /// Stops, and tells the clients so.
     ~Server();
+
+    /// Answers the commands that it has taken, and stores what is due.
+    void stop();
+
+    /// Whether the data folder has failed to take the latest changes. Any thread may ask.
+    [[nodiscard]] bool has_unstored_changes() const;
 
     [[nodiscard]] std::uint16_t port() const;
     [[nodiscard]] std::optional<std::uint16_t> web_port() const;

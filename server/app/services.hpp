@@ -1,13 +1,16 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 
 #include <spdlog/fwd.h>
 #include <tautline/server_options.hpp>
 
-#include "server/app/tick_limiter.hpp"
-#include "server/net/sockets/listener.hpp"
-#include "server/store/writer.hpp"
+#include "server/app/journal.hpp"
+#include "server/net/metrics.hpp"
+#include "server/room/outcome.hpp"
+#include "server/room/room_options.hpp"
 
 namespace tautline::app {
 
@@ -15,25 +18,36 @@ namespace tautline::app {
 struct Services {
     const ServerOptions& options;
     spdlog::logger& log;
-    net::Listener& listener;
-    TickLimiter& tick_limiter;
-    store::Writer* writer;  ///< Null if rooms are not stored.
+    net::Metrics& metrics;
+    Journal* journal;  ///< Null if rooms are not stored.
+    std::function<Time()> now;
+    std::shared_ptr<room::PartBudget> budget = std::make_shared<room::PartBudget>(options.max_total_parts);
+
+    [[nodiscard]] room::RoomOptions room_options() const {
+        return {.keeps_records = journal != nullptr, .recovers_later = true, .budget = budget, .now = now};
+    }
+
+    /// What a room that is not stored or copied begins with.
+    [[nodiscard]] v1::RoomSettings default_settings() const {
+        v1::RoomSettings settings;
+        if (options.clock) settings.mutable_clock()->set_manual(options.clock == ClockKind::manual);
+        return settings;
+    }
+
+    [[nodiscard]] std::string storage_trouble() const { return journal != nullptr ? journal->trouble() : ""; }
 
     /// Throws room::Refusal unless a change could be stored now.
     void require_storage() const {
-        const std::string trouble = writer != nullptr ? writer->trouble() : "";
+        const std::string trouble = storage_trouble();
         if (trouble.empty()) return;
         throw room::Refusal(v1::Refusal::CANNOT_STORE,
                             "the server takes no changes while it cannot store them: " + trouble);
     }
 };
 
-/// Turns the answer to a command that applied into the warning that it is not stored.
-inline void warn_not_stored(room::Outcome& outcome, const std::string& trouble) {
-    outcome.drop_bulk();
-    outcome.reply.mutable_refusal()->set_reason(v1::Refusal::NOT_STORED);
-    outcome.reply.mutable_refusal()->set_message(
-        "the command applied, but is lost if the server stops before it can be stored: " + trouble);
+/// The refusal of a command for which memory ran out.
+[[nodiscard]] inline room::Refusal out_of_memory() {
+    return {v1::Refusal::OVER_LIMIT, "the server ran out of memory for that; close a room, or use fewer parts"};
 }
 
 }  // namespace tautline::app

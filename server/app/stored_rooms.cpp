@@ -26,32 +26,23 @@ bool covers_rewind_span(const std::vector<v1::Record>& records) {
 }
 
 /// Restarts, floods of commands and futures that were given up all add checkpoints, so the usual number may be too few.
-std::vector<v1::Record> recent_records(const store::Folder& folder, const std::string& name) {
+std::vector<v1::Record> recent_records(const Journal& journal, const std::string& name) {
     const auto is_routine = [](const v1::Record& record) { return is_checkpoint(record, v1::Checkpoint::ROUTINE); };
     for (int checkpoints = static_cast<int>(room::rewind_span / room::checkpoint_interval) + 2;; checkpoints *= 2) {
-        std::vector<v1::Record> records = folder.load(name, checkpoints);
+        std::vector<v1::Record> records = journal.load(name, checkpoints);
         if (std::ranges::count_if(records, is_routine) < checkpoints || covers_rewind_span(records)) return records;
     }
 }
 
 }  // namespace
 
-std::map<std::string, room::Room> load_rooms(const store::Folder& folder, const room::RoomOptions& options,
-                                             spdlog::logger& log) {
-    std::map<std::string, room::Room> rooms;
-    for (const std::string& name : folder.rooms()) {
-        const std::vector<v1::Record> records = recent_records(folder, name);
-        try {
-            rooms.try_emplace(name, std::span(records), options);
-        } catch (const room::BadRecord& error) {
-            throw folder.damage("in room " + room::quoted_name(name) + ", " + error.what());
-        }
-        if (std::ranges::any_of(records, room::has_other_solver)) {
-            log.warn("room {} was stored by another version of the solver, so a replay or a rewind may differ",
-                     room::quoted_name(name));
-        }
+room::Room load_room(const std::string& name, const Services& services) {
+    const std::vector<v1::Record> records = recent_records(*services.journal, name);
+    if (std::ranges::any_of(records, room::has_other_solver)) {
+        services.log.warn("room {} was stored by another version of the solver, so a replay or a rewind may differ",
+                          room::quoted_name(name));
     }
-    return rooms;
+    return {std::span(records), services.room_options()};
 }
 
 }  // namespace tautline::app

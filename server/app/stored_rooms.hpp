@@ -1,17 +1,13 @@
 #pragma once
 
-#include <map>
 #include <string>
 
-#include <spdlog/fwd.h>
-
+#include "server/app/services.hpp"
 #include "server/room/room.hpp"
-#include "server/store/folder.hpp"
 
 namespace tautline::app {
 
-/// Every room of the folder, as it was after its last stored record. Throws store::StoreError.
-[[nodiscard]] std::map<std::string, room::Room> load_rooms(const store::Folder& folder,
-                                                           const room::RoomOptions& options, spdlog::logger& log);
+/// A room of the journal, which recovers to where it was after its last stored record. Throws std::runtime_error.
+[[nodiscard]] room::Room load_room(const std::string& name, const Services& services);
 
 }  // namespace tautline::app

@@ -2,7 +2,11 @@
 
 #include <sys/resource.h>
 
+#include <atomic>
+#include <chrono>
 #include <csignal>
+#include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,6 +22,8 @@
 
 namespace tautline::cli {
 namespace {
+
+constexpr std::chrono::milliseconds stop_limit{1500};
 
 /// Call before any thread starts: threads inherit the mask, which leaves the signals to `sigwait`.
 sigset_t hold_stop_signals() {
@@ -63,6 +69,18 @@ ServerOptions complete(const ServeOptions& options) {
     return server;
 }
 
+/// Returns whether changes were lost. Whatever holds the server up, the process ends soon after this is called. That is
+/// no worse than a kill, which loses nothing that has been answered.
+bool stop_in_time(app::Server& server) {
+    const auto loses_changes = std::make_shared<std::atomic<bool>>(server.has_unstored_changes());
+    std::thread([loses_changes] {
+        std::this_thread::sleep_for(stop_limit);
+        std::_Exit(*loses_changes ? EXIT_FAILURE : EXIT_SUCCESS);
+    }).detach();
+    server.stop();
+    return *loses_changes = server.has_unstored_changes();
+}
+
 std::string ports_as_json(const app::Server& server) {
     return fmt::format("{{\"port\": {}, \"web_port\": {}}}\n", server.port(),
                        server.web_port() ? std::to_string(*server.web_port()) : "null");
@@ -78,6 +96,7 @@ void serve(const ServeOptions& options) {
     const rlim_t file_limit = raise_file_limit();
     const ServerOptions settings = complete(options);
     const bool made_token = options.server.admission.host_token.empty();
+    bool loses_changes = false;
     try {
         app::Server server(std::move(scene), settings);
         if (settings.web) server.serve_file(site_file_name, site_file(address_for_others(settings, server)));
@@ -93,12 +112,15 @@ void serve(const ServeOptions& options) {
         int signal = 0;
         sigwait(&stop_signals, &signal);
         settings.log->info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+        token_file.reset();
+        loses_changes = stop_in_time(server);
     } catch (const net::ListenError& error) {
         throw Failure(ExitStatus::cannot_listen, error.what());
     } catch (const std::invalid_argument& error) {
         throw Failure(ExitStatus::bad_usage_or_file, error.what());
     }
-    finish_log();
+    finish_log(loses_changes ? EXIT_FAILURE : EXIT_SUCCESS);
+    if (loses_changes) throw Failure(ExitStatus::failed, "the latest changes could not be stored");
 }
 
 }  // namespace tautline::cli

@@ -1,47 +1,39 @@
 #include "server/room/lock_step.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "common/protocol/limits.hpp"
+#include "server/room/make_space.hpp"
 
 namespace tautline::room {
-namespace {
 
-Answer answer(const Request& request, Outcome outcome) {
-    const bool changed_room = changes_room(request.command) && !outcome.reply.has_refusal();
-    return {request.player, std::move(outcome), changed_room};
-}
-
-}  // namespace
-
-std::vector<Answer> LockStep::take(const Request& request, Room& room, Time now, const BetweenTicks& between) {
+void LockStep::take(const Request& request, Room& room, Time now, std::vector<Answer>& answers) {
     const v1::Command& command = request.command;
-    std::vector<Answer> answers;
     try {
-        if (command.has_set_barrier()) answers = set(command.set_barrier());
-        if (request.is_departure()) answers = withdraw(request.actor.person);
+        if (command.has_set_barrier()) std::ranges::move(set(command.set_barrier()), std::back_inserter(answers));
+        if (request.is_departure()) std::ranges::move(withdraw(request.actor.person), std::back_inserter(answers));
         if (touches_world(command) && find(request.actor) != nullptr) {
             throw Refusal(v1::Refusal::INVALID,
                           "a barrier's member sends its pushes and edits with its step, so that their order is fixed");
         }
-        if (members_.empty() || !command.has_step()) {
-            answers.push_back(answer(request, room.apply(command, request.actor, between)));
-            return answers;
+        if (!command.has_step()) {
+            make_space_in(answers);  // Or a command that has applied could lack the memory for its answer.
+            answers.push_back(answer(request, room.apply(command, request.actor)));
+        } else if (members_.empty()) {
+            require_host(request.actor);
+            round_.emplace(std::vector{request});
+        } else {
+            hold(request, now);
+            if (std::ranges::all_of(members_, has_asked)) round_.emplace(end_round());
         }
-        hold(request, now);
     } catch (const Refusal& refusal) {
-        return {answer(request, refuse(command, refusal.reason(), refusal.what()))};
+        answers.push_back(answer(request, refuse(command, refusal.reason(), refusal.what())));
     }
-    if (!std::ranges::all_of(members_, has_asked)) return {};
-
-    const std::vector<Request> steps = end_round();
-    std::vector<Outcome> outcomes = room.step_together(steps, between);
-    for (std::size_t i = 0; i < steps.size(); ++i) answers.push_back(answer(steps[i], std::move(outcomes[i])));
-    return answers;
 }
 
 std::vector<Answer> LockStep::set(const v1::Barrier& barrier) {

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/time.hpp"
-#include "server/room/room.hpp"
+#include "server/room/round.hpp"
 
 namespace tautline::room {
 
@@ -18,9 +19,12 @@ constexpr std::chrono::hours max_barrier_timeout{24};
 /// Stands before a room, and holds back the steps of a barrier's members until all have come. It has no clock.
 class LockStep {
 public:
-    /// Passes the request on or holds it, and returns the answers that are now due, which may be to earlier ones too.
-    [[nodiscard]] std::vector<Answer> take(const Request& request, Room& room, Time now,
-                                           const BetweenTicks& between = {});
+    /// Passes the request on or holds it, and appends the answers that are now due, which may be to earlier ones too.
+    /// Throws as `Room::apply` does.
+    void take(const Request& request, Room& room, Time now, std::vector<Answer>& answers);
+
+    /// The steps that are to be made now, if the latest request completed them.
+    [[nodiscard]] std::optional<Round> take_round() { return std::exchange(round_, std::nullopt); }
 
     /// Refuses the round if its time is up.
     [[nodiscard]] std::vector<Answer> advance(Time now);
@@ -44,6 +48,7 @@ private:
     [[nodiscard]] std::vector<Request> end_round();
 
     std::vector<Member> members_;
+    std::optional<Round> round_;
     Duration timeout_{};
     Time deadline_ = Time::max();
 };

@@ -17,7 +17,15 @@ Pacer::Pacer(double tick_rate, double snapshot_rate, Time start)
       previous_tick_(start),
       previous_snapshot_(start) {}
 
-Time Pacer::next_tick() const { return origin_ + from_seconds(static_cast<double>(ticks_ + 1) / tick_rate_); }
+Time Pacer::time_of(std::uint64_t tick) const { return origin_ + from_seconds(static_cast<double>(tick) / tick_rate_); }
+
+Time Pacer::next_tick() const { return time_of(ticks_ + 1); }
+
+Time Pacer::next_picked_tick() const {
+    std::uint64_t tick = ticks_ + 1;
+    while (!is_picked(tick) && time_of(tick + 1) - next_tick() <= max_wait) ++tick;
+    return time_of(tick);
+}
 
 Pacer::Beat Pacer::begin_tick(Time now) {
     const Duration lag = now - next_tick();
@@ -41,13 +49,16 @@ void Pacer::measure_speed(Time now, Duration lag) {
     dropping_ = lag > max_lag;
 }
 
-bool Pacer::snapshot_due(Time now) const {
-    // Counting ticks spaces snapshots evenly in world time. Real time keeps them coming when ticks are slow.
+bool Pacer::is_picked(std::uint64_t tick) const {
     const auto owed = [this](std::uint64_t ticks) {
         return std::floor(static_cast<double>(ticks) * snapshot_rate_ / tick_rate_);
     };
-    return snapshot_rate_ >= tick_rate_ || owed(ticks_) > owed(ticks_ - 1) ||
-           to_seconds(now - previous_snapshot_) * snapshot_rate_ >= 2;
+    return snapshot_rate_ >= tick_rate_ || owed(tick) > owed(tick - 1);
+}
+
+bool Pacer::snapshot_due(Time now) const {
+    // Counting ticks spaces snapshots evenly in world time. Real time keeps them coming when ticks are slow.
+    return is_picked(ticks_) || to_seconds(now - previous_snapshot_) * snapshot_rate_ >= 2;
 }
 
 }  // namespace tautline::room

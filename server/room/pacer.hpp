@@ -10,6 +10,9 @@ namespace tautline::room {
 /// How far behind real time a room may fall and still catch up.
 constexpr std::chrono::milliseconds max_lag{250};
 
+/// How long a room may put its ticks off of its own accord.
+constexpr std::chrono::milliseconds max_wait{50};
+
 /// Says when a room's ticks and snapshots are due in real time. `now` never goes back.
 class Pacer {
 public:
@@ -18,6 +21,9 @@ public:
 
     /// Counted from the start and not from the latest tick, so that lateness never adds up.
     [[nodiscard]] Time next_tick() const;
+
+    /// When the next tick is due that a snapshot follows, or else the last within `max_wait`.
+    [[nodiscard]] Time next_picked_tick() const;
 
     struct Beat {
         bool snapshot = false;  ///< One is due after this tick.
@@ -31,6 +37,8 @@ public:
     [[nodiscard]] double clock_speed() const { return clock_speed_; }
 
 private:
+    [[nodiscard]] Time time_of(std::uint64_t tick) const;
+    [[nodiscard]] bool is_picked(std::uint64_t tick) const;
     void measure_speed(Time now, Duration lag);
     [[nodiscard]] bool snapshot_due(Time now) const;
 

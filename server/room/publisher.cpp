@@ -42,8 +42,12 @@ std::optional<v1::Readings> Publisher::readings(const physics::World& world, std
     return take_readings(world, epoch, interest_.tensions());
 }
 
-std::optional<v1::RoomInfo> Publisher::take_info(const RoomRules& rules, const Hands& hands, const History& history) {
-    const std::tuple facts(hands.version(), history.oldest_tick(), history.rewound());
+std::optional<v1::RoomInfo> Publisher::take_info(const RoomRules& rules, const RecordedWorld& world) {
+    const Hands none;
+    const Hands& hands = world.is_at_hand() ? world.sandbox().hands() : none;
+    const History& history = world.recorder().history();
+    const bool is_rewound = history.rewound() || world.rewinding().has_value();
+    const std::tuple facts(hands.version(), history.oldest_tick(), is_rewound);
     if (!std::exchange(info_changed_, false) && told_ == facts) return std::nullopt;
     told_ = facts;
 
@@ -58,7 +62,7 @@ std::optional<v1::RoomInfo> Publisher::take_info(const RoomRules& rules, const H
         grab.set_person(number(person));
     }
     info.set_oldest_tick(history.oldest_tick());
-    if (history.rewound()) info.set_newest_tick(history.newest_tick());
+    if (is_rewound) info.set_newest_tick(history.newest_tick());
     return info;
 }
 

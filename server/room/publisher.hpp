@@ -10,7 +10,7 @@
 
 #include <tautline/snapshot.hpp>
 
-#include "server/room/journal/history.hpp"
+#include "server/room/journal/recorded_world.hpp"
 #include "server/room/room_rules.hpp"
 #include "server/room/structure_cache.hpp"
 
@@ -47,8 +47,7 @@ public:
     [[nodiscard]] std::optional<v1::Readings> readings(const physics::World& world, std::uint64_t epoch) const;
 
     /// Empty if it is as when last taken.
-    [[nodiscard]] std::optional<v1::RoomInfo> take_info(const RoomRules& rules, const Hands& hands,
-                                                        const History& history);
+    [[nodiscard]] std::optional<v1::RoomInfo> take_info(const RoomRules& rules, const RecordedWorld& world);
 
 private:
     StructureCache structure_;

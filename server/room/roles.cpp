@@ -1,10 +1,14 @@
 #include "server/room/roles.hpp"
 
 #include <algorithm>
-
-#include "server/room/outcome.hpp"
+#include <utility>
 
 namespace tautline::room {
+
+Answer answer(const Request& request, Outcome outcome) {
+    const bool changed_room = changes_room(request.command) && !outcome.reply.has_refusal();
+    return {request.player, std::move(outcome), changed_room};
+}
 
 Activity activity_of(const v1::Command& command) {
     const bool only_pushes =
@@ -21,10 +25,15 @@ bool changes_room(const v1::Command& command) {
     return activity_of(command) != Activity::watching && !command.has_set_barrier();
 }
 
+void require_host(const Actor& actor) {
+    if (actor.role == v1::ROLE_HOST) return;
+    throw Refusal(v1::Refusal::FORBIDDEN, "only a host may do that; join with the host token (TAUTLINE_HOST_TOKEN)");
+}
+
 void check_role(const v1::Command& command, v1::Role role) {
     const Activity activity = activity_of(command);
     if (role == v1::ROLE_HOST || activity == Activity::watching) return;
-    if (activity == Activity::hosting) throw Refusal(v1::Refusal::FORBIDDEN, only_for_hosts);
+    if (activity == Activity::hosting) require_host({.role = role});
     if (role == v1::ROLE_SPECTATOR)
         throw Refusal(v1::Refusal::FORBIDDEN, "a spectator may only watch; join as a player");
 }

@@ -6,11 +6,9 @@
 #include <tautline/ids.hpp>
 
 #include "common/generated/verbs.hpp"
-#include "common/protocol/framing.hpp"
+#include "server/room/outcome.hpp"
 
 namespace tautline::room {
-
-constexpr const char* only_for_hosts = "only a host may do that; join with the host token (TAUTLINE_HOST_TOKEN)";
 
 /// Who sent a command.
 struct Actor {
@@ -29,11 +27,14 @@ struct Request {
     /// The server's own word that the actor's connection has ended.
     [[nodiscard]] bool is_departure() const { return player == SessionId{} && command.has_let_go(); }
 
-    /// A long step ends early for another client's pause, and when nobody is left to wait for it.
-    [[nodiscard]] bool interrupts(const Request& step) const {
-        return is_departure() ? actor.person == step.actor.person : is_pause() && player != step.player;
+    /// A host's command that takes the room in hand, and so must not wait long for whatever else it is doing.
+    [[nodiscard]] bool is_urgent() const {
+        return is_pause() || command.set_rules().frozen() || command.has_reset() || command.has_restore() ||
+               command.has_load() || command.has_rewind();
     }
 };
+
+[[nodiscard]] Answer answer(const Request& request, Outcome outcome);
 
 /// Its verb's, except that a batch of pushes alone is only playing.
 [[nodiscard]] Activity activity_of(const v1::Command& command);
@@ -46,5 +47,6 @@ struct Request {
 
 /// Throws Refusal if that role may send the command in no room at all.
 void check_role(const v1::Command& command, v1::Role role);
+void require_host(const Actor& actor);
 
 }  // namespace tautline::room

@@ -13,6 +13,7 @@ RoomRules::RoomRules(const v1::RoomSettings& settings) {
     rules_.set_frozen(false);
     rules_.set_max_impulse(0);
     rules_.set_max_bodies(0);
+    rules_.set_max_parts(default_max_parts);
     rules_.set_keep_running(false);
     clock_.set_manual(false);
     clock_.set_paused(false);
@@ -22,15 +23,19 @@ RoomRules::RoomRules(const v1::RoomSettings& settings) {
     for (const v1::Claim& claim : settings.owners()) owners_[BodyId{claim.body()}] = PersonId{claim.person()};
 }
 
-Permit RoomRules::permit(const v1::Command& command, const Actor& actor) const {
-    if (actor.role == v1::ROLE_HOST) return {.person = actor.person};
+void RoomRules::check(const v1::Command& command, const Actor& actor) const {
+    if (actor.role == v1::ROLE_HOST) return;
     if (rules_.frozen() && touches_world(command)) {
         throw Refusal(v1::Refusal::FORBIDDEN, "the host has frozen the players");
     }
     if (!rules_.players_build() && activity_of(command) == Activity::building) {
         throw Refusal(v1::Refusal::FORBIDDEN, "the host does not let players build in this room");
     }
-    return {actor.person, rules_.max_impulse(), rules_.max_impulse() / capped_grab_time, rules_.max_bodies(), &owners_};
+}
+
+Permit RoomRules::permit(const Actor& actor, ImpulseCap& impulses) const {
+    if (actor.role == v1::ROLE_HOST) return {.person = actor.person};
+    return {actor.person, impulses.max_force(), rules_.max_bodies(), rules_.max_parts(), &owners_, &impulses};
 }
 
 void RoomRules::change(const v1::Rules& rules) {

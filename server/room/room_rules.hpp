@@ -13,9 +13,7 @@ namespace tautline::room {
 
 constexpr double min_clock_speed = 0.01;
 constexpr std::size_t max_owned_bodies = 4096;
-
-/// Where impulses are capped, a player's grab takes this long (s) to give as much.
-constexpr double capped_grab_time = 0.1;
+constexpr std::uint64_t default_max_parts = 250'000;
 
 /// What the hosts have decided for a room: its rules, its clock, and who has which body. A rewind leaves it alone.
 class RoomRules {
@@ -23,8 +21,11 @@ public:
     /// What `settings` leaves out has its default. Throws Refusal, as all that change it do.
     explicit RoomRules(const v1::RoomSettings& settings = {});
 
-    /// What this actor's command is held to. Throws Refusal if it is not allowed at all.
-    [[nodiscard]] Permit permit(const v1::Command& command, const Actor& actor) const;
+    /// Throws Refusal if this actor's command is not allowed at all.
+    void check(const v1::Command& command, const Actor& actor) const;
+
+    /// What its edits are held to.
+    [[nodiscard]] Permit permit(const Actor& actor, ImpulseCap& impulses) const;
 
     void change(const v1::Rules& rules);
     void change(const v1::ClockSetting& clock);

@@ -11,6 +11,7 @@
 #include "server/room/edit/lookup.hpp"
 #include "server/room/journal/saved_world.hpp"
 #include "server/room/outcome.hpp"
+#include "server/room/stop.hpp"
 
 namespace tautline::room {
 namespace {
@@ -23,6 +24,13 @@ void write_hand(PersonId person, const Hand& hand, v1::Hand& out) {
 }
 
 }  // namespace
+
+v1::Edit letting_go(PersonId person) {
+    v1::Edit edit;
+    edit.add_changes()->set_let_go(number(person));
+    edit.set_person(number(person));
+    return edit;
+}
 
 Sandbox::Sandbox(const v1::SavedWorld& saved) : scene_(restore_scene(saved)) {
     for (const v1::Hand& hand : saved.hands()) {
@@ -42,7 +50,7 @@ v1::Edit Sandbox::plan(const v1::Command& command, const Permit& permit, Transac
     if (command.has_grab()) {
         write_hand(permit.person, plan_grab(command.grab(), permit, transaction), *edit.add_changes()->mutable_grab());
     } else if (command.has_let_go()) {
-        edit.add_changes()->set_let_go(number(permit.person));
+        edit = letting_go(permit.person);
     } else {
         plan_edit(command, transaction, permit, reply);
         edit = transaction.take_changes();
@@ -65,9 +73,10 @@ Hand Sandbox::plan_grab(const v1::Grab& command, const Permit& permit, const Tra
     return {body, target, permit.max_force};
 }
 
-std::vector<std::string> Sandbox::apply(const v1::Edit& edit) {
+std::vector<std::string> Sandbox::apply(const v1::Edit& edit, const std::stop_token& stop) {
     std::vector<std::string> failures;
     for (const v1::Change& change : edit.changes()) {
+        abandon_if(stop);
         try {
             apply(change);
         } catch (const physics::WorldError& error) {
@@ -96,8 +105,8 @@ void Sandbox::grab(const v1::Hand& hand) {
     hands_.grab(PersonId{hand.person()}, {body, from_wire(hand.target()), hand.max_force()});
 }
 
-std::size_t Sandbox::step(const TickObserver& observer) {
-    const std::size_t lost = scene_.step(hands_.pulls(world()), observer);
+std::size_t Sandbox::step(const TickObserver& observer, const physics::StepOptions& options) {
+    const std::size_t lost = scene_.step(hands_.pulls(world()), observer, options);
     if (lost > 0) hands_.check(world());
     return lost;
 }

@@ -13,6 +13,8 @@
 
 namespace tautline::room {
 
+[[nodiscard]] v1::Edit letting_go(PersonId person);
+
 /// A world and the hands in it: all of a room that a checkpoint holds. The same edits at the same ticks give the same
 /// bits.
 class Sandbox {
@@ -26,11 +28,13 @@ public:
     [[nodiscard]] v1::Edit plan(const v1::Command& command, const Permit& permit, Transaction& transaction,
                                 v1::Reply& reply) const;
 
+    // If either of these throws, as physics::Abandoned or std::bad_alloc, the sandbox is of no more use.
+
     /// Makes the changes that apply, and returns why each of the others did not. All apply if they were just planned.
-    [[nodiscard]] std::vector<std::string> apply(const v1::Edit& edit);
+    [[nodiscard]] std::vector<std::string> apply(const v1::Edit& edit, const std::stop_token& stop = {});
 
     /// Returns how many bodies were lost.
-    std::size_t step(const TickObserver& observer = {});
+    std::size_t step(const TickObserver& observer = {}, const physics::StepOptions& options = {});
 
     void set_threads(int count) { scene_.set_threads(count); }
     void report_events(bool wanted) { scene_.report_events(wanted); }

@@ -220,10 +220,17 @@ Scene build(Draft draft) {
     return scene;
 }
 
+std::size_t count_parts(const Draft& draft) {
+    std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size();
+    for (const auto& [rope, label] : draft.ropes) {
+        const auto is_tied = [](const keys::RopeEnd& end) { return std::holds_alternative<Vec2>(end) ? 0U : 1U; };
+        parts += 2 * std::size_t{rope.beads} - 1 + is_tied(rope.a) + is_tied(rope.b);
+    }
+    return parts;
+}
+
 Piece build_piece(const Draft& draft, const SceneView& host) {
-    // Counted before building, since a few lines of ropes can stand for millions of parts.
-    const std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
-                              2 * count_beads(draft) + draft.ropes.size();
+    const std::size_t parts = count_parts(draft);
     if (parts <= limits::max_parts_per_piece) return Builder(draft, &host).take();
     throw ContentFault({}, fmt::format("at most {} parts can be added at once, beads and links included; split it up",
                                        limits::max_parts_per_piece));

@@ -25,6 +25,9 @@ struct Piece {
     }
 };
 
+/// Beads and links included. A few lines of ropes can stand for millions of parts, so count before building.
+[[nodiscard]] std::size_t count_parts(const Draft& draft);
+
 // Each throws ContentFault.
 [[nodiscard]] Scene build(Draft draft);
 [[nodiscard]] Piece build_piece(const Draft& draft, const SceneView& host);

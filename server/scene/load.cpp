@@ -88,9 +88,13 @@ void read_or_explain(std::string& text, std::string_view source, const std::func
     }
 }
 
-Scene load_text(std::string text, std::string_view source) {
+Scene load_text(std::string text, std::string_view source, const std::function<void(std::size_t)>& check_parts) {
     std::optional<Scene> scene;
-    read_or_explain(text, source, [&] { scene = build(read_draft(text)); });
+    read_or_explain(text, source, [&] {
+        Draft draft = read_draft(text);
+        if (check_parts) check_parts(count_parts(draft));
+        scene = build(std::move(draft));
+    });
     return std::move(*scene);
 }
 

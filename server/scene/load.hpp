@@ -14,8 +14,10 @@ namespace tautline::scene {
 /// Makes strict JSON of `text`, calls `read`, and words any TextFault or ContentFault for the user.
 void read_or_explain(std::string& text, std::string_view source, const std::function<void()>& read);
 
-/// Loads the contents of a scene file, in any encoding that a file may have. Errors call it `source`.
-[[nodiscard]] Scene load_text(std::string text, std::string_view source);
+/// Loads the contents of a scene file, in any encoding that a file may have. Errors call it `source`. Any
+/// `check_parts` hears how many parts it has before they are built, and may throw to forbid that.
+[[nodiscard]] Scene load_text(std::string text, std::string_view source,
+                              const std::function<void(std::size_t)>& check_parts = {});
 
 [[nodiscard]] Scene load_file(const std::filesystem::path& path);
 

@@ -23,7 +23,10 @@ struct Host {
         for (room::Request& request : std::exchange(requests, {})) {
             // Any more would be slow without being new.
             if (request.command.step().ticks() > 1) request.command.mutable_step()->set_ticks(may_step() ? 2 : 0);
-            for (room::Answer& answer : lock_step.take(request, room, now)) {
+            std::vector<room::Answer> answers;
+            lock_step.take(request, room, now, answers);
+            if (std::optional<room::Round> round = lock_step.take_round()) answers = round->finish(room);
+            for (room::Answer& answer : answers) {
                 if (!answer.outcome.reply.has_refusal()) ++accepted;
                 session.deliver(std::move(answer.outcome));
             }

@@ -10,6 +10,7 @@
 #include <gmock/gmock.h>
 
 #include "server/room/journal/saved_world.hpp"
+#include "server/room/round.hpp"
 #include "server/scene/load.hpp"
 #include "tests/room/commands.hpp"
 
@@ -120,9 +121,9 @@ TEST(Transactions, OneBadEditAtABarrierUndoesEveryMembers) {
         return Request{.actor = {.name = who}, .command = from_text("step {ticks: 1 edits {edits {" + edit + "}}}")};
     };
     const std::string before = bits_of(room);
-    const std::array round{step("Ada", "remove {name: 'b'}"), step("Bo", "cut {name: 'c'}")};
-    for (const Outcome& outcome : room.step_together(round)) {
-        EXPECT_EQ(outcome.reply.refusal().message(), R"(from "Bo": edit 1 of the batch: nothing is named "c")");
+    Round round({step("Ada", "remove {name: 'b'}"), step("Bo", "cut {name: 'c'}")});
+    for (const Answer& answer : round.finish(room)) {
+        EXPECT_EQ(answer.outcome.reply.refusal().message(), R"(from "Bo": edit 1 of the batch: nothing is named "c")");
     }
     EXPECT_TRUE(bits_of(room) == before);
 }

@@ -130,12 +130,13 @@ TEST_F(Store, KeepsARoomsPastWithinTheRetentionAndFreesAClosedRooms) {
     EXPECT_THAT(store::Folder(folder).rooms(), ::testing::ElementsAre("main"));
 }
 
-TEST_F(Store, RefusesRecordsThatAreWholeButMakeNoSense) {
+TEST_F(Store, ReportsARoomWhoseRecordsAreWholeButMakeNoSense) {
     v1::Record stray;
     stray.mutable_progress();
     store::Folder(folder, ServerOptions().retention).write(std::array{store::Change{"main", {stray}}});
-    EXPECT_THAT([&] { const TestServer server("pendulum", {.data = folder}); },
-                ::testing::ThrowsMessage<store::StoreError>(HasSubstr("is damaged (in room \"main\"")));
+    const TestServer server("pendulum", {.data = folder});
+    Client host = server.join(Role::host);
+    EXPECT_THAT([&] { host.reset(); }, ::testing::ThrowsMessage<Refused>(HasSubstr("cannot be recovered")));
 }
 
 }  // namespace

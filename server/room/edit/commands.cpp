@@ -1,6 +1,5 @@
 #include "server/room/edit/commands.hpp"
 
-#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,9 +8,12 @@
 #include "common/protocol/wire.hpp"
 #include "server/physics/geometry/box.hpp"
 #include "server/room/edit/lookup.hpp"
+#include "server/room/edit/part_count.hpp"
 #include "server/room/outcome.hpp"
+#include "server/room/stop.hpp"
 #include "server/scene/change.hpp"
 #include "server/scene/fault.hpp"
+#include "server/scene/limits.hpp"
 #include "server/scene/load.hpp"
 
 namespace tautline::room {
@@ -44,7 +46,7 @@ public:
             case EditCommand::set_force:
                 return set_force(command.set_force());
             case EditCommand::set_gravity:
-                return scene_.set_gravity(finite(command.set_gravity(), "gravity"));
+                return set_gravity(finite(command.set_gravity(), "gravity"));
         }
         throw Refusal(v1::Refusal::INVALID, "a batch holds only pushes and edits");
     } catch (const physics::WorldError& error) {
@@ -57,11 +59,7 @@ private:
     void push(const v1::Push& command) {
         const BodyId id = find_free_body(command.body(), scene_, permit_);
         const Vec2 impulse = finite(command.impulse(), "an impulse");
-        pushed_[id] += length(impulse);
-        if (permit_.max_impulse > 0 && pushed_[id] > permit_.max_impulse) {
-            throw Refusal(v1::Refusal::OVER_LIMIT,
-                          fmt::format("the host has capped impulses in this room at {:g} N s", permit_.max_impulse));
-        }
+        if (permit_.impulses != nullptr) permit_.impulses->check_push(id, impulse);
         if (const double limit = max_push_speed * scene_.get(id).mass; length(impulse) > limit) {
             throw Refusal(v1::Refusal::OVER_LIMIT,
                           fmt::format("the impulse is over the limit of {:g} N s for {}, which is a change of {:g} m/s",
@@ -74,7 +72,8 @@ private:
         const BodyId id = find_body(command.body(), scene_, permit_);
         const physics::Motion motion{finite(command.position(), "a position"),
                                      finite(command.velocity(), "a velocity")};
-        const bool fixed = scene_.get(id).fixed;
+        const physics::Body before = scene_.get(id);
+        const bool fixed = before.fixed;
         if (fixed && motion.velocity != Vec2{}) {
             throw Refusal(v1::Refusal::FIXED_BODY, mention(id, scene_) + " is fixed, so it can have no velocity");
         }
@@ -84,13 +83,17 @@ private:
                           "that is outside the scene's bounds, where " + mention(id, scene_) + " would be lost");
         }
         scene_.place(id, motion);
+        check_change(id, before);
     }
 
     void add(const v1::Add& command, v1::Reply& reply) {
         scene::Piece piece;
         std::string text = command.piece();
         scene::read_or_explain(text, "add", [&] {
-            piece = scene::build_piece(scene::read_piece_draft(text), scene_);
+            const scene::Draft draft = scene::read_piece_draft(text);
+            const std::size_t parts = scene::count_parts(draft);
+            if (parts <= scene::limits::max_parts_per_piece) check_parts(parts, scene_.parts(), scene_, permit_);
+            piece = scene::build_piece(draft, scene_);
             physics::for_each_kind([&]<class Id>(Id) { check_space<Id>(piece.parts<Id>().size()); });
         });
         for (const auto& [string, label] : piece.strings) {
@@ -104,10 +107,14 @@ private:
                 v1::Refusal::OVER_LIMIT,
                 fmt::format("the host has capped this room at {} bodies, and it has {}", permit_.max_bodies, present));
         }
+        const scene::IdRange<BodyId> bodies{scene_.next_body(), piece.bodies.size()};
         *reply.mutable_added() = scene_.add(std::move(piece));
-        if (scene_.parts_added() <= max_parts_added_at_once) return;
-        throw Refusal(v1::Refusal::OVER_LIMIT,
-                      fmt::format("a batch adds at most {} parts; split it up", max_parts_added_at_once));
+        for (std::size_t i = 0; i < bodies.count; ++i) check_change(bodies[i], {});
+    }
+
+    /// Call once the body has been changed.
+    void check_change(BodyId id, const physics::Body& before) const {
+        if (permit_.impulses != nullptr) permit_.impulses->check_change(id, before, scene_.get(id));
     }
 
     template <class Id>
@@ -152,6 +159,7 @@ private:
     void set(Id id, const std::string& fields) {
         const scene::Labelled<physics::PartOf<Id>> old{scene_.get(id), scene_.label(id)};
         scene_.set(id, scene::changed(old, fields, scene_, [this](BodyId end) { check_touch(end, scene_, permit_); }));
+        if constexpr (std::is_same_v<Id, BodyId>) check_change(id, old.part);
     }
 
     static void set(const scene::Rope& /*rope*/, const std::string& /*fields*/) {
@@ -160,14 +168,20 @@ private:
 
     void set_force(const v1::SetForce& command) {
         const BodyId id = find_free_body(command.body(), scene_, permit_);
-        physics::Body body = scene_.get(id);
+        const physics::Body before = scene_.get(id);
+        physics::Body body = before;
         body.force = finite(command.force(), "a force");
         scene_.set(id, {body, scene_.label(id)});
+        check_change(id, before);
+    }
+
+    void set_gravity(Vec2 gravity) {
+        if (permit_.impulses != nullptr) permit_.impulses->check_gravity(scene_.settings().gravity, gravity);
+        scene_.set_gravity(gravity);
     }
 
     Transaction& scene_;
     const Permit& permit_;
-    std::map<BodyId, double> pushed_;  ///< N s so far, so that a batch cannot multiply the host's cap.
 };
 
 }  // namespace
@@ -179,7 +193,9 @@ void plan_edit(const v1::Command& command, Transaction& scene, const Permit& per
     if (batch.edits_size() > max_edits_per_batch) {
         throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
     }
+    check_batch_parts(batch, scene, permit);
     for (int index = 0; index < batch.edits_size(); ++index) {
+        abandon_if(permit.stop);
         v1::Reply part;
         try {
             planner.plan(batch.edits(index), part);

@@ -25,7 +25,8 @@ std::uint64_t LiveScene::placements(BodyId id) const {
     return found != placements_.end() ? found->second : 0;
 }
 
-std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& observer) {
+std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& observer,
+                            const physics::StepOptions& options) {
     physics::World& world = scene_.world;
     std::vector<Pull> lasting;
     for (const Pull& pull : pulls) {
@@ -33,7 +34,7 @@ std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& obs
         lasting.push_back({pull.body, force});
         world.set_force(pull.body, force + pull.force);
     }
-    world.step();
+    world.step(options);
     for (const Pull& before : lasting) {
         if (world.contains(before.body)) world.set_force(before.body, before.force);
     }

@@ -23,6 +23,13 @@ struct Pull {
 /// Sees a scene just after a tick, while the bodies that it lost still have their names.
 using TickObserver = std::function<void(const scene::Scene&)>;
 
+/// Of all kinds, in a World or a Transaction.
+[[nodiscard]] std::size_t count_parts(const auto& world) {
+    std::size_t parts = 0;
+    physics::for_each_kind([&]<class Id>(Id) { parts += world.template count<Id>(); });
+    return parts;
+}
+
 [[nodiscard]] inline bool is_of_a_hand(const v1::Change& change) {
     return change.has_grab() || change.kind_case() == v1::Change::kLetGo;
 }
@@ -44,7 +51,7 @@ public:
     void set_coarse_waking(bool on) { scene_.world.set_coarse_waking(on); }
 
     /// Moves the world on by a tick, and returns how many bodies it lost. A body has at most one pull.
-    std::size_t step(std::span<const Pull> pulls, const TickObserver& observer);
+    std::size_t step(std::span<const Pull> pulls, const TickObserver& observer, const physics::StepOptions& options);
 
     /// Takes any change but a hand's, at a cost in proportion to what it touches. One that no Transaction has checked
     /// against this very scene may throw physics::WorldError, and has then changed nothing.

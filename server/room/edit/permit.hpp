@@ -2,8 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <stop_token>
 
 #include <tautline/ids.hpp>
+
+#include "server/room/edit/impulse_cap.hpp"
+#include "server/room/part_budget.hpp"
 
 namespace tautline::room {
 
@@ -13,10 +17,13 @@ using Owners = std::map<BodyId, PersonId>;
 /// How far one person's command may go. The default allows everything, as for a host or a replay.
 struct Permit {
     PersonId person{};
-    double max_impulse = 0;  ///< N s; 0 for no cap, as for the next two.
-    double max_force = 0;    ///< N, of a grab.
+    double max_force = 0;  ///< N, of a grab; 0 for no cap, as for the next two.
     std::uint64_t max_bodies = 0;
+    std::uint64_t max_parts = 0;
     const Owners* owners = nullptr;
+    ImpulseCap* impulses = nullptr;
+    PartBudget::Share* share = nullptr;
+    std::stop_token stop{};  ///< Planning throws physics::Abandoned once this is requested.
 
     [[nodiscard]] bool has_owners() const { return owners != nullptr && !owners->empty(); }
 

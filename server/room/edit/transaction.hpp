@@ -51,7 +51,10 @@ public:
         return overlay<Id>().count;
     }
 
-    [[nodiscard]] std::size_t parts_added() const { return parts_added_; }  ///< Also those removed since.
+    [[nodiscard]] std::size_t parts() const { return count_parts(*this); }
+
+    /// The scene's and all that have been added, since a part that is removed takes memory until the end.
+    [[nodiscard]] std::size_t parts_held() const { return count_parts(world()) + parts_added_; }
     [[nodiscard]] std::vector<StringId> strings_of(BodyId id) const;
 
     /// Those that are left of a rope, or the body itself. None for any other part.

@@ -14,13 +14,24 @@ namespace tautline::room {
 constexpr double checkpoint_interval = 10;  ///< s of world time; a rewind steps through at most this much.
 constexpr double rewind_span = 300;         ///< s of world time, unless that takes more than the next.
 constexpr std::size_t max_history_bytes = 64 * 1024 * 1024;
+constexpr std::size_t max_shortcut_bytes = 32 * 1024 * 1024;  ///< Besides that. The newest is kept whatever its size.
+
+/// What a replay needs besides the records. It throws physics::Abandoned if `step` says so.
+struct Replay {
+    int threads = 1;
+    const physics::StepOptions& step;
+    Redo& redo;
+};
 
 /// A room's recent past since its latest start, as checkpoints and the edits between them. After a rewind it keeps the
 /// future too, until the world moves on or is changed.
 class History {
 public:
     /// Takes the log's records in order, beginning with a checkpoint. Throws BadRecord.
-    void add(const v1::Record& record);
+    ///
+    /// A shortcut is a routine checkpoint that only makes replays short. Shortcuts are thinned out as they age, and so
+    /// never cost the room any of its past.
+    void add(const v1::Record& record, bool is_shortcut = false);
 
     /// The same as a Progress record.
     void reach(std::uint64_t tick);
@@ -29,13 +40,16 @@ public:
 
     [[nodiscard]] std::uint64_t oldest_tick() const { return segments_.front().tick; }
     [[nodiscard]] std::uint64_t newest_tick() const { return newest_tick_; }
+    [[nodiscard]] bool has(std::uint64_t tick) const { return tick >= oldest_tick() && tick <= newest_tick_; }
+    [[nodiscard]] std::uint64_t present_tick() const { return rewound_ ? rewound_->tick : newest_tick_; }
+    [[nodiscard]] double tick_rate() const { return tick_rate_; }
     [[nodiscard]] bool rewound() const { return rewound_.has_value(); }
 
-    /// The world as it reached `tick` or, `with_edits`, as it left it. The tick is from the oldest to the newest.
-    [[nodiscard]] Sandbox at(std::uint64_t tick, bool with_edits, int threads, Redo& redo) const;
+    /// The world as it reached `tick` or, `with_edits`, as it left it.
+    [[nodiscard]] Sandbox at(std::uint64_t tick, bool with_edits, const Replay& replay) const;
 
     /// The world after the latest record.
-    [[nodiscard]] Sandbox present(int threads, Redo& redo) const;
+    [[nodiscard]] Sandbox present(const Replay& replay) const;
 
 private:
     // Messages are kept serialised, which takes a fraction of the memory.
@@ -47,14 +61,19 @@ private:
     struct Segment {
         std::uint64_t tick = 0;
         std::string world;
+        bool is_shortcut = false;
+        bool is_before_edits = false;  ///< None of its own tick's are in `world`.
         std::vector<Entry> entries;
         std::size_t entry_bytes = 0;
 
-        [[nodiscard]] std::size_t bytes() const { return world.size() + entry_bytes; }
-        [[nodiscard]] Sandbox restore() const;
+        /// A shortcut's world has its own budget.
+        [[nodiscard]] std::size_t bytes() const { return (is_shortcut ? 0 : world.size()) + entry_bytes; }
+        [[nodiscard]] Sandbox restore(const std::stop_token& stop) const;
     };
 
-    void append(Segment segment);
+    void append(Segment&& segment);
+    void forget_oldest();
+    void thin_shortcuts();
 
     std::deque<Segment> segments_;
     std::optional<Segment> rewound_;

@@ -6,12 +6,12 @@
 
 namespace tautline::room {
 
-void Redo::apply(const v1::Record& record, Sandbox& sandbox) {
-    record.has_edit() ? apply(record.edit(), sandbox) : apply(record.command(), sandbox);
+void Redo::apply(const v1::Record& record, Sandbox& sandbox, const std::stop_token& stop) {
+    record.has_edit() ? apply(record.edit(), sandbox, stop) : apply(record.command(), sandbox);
 }
 
-void Redo::apply(const v1::Edit& edit, Sandbox& sandbox) {
-    for (const std::string& cause : sandbox.apply(edit)) note_failure(sandbox.world().tick(), cause);
+void Redo::apply(const v1::Edit& edit, Sandbox& sandbox, const std::stop_token& stop) {
+    for (const std::string& cause : sandbox.apply(edit, stop)) note_failure(sandbox.world().tick(), cause);
 }
 
 /// What a command of format 1 did depends on the world that it met, so it can become an Edit only here.

@@ -13,13 +13,13 @@ namespace tautline::room {
 /// about, as by losing a body that a later edit names.
 class Redo {
 public:
-    void apply(const v1::Record& record, Sandbox& sandbox);
+    void apply(const v1::Record& record, Sandbox& sandbox, const std::stop_token& stop = {});
 
     /// For the user. Empty if every change has applied.
     [[nodiscard]] std::optional<std::string> warning() const;
 
 private:
-    void apply(const v1::Edit& edit, Sandbox& sandbox);
+    void apply(const v1::Edit& edit, Sandbox& sandbox, const std::stop_token& stop = {});
     void apply(const v1::StoredCommand& stored, Sandbox& sandbox);
     void note_failure(std::uint64_t tick, const std::string& cause);
 

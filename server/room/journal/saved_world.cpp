@@ -40,11 +40,31 @@ bool has_other_solver(const v1::Record& record) {
            !physics::has_current_solver(std::as_bytes(std::span(record.checkpoint().world().solver())));
 }
 
-void raise_last_ids(const physics::World& world, v1::LastIds& last) {
-    last.set_body(std::max(last.body(), number(world.next_id<BodyId>()) - 1));
-    last.set_string(std::max(last.string(), number(world.next_id<StringId>()) - 1));
-    last.set_wall(std::max(last.wall(), number(world.next_id<WallId>()) - 1));
-    last.set_zone(std::max(last.zone(), number(world.next_id<ZoneId>()) - 1));
+v1::LastIds last_ids_of(const physics::World& world) {
+    v1::LastIds last;
+    last.set_body(number(world.next_id<BodyId>()) - 1);
+    last.set_string(number(world.next_id<StringId>()) - 1);
+    last.set_wall(number(world.next_id<WallId>()) - 1);
+    last.set_zone(number(world.next_id<ZoneId>()) - 1);
+    return last;
+}
+
+void raise_last_ids(const v1::LastIds& other, v1::LastIds& last) {
+    last.set_body(std::max(last.body(), other.body()));
+    last.set_string(std::max(last.string(), other.string()));
+    last.set_wall(std::max(last.wall(), other.wall()));
+    last.set_zone(std::max(last.zone(), other.zone()));
+}
+
+void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
+    v1::LastIds ids;
+    for (const v1::Change& change : edit.changes()) {
+        ids.set_body(change.body().id());
+        ids.set_string(change.string().id());
+        ids.set_wall(change.wall().id());
+        ids.set_zone(change.zone().id());
+        raise_last_ids(ids, last);
+    }
 }
 
 v1::SavedWorld save_scene(const scene::Scene& scene) {
@@ -53,7 +73,7 @@ v1::SavedWorld save_scene(const scene::Scene& scene) {
     saved.set_tick(world.tick);
     saved.mutable_settings()->set_title(scene.title);
     write_settings(world.settings, *saved.mutable_settings());
-    raise_last_ids(scene.world, *saved.mutable_last_ids());
+    *saved.mutable_last_ids() = last_ids_of(scene.world);
     save_parts(world.bodies, scene, saved.mutable_bodies());
     save_parts(world.strings, scene, saved.mutable_strings());
     save_parts(world.walls, scene, saved.mutable_walls());

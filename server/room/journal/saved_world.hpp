@@ -31,8 +31,11 @@ template <class Message>
 /// Whether the record is a checkpoint from another version of the step, so that what follows it may go otherwise now.
 [[nodiscard]] bool has_other_solver(const v1::Record& record);
 
-/// Makes `last` cover the ids that `world` has given too.
-void raise_last_ids(const physics::World& world, v1::LastIds& last);
+[[nodiscard]] v1::LastIds last_ids_of(const physics::World& world);
+
+// Each makes `last` cover those ids too.
+void raise_last_ids(const v1::LastIds& other, v1::LastIds& last);
+void raise_last_ids(const v1::Edit& edit, v1::LastIds& last);
 
 /// All but the hands.
 [[nodiscard]] v1::SavedWorld save_scene(const scene::Scene& scene);

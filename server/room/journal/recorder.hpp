@@ -17,18 +17,19 @@ constexpr std::size_t max_named_state_bytes = 256 * 1024 * 1024;  ///< Of all of
 
 /// All that a room remembers: its history, the scene as it was loaded, and the states saved by name. If asked to, it
 /// also queues each as records for a store.
-class Journal {
+class Recorder {
 public:
-    explicit Journal(bool keeps_records) : keeps_records_(keeps_records) {}
+    explicit Recorder(bool keeps_records) : keeps_records_(keeps_records) {}
 
     /// From stored records: the origin, the states, and the log from any checkpoint on. Throws BadRecord.
-    Journal(std::span<const v1::Record> records, bool keeps_records);
+    Recorder(std::span<const v1::Record> records, bool keeps_records);
 
     /// Makes this the world that a reset goes back to, and begins a new past with it.
     void record_origin(v1::SavedWorld world, std::uint64_t epoch);
     void record_checkpoint(v1::SavedWorld world, std::uint64_t epoch, v1::Checkpoint::Cause cause);
-    void record_edit(v1::Edit edit, std::uint64_t tick);
-    void record_settings(v1::RoomSettings settings, std::uint64_t tick);
+    void record_shortcut(v1::SavedWorld world, std::uint64_t epoch, bool is_stored);  ///< See History.
+    void record_edit(v1::Edit edit);
+    void record_settings(v1::RoomSettings settings);
 
     /// Replaces any of that name. Throws Refusal if the name is bad or the states would be too many.
     void record_state(const std::string& name, v1::SavedWorld world);
@@ -37,7 +38,7 @@ public:
     void reach(std::uint64_t tick) { history_.reach(tick); }
 
     /// Records the tick reached, unless that has been done.
-    void record_progress(std::uint64_t tick);
+    void record_progress();
 
     /// Once these are stored, so is all that has been recorded.
     [[nodiscard]] std::vector<v1::Record> take_records() { return std::exchange(records_, {}); }
@@ -45,16 +46,20 @@ public:
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] v1::SavedWorld origin() const;
     [[nodiscard]] v1::SavedWorld state(const std::string& name) const;  ///< Throws Refusal if there is none.
+    [[nodiscard]] Vec2 origin_gravity() const { return origin_gravity_; }
+    [[nodiscard]] const v1::LastIds& last_saved_ids() const { return last_saved_ids_; }  ///< In any of the states.
 
 private:
-    void log_progress(std::uint64_t tick);
-    void log(v1::Record record, std::uint64_t tick);
+    void log_progress();
+    void log(v1::Record record, bool is_shortcut = false);
     void keep(v1::Record record);
 
     bool keeps_records_;
     History history_;
     std::string origin_;                         ///< A serialised SavedWorld.
     std::map<std::string, std::string> states_;  ///< Likewise, by name.
+    Vec2 origin_gravity_;
+    v1::LastIds last_saved_ids_;
     std::uint64_t recorded_tick_ = 0;
     std::vector<v1::Record> records_;
 };

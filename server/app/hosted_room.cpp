@@ -1,0 +1,139 @@
+#include "server/app/hosted_room.hpp"
+
+#include <new>
+#include <utility>
+
+#include "common/busy_wait.hpp"
+
+namespace tautline::app {
+namespace {
+
+/// How long closing waits for a turn that cannot be abandoned just then.
+constexpr Duration closing_patience = 2 * urgent_patience;
+
+/// When to try again if there was no memory even to pause the room.
+constexpr std::chrono::milliseconds retry_interval{100};
+
+/// Joiners wait for the room's first snapshot, and never see this one.
+net::Feed empty_feed(double snapshot_rate) {
+    net::Feed feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
+                   snapshot_rate);
+    feed.note_outdated();
+    return feed;
+}
+
+}  // namespace
+
+HostedRoom::HostedRoom(const std::string& name, Runner::Opener opener, const Wiring& wiring,
+                       std::vector<room::Answer> first_answers)
+    : wiring_(wiring), runner_(name, std::move(opener), wiring.services, std::move(first_answers)) {}
+
+std::shared_ptr<HostedRoom> HostedRoom::open(const std::string& name, Runner::Opener opener, const Wiring& wiring,
+                                             std::vector<room::Answer> first_answers) {
+    const auto room = std::make_shared<HostedRoom>(name, std::move(opener), wiring, std::move(first_answers));
+    const auto served =
+        std::make_shared<net::ServedRoom>(name, empty_feed(wiring.services.options.snapshot_rate), hooks_for(room));
+    room->outbox_ = std::make_shared<Outbox>(wiring.services.journal, wiring.listener, served);
+    wiring.listener.open(served);
+    wiring.pool.add(room);
+    return room;
+}
+
+net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
+    // The network may hold its side of a room for longer than this one lasts.
+    const auto hook = [weak = std::weak_ptr(room)](auto call) {
+        return [weak, call](auto&&... arguments) {
+            using Result = decltype(call(*weak.lock(), std::forward<decltype(arguments)>(arguments)...));
+            const std::shared_ptr<HostedRoom> self = weak.lock();
+            return self ? call(*self, std::forward<decltype(arguments)>(arguments)...) : Result();
+        };
+    };
+    return {.submit = hook([](HostedRoom& self, room::Request request) { return self.submit(std::move(request)); }),
+            .depart = hook([](HostedRoom& self, PersonId person) {
+                room::Request request{.actor = {.person = person}};
+                request.command.mutable_let_go();
+                self.submit(std::move(request));
+            }),
+            .expel = hook([](HostedRoom& self, PersonId person) { self.runner_.inbox().expel(person); }),
+            .attend = hook([](HostedRoom& self, const net::Attendance& attendance) {
+                self.runner_.inbox().attend(attendance);
+                self.wake(false);
+            }),
+            .status = hook([](HostedRoom& self) { return self.runner_.status(); })};
+}
+
+bool HostedRoom::submit(room::Request request) {
+    const bool is_urgent = request.is_urgent();
+    const bool fits = runner_.inbox().add(std::move(request), Clock::now());
+    if (fits) wake(is_urgent);
+    return fits;
+}
+
+bool HostedRoom::add_task(Inbox::Task task) {
+    const bool fits = runner_.inbox().add_task(std::move(task));
+    wake(false);
+    return fits;
+}
+
+void HostedRoom::wake(bool is_urgent) {
+    wiring_.pool.wake(*this, is_urgent);
+    stirred_ = true;
+}
+
+void HostedRoom::end(bool is_for_good) {
+    runner_.inbox().close({Clock::now(), is_for_good});
+    wake(true);
+}
+
+void HostedRoom::close(room::Answer last_answer, std::function<void()> done) {
+    {
+        const std::scoped_lock lock(closing_mutex_);
+        closing_since_ = Clock::now();
+        finish_closing_ = [this, last = std::move(last_answer), done = std::move(done)] {
+            outbox_->close(last);
+            done();
+        };
+    }
+    end(true);
+}
+
+void HostedRoom::finish_closing(Time asked_by) {
+    std::unique_lock lock(closing_mutex_);
+    if (!finish_closing_ || closing_since_ > asked_by) return;
+    const std::function<void()> finish = std::exchange(finish_closing_, nullptr);
+    lock.unlock();
+    finish();
+}
+
+Pool::Job::Next HostedRoom::run() noexcept try {
+    stirred_ = false;
+    {
+        const Crews::Loan loan =
+            runner_.is_large() && wiring_.pool.has_idle_core() ? wiring_.crews.borrow() : Crews::Loan();
+        outbox_->send(runner_.take_turn(loan.workers));
+    }
+    if (!has_first_look_) {
+        const v1::RoomStatus status = runner_.status();
+        has_first_look_ = status.health() != v1::RoomStatus::RECOVERING || runner_.is_finished();
+        if (has_first_look_) first_look_.set_value({status.title(), runner_.snapshot_rate()});
+    }
+    if (runner_.is_finished()) {
+        finish_closing(Time::max());
+        return {.is_done = true};
+    }
+    if (runner_.has_just_stepped() && !runner_.inbox().has_commands()) {
+        busy_wait([this] { return stirred_ || wiring_.pool.has_job_due(Clock::now()); });
+    }
+    return {runner_.next_turn(), runner_.has_urgent_work()};
+} catch (const std::bad_alloc&) {
+    return {Clock::now() + retry_interval};
+}
+
+void HostedRoom::watch(bool must_yield) noexcept try {
+    runner_.watch(must_yield);
+    finish_closing(Clock::now() - closing_patience);
+} catch (const std::bad_alloc&) {
+    return;  // It is called again in a moment.
+}
+
+}  // namespace tautline::app

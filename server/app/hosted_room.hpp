@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/app/crews.hpp"
+#include "server/app/outbox.hpp"
+#include "server/app/pool.hpp"
+#include "server/app/runner.hpp"
+
+namespace tautline::app {
+
+/// What runs a server's rooms, and what they speak through. Each outlives their turns.
+struct Wiring {
+    Services services;
+    net::Listener& listener;
+    Pool& pool;
+    Crews& crews;
+};
+
+/// Ties a room's Runner to the pool, the network and the disk. Any thread may call any method.
+class HostedRoom final : public Pool::Job {
+public:
+    /// Opens it to clients at once. `first_answers` leave once it is stored.
+    [[nodiscard]] static std::shared_ptr<HostedRoom> open(const std::string& name, Runner::Opener opener,
+                                                          const Wiring& wiring,
+                                                          std::vector<room::Answer> first_answers = {});
+
+    /// Use `open`.
+    HostedRoom(const std::string& name, Runner::Opener opener, const Wiring& wiring,
+               std::vector<room::Answer> first_answers);
+
+    struct FirstLook {
+        std::string title;
+        double snapshot_rate = 0;
+    };
+
+    /// Ready once it has its world, or has failed. Call it once.
+    [[nodiscard]] std::future<FirstLook> first_look() { return first_look_.get_future(); }
+
+    /// For when it next has its world between two ticks. False if it is closing.
+    bool add_task(Inbox::Task task);
+
+    /// Has it answer what it has taken, store what is due, and leave the pool.
+    void stop() { end(false); }
+
+    /// Likewise, but it is then erased and its clients dismissed, and `done` is called. That happens after a moment
+    /// even if its turn has not ended.
+    void close(room::Answer last_answer, std::function<void()> done);
+
+private:
+    Next run() noexcept override;
+    void watch(bool must_yield) noexcept override;
+
+    [[nodiscard]] static net::RoomHooks hooks_for(const std::shared_ptr<HostedRoom>& room);
+    bool submit(room::Request request);
+    void wake(bool is_urgent);
+    void end(bool is_for_good);
+    void finish_closing(Time asked_by);
+
+    const Wiring& wiring_;
+    Runner runner_;
+    std::shared_ptr<Outbox> outbox_;
+    std::promise<FirstLook> first_look_;
+    bool has_first_look_ = false;
+    std::atomic<bool> stirred_ = false;  ///< Something has come since its turn began.
+
+    std::mutex closing_mutex_;
+    std::function<void()> finish_closing_;
+    Time closing_since_;
+};
+
+}  // namespace tautline::app

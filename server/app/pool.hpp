@@ -1,0 +1,120 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "common/time.hpp"
+
+namespace tautline::app {
+
+/// A turn that lasts longer is slow.
+constexpr std::chrono::milliseconds long_turn{10};
+
+/// A fixed number of threads that give turns to whichever jobs are due.
+///
+/// Only one quick turn runs for each core, so that the network's thread keeps its share however many jobs are behind.
+/// A slow turn gives up that place and goes on beside them, and jobs whose turns have lately been slow wait in a line
+/// of their own, which never takes the last threads. A slow job therefore holds up no quick one.
+class Pool {
+public:
+    class Job;
+
+private:
+    using Line = std::multimap<Time, std::shared_ptr<Job>>;  ///< By when each is due.
+
+public:
+    class Job {
+    public:
+        Job() = default;
+        Job(const Job&) = delete;
+        Job& operator=(const Job&) = delete;
+        virtual ~Job() = default;
+
+        struct Next {
+            Time due = Time::max();
+            bool is_urgent = false;  ///< It is due at once, and passes all that are not.
+            bool is_done = false;    ///< It has no more turns.
+        };
+
+        /// One turn. A job has one at a time.
+        virtual Next run() noexcept = 0;
+
+        /// Called every so often, on another thread, while a turn is slow. `must_yield` asks for it to end, because
+        /// it has taken a thread that quick turns need.
+        virtual void watch(bool must_yield) noexcept = 0;
+
+    private:
+        friend Pool;
+        Line* line_ = nullptr;  ///< Null during a turn, and after the last.
+        Line::iterator place_;
+        Next woken_;  ///< During a turn.
+        int slow_turns_to_come_ = 0;
+    };
+
+    /// If the system refuses threads it does with fewer, and throws std::system_error only if that leaves none.
+    explicit Pool(std::size_t cores);
+    Pool(const Pool&) = delete;
+    Pool& operator=(const Pool&) = delete;
+    ~Pool() { finish(); }
+
+    /// Keeps the job until it is done. Its first turn is due now.
+    void add(std::shared_ptr<Job> job);
+
+    /// Makes it due now. It allocates nothing, and neither does a turn.
+    void wake(Job& job, bool is_urgent);
+
+    /// Waits until every job is done.
+    void finish();
+
+    // These take no lock.
+    [[nodiscard]] bool has_job_due(Time now) const { return next_due_.load() <= now; }
+    [[nodiscard]] bool has_idle_core() const { return slow_turns_ < cores_; }
+
+private:
+    struct Turn {
+        std::shared_ptr<Job> job;  ///< Null while its thread has none.
+        Time start;
+        bool began_slow = false;
+        bool is_slow = false;
+    };
+
+    void work(Turn& turn);
+    void give_turn(Line& line, Turn& turn, std::unique_lock<std::mutex>& lock);
+    void enter(Line::node_type node, const Job::Next& next);
+    void sleep(std::unique_lock<std::mutex>& lock);
+    void watch();
+
+    /// When the line's first job is due, or never if it has no place for one.
+    [[nodiscard]] Time due_in(const Line& line) const;
+
+    /// Sees that a thread will be awake when the next job is due.
+    void rouse();
+
+    std::size_t cores_;
+    std::size_t slow_places_ = 1;
+    std::mutex mutex_;
+    Line quick_;
+    Line slow_;
+    std::size_t jobs_ = 0;
+    std::size_t quick_turns_ = 0;
+    std::atomic<std::size_t> slow_turns_ = 0;
+    std::atomic<Time> next_due_ = Time::max();
+    Time alarm_ = Time::max();  ///< When a sleeping thread will wake by itself.
+    bool is_finishing_ = false;
+    bool had_turn_ = false;  ///< Since the watcher last looked.
+    bool watcher_sleeps_ = false;
+    std::condition_variable has_work_;
+    std::condition_variable has_turns_;
+    std::vector<Turn> turns_;  ///< One for each thread.
+    std::vector<std::thread> threads_;
+    std::thread watcher_;
+};
+
+}  // namespace tautline::app
