@@ -9,7 +9,7 @@ import subprocess
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 
@@ -228,7 +228,9 @@ class Disk(StoredTest):
         self.serve_space()
         self.ask("push", "ball", 2, 0)
         self.fill()
-        self.assertIn("could not be stored, and are lost", self.stop())
+        self.server.terminate()
+        self.assertIn("could not be stored, and are lost", self.server.communicate(timeout=PATIENCE)[1])
+        self.assertEqual(self.server.returncode, 1)
 
         def no_room():
             resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
@@ -279,6 +281,40 @@ class Disk(StoredTest):
         self.free()
         self.kill()
         self.serve_stored()
+        self.assertEqual(self.velocity(), [1, 0])
+
+
+class SmallDisk(StoredTest):
+    """The folder is a file system of its own, with less room than SQLite lets its journal grow to."""
+
+    def setUp(self):
+        super().setUp()
+        self.data.mkdir()
+        if os.geteuid() != 0 or run("mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", self.data).returncode != 0:
+            self.skipTest("this user may not mount a file system")
+        self.addCleanup(run, "umount", "--lazy", self.data)
+
+    def test_a_host_keeps_the_room_and_makes_space_by_closing_another(self):
+        self.serve_stored(self.space)
+        self.ask("push", "ball", 2, 0)
+        self.create_crowd("lab")
+        self.ask("pause", "--room", "lab")
+        saves = (run(*self.command("save", state, "--room", "lab")) for state in range(100))
+        self.assertIn("the disk is full", next(save for save in saves if save.returncode != 0).stderr)
+        with suppress(OSError):
+            (self.data / "other").write_bytes(bytes(3 * MIB))
+        self.assertEqual(shutil.disk_usage(self.data).free, 0)
+
+        self.assert_refused("takes no changes", "push", "ball", 2, 0)
+        self.ask("pause")
+        self.ask("freeze")
+        self.ask("close", "lab")
+        self.wait_until(lambda: self.ask("status", "--json")["storage_trouble"] is None)
+        self.wait_until(lambda: shutil.disk_usage(self.data).free > MIB)
+        self.kill()
+        self.serve_stored()
+        rules = self.ask("rules")
+        self.assertEqual((list(self.rooms()), rules["frozen"], rules["clock"]["paused"]), (["main"], True, True))
         self.assertEqual(self.velocity(), [1, 0])
 
 
@@ -340,10 +376,32 @@ class Refusing(StoredTest):
         self.database.unlink()
         self.assert_left_alone("its journal is not", replay_too=False)
 
+    def healths(self):
+        self.wait_until(lambda: all(room["health"] != "recovering" for room in self.rooms().values()))
+        return {name: room["health"] for name, room in self.rooms().items()}
+
+    def test_a_damaged_room_is_kept_until_it_is_closed_and_the_rest_are_served(self):
+        state = self.ask("state")
+        self.stop()
+        self.sql("UPDATE records SET bytes = substr(bytes, 2) WHERE room = 'lab'")
+        records = self.sql("SELECT * FROM records WHERE room = 'lab'")
+        self.serve_stored()
+        self.assertEqual((self.healths(), self.ask("state")), ({"lab": "failed", "main": "well"}, state))
+        self.ask("step")
+        self.assertRegex(self.stop(), '"lab".*fails its checksum')
+        self.assertEqual(self.sql("SELECT * FROM records WHERE room = 'lab'"), records)
+
+        self.serve_stored()
+        self.ask("close", "lab")
+        self.kill()
+        self.serve_stored()
+        self.assertEqual(self.healths(), {"main": "well"})
+
     def test_a_flipped_bit_is_noticed_or_harmless(self):
         def worlds():
             return {
-                room: (self.ask("state", "--room", room), self.ask("rules", "--room", room)) for room in self.rooms()
+                room: health != "failed" and (self.ask("state", "--room", room), self.ask("rules", "--room", room))
+                for room, health in self.healths().items()
             }
 
         expected = worlds()
@@ -362,7 +420,8 @@ class Refusing(StoredTest):
                 if ports := server.stdout.readline():
                     self.server, self.port = server, json.loads(ports)["port"]
                     try:
-                        self.assertEqual(worlds(), expected)
+                        found = worlds()
+                        self.assertEqual({room: world or expected[room] for room, world in found.items()}, expected)
                     finally:
                         self.stop()
                 else:
