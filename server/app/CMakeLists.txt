@@ -10,5 +10,6 @@ add_library(tautline_app STATIC
     server.cpp
     snapshot_timer.cpp
     stored_rooms.cpp
+    ticker.cpp
     work_in_hand.cpp)
 target_link_libraries(tautline_app PUBLIC tautline_net tautline_store)

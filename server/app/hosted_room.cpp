@@ -50,7 +50,8 @@ net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
     };
     return {.submit = hook([](HostedRoom& self, room::Request request) { return self.submit(std::move(request)); }),
             .depart = hook([](HostedRoom& self, PersonId person) {
-                room::Request request{.actor = {.person = person}};
+                room::Request request;
+                request.actor.person = person;
                 request.command.mutable_let_go();
                 self.submit(std::move(request));
             }),

@@ -18,16 +18,6 @@ namespace {
 using namespace std::chrono_literals;
 using room::Refusal;
 
-/// A turn takes no more commands or ticks after this long.
-constexpr Duration slice = 2ms;
-
-/// Ticks that cost less are put off until the next snapshot, since nobody sees them sooner, and made in a row they
-/// find the world still in the cache.
-constexpr Duration max_cost_to_put_off = 500us;
-
-/// After a kill, a running room comes back at most this far behind. It loses no command by that.
-constexpr Duration progress_interval = 1s;
-
 constexpr std::size_t max_parts_of_small_world = 1000;
 
 // A server that stops records a last checkpoint of a room only while there is time for it.
@@ -75,9 +65,7 @@ Output Runner::take_turn(physics::Workers* workers) {
 Time Runner::next_turn() const {
     if (opener_ || round_ || must_recover() || inbox_.has_commands() || inbox_.has_chores()) return {};
     if (!has_world()) return lock_step_.deadline();
-    Time tick = Time::max();
-    if (pacer_) tick = tick_cost_ < max_cost_to_put_off ? pacer_->next_picked_tick() : pacer_->next_tick();
-    return std::min({tick, snapshots_.next_due(), lock_step_.deadline()});
+    return std::min({ticker_.next_turn(), snapshots_.next_due(), lock_step_.deadline()});
 }
 
 void Runner::work() {
@@ -89,11 +77,13 @@ void Runner::work() {
     if (must_recover()) return recover();
     add_answers(lock_step_.advance(services_.now()));
 
-    const bool tick_is_due = pacer_ && services_.now() >= pacer_->next_tick();
+    const bool tick_is_due = ticker_.is_due();
     const bool takes_commands = inbox_.has_commands() && !(tick_is_due && ticks_are_next_);
     ticks_are_next_ = takes_commands;
     if (takes_commands) return take_commands();
-    if (tick_is_due) make_ticks();
+    if (!tick_is_due) return;
+    begin(nullptr);
+    tick_was_picked_ = ticker_.make_ticks(*room_);
 }
 
 void Runner::do_chores() {
@@ -170,7 +160,7 @@ void Runner::finish() {
 
 void Runner::take_commands() {
     // A heavy room's commands get as much time as its ticks.
-    const Time end = services_.now() + std::max(slice, pacer_ ? tick_cost_ : Duration{});
+    const Time end = services_.now() + std::max(slice, ticker_.tick_cost());
     while (std::optional<Inbox::Waiting> waiting = inbox_.take(services_.now())) {
         const bool is_urgent = waiting->is_urgent;
         take(std::move(*waiting));
@@ -226,7 +216,8 @@ void Runner::carry_out(const room::Request& request) {
     if (skips_disk) answers.back().changed_room = false;
 
     snapshots_.note_news();
-    if (!published_ || room_->publisher().has_new_structure(*published_) || (!pacer_ && room::changes_room(command))) {
+    if (!published_ || room_->publisher().has_new_structure(*published_) ||
+        (!ticker_.runs() && room::changes_room(command))) {
         room::touches_world(command) && is_large() ? snapshots_.note_edit_of_large_world(services_.now())
                                                    : snapshots_.note_change();
     }
@@ -283,47 +274,9 @@ void Runner::set_pace() {
                       (snapshots_.has_clients() || room_->rules().players().keep_running());
     const double pace = runs ? room_->tick_rate() * room_->rules().clock().speed() : 0;
     // A room that was stored begins to count its time once it has its world.
-    if (pace == pace_ || (runs && !has_world())) return;
-    pace_ = pace;
-    pacer_.reset();
-    if (runs) pacer_.emplace(pace, std::min(snapshots_.rate(), pace), services_.now());
-    room_->set_clock_speed(1);
-    room_->record_progress();
+    if (pace == ticker_.pace() || (runs && !has_world())) return;
+    ticker_.set_pace(*room_, pace, snapshots_.rate());
     snapshots_.set_pace(pace);
-}
-
-void Runner::make_ticks() {
-    begin(nullptr);
-    const Time start = services_.now();
-    for (Time now = start; now >= pacer_->next_tick() && now - start < slice && !tick_was_picked_; now += tick_cost_) {
-        tick(now);
-    }
-    gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
-}
-
-void Runner::tick(Time now) {
-    const room::Pacer::Beat beat = pacer_->begin_tick(now);
-    if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped, now);
-    if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
-        services_.log.warn(
-            "room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick{}", quoted_name_,
-            to_seconds(*dropped), gauge_.mention_latest_edit());
-    }
-    room_->set_clock_speed(pacer_->clock_speed());
-    const std::size_t lost = room_->step();
-    tick_was_picked_ = beat.snapshot;
-    tick_cost_ = services_.now() - now;
-    gauge_.count_tick(tick_cost_, now);
-    services_.metrics.count_tick(to_seconds(tick_cost_), to_seconds(tick_cost_) * pace_ > 1);
-
-    if (const auto count = lost_bodies_.add(lost, now)) {
-        services_.log.info("room {}: removed {} {} that went out of bounds", quoted_name_, *count,
-                           *count == 1 ? "body" : "bodies");
-    }
-    if (now >= next_progress_) {
-        room_->record_progress();
-        next_progress_ = now + progress_interval;
-    }
 }
 
 void Runner::publish() {
@@ -333,7 +286,7 @@ void Runner::publish() {
         services_.log.warn("room {}: {}", quoted_name_, *warning);
     }
     set_pace();
-    gauge_.show(*room_, pacer_.has_value());
+    gauge_.show(*room_, ticker_.runs());
 
     net::RoomUpdate& update = output_.update;
     if (!has_world()) {
@@ -357,7 +310,7 @@ std::shared_ptr<const Snapshot> Runner::present_snapshot() {
     const std::shared_ptr<const Snapshot> answered =
         output_.answers.empty() ? nullptr : output_.answers.back().outcome.state;
     const bool still_holds =
-        answered && !pacer_ && !round_ && answered->clock_speed == 0 && answered->tick == room_->tick();
+        answered && !ticker_.runs() && !round_ && answered->clock_speed == 0 && answered->tick == room_->tick();
     return still_holds ? answered : room_->snapshot();
 }
 

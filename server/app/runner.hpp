@@ -11,9 +11,9 @@
 #include "server/app/services.hpp"
 #include "server/app/snapshot_timer.hpp"
 #include "server/app/tally.hpp"
+#include "server/app/ticker.hpp"
 #include "server/app/work_in_hand.hpp"
 #include "server/room/lock_step.hpp"
-#include "server/room/pacer.hpp"
 
 namespace tautline::app {
 
@@ -77,10 +77,8 @@ private:
     void cut_round_short(const std::string& cause = "the room was stopped");
     void end_round(std::vector<room::Answer> answers);
 
-    /// Starts, stops or changes the pacer to suit the room's clock and who is there.
+    /// Suits the ticker to the room's clock and who is there.
     void set_pace();
-    void make_ticks();
-    void tick(Time now);
 
     void publish();
     [[nodiscard]] std::shared_ptr<const Snapshot> present_snapshot();
@@ -107,17 +105,12 @@ private:
     std::optional<room::Round> round_;
     bool has_just_stepped_ = false;
 
-    std::optional<room::Pacer> pacer_;  ///< Empty while the world stands still.
-    double pace_ = 0;                   ///< Ticks a second of real time.
-    bool ticks_are_next_ = false;       ///< If commands wait too.
-    bool tick_was_picked_ = false;      ///< For a snapshot.
-    Duration tick_cost_{};
-    Time next_progress_;
+    Ticker ticker_{quoted_name_, services_, gauge_};
+    bool ticks_are_next_ = false;   ///< If commands wait too.
+    bool tick_was_picked_ = false;  ///< For a snapshot.
 
     SnapshotTimer snapshots_;
     std::shared_ptr<const Snapshot> published_;
-    Tally<Duration> dropped_time_;
-    Tally<std::size_t> lost_bodies_;
     Tally<std::size_t> memory_failures_;
     Tally<std::size_t> times_stuck_;
 };

@@ -1,0 +1,67 @@
+#include "server/app/ticker.hpp"
+
+#include <algorithm>
+
+#include <spdlog/logger.h>
+
+namespace tautline::app {
+namespace {
+
+/// Ticks that cost less are put off until the next snapshot, since nobody sees them sooner, and made in a row they
+/// find the world still in the cache.
+constexpr std::chrono::microseconds max_cost_to_put_off{500};
+
+/// After a kill, a running room comes back at most this far behind. It loses no command by that.
+constexpr std::chrono::seconds progress_interval{1};
+
+}  // namespace
+
+void Ticker::set_pace(room::Room& room, double pace, double snapshot_rate) {
+    pace_ = pace;
+    pacer_.reset();
+    if (pace > 0) pacer_.emplace(pace, std::min(snapshot_rate, pace), services_.now());
+    room.set_clock_speed(1);
+    room.record_progress();
+}
+
+Time Ticker::next_turn() const {
+    if (!pacer_) return Time::max();
+    return tick_cost_ < max_cost_to_put_off ? pacer_->next_picked_tick() : pacer_->next_tick();
+}
+
+bool Ticker::make_ticks(room::Room& room) {
+    const Time start = services_.now();
+    bool is_picked = false;
+    for (Time now = start; !is_picked && now >= pacer_->next_tick() && now - start < slice; now += tick_cost_) {
+        is_picked = tick(room, now);
+    }
+    gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
+    return is_picked;
+}
+
+bool Ticker::tick(room::Room& room, Time now) {
+    const room::Pacer::Beat beat = pacer_->begin_tick(now);
+    if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped, now);
+    if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
+        services_.log.warn(
+            "room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick{}", quoted_name_,
+            to_seconds(*dropped), gauge_.mention_latest_edit());
+    }
+    room.set_clock_speed(pacer_->clock_speed());
+    const std::size_t lost = room.step();
+    tick_cost_ = services_.now() - now;
+    gauge_.count_tick(tick_cost_, now);
+    services_.metrics.count_tick(to_seconds(tick_cost_), to_seconds(tick_cost_) * pace_ > 1);
+
+    if (const auto count = lost_bodies_.add(lost, now)) {
+        services_.log.info("room {}: removed {} {} that went out of bounds", quoted_name_, *count,
+                           *count == 1 ? "body" : "bodies");
+    }
+    if (now >= next_progress_) {
+        room.record_progress();
+        next_progress_ = now + progress_interval;
+    }
+    return beat.snapshot;
+}
+
+}  // namespace tautline::app

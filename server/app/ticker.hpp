@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "server/app/gauge.hpp"
+#include "server/app/services.hpp"
+#include "server/app/tally.hpp"
+#include "server/room/pacer.hpp"
+
+namespace tautline::app {
+
+/// A room's turn takes no more commands or ticks after this long.
+constexpr Duration slice = std::chrono::milliseconds(2);
+
+/// Makes a room's ticks in real time, and accounts for them in its gauge, the metrics and the log.
+class Ticker {
+public:
+    Ticker(std::string quoted_name, const Services& services, Gauge& gauge)
+        : quoted_name_(std::move(quoted_name)), services_(services), gauge_(gauge) {}
+
+    /// In ticks a second of real time, from now; 0 to stand still.
+    void set_pace(room::Room& room, double pace, double snapshot_rate);
+    [[nodiscard]] double pace() const { return pace_; }
+    [[nodiscard]] bool runs() const { return pacer_.has_value(); }
+
+    [[nodiscard]] bool is_due() const { return pacer_ && services_.now() >= pacer_->next_tick(); }
+
+    /// Later than the next tick is due, if that can be put off.
+    [[nodiscard]] Time next_turn() const;
+    [[nodiscard]] Duration tick_cost() const { return pacer_ ? tick_cost_ : Duration{}; }  ///< Of the latest.
+
+    /// Those that are due, for one slice. True if it ended with one that a snapshot is to follow.
+    [[nodiscard]] bool make_ticks(room::Room& room);
+
+private:
+    [[nodiscard]] bool tick(room::Room& room, Time now);
+
+    std::string quoted_name_;
+    const Services& services_;
+    Gauge& gauge_;
+    std::optional<room::Pacer> pacer_;
+    double pace_ = 0;
+    Duration tick_cost_{};
+    Time next_progress_;
+    Tally<Duration> dropped_time_;
+    Tally<std::size_t> lost_bodies_;
+};
+
+}  // namespace tautline::app
