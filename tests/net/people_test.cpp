@@ -62,7 +62,7 @@ TEST_F(People, EveryoneEndsWithTheSameListWhateverHappensAndWheneverTheyRead) {
     std::vector<std::pair<Guest*, std::string>> away;
     const auto take_from = [&](auto& list) {
         const auto place = list.begin() + static_cast<std::ptrdiff_t>(random() % list.size());
-        const auto taken = *place;
+        auto taken = std::move(*place);
         list.erase(place);
         return taken;
     };

@@ -201,6 +201,19 @@ def test_the_clock_runs_and_pauses(tautline_room, puck):
     assert host.wait_for_tick(tick + 1).tick > tick
 
 
+def test_a_still_room_sends_only_its_changes_to_one_who_asks_for_no_more(tautline_room, puck):
+    host = tautline_room.start(puck)
+    watcher = tautline_room.join("spectator", ask_for_repeats=False)
+    first = seen = watcher.latest()
+    for _ in range(3):
+        seen = host.next_snapshot(seen.sequence, 30)
+    host.set_rules({"max_parts": 900})
+    eventually(lambda: watcher.room().rules.max_parts == 900)
+    host.step()
+    assert watcher.next_snapshot(first.sequence, 30).tick == 1
+    assert (host.rooms()[0].health, host.rooms()[0].parts) == ("well", len(first.structure.bodies))
+
+
 def test_rooms_are_apart(tautline_room, puck):
     host = tautline_room.start(puck)
     host.step(7)

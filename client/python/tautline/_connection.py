@@ -55,7 +55,7 @@ class Connection:
 
     def _join(self, what: str, wait_for_world: bool) -> None:
         session = self.session
-        self.wait(lambda: session.welcome, what)
+        self.wait(lambda: session.welcome is not None or None, what)
         if not wait_for_world:
             return
         if session.me.role != "host" or self.poll(lambda: session.world_has_begun or None, HOST_PATIENCE):
