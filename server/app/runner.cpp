@@ -65,7 +65,7 @@ Output Runner::take_turn(physics::Workers* workers) {
 Time Runner::next_turn() const {
     if (opener_ || round_ || must_recover() || inbox_.has_commands() || inbox_.has_chores()) return {};
     if (!has_world()) return lock_step_.deadline();
-    return std::min({ticker_.next_turn(), snapshots_.next_due(), lock_step_.deadline()});
+    return std::min({ticker_.next_turn(snapshots_.has_clients()), snapshots_.next_due(), lock_step_.deadline()});
 }
 
 void Runner::work() {
@@ -83,7 +83,8 @@ void Runner::work() {
     if (takes_commands) return take_commands();
     if (!tick_is_due) return;
     begin(nullptr);
-    tick_was_picked_ = ticker_.make_ticks(*room_);
+    tick_was_picked_ = ticker_.make_ticks(*room_, snapshots_.has_clients());
+    if (!snapshots_.has_clients() && snapshots_.note_unwatched_ticks()) output_.update.outdates_snapshot = true;
 }
 
 void Runner::do_chores() {
@@ -297,7 +298,8 @@ void Runner::publish() {
         update.on_beat = due.on_beat;
     }
     const bool has_answers = !output_.answers.empty();
-    update.outdates_snapshot = has_answers && (!has_world() || snapshots_.lacks_edits());
+    if (update.snapshot) update.outdates_snapshot = false;
+    if (has_answers && (!has_world() || snapshots_.lacks_edits())) update.outdates_snapshot = true;
     if (update.snapshot || update.snapshot_rate || has_answers ||
         room_->publisher().waiting_events() > room::max_kept_events / 2) {
         update.info = room_->take_info();

@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds lull{50};
 void SnapshotTimer::attend(const net::Attendance& attendance) {
     clients_ = attendance.clients;
     wants_repeats_ = attendance.wants_repeats;
-    is_stale_ = is_stale_ || lacks_edits();
+    is_stale_ = is_stale_ || lacks_edits() || lacks_ticks_;
     has_news_ = true;
 }
 
@@ -45,7 +45,10 @@ SnapshotTimer::Due SnapshotTimer::take(bool after_picked_tick, Time now) {
         has_news_ = false;
     }
     const bool snapshot = std::exchange(is_stale_, false) || on_beat || now >= edits_due_;
-    if (snapshot) edits_due_ = Time::max();
+    if (snapshot) {
+        edits_due_ = Time::max();
+        lacks_ticks_ = false;
+    }
     return {snapshot, on_beat};
 }
 

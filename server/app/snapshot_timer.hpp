@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "common/time.hpp"
 #include "server/net/rooms/room_hooks.hpp"
@@ -25,6 +26,9 @@ public:
     /// In a large world a snapshot costs far more than an edit, so one waits for the beat, a joiner, or a lull.
     void note_edit_of_large_world(Time now);
 
+    /// With nobody there, a snapshot waits for a joiner. True if these are the first since the latest.
+    [[nodiscard]] bool note_unwatched_ticks() { return !std::exchange(lacks_ticks_, true); }
+
     /// Anything else that clients may have to hear of on the beat.
     void note_news() { has_news_ = true; }
 
@@ -48,6 +52,7 @@ private:
     std::size_t clients_ = 0;
     bool wants_repeats_ = true;
     bool is_stale_ = true;
+    bool lacks_ticks_ = false;
     bool has_news_ = true;          ///< Since the latest beat.
     Time edits_due_ = Time::max();  ///< When edits that wait for a snapshot get one at the latest.
     Time last_beat_;

@@ -11,6 +11,10 @@ namespace {
 /// find the world still in the cache.
 constexpr std::chrono::microseconds max_cost_to_put_off{500};
 
+// With nobody there they wait longer, and until a time at which other such rooms wake too.
+constexpr std::chrono::milliseconds unwatched_wait{80};
+using UnwatchedGrid = std::chrono::duration<std::int64_t, std::centi>;
+
 /// After a kill, a running room comes back at most this far behind. It loses no command by that.
 constexpr std::chrono::seconds progress_interval{1};
 
@@ -24,17 +28,20 @@ void Ticker::set_pace(room::Room& room, double pace, double snapshot_rate) {
     room.record_progress();
 }
 
-Time Ticker::next_turn() const {
+Time Ticker::next_turn(bool is_watched) const {
     if (!pacer_) return Time::max();
-    return tick_cost_ < max_cost_to_put_off ? pacer_->next_picked_tick() : pacer_->next_tick();
+    if (tick_cost_ >= max_cost_to_put_off || is_catching_up_) return pacer_->next_tick();
+    return is_watched ? pacer_->next_picked_tick()
+                      : std::chrono::ceil<UnwatchedGrid>(pacer_->next_tick() + unwatched_wait);
 }
 
-bool Ticker::make_ticks(room::Room& room) {
+bool Ticker::make_ticks(room::Room& room, bool is_watched) {
     const Time start = services_.now();
     bool is_picked = false;
     for (Time now = start; !is_picked && now >= pacer_->next_tick() && now - start < slice; now += tick_cost_) {
-        is_picked = tick(room, now);
+        is_picked = tick(room, now) && is_watched;
     }
+    is_catching_up_ = !is_picked && is_due();
     gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
     return is_picked;
 }

@@ -30,11 +30,11 @@ public:
     [[nodiscard]] bool is_due() const { return pacer_ && services_.now() >= pacer_->next_tick(); }
 
     /// Later than the next tick is due, if that can be put off.
-    [[nodiscard]] Time next_turn() const;
+    [[nodiscard]] Time next_turn(bool is_watched) const;
     [[nodiscard]] Duration tick_cost() const { return pacer_ ? tick_cost_ : Duration{}; }  ///< Of the latest.
 
     /// Those that are due, for one slice. True if it ended with one that a snapshot is to follow.
-    [[nodiscard]] bool make_ticks(room::Room& room);
+    [[nodiscard]] bool make_ticks(room::Room& room, bool is_watched);
 
 private:
     [[nodiscard]] bool tick(room::Room& room, Time now);
@@ -45,6 +45,7 @@ private:
     std::optional<room::Pacer> pacer_;
     double pace_ = 0;
     Duration tick_cost_{};
+    bool is_catching_up_ = false;
     Time next_progress_;
     Tally<Duration> dropped_time_;
     Tally<std::size_t> lost_bodies_;

@@ -43,6 +43,17 @@ TEST_F(RoomPolicy, TicksAtItsRateInOneTurnForEachSnapshot) {
     EXPECT_LE(turns, 203);
 }
 
+TEST_F(RoomPolicy, RunsWithNoSnapshotsUntilSomeoneJoins) {
+    ASSERT_EQ(ask(teacher, "set_rules {keep_running: true}"), "");
+    run_for(10s + 1ms);
+    EXPECT_EQ(latest->tick, 0);
+    EXPECT_LE(turns, 110);
+    EXPECT_EQ(runner.status().dropped_time(), 0);
+    join();
+    run_for({});
+    EXPECT_EQ(latest->tick, 600);
+}
+
 TEST_F(RoomPolicy, AnIdleRoomAsksForNoTurn) {
     EXPECT_EQ(runner.next_turn(), Time::max()) << "nobody is there";
     join(false);
