@@ -22,11 +22,21 @@ namespace {
 constexpr std::size_t max_waiting_log_lines = 8192;
 constexpr std::chrono::milliseconds log_flush_limit{400};  // Part of the 2 s in which a signal ends the server.
 
+/// JSON has its own escapes, so it drops those that keep a name within its quotes in the text log.
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        if (text.starts_with("\\\"") || text.starts_with("\\\\")) text.remove_prefix(1);
+        plain += text.front();
+    }
+    return plain;
+}
+
 class MessageAsJson final : public spdlog::custom_flag_formatter {
 public:
     void format(const spdlog::details::log_msg& message, const std::tm& /*time*/, spdlog::memory_buf_t& line) override {
         std::string text;
-        append_json_string(text, {message.payload.data(), message.payload.size()});
+        append_json_string(text, unescaped({message.payload.data(), message.payload.size()}));
         line.append(text.data(), text.data() + text.size());
     }
 

@@ -82,7 +82,7 @@ void Recorder::record_settings(v1::RoomSettings settings) {
 }
 
 void Recorder::record_state(const std::string& name, v1::SavedWorld world) {
-    check_name("a state's name", name, limits::max_room_name_bytes);
+    if (!states_.contains(name)) check_name("a state's name", name, limits::max_room_name_bytes);
     std::string saved = world.SerializeAsString();
     std::size_t bytes = saved.size();
     for (const auto& [other, other_world] : states_) bytes += other != name ? other_world.size() : 0;
