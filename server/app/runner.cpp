@@ -208,7 +208,14 @@ void Runner::carry_out(const room::Request& request) {
     }
     const bool skips_disk = needs_no_storage(command) && !services_.storage_trouble().empty();
     if (room::changes_room(command) && !skips_disk) services_.require_storage();
-    if (!room_) return start_afresh(request);
+    if (!room_ && command.has_load()) return start_afresh(request);
+    if (!room_ && !command.has_subscribe()) {
+        throw Refusal(v1::Refusal::INVALID, "room " + quoted_name_ + ": " + failure_);
+    }
+    if (!room_) {
+        output_.answers.push_back({request.player});  // The session has seen to it.
+        return output_.answers.back().outcome.reply.set_number(command.number());
+    }
 
     std::vector<room::Answer>& answers = output_.answers;
     lock_step_.take(request, *room_, services_.now(), answers);
@@ -225,7 +232,6 @@ void Runner::carry_out(const room::Request& request) {
 }
 
 void Runner::start_afresh(const room::Request& load) {
-    if (!load.command.has_load()) throw Refusal(v1::Refusal::INVALID, "room " + quoted_name_ + ": " + failure_);
     const auto make_scene = [&] {
         room::PartBudget::Share share(services_.budget);
         return room::load_scene(load.command.load(), share);

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import tautline
+
 from bench.markdown import print_head, print_row
 from bench.served import parser_for, ropes, serve
 

@@ -15,6 +15,7 @@ from acceptance.scene import Json
 from bench import engines
 from bench.markdown import print_head, print_row
 from bench.network import RunFailed, cpu_percents, started
+from bench.served import resident_mib
 
 JOIN_LIMIT = 60  # s
 SETTLING = 1  # s, for the clients to move to UDP.
@@ -51,10 +52,6 @@ class Server:
             time.sleep(0.1)
         time.sleep(SETTLING)
         return [client.pid for client in clients]
-
-
-def resident_mib(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def print_run(args: argparse.Namespace) -> None:

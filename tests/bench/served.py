@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import tautline
+
 from acceptance.scene import Json
 
 

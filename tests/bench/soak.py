@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import tautline
+
 from acceptance.scene import Json
 from bench.markdown import print_head, print_row
 from bench.served import parser_for, resident_mib, ropes, serve

@@ -85,7 +85,7 @@ public:
         }
         if (web_) web_->start(*log_);
         tend(Clock::now());
-        thread_ = std::thread([this] { io_.run(); });
+        thread_ = std::thread([this] { run(); });
     }
 
     void report_storage(const std::string& trouble) {
@@ -113,6 +113,16 @@ public:
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
 
 private:
+    void run() {
+        while (!io_.stopped()) {
+            try {
+                io_.run();
+            } catch (const std::bad_alloc&) {
+                continue;  // That handler's work is lost. A room may have taken the last memory for a moment.
+            }
+        }
+    }
+
     Session* find_session(SessionId id) {
         const auto found = connections_.find(id);
         return found != connections_.end() ? &found->second->session() : nullptr;

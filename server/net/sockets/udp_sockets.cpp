@@ -126,7 +126,7 @@ void UdpSockets::take_turn() {
     }
 }
 
-void UdpSockets::take_from(SessionId id) {
+void UdpSockets::take_from(SessionId id) try {
     assert(burst_.sizes.empty());  // A burst has one destination.
     Session* session = find_session_(id);
     if (session == nullptr || !session->has_datagram()) return;
@@ -137,6 +137,8 @@ void UdpSockets::take_from(SessionId id) {
         burst_.sizes.push_back(burst_.bytes.size() - start);
     }
     if (session->has_datagram()) offer(id);
+} catch (const std::bad_alloc&) {
+    burst_ = {};  // As if it were lost on the way.
 }
 
 }  // namespace tautline::net
