@@ -6,3 +6,4 @@ tautline_add_test(hosting_test LABEL threads
 tautline_add_test(out_of_memory_test SOURCES out_of_memory_test.cpp LIBRARIES tautline_app)
 
 tautline_add_program_test(HostingPrograms hosting.programs_test)
+tautline_add_program_test(OverloadedPrograms hosting.overload_test)
