@@ -16,16 +16,24 @@
 namespace tautline::cli {
 namespace {
 
-void run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& events) {
+/// The ticks in which a budget ran out.
+struct Inexact {
+    std::uint64_t count = 0;
+    std::uint64_t first = 0;
+};
+
+Inexact run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& events) {
     using Clock = std::chrono::steady_clock;
     const std::unique_ptr<Report> report = make_report(options);
     std::optional<Progress> progress;
     if (isatty(STDERR_FILENO) != 0) progress.emplace(std::cerr, options.ticks, Clock::now());
     const bool results_share_terminal = progress && isatty(STDOUT_FILENO) != 0;
+    Inexact inexact;
 
     print_result(report->write(scene, {}));
     for (std::uint64_t tick = 1; tick <= options.ticks; ++tick) {
         scene.world.step();
+        if (scene.world.inexact() && inexact.count++ == 0) inexact.first = tick;
         events.add(scene.world.events());
         if (tick % options.every == 0 || tick == options.ticks) {
             if (results_share_terminal) progress->erase();
@@ -35,6 +43,7 @@ void run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& even
         if (progress) progress->update(tick, Clock::now());
     }
     flush_results();
+    return inexact;
 }
 
 void warn_of_losses(const scene::Scene& scene, const EventBacklog& events) {
@@ -60,8 +69,14 @@ void simulate(const SimulateOptions& options) {
     scene.world.set_threads(options.threads);
     scene.world.report_events(options.extras.events);
     EventBacklog events;
-    run(scene, options, events);
+    const Inexact inexact = run(scene, options, events);
     warn_of_losses(scene, events);
+    if (inexact.count > 0) {
+        print_message(
+            fmt::format("warning: {} of {} ticks ran out of their budget and are inexact, the first being tick {}; "
+                        "bodies that are very fast or deep in each other cost the most",
+                        inexact.count, options.ticks, inexact.first));
+    }
 }
 
 }  // namespace tautline::cli

@@ -1,4 +1,5 @@
 add_library(tautline_physics STATIC
+    budget.cpp
     editor.cpp
     solver_block.cpp
     validate.cpp
@@ -38,6 +39,8 @@ add_library(tautline_physics STATIC
     step/partition.cpp
     step/stepper.cpp
     step/reach_kernel.cpp
+    step/rough_frame.cpp
+    step/rough_neighbours.cpp
     step/string_paths.cpp
     step/zones.cpp)
 target_link_libraries(tautline_physics PUBLIC tautline_basics PRIVATE hwy::hwy Threads::Threads)

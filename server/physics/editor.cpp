@@ -4,6 +4,7 @@
 #include <cassert>
 #include <utility>
 
+#include "server/physics/step/limits.hpp"
 #include "server/physics/step/zones.hpp"
 
 namespace tautline::physics {
@@ -254,6 +255,10 @@ bool Editor::is_in_zone(std::uint32_t body, const Zone& zone) const {
 void Editor::note_crossing(std::uint32_t body, std::uint32_t zone, bool was_inside) {
     if (state_.bodies.is_gap[body] != 0 || state_.zones.is_gap[zone] != 0) return;
     if (is_in_zone(body, state_.zones.parts[zone]) == was_inside) return;
+    if (events->size() >= Limits(state_).events) {
+        lost_events = true;
+        return;
+    }
     const double time = static_cast<double>(state_.tick) / state_.settings.tick_rate;
     const BodyId id = state_.bodies.ids[body];
     events->push_back(was_inside ? Event{time, ZoneLeft{id, state_.zones.ids[zone]}}

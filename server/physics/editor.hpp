@@ -46,6 +46,7 @@ public:
 
     /// If set, gets the zone crossings that edits cause.
     std::vector<Event>* events = nullptr;
+    bool lost_events = false;  ///< Set when there were more of those than `Limits::events`.
 
     Waker waker;
 

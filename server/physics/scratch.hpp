@@ -17,8 +17,15 @@ public:
     explicit Scratch(std::size_t first_room) { this->reserve(first_room); }
 
     void expect(std::size_t count) {
-        if (count > this->capacity())
-            this->reserve(count + std::max(count / 64, std::min(count, first_bytes / sizeof(Item))));
+        if (count <= this->capacity()) return;
+        const std::size_t spare = std::max(count / 64, std::min(count, first_bytes / sizeof(Item)));
+        this->reserve(std::max(count + spare, this->capacity() + this->capacity() / 8));
+    }
+
+    /// As `push_back`, for a list that is too large to double.
+    void add(const Item& item) {
+        expect(this->size() + 1);
+        this->push_back(item);
     }
 
     void resize(std::size_t count) {

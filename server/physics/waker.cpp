@@ -1,17 +1,20 @@
 #include "server/physics/waker.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #include "server/physics/geometry/box.hpp"
-#include "server/physics/geometry/box_grid.hpp"
 
 namespace tautline::physics {
 namespace {
 
 /// A disc counts as touching what is within this many radii of its centre, which is far more than any resting gap.
 constexpr double touching_radii = 1.25;
+
+constexpr double rounding = 1e-8;  // m: more than any in a distance.
+constexpr std::size_t few = 4;
 
 }  // namespace
 
@@ -38,35 +41,60 @@ void Waker::flush() {
     }
     if (!capsules_.empty()) wake_near_capsules();
     if (naps_.empty()) return;
-    std::ranges::sort(naps_);
+    std::ranges::sort(naps_, stoppable());
     layout_.wake(state_, naps_);
     naps_.clear();
 }
 
 void Waker::wake_near_capsules() {
-    std::vector<BoxGrid::Entry> entries;
-    Box all = box_around(capsules_.front().a, capsules_.front().b);
-    for (const auto& [a, b, radius] : capsules_) {
-        entries.push_back({Reach::of(box_around(a, b), radius), static_cast<std::uint32_t>(entries.size())});
-        all = merged(all, entries.back().reach.box());
-    }
-    BoxGrid grid;
-    grid.build(entries);
-    ItemList near;
+    std::vector<Disc> discs;
+    Box all{{never, never}, {-never, -never}};
+    for (const auto& [a, b, radius] : capsules_) all = merged(all, widened(box_around(a, b), radius + rounding));
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) {
         if (state_.naps[body] == 0 && state_.memories[body].still_time == 0) continue;
-        const Vec2 center = state_.motions[body].position;
-        const double reach = touching_radii * state_.bodies.parts[body].radius;
-        if (reach == 0 || !encloses(widened(all, reach), center)) continue;
-        abandon_if_stopped();
-        near.clear();
-        grid.query(Reach::of({center, center}, reach), near);
-        const auto touches = [&](std::uint32_t place) {
-            return capsules_[grid.items()[place]].distance_to(center) <= reach;
-        };
-        if (std::ranges::any_of(near.items(), touches)) wake(body);
+        const Disc disc{state_.motions[body].position, touching_radii * state_.bodies.parts[body].radius, body};
+        if (disc.reach > 0 && encloses(widened(all, disc.reach), disc.center)) discs.push_back(disc);
     }
+    wake_touching(discs, capsules_);
     capsules_.clear();
+}
+
+/// Halves the discs again and again, and keeps for each half the capsules that come near it. A grid would not do,
+/// since a long wall's box covers so much more than the wall. Reorders both lists.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the discs.
+void Waker::wake_touching(std::span<Disc> discs, std::span<Capsule> capsules) {
+    abandon_if_stopped();
+    if (std::min(discs.size(), capsules.size()) <= few) {
+        for (const Disc& disc : discs) {
+            const auto touches = [&](const Capsule& it) { return it.distance_to(disc.center) <= disc.reach; };
+            if (std::ranges::any_of(capsules, touches)) wake(disc.body);
+        }
+        return;
+    }
+    Box box{discs[0].center, discs[0].center};
+    for (const Disc& disc : discs) box = merged(box, {disc.center, disc.center});
+    const auto reaches = std::ranges::minmax(discs | std::views::transform(&Disc::reach));
+    const Vec2 middle = (box.min + box.max) / 2;
+    const Vec2 size = box.max - box.min;
+    const double spread = length(size) / 2 + rounding;
+
+    std::size_t near = 0;
+    for (Capsule& capsule : capsules) {
+        const double distance = capsule.distance_to(middle);
+        if (distance + spread <= reaches.min) {
+            for (const Disc& disc : discs) wake(disc.body);
+            return;
+        }
+        if (distance - spread <= reaches.max) std::swap(capsule, capsules[near++]);
+    }
+    const auto key = [&, by_reach = reaches.max - reaches.min > longer_side(box)](const Disc& disc) {
+        if (by_reach) return disc.reach;
+        return size.x > size.y ? disc.center.x : disc.center.y;
+    };
+    const std::size_t half = discs.size() / 2;
+    std::ranges::nth_element(discs, discs.begin() + static_cast<std::ptrdiff_t>(half), {}, key);
+    wake_touching(discs.first(half), capsules.first(near));
+    wake_touching(discs.subspan(half), capsules.first(near));
 }
 
 }  // namespace tautline::physics

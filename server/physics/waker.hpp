@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "server/physics/step/layout.hpp"
@@ -43,7 +44,14 @@ private:
         [[nodiscard]] double distance_to(Vec2 point) const;
     };
 
+    struct Disc {
+        Vec2 center;
+        double reach = 0;  ///< m within which it touches.
+        std::uint32_t body = 0;
+    };
+
     void wake_near_capsules();
+    void wake_touching(std::span<Disc> discs, std::span<Capsule> capsules);
 
     State& state_;
     Layout& layout_;

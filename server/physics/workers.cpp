@@ -43,7 +43,7 @@ void Workers::start_threads() {
 void Workers::share(std::size_t tasks, void* context, Call call) {
     assert(unfinished_ == 0 && "a task hands out no tasks of its own");
     start_threads();
-    stop_ = StopScope::current();
+    budget_ = Budget::current();
     context_ = context;
     call_ = call;
     unfinished_ = tasks;
@@ -61,7 +61,7 @@ void Workers::take_tasks(std::size_t worker) {
         const std::uint64_t rest = worker == 0 ? range + 1 : range - (std::uint64_t{1} << 32U);
         if (!untaken_.compare_exchange_weak(range, rest)) continue;
         try {
-            const StopScope scope(stop_);
+            const Budget::Scope scope(budget_);
             abandon_if_stopped();
             call_(context_, worker == 0 ? static_cast<std::uint32_t>(range) : rest >> 32U, worker);
         } catch (...) {

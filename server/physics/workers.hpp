@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 namespace tautline::physics {
 
@@ -61,7 +61,7 @@ private:
     std::vector<std::thread> threads_;
     void* context_ = nullptr;
     Call call_ = nullptr;
-    const std::stop_token* stop_ = nullptr;
+    Budget* budget_ = nullptr;
     std::exception_ptr failure_;
     std::atomic<bool> failed_ = false;
     std::atomic<bool> stopping_ = false;

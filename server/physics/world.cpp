@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #include "server/physics/editor.hpp"
 #include "server/physics/ranges.hpp"
@@ -36,10 +36,11 @@ struct World::Inside {
     Editor editor{state, layout};
     Workers workers;
     Stepper stepper{state, layout};
-    std::vector<Event> events;
+    Scratch<Event> events;
     std::vector<Event> edit_events;
-    std::vector<std::pair<double, std::size_t>> event_order;
+    Scratch<std::pair<double, std::size_t>> event_order;
     std::vector<StringId> lost_strings;
+    bool lost_edit_events = false;
 
     /// With no gaps, and with all that edits have disturbed awake.
     State& whole_state() {
@@ -69,6 +70,7 @@ struct World::Inside {
         for (const std::uint32_t body : lost) {
             events.push_back({start + duration, BodyLost{state.bodies.ids[body]}});
             std::ranges::copy(editor.strings_of(body), std::back_inserter(lost_strings));
+            abandon_if_stopped();
             editor.remove(body, state.bodies.ids[body]);
         }
         if (!lost.empty()) editor.flush();
@@ -77,12 +79,19 @@ struct World::Inside {
     /// Stable, yet without the memory that std::stable_sort would ask for in every tick.
     void sort_events() {
         event_order.clear();
+        event_order.expect(events.size());
         for (std::size_t i = 0; i < events.size(); ++i) event_order.emplace_back(events[i].time, i);
-        std::ranges::sort(event_order);
-        edit_events.clear();
-        for (const auto& [time, index] : event_order) edit_events.push_back(events[index]);
-        events.swap(edit_events);
-        edit_events.clear();
+        std::ranges::sort(event_order, stoppable());
+        for (std::size_t first = 0; first < events.size(); ++first) {
+            std::size_t to = first;
+            while (event_order[to].second != first) {
+                abandon_if_stopped();
+                const std::size_t from = std::exchange(event_order[to].second, to);
+                std::swap(events[to], events[from]);
+                to = from;
+            }
+            event_order[to].second = to;
+        }
     }
 };
 
@@ -128,13 +137,16 @@ Checkpoint World::save() const {
 }
 
 void World::step(const StepOptions& options) {
-    const StopScope scope(&options.stop);
+    Budget budget(options.stop);
+    const Budget::Scope scope(&budget);
     abandon_if_stopped();
     Inside& in = *inside_;
-    in.stepper.start_tick(options.workers != nullptr ? *options.workers : in.workers);
+    in.stepper.start_tick(options.workers != nullptr ? *options.workers : in.workers, budget);
+    in.lost_edit_events = std::exchange(in.editor.lost_events, false);
     in.editor.flush();
     in.editor.waker.note_stepped();
-    in.events = in.edit_events;
+    in.events.assign(in.edit_events.begin(), in.edit_events.end());
+    in.edit_events.clear();
     in.lost_strings.clear();
     const double rate = settings().tick_rate;
     const int frames = static_cast<int>(std::ceil(Stepper::min_frame_rate / rate));
@@ -151,7 +163,7 @@ void World::step(const StepOptions& options) {
     }
 }
 
-bool World::inexact() const { return inside_->stepper.inexact(); }
+bool World::inexact() const { return inside_->stepper.inexact() || inside_->lost_edit_events; }
 std::uint64_t World::tick() const { return inside_->state.tick; }
 double World::time() const { return static_cast<double>(tick()) / settings().tick_rate; }
 const Settings& World::settings() const { return inside_->state.settings; }

@@ -115,6 +115,11 @@ class JsonLines(ProgramTest):
         self.assertEqual((event["kind"], event["body"]["name"]), ("removed", "ball"))
         self.assertIn('"ball" left the bounds', done.stderr)
 
+    def test_inexact_ticks_are_warned_of(self) -> None:
+        crowd = {"bodies": [{"position": [0, 0]}] * 1000}
+        self.assertIn("1 of 1 ticks ran out of their budget and are inexact", self.simulate(crowd, "--ticks 1").stderr)
+        self.assertEqual(self.simulate(DROP, "--ticks 60").stderr, "")
+
 
 class Csv(ProgramTest):
     def test_has_the_numbers_of_the_json(self) -> None:

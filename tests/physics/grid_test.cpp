@@ -44,9 +44,13 @@ TEST(Grid, FindsEachOverlappingPairOnce) {
         grid.build(entries);
         PairList list;
         grid.find_like_pairs(0, static_cast<std::uint32_t>(entries.size()), list);
-        grid.find_unlike_pairs(list);
         Pairs found;
-        list.for_each([&](auto a, auto b) { found.insert(std::minmax(grid.items()[a], grid.items()[b])); });
+        const auto take = [&](const PairList& batch) {
+            batch.for_each([&](auto a, auto b) { found.insert(std::minmax(grid.items()[a], grid.items()[b])); });
+            return true;
+        };
+        take(list);
+        grid.find_unlike_pairs(list, take);
         EXPECT_EQ(found, expected) << "seed " << seed;
     }
 }
@@ -66,9 +70,11 @@ TEST(Grid, FindsEachPairWithAnotherGridOnce) {
         grid.build(ours);
         other.build(theirs, seed % 2 == 0 ? 0.6 : 0);
         PairList list;
-        grid.find_pairs_with(other, list);
         Pairs found;
-        list.for_each([&](auto a, auto b) { found.emplace(grid.items()[a], other.items()[b]); });
+        grid.find_pairs_with(other, list, [&](const PairList& batch) {
+            batch.for_each([&](auto a, auto b) { found.emplace(grid.items()[a], other.items()[b]); });
+            return true;
+        });
         EXPECT_EQ(found, expected) << "seed " << seed;
     }
 }

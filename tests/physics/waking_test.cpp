@@ -33,6 +33,25 @@ TEST(Waking, FixedThingsThatTouchNoSleeperWakeNone) {
     EXPECT_TRUE(world.at_rest());
 }
 
+TEST(Waking, FindsTheOneOfManyLongWallsThatTouchesOneOfManySleepers) {
+    // The balls lie 1 m apart, and the slanting walls run between them, 0.35 m from their centres.
+    for (const Vec2 touched : {Vec2{0, 0}, Vec2{7, 13}, Vec2{19, 19}}) {
+        World world(weightless);
+        for (int x = 0; x < 20; ++x) {
+            for (int y = 0; y < 20; ++y) world.add(ball({1.0 * x, 1.0 * y}));
+        }
+        const auto add_walls = [&] {
+            for (int i = -20; i < 20; ++i) world.add(Wall{{i - 49.5, -50}, {i + 50.5, 50}});
+        };
+        world.step();
+        add_walls();
+        ASSERT_TRUE(world.at_rest());
+        world.add(Wall{touched + Vec2{0.1, -0.2}, touched + Vec2{0.1, 0.2}});
+        add_walls();
+        EXPECT_FALSE(world.at_rest());
+    }
+}
+
 TEST(Waking, APegPutIntoASleeperPushesItOut) {
     World world(weightless);
     const BodyId sleeper = world.add(ball({0, 0}));

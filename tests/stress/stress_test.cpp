@@ -57,6 +57,7 @@ struct Record {
     double overlap = 0;
     double energy_gain = 0;  ///< Over the start, as a share of the peak kinetic energy.
     std::size_t lost = 0;
+    bool inexact = false;
 
     Record(World& world, int seconds) {
         const double first_energy = energy(world);
@@ -65,6 +66,7 @@ struct Record {
         double peak = 1e-12;
         for (int tick = 1; tick <= seconds * 60; ++tick) {
             world.step();
+            inexact = inexact || world.inexact();
             stretch = std::max(stretch, greatest_stretch(world));
             if (tick % 30 == 0) overlap = std::max(overlap, deepest_overlap(world));
             gain = std::max(gain, energy(world) - first_energy);
@@ -84,6 +86,7 @@ TEST_P(OrdinaryScene, NeitherStretchesNorSinksNorGains) {
     EXPECT_LT(record.overlap, 0.03);
     EXPECT_LT(record.energy_gain, 5e-3);
     EXPECT_EQ(record.lost, 0);
+    EXPECT_FALSE(record.inexact);
 }
 
 INSTANTIATE_TEST_SUITE_P(Stress, OrdinaryScene, testing::Range<std::size_t>(0, ordinary_scenes().size()),

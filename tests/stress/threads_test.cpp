@@ -69,7 +69,8 @@ TEST(AStop, IsSeenByTasksOnEveryThread) {
     workers.set_count(3);
     const std::stop_source source;
     const std::stop_token token = source.get_token();
-    const physics::StopScope scope(&token);
+    physics::Budget budget(token);
+    const physics::Budget::Scope scope(&budget);
     std::atomic<int> begun = 0;
     const auto endless = [&](std::size_t, std::size_t) {
         if (++begun == 3) source.request_stop();

@@ -157,35 +157,57 @@ Survey BoxGrid::add_level(const Reaches& reaches, Sizes sizes, Workers* workers)
     return whole;
 }
 
-void BoxGrid::find_like_pairs(std::uint32_t first, std::uint32_t last, PairList& found) const {
+std::int64_t BoxGrid::query_larger(std::uint32_t place, ItemList& found, std::int64_t most_work) const {
+    const double own = std::ranges::upper_bound(levels_, place, {}, &Level::last_place)->sizes.low;
+    std::int64_t work = 0;
+    for (const Level& level : levels_) {
+        if (level.sizes.low > own && work < most_work)
+            work += scan_around(reaches_, {&level, 1}, reaches_[place], found, most_work - work);
+    }
+    return work;
+}
+
+void BoxGrid::find_like_pairs(std::uint32_t first, std::uint32_t last, PairList& found, PairLimits limits) const {
     for (const Level& level : levels_)
-        scan_pairs(reaches_, level, std::max(first, level.first_place), std::min(last, level.last_place), found);
+        scan_pairs(reaches_, level, std::max(first, level.first_place), std::min(last, level.last_place), limits,
+                   found);
 }
 
-void BoxGrid::find_unlike_pairs(PairList& found) const {
+void BoxGrid::find_unlike_pairs(PairList& batch, const Take& take) const {
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) pairs_between(levels_[i], *this, levels_[j], found);
+        for (std::size_t j = 0; j < i; ++j) {
+            if (!pairs_between(levels_[i], *this, levels_[j], batch, take)) return;
+        }
     }
 }
 
-void BoxGrid::find_pairs_with(const BoxGrid& other, PairList& found) const {
+void BoxGrid::find_pairs_with(const BoxGrid& other, PairList& batch, const Take& take) const {
     for (const Level& ours : levels_) {
-        for (const Level& theirs : other.levels_) pairs_between(ours, other, theirs, found);
+        for (const Level& theirs : other.levels_) {
+            if (!pairs_between(ours, other, theirs, batch, take)) return;
+        }
     }
 }
 
-/// The level that has the fewer lines to read does the asking.
-void BoxGrid::pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& found) const {
-    if (!overlap(ours.extent, theirs.extent)) return;
+/// The level that has the fewer lines to read does the asking. False if `take` was.
+bool BoxGrid::pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& batch,
+                            const Take& take) const {
+    if (!overlap(ours.extent, theirs.extent)) return true;
     const auto lines_read = [](const Level& asking, const Level& asked) {
         return (asking.last_place - asking.first_place) *
                std::min<double>(2 + asking.cell / asked.cell, asked.cell_count);
     };
-    if (lines_read(ours, theirs) <= lines_read(theirs, ours)) {
-        scan_around_each(reaches_, ours, other.reaches_, theirs, found.firsts, found.seconds);
-    } else {
-        scan_around_each(other.reaches_, theirs, reaches_, ours, found.seconds, found.firsts);
+    const bool we_ask = lines_read(ours, theirs) <= lines_read(theirs, ours);
+    const Level& asking = we_ask ? ours : theirs;
+    for (std::uint32_t place = asking.first_place; place < asking.last_place;) {
+        batch.clear();
+        place = we_ask ? scan_around_each(reaches_, place, ours.last_place, other.reaches_, theirs, batch.firsts,
+                                          batch.seconds)
+                       : scan_around_each(other.reaches_, place, theirs.last_place, reaches_, ours, batch.seconds,
+                                          batch.firsts);
+        if (!take(batch)) return false;
     }
+    return true;
 }
 
 }  // namespace tautline::physics

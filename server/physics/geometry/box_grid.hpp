@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "server/physics/geometry/box_filing.hpp"
@@ -49,22 +50,36 @@ public:
     /// The median of the boxes' longer sides.
     [[nodiscard]] double typical_size() const { return typical_size_; }
 
+    [[nodiscard]] std::size_t level_count() const { return levels_.size(); }
+
     /// Adds to `found` the places that overlap `reach`.
-    void query(const Reach& reach, ItemList& found) const { scan_around(reaches_, levels_, reach, found); }
+    void query(const Reach& reach, ItemList& found) const { spend(query(reach, found, Budget::unlimited)); }
+
+    /// The same, but spends nothing; see `scan_around` for `most_work` and the result.
+    std::int64_t query(const Reach& reach, ItemList& found, std::int64_t most_work) const {
+        return scan_around(reaches_, levels_, reach, found, most_work);
+    }
+
+    /// The same for the reach at `place`, among those of a larger size.
+    std::int64_t query_larger(std::uint32_t place, ItemList& found, std::int64_t most_work) const;
 
     /// Adds each overlapping pair of like size whose first is from `first` up to `last`, roughly in the order of those.
-    void find_like_pairs(std::uint32_t first, std::uint32_t last, PairList& found) const;
+    void find_like_pairs(std::uint32_t first, std::uint32_t last, PairList& found, PairLimits limits = {}) const;
 
-    /// Adds each overlapping pair of unlike size.
-    void find_unlike_pairs(PairList& found) const;
+    /// Takes a few thousand pairs at a time, since there may be too many to hold. Returns false to end the search.
+    using Take = std::function<bool(const PairList&)>;
 
-    /// Adds each pair of a place here and one of `other` that overlap, in that order.
-    void find_pairs_with(const BoxGrid& other, PairList& found) const;
+    /// Gives `take` each overlapping pair of unlike size, by way of `batch`.
+    void find_unlike_pairs(PairList& batch, const Take& take) const;
+
+    /// The same for each pair of a place here and one of `other` that overlap, in that order.
+    void find_pairs_with(const BoxGrid& other, PairList& batch, const Take& take) const;
 
 private:
     void choose_levels(const Reaches& reaches, Workers* workers);
     Survey add_level(const Reaches& reaches, Sizes sizes, Workers* workers);
-    void pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& found) const;
+    bool pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& batch,
+                       const Take& take) const;
 
     Scratch<Level> levels_;
     SortedReaches reaches_;

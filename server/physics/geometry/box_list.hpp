@@ -37,7 +37,9 @@ public:
     /// Adds the items, not the places, of those that overlap `reach`.
     void query(const Reach& reach, ItemList& found) const {
         if (entries_.empty()) return;
+        std::size_t offers = 0;
         const auto offer = [&](std::uint32_t index) {
+            ++offers;
             found.push_back_if(overlap(entries_[index].reach, reach), entries_[index].item);
         };
         const bool searched = for_each_bucket(reach.box(), [&](std::size_t bucket) {
@@ -48,6 +50,7 @@ public:
         } else {
             for (std::uint32_t index = 0; index < entries_.size(); ++index) offer(index);
         }
+        spend(8 * offers);
     }
 
 private:

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/physics/geometry/box_scan.cpp"
@@ -16,6 +17,13 @@ namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+// Work; see Budget.
+constexpr std::int64_t level_work = 10;
+constexpr std::int64_t group_work = 4;
+constexpr std::int64_t found_work = 6;
+
+constexpr std::size_t long_list = 4096;  // Pairs.
 
 /// Which lanes a mask's bits name. Highway 1.0's CompressStore does this too, but builds its table at every call.
 struct Packing {
@@ -140,12 +148,14 @@ public:
         return all;
     }
 
-    HWY_INLINE void scan_around(const Level& level, const Reach& reach, ItemList& found) const {
+    HWY_INLINE void scan_around(const Level& level, const Reach& reach, ItemList& found,
+                                std::int64_t& work_left) const {
+        work_left -= level_work;
         const Box box = reach.box();
         const Box& extent = level.extent;
         if (!overlap(extent, box)) return;
         if (level.last_place - level.first_place <= scan_overrun) {  // Such as the four walls of a box.
-            add(level.first_place, level.last_place, reach, found);
+            add(level.first_place, level.last_place, reach, found, work_left);
             return;
         }
         const auto low = level.locate(
@@ -158,21 +168,26 @@ public:
             length = std::min<std::int64_t>(whole, cell_count_);
             lines = 1;
         }
-        for (std::uint32_t cell = level.cell_at(low); lines > 0; --lines, cell += level.line) {
-            for_run(cell, static_cast<std::uint32_t>(length),
-                    [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR { add(from, to, reach, found); });
+        for (std::uint32_t cell = level.cell_at(low); lines > 0 && work_left > 0; --lines, cell += level.line) {
+            for_run(cell, static_cast<std::uint32_t>(length), [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR {
+                add(from, to, reach, found, work_left);
+            });
         }
     }
 
 private:
-    HWY_INLINE void add(std::uint32_t first, std::uint32_t last, const Reach& reach, ItemList& found) const {
+    HWY_INLINE void add(std::uint32_t first, std::uint32_t last, const Reach& reach, ItemList& found,
+                        std::int64_t& work_left) const {
         std::uint32_t* const out = found.tail(last - first);
         std::size_t count = 0;
         // An empty run is as common as any, and cheaper to scan than to foresee.
         do {  // NOLINT(cppcoreguidelines-avoid-do-while)
-            count += write_places(first, overlaps(first, reach) & first_bits(last - first), out + count);
+            const std::uint32_t more =
+                write_places(first, overlaps(first, reach) & first_bits(last - first), out + count);
+            count += more;
+            work_left -= group_work + found_work * more;
             first += scan_overrun;
-        } while (first < last);
+        } while (first < last && work_left > 0);
         found.resize(found.size() + count);
     }
 
@@ -187,58 +202,75 @@ private:
 
 }  // namespace
 
-HWY_FLATTEN void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach,
-                             ItemList& found) {
-    for (const Level& level : levels) Scanner(reaches, level).scan_around(level, reach, found);
+HWY_FLATTEN std::int64_t scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach,
+                                     ItemList& found, std::int64_t most_work) {
+    std::int64_t left = most_work;
+    for (const Level& level : levels) Scanner(reaches, level).scan_around(level, reach, found, left);
+    return most_work - left;
 }
 
-HWY_FLATTEN void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
-                                  const Level& level, ItemList& askers, ItemList& found) {
+HWY_FLATTEN std::uint32_t scan_around_each(const SortedReaches& askings, std::uint32_t first, std::uint32_t last,
+                                           const SortedReaches& reaches, const Level& level, ItemList& askers,
+                                           ItemList& found) {
     const Scanner scanner(reaches, level);
-    for (std::uint32_t place = asking.first_place; place < asking.last_place; ++place) {
-        abandon_if_stopped();
-        scanner.scan_around(level, askings[place], found);
+    std::uint32_t place = first;
+    for (; place < last && found.size() < long_list; ++place) {
+        std::int64_t left = Budget::unlimited;
+        scanner.scan_around(level, askings[place], found, left);
+        spend(Budget::unlimited - left);
         const std::size_t added = found.size() - askers.size();
         repeat(place, added, askers.tail(added));
         askers.resize(found.size());
     }
+    return place;
 }
 
 /// Takes a group of neighbouring places at a time, and holds each place in their runs of cells against them all.
 HWY_FLATTEN void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
-                            PairList& found) {
-    constexpr std::size_t most = PairList::max_of_one * scan_overrun;
+                            PairLimits limits, PairList& found) {
+    const std::size_t most = limits.of_one * scan_overrun;
     const Scanner scanner(reaches, level);
     PairWriter writer(found);
     const std::uint32_t* const cells = reaches.cells.data();
     // Over more cells, a group's runs would meet each other or wrap round to behind it.
     const std::uint32_t widest = std::min(level.line - 3, level.cell_count - 2 * level.line - 3);
-    for (std::uint32_t group = first, end = 0; group < last; group = end) {
+    for (std::uint32_t group = first, end = 0; group < last && found.size() <= limits.in_all; group = end) {
         end = std::min<std::uint32_t>(group + scan_overrun, last);
         while (cells[end - 1] - cells[group] > widest) --end;
         const std::uint32_t cell = cells[group] - level.first_cell;
         const std::uint32_t width = cells[end - 1] - cells[group];
         const unsigned all = first_bits(end - group);
         std::size_t pairs = 0;
+        std::size_t read = 0;
+        const auto is_cut_short = [&] { return pairs >= most || read >= limits.read; };
         const auto hold_run = [&](std::uint32_t from, std::uint32_t to, bool own) HWY_ATTR {
-            for (; from < to && pairs < most; from += PairList::max_of_one) {
+            for (; from < to && !is_cut_short(); from += limits.of_one) {
+                const std::size_t until = std::min<std::size_t>(to, from + limits.of_one);
+                read += until - from;
                 // In its own run, a place is held against only those of the group that come before it.
                 unsigned wanted = own ? first_bits(from - group) : all;
-                writer.note(group, from, std::min<std::size_t>(to, from + PairList::max_of_one),
-                            [&](std::size_t other) HWY_ATTR {
-                                const unsigned bits = scanner.overlaps(group, scanner.at(other)) & wanted & all;
-                                wanted = 2 * wanted + 1;
-                                pairs += static_cast<std::size_t>(std::popcount(bits));
-                                return bits;
-                            });
+                writer.note(group, from, until, [&](std::size_t other) HWY_ATTR {
+                    const unsigned bits = scanner.overlaps(group, scanner.at(other)) & wanted & all;
+                    wanted = 2 * wanted + 1;
+                    pairs += static_cast<std::size_t>(std::popcount(bits));
+                    return bits;
+                });
             }
         };
         scanner.for_run(cell, width + 2, [&](std::uint32_t from, std::uint32_t to, bool own) HWY_ATTR {
             hold_run(own ? group + 1 : from, to, own);
         });
-        scanner.for_run(cell + level.line - 1, width + 3,
-                        [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR { hold_run(from, to, false); });
-        for (std::uint32_t place = group; pairs >= most && place < end; ++place) found.crowded.push_back(place);
+        bool crowded = is_cut_short();
+        std::size_t work = 0;
+        if (limits.by_line) work = group_work * std::exchange(read, 0) + found_work * std::exchange(pairs, 0);
+        scanner.for_run(cell + level.line - 1, width + 3, [&](std::uint32_t from, std::uint32_t to, bool) HWY_ATTR {
+            // Or the first few of a crowded cell would be paired with the whole of its neighbour.
+            if (limits.by_line && to - from > 2 * most) from += group % (to - from - most);
+            hold_run(from, to, false);
+        });
+        crowded = crowded || is_cut_short();
+        for (std::uint32_t place = group; crowded && place < end; ++place) found.crowded.push_back(place);
+        spend(work + group_work * read + found_work * pairs);
     }
     writer.flush();
 }
@@ -253,18 +285,19 @@ HWY_EXPORT(scan_around);
 HWY_EXPORT(scan_around_each);
 HWY_EXPORT(scan_pairs);
 
-void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach, ItemList& found) {
-    HWY_DYNAMIC_DISPATCH(scan_around)(reaches, levels, reach, found);
+std::int64_t scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach,
+                         ItemList& found, std::int64_t most_work) {
+    return HWY_DYNAMIC_DISPATCH(scan_around)(reaches, levels, reach, found, most_work);
 }
 
-void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
-                      const Level& level, ItemList& askers, ItemList& found) {
-    HWY_DYNAMIC_DISPATCH(scan_around_each)(askings, asking, reaches, level, askers, found);
+std::uint32_t scan_around_each(const SortedReaches& askings, std::uint32_t first, std::uint32_t last,
+                               const SortedReaches& reaches, const Level& level, ItemList& askers, ItemList& found) {
+    return HWY_DYNAMIC_DISPATCH(scan_around_each)(askings, first, last, reaches, level, askers, found);
 }
 
 void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
-                PairList& found) {
-    HWY_DYNAMIC_DISPATCH(scan_pairs)(reaches, level, first, last, found);
+                PairLimits limits, PairList& found) {
+    HWY_DYNAMIC_DISPATCH(scan_pairs)(reaches, level, first, last, limits, found);
 }
 
 }  // namespace tautline::physics

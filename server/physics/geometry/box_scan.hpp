@@ -111,11 +111,15 @@ private:
     std::size_t room_ = 0;
 };
 
-struct PairList {
-    /// The most pairs, on average over a few neighbours, that one reach starts among those of its own size; a heap on
-    /// one spot would have billions.
-    static constexpr std::size_t max_of_one = 48;
+/// Where a search among reaches of like size stops. A heap on one spot would have billions of pairs.
+struct PairLimits {
+    std::size_t of_one = 48;  ///< Pairs that one reach starts, on average over a few neighbours. At most 256.
+    std::size_t read = ~std::size_t{0};    ///< Others that those few are held against.
+    std::size_t in_all = ~std::size_t{0};  ///< It stops soon after the list is longer.
+    bool by_line = false;  ///< The next line of cells has as many again, so that a crowd hangs together.
+};
 
+struct PairList {
     ItemList firsts;
     ItemList seconds;
     Scratch<std::uint32_t> crowded;  ///< The places that may have had more.
@@ -136,16 +140,19 @@ struct PairList {
     }
 };
 
-/// Adds the places in `levels` that overlap `reach`.
-void scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach, ItemList& found);
+/// Adds the places in `levels` that overlap `reach`. Returns the work (see Budget), which allows for a glance at each
+/// place found. If that reaches `most_work`, there may be more.
+std::int64_t scan_around(const SortedReaches& reaches, std::span<const Level> levels, const Reach& reach,
+                         ItemList& found, std::int64_t most_work);
 
-/// Does that in one level for each place of the level `asking`, and adds that place to `askers` for each that it finds.
-void scan_around_each(const SortedReaches& askings, const Level& asking, const SortedReaches& reaches,
-                      const Level& level, ItemList& askers, ItemList& found);
+/// Does that in one level for each place of `askings` from `first` up to `last`, and adds that place to `askers` for
+/// each that it finds. Stops early once the lists are long, and returns the place to go on from.
+std::uint32_t scan_around_each(const SortedReaches& askings, std::uint32_t first, std::uint32_t last,
+                               const SortedReaches& reaches, const Level& level, ItemList& askers, ItemList& found);
 
 /// Pairs each place from `first` up to `last` with those in the rest of its cell, the next cell, and the three beside
 /// them in the next line.
 void scan_pairs(const SortedReaches& reaches, const Level& level, std::uint32_t first, std::uint32_t last,
-                PairList& found);
+                PairLimits limits, PairList& found);
 
 }  // namespace tautline::physics

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "server/physics/budget.hpp"
 #include "server/physics/geometry/box.hpp"
 #include "server/physics/geometry/polynomial.hpp"
 
@@ -53,6 +54,7 @@ struct Parabola {
     const Quartic f{room, opening, side * whole[2], side * whole[3], side * whole[4]};
     // A quadratic that lies below the quartic rules most paths out.
     if (!may_fall(room, opening, f[2] + end * (std::min(f[3], 0.0) + end * std::min(f[4], 0.0)))) return never;
+    spend(400);
     const Roots roots = sign_changes(f, end);
     return roots.count > 0 ? roots.times[0] : never;
 }

@@ -1,6 +1,6 @@
 #include "server/physics/geometry/wall_shape.hpp"
 
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 #include "server/physics/geometry/box_grid.hpp"
 
 namespace tautline::physics {
@@ -8,7 +8,10 @@ namespace {
 
 constexpr double joint_tolerance = 1e-6;  // m: walls this close count as joined.
 constexpr double seam_overlap = 1e-7;     // rad by which an end reaches over a face, so that rounding leaves no crack.
+
+// Past these an end may be left exposed, which at worst trips a disc that slides over the joint.
 constexpr std::size_t max_walls_at_a_joint = 1000;
+constexpr std::int64_t max_search_work = 6'600;  // See Budget.
 
 }  // namespace
 
@@ -32,9 +35,10 @@ std::vector<WallShape> WallShape::joined(std::span<const Wall> walls) {
         for (std::size_t end = 0; end < 2; ++end) {
             const Vec2 point = shape.ends_[end];
             near.clear();
-            grid.query(Reach::of({point, point}, 0), near);
+            grid.query(Reach::of({point, point}, 0), near, max_search_work);
             for (const std::uint32_t place : near.items().first(std::min(near.size(), max_walls_at_a_joint))) {
                 const WallShape& other = shapes[grid.items()[place]];
+                if (std::abs(other.height(point)) > 2 * joint_tolerance) continue;  // A quick way out for most.
                 if (length(other.nearest_point(point) - point) > joint_tolerance) continue;
                 if (other.along(point) > joint_tolerance) shape.cover(end, -other.direction_);
                 if (other.along(point) < other.length_ - joint_tolerance) shape.cover(end, other.direction_);

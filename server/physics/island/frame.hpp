@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "server/physics/events.hpp"
+#include "server/physics/island/ration.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/step/layout.hpp"
+#include "server/physics/step/limits.hpp"
 
 namespace tautline::physics {
 
@@ -38,6 +40,7 @@ struct Members {
     std::span<const std::uint32_t> paths;
     std::span<const Pair> pairs;  ///< Mostly in the order of `places`.
     bool among_flyers = false;    ///< Its held bodies should be stepped with those in flight next time too.
+    Ration ration{};
 };
 
 /// The state at the end of a frame, kept apart until every island is known to have stayed clear of the others.
@@ -52,6 +55,7 @@ struct Outcome {
 struct Frame {
     const State& state;
     const Layout& layout;
+    const Limits& limits;
     double start;                           ///< World time, s.
     double duration;                        ///< s
     const BoxGrid& awake;                   ///< Of the bodies' reaches at the start.
@@ -60,6 +64,10 @@ struct Frame {
     std::span<const std::uint32_t> places;  ///< By body; kept only while a string is awake.
     bool reports_events;
     bool traces_paths;  ///< Zones are being watched, which takes Waypoints.
+
+    [[nodiscard]] bool wants_more(const Scratch<Event>& events) const {
+        return reports_events && events.size() <= limits.events;
+    }
 };
 
 /// How far an island has come. Times are in s from the start of the frame.
@@ -86,13 +94,33 @@ struct NewLoad {
     Load load;
 };
 
-/// What stepping an island turned up, besides its Outcome.
+/// What stepping islands turned up, besides their Outcome. Events and waypoints stop at one past their Limits.
 struct Findings {
+    struct Counts {
+        std::size_t events = 0;
+        std::size_t loads = 0;
+        std::size_t waypoints = 0;
+        std::size_t reaches = 0;
+        std::size_t outsiders = 0;
+    };
+
     Scratch<Event> events;
     Scratch<NewLoad> loads;
     Scratch<Waypoint> waypoints;       ///< Only if zones are being watched.
     Scratch<BoxGrid::Entry> reaches;   ///< Those that bodies took on after leaving their first, with their places.
     Scratch<std::uint32_t> outsiders;  ///< What such a reach overlaps outside the island, as in `Pair::other`.
+
+    [[nodiscard]] Counts counts() const {
+        return {events.size(), loads.size(), waypoints.size(), reaches.size(), outsiders.size()};
+    }
+
+    void go_back_to(const Counts& earlier) {
+        events.resize(earlier.events);
+        loads.resize(earlier.loads);
+        waypoints.resize(earlier.waypoints);
+        reaches.resize(earlier.reaches);
+        outsiders.resize(earlier.outsiders);
+    }
 };
 
 /// Where a body's centre may go in `duration` is its *room*: within `box`, which holds its path, and some way beyond,

@@ -82,6 +82,7 @@ double Holds::add_row(std::uint32_t index) {
     activate(link.a);
     activate(link.b);
     ++rows_.count;
+    spend(90);
     const RowRef row =
         make_row(index, links_.visit(link, [&](const auto& kind) { return kind.section_for(link, rows_); }));
     const Parabola line = links_.line_of(link, clock_.now);

@@ -141,6 +141,7 @@ private:
         rows_.regions.for_each([&](std::size_t number) __attribute__((flatten)) {
             Region& region = regions_[number];
             region.flagged.clear();
+            spend(10 + 10 * region.active.size());
             for (const std::uint32_t index : region.active) visit(region, index);
         });
     }

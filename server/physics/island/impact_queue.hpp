@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "server/physics/budget.hpp"
 #include "server/physics/scratch.hpp"
 
 namespace tautline::physics {
@@ -24,7 +25,7 @@ public:
     /// Replaces the contents. The times run from 0 to `duration`.
     void start(std::span<const Entry> entries, double duration) {
         heap_.clear();
-        next_ = 0;
+        next_ = tidied_size_ = 0;
         sorted_.resize(entries.size());
         if (entries.empty()) return;
         // The times are spread evenly, so a counting sort into slices of the frame leaves little to do.
@@ -39,14 +40,23 @@ public:
         for (const Entry& entry : entries) sorted_[starts_[slice_of(entry)]++] = entry;
         for (std::uint32_t first = 0; first < sorted_.size();) {
             const std::uint32_t last = starts_[slice_of(sorted_[first])];
-            if (last - first > 1) std::sort(sorted_.begin() + first, sorted_.begin() + last, Sooner{});
+            if (last - first > 1) std::sort(sorted_.begin() + first, sorted_.begin() + last, stoppable(Sooner{}));
             first = last;
         }
     }
 
     void push(const Entry& entry) {
-        heap_.push_back(entry);
+        heap_.add(entry);
         std::ranges::push_heap(heap_, Later{});
+    }
+
+    /// Now and then drops the pushed entries for which `is_void(entry)`, which would pile up until their times came.
+    template <class IsVoid>
+    void tidy(IsVoid is_void) {
+        if (heap_.size() < tidied_size_ + tidied_size_ / 4 + few) return;
+        std::erase_if(heap_, is_void);
+        std::ranges::make_heap(heap_, Later{});
+        tidied_size_ = heap_.size();
     }
 
     /// Takes out the first entry, unless that is after `until`.
@@ -67,6 +77,8 @@ public:
     [[nodiscard]] std::span<const Entry> upcoming() const { return std::span(sorted_).subspan(next_); }
 
 private:
+    static constexpr std::size_t few = 2048;
+
     struct Sooner {
         bool operator()(const Entry& a, const Entry& b) const {
             return a.time != b.time ? a.time < b.time : a.link < b.link;
@@ -79,6 +91,7 @@ private:
     Scratch<Entry> sorted_;
     std::size_t next_ = 0;
     Scratch<Entry> heap_;
+    std::size_t tidied_size_ = 0;
     Scratch<std::uint32_t> starts_;
 };
 

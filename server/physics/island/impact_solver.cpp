@@ -2,7 +2,7 @@
 
 #include <cassert>
 #include <utility>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #include "server/physics/prefetch.hpp"
 
@@ -33,9 +33,13 @@ constexpr std::size_t fetching_island = 2000;  // Movers; a smaller one stays in
 
 }  // namespace
 
-void ImpactSolver::start(std::span<const Entry> first_impacts) {
-    work_ = cut_work_ = 0;
-    budget_ = base_budget + budget_per_link * links_.size();
+void ImpactSolver::start(std::span<const Entry> first_impacts, const Ration& ration) {
+    work_ = 0;
+    cut_work_ = ration.is_rough() ? elastic_cut_budget + 1 : 0;
+    ran_out_ = false;
+    const auto usual = static_cast<double>(base_budget + budget_per_link * links_.size());
+    budget_ = static_cast<std::size_t>(std::min(usual, ration.predictions()));
+    spend(40 * first_impacts.size());
     queue_.start(first_impacts, movers_.frame().duration);
 }
 
@@ -70,11 +74,14 @@ double ImpactSolver::time_to_change(const RowRef& row) const {
 [[gnu::flatten]] void ImpactSolver::predict(std::uint32_t index) {
     Link& link = links_[index];
     ++link.stamp;
+    spend(35);
     const double horizon = (link.has_row() ? clock_.substep_end : movers_.frame().duration) - clock_.now;
     const double delay = link.has_row() && row_of(link, rows_).is_bound()
                              ? time_to_knock(link, row_of(link, rows_))
                              : links_.time_to_close(link, links_.line_of(link, clock_.now), horizon);
-    if (delay <= horizon) queue_.push({clock_.now + delay, index, link.stamp, clock_.substep_number});
+    if (!(delay <= horizon)) return;
+    spend(60);
+    queue_.push({clock_.now + delay, index, link.stamp, clock_.substep_number});
 }
 
 /// A new sub-step voids what was predicted for the links that had rows by then.
@@ -88,7 +95,7 @@ bool ImpactSolver::is_current(const Entry& entry) const {
 }
 
 /// A bound link has an impact only when something has knocked it shut: that is what carries a Newton's cradle.
-double ImpactSolver::time_to_knock(const Link& link, const RowRef& row) const {
+double ImpactSolver::time_to_knock(const Link& link, const RowRef& row) {
     const Parabola line = links_.line_of(link, clock_.now);
     const double speed = -dot(row.normal(), line.velocity);
     if (speed <= row[&RowBlock::rest_speed] + links_.speed_noise(link) || is_spent(link, row[&RowBlock::restitution]))
@@ -103,9 +110,11 @@ double ImpactSolver::rest_speed(const Link& link, double restitution, Vec2 norma
     return link.has_row() ? std::max(own, row_of(link, rows_)[&RowBlock::rest_speed]) : own;
 }
 
-bool ImpactSolver::is_spent(const Link& link, double restitution) const {
-    if (work_ > budget_) return work_ > 2 * budget_ || link.impacts >= impacts_when_over_budget;
-    return link.impacts >= max_impacts || link.impacts * (1 - restitution) >= impacts_per_loss;
+bool ImpactSolver::is_spent(const Link& link, double restitution) {
+    if (work_ <= budget_ && link.impacts < max_impacts) return link.impacts * (1 - restitution) >= impacts_per_loss;
+    const bool spent = work_ > 2 * budget_ || link.impacts >= impacts_when_over_budget;
+    ran_out_ = ran_out_ || spent;
+    return spent;
 }
 
 ImpactSolver::Result ImpactSolver::run() {
@@ -120,6 +129,7 @@ bool ImpactSolver::pop_instant() {
     instant_.clear();
     double until = clock_.substep_end;
     for (Entry entry{}; queue_.pop(until, entry);) {
+        abandon_if_stopped();
         if (!is_current(entry)) continue;
         if (instant_.empty()) {
             clock_.now = std::max(clock_.now, entry.time);
@@ -177,8 +187,9 @@ bool ImpactSolver::cut_before_instant() {
 }
 
 void ImpactSolver::take_instant() {
-    abandon_if_stopped();
+    queue_.tidy([&](const Entry& entry) { return !is_current(entry); });
     hits_.clear();
+    hits_.expect(instant_.size());
     for (const Entry& entry : instant_) arrive(entry.link);
     simultaneous_.solve(movers_, links_, hits_);
 
@@ -186,6 +197,7 @@ void ImpactSolver::take_instant() {
     const std::uint32_t seen = movers_.fresh_mark();
     for (const Hit& hit : hits_) {
         assert(!(hit.impulse < 0) && "an impact only pushes");
+        abandon_if_stopped();
         if (hit.impulse == 0) continue;
         for (const std::uint32_t mover : {links_[hit.link].a, links_[hit.link].b}) {
             if (mover != 0 && std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
@@ -208,6 +220,7 @@ void ImpactSolver::take_instant() {
 }
 
 void ImpactSolver::arrive(std::uint32_t index) {
+    spend(200);
     Link& link = links_[index];
     for (const std::uint32_t end : {link.a, link.b}) {
         if (end == 0) continue;

@@ -31,7 +31,7 @@ public:
         : clock_(clock), movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), events_(events) {}
 
     /// For a new frame; see `IslandLoader::first_impacts`.
-    void start(std::span<const ImpactQueue::Entry> first_impacts);
+    void start(std::span<const ImpactQueue::Entry> first_impacts, const Ration& ration);
 
     /// For a new sub-step: predicts the rows that were picked out as due, as far as its end. That end comes sooner if a
     /// sliding contact is about to stop or to run off its wall, since the solver takes forces to be steady.
@@ -41,8 +41,8 @@ public:
     /// at that instant, so that the solver catches up first; it is then taken at the start of the next.
     Result run();
 
-    /// Whether this frame had more impacts than its budget allows.
-    [[nodiscard]] bool ran_out() const { return work_ > budget_; }
+    /// Whether a link was denied a bounce in this frame for want of budget.
+    [[nodiscard]] bool ran_out() const { return ran_out_; }
 
 private:
     using Entry = ImpactQueue::Entry;
@@ -52,7 +52,7 @@ private:
     [[nodiscard]] double time_to_change(const RowRef& row) const;
     [[nodiscard]] bool is_current(const Entry& entry) const;
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line) const;
-    [[nodiscard]] double time_to_knock(const Link& link, const RowRef& row) const;
+    [[nodiscard]] double time_to_knock(const Link& link, const RowRef& row);
     bool pop_instant();
     void fetch_ahead() const;
     bool cut_before_instant();
@@ -61,7 +61,7 @@ private:
     void leave(const Hit& hit);
     void bind(const Link& link, Vec2 normal);
     void release(const Link& link, bool midway);
-    [[nodiscard]] bool is_spent(const Link& link, double restitution) const;
+    bool is_spent(const Link& link, double restitution);
 
     FrameClock& clock_;
     Movers& movers_;
@@ -79,6 +79,7 @@ private:
     std::size_t work_ = 0;  ///< Predictions in this frame.
     std::size_t budget_ = 0;
     std::size_t cut_work_ = 0;
+    bool ran_out_ = false;
 };
 
 }  // namespace tautline::physics

@@ -24,8 +24,10 @@ std::size_t first_pair_of(std::uint32_t mover, std::span<const Pair> pairs, std:
 
 /// Each region is loaded whole while it is in the cache. What it leaves over is links that reach outside it.
 Movers::Needs IslandLoader::load(const Frame& frame, const Members& members, Workers* workers) {
+    spend(600 + 50 * members.places.size() + 30 * members.pairs.size());
     // Waypoints go on one list, so one thread takes all the regions if there are any.
-    rows_.reset(members.places.size() + 1, frame.traces_paths ? nullptr : workers, section_laws);
+    rows_.reset(members.places.size() + 1, frame.traces_paths ? nullptr : workers, section_laws,
+                frame.limits.row_blocks);
     for (const std::uint32_t path : members.paths) rows_.string_count += frame.layout.paths[path].count;
     const auto first_contact = static_cast<std::uint32_t>(rows_.string_count);
     movers_.reset(frame, members.places);
@@ -42,6 +44,7 @@ Movers::Needs IslandLoader::load(const Frame& frame, const Members& members, Wor
     load_strings(members.paths);
     for (Region& region : regions_.all()) {
         for (const std::uint32_t index : region.left_over) {
+            spend(20);
             const Pair& pair = members.pairs[index - first_contact];
             const std::uint32_t mover = frame.locations[pair.place].mover;
             if (pair.is_dormant()) {
@@ -54,6 +57,7 @@ Movers::Needs IslandLoader::load(const Frame& frame, const Members& members, Wor
         }
     }
     if (needs.held) holds_.load();
+    spend(40 * rows_.count + 40 * rows_.string_count + 80 * holds_.held_count());
     return needs;
 }
 
@@ -145,6 +149,7 @@ std::span<const ImpactQueue::Entry> IslandLoader::first_impacts() {
     for (const Region& region : regions_.all()) {
         impacts_.insert(impacts_.end(), region.impacts.begin(), region.impacts.end());
         for (const std::uint32_t index : region.close.items()) {
+            spend(40);
             if (links_[index].has_row()) continue;
             const Parabola line = links_.settled_line_of(links_[index]);
             links_.check_overlap(index, line.position);

@@ -1,7 +1,7 @@
 #include "server/physics/island/island_stepper.hpp"
 
 #include <cassert>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #include "server/physics/island/conservation.hpp"
 #include "server/physics/island/island_outcome.hpp"
@@ -17,9 +17,12 @@ constexpr double excess_of_a_gain = 1.5;
 }  // namespace
 
 IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& members, Outcome& outcome,
-                                          Findings& findings, Workers* workers) {
+                                          Workers* workers) {
     EnergyBalance balance;
+    ration_ = members.ration;
+    const Findings::Counts before = findings_.counts();
     for (redos_ = 0;; ++redos_) {
+        findings_.go_back_to(before);
         start(frame, members, workers);
         if (!run_substeps()) continue;
         balance = holds_.held_count() > 0 ? energy_balance_of(movers_) : EnergyBalance{};
@@ -29,47 +32,45 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
     }
     if (holds_.held_count() > 0 && !anchored_ && !needs_.resisted) restore_momentum(movers_, balance);
     remove_gain(movers_, balance, anchored_);
-    const bool shifted = has_old_errors() && positions_.run();
+    const bool shifted = has_old_errors() && positions_.run(ration_);
     assert(holds_.is_consistent() && "the rows are those of the held movers");
 
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
-    append(findings.events, events_);
-    append(findings.waypoints, movers_.waypoints());
-    append(findings.reaches, search_.reaches());
-    append(findings.outsiders, search_.outsiders());
+    append(findings_.reaches, search_.reaches());
+    append(findings_.outsiders, search_.outsiders());
     const Pace next_pace = pace::next(pace_, workload(), excess_);
     const bool may_sleep = store_outcome(
-        {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings.loads);
-    return {may_sleep, impacts_.ran_out() || search_.ran_out()};
+        {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings_.loads);
+    return {may_sleep, impacts_.ran_out()};
 }
 
 void IslandStepper::start(const Frame& frame, const Members& members, Workers* workers) {
     clock_ = {};
-    events_.clear();
     excess_ = {};
     past_slop_ = anchored_ = false;
     needs_ = loader_.load(frame, members, workers);
-    search_.reset(members.island);
+    search_.reset(members.island, ration_);
     assert(holds_.is_consistent() && "the rows are those of the held movers");
 
     if (redos_ == 0) pace_ = needs_.pace;
     const pace::Caps caps(workload());
     const double wanted = std::max<double>(pace_.substeps, std::ceil(needs_.drag * frame.duration / max_drag_step));
     pace_.substeps =
-        static_cast<std::uint16_t>(std::min(wanted, rows_.string_count > 0 ? caps.strings : caps.contacts));
+        static_cast<std::uint16_t>(std::min({wanted, rows_.string_count > 0 ? caps.strings : caps.contacts,
+                                             ration_.substeps(movers_.size(), links_.size(), rows_.string_count)}));
     assert(pace_.substeps >= 1 && pace_.substeps <= pace::max_substeps && "the sub-steps are within their cap");
     clock_.substep = frame.duration / pace_.substeps;
     for (std::uint32_t i = 1; i < movers_.size() && needs_.resisted; ++i) {
         if (movers_[i].resisted && !movers_[i].held()) search_.make_room(i, holds_.steer(i, movers_[i]));
     }
-    impacts_.start(loader_.first_impacts());
+    impacts_.start(loader_.first_impacts(), ration_);
 }
 
 /// False if the frame must be done again at the pace that is now set.
 bool IslandStepper::run_substeps() {
     const Frame& frame = movers_.frame();
-    const bool at_cap = pace_.substeps >= pace::Caps(workload()).contacts || redos_ == max_redos;
-    const double budget_rate = solver_budget / (redos_ + 1);
+    const bool at_cap = pace_.substeps >= pace::Caps(workload()).contacts || !may_redo();
+    const double budget_rate = std::min(solver_budget / (redos_ + 1), ration_.solver_work() / frame.duration);
     double budget = budget_rate * frame.duration / 2;
     for (int boundary = 1; clock_.now < frame.duration;) {
         // After a cut, the sub-step that follows runs to the next boundary that is not just ahead.
@@ -77,14 +78,14 @@ bool IslandStepper::run_substeps() {
         const double start = clock_.substep_start = clock_.now;
         clock_.substep_end = boundary < pace_.substeps ? boundary * clock_.substep : frame.duration;
         ++clock_.substep_number;
-        abandon_if_stopped();
+        spend(150);
         substeps_.begin(at_cap);
         impacts_.predict_due();
         const ImpactSolver::Result struck = impacts_.run();
         assert(clock_.now > start && clock_.now <= frame.duration && "a sub-step moves on, within its frame");
         budget += budget_rate * (clock_.now - start) / 2;
         const SubstepSolver::Result solved = substeps_.finish(struck.struck_midway, budget);
-        links_.strings().report_forces(rows_.strings(), frame.start + clock_.now, events_);
+        links_.strings().report_forces(rows_.strings(), frame.start + clock_.now, findings_.events);
         excess_ += solved.excess;
         past_slop_ = past_slop_ || solved.past_slop;
         anchored_ = anchored_ || struck.anchored || solved.anchored;
@@ -98,8 +99,10 @@ bool IslandStepper::run_substeps() {
     return true;
 }
 
+bool IslandStepper::may_redo() const { return redos_ < max_redos && !ration_.is_rough(); }
+
 bool IslandStepper::raise_pace() {
-    if (redos_ == max_redos || std::max(excess_.strings, excess_.contacts) <= pace::redo_excess) return false;
+    if (!may_redo() || std::max(excess_.strings, excess_.contacts) <= pace::redo_excess) return false;
     const pace::Caps caps(workload());
     if (caps.need(excess_, pace_.substeps) <= pace::redo_excess * pace_.substeps) return false;
     pace_ = {caps.substeps_for(excess_, pace_.substeps)};

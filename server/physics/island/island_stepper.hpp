@@ -15,43 +15,46 @@ public:
         bool inexact = false;  ///< As in World.
     };
 
-    IslandStepper() = default;
+    explicit IslandStepper(Findings& findings) : findings_(findings) {}
     IslandStepper(const IslandStepper&) = delete;
     IslandStepper& operator=(const IslandStepper&) = delete;
     IslandStepper(IslandStepper&&) = delete;
     IslandStepper& operator=(IslandStepper&&) = delete;
     ~IslandStepper() = default;
 
-    /// Writes the members' part of `outcome` and adds to `findings`.
+    /// Writes the members' part of `outcome` and adds to the findings.
     /// `workers`, if given, share the work on this one island.
-    Result step(const Frame& frame, const Members& members, Outcome& outcome, Findings& findings, Workers* workers);
+    Result step(const Frame& frame, const Members& members, Outcome& outcome, Workers* workers);
 
 private:
     void start(const Frame& frame, const Members& members, Workers* workers);
     bool run_substeps();
     bool raise_pace();
+    [[nodiscard]] bool may_redo() const;
     [[nodiscard]] bool has_old_errors() const { return past_slop_ || !links_.overlapping().empty(); }
     [[nodiscard]] pace::Workload workload() const {
         return {holds_.held_count(), rows_.string_count, rows_.count, movers_.frame().duration};
     }
 
+    Findings& findings_;
+
     // The island.
     Rows rows_;
     FrameClock clock_;
-    Movers movers_{rows_.regions};
+    Movers movers_{rows_.regions, findings_.waypoints};
     Links links_;
     Holds holds_{clock_, movers_, links_, rows_};
     LinkSearch search_{clock_, movers_, links_, holds_};
-    Scratch<Event> events_;
 
     // The stages, each with the parts of the island that it works on.
     Solver solver_;
     IslandLoader loader_{movers_, links_, rows_, holds_};
-    ImpactSolver impacts_{clock_, movers_, links_, rows_, holds_, search_, events_};
+    ImpactSolver impacts_{clock_, movers_, links_, rows_, holds_, search_, findings_.events};
     SubstepSolver substeps_{clock_, movers_, links_, rows_, holds_, search_, solver_};
     PositionSolver positions_{movers_, links_, rows_, holds_, search_, solver_};
 
     // This try at the frame.
+    Ration ration_;
     Movers::Needs needs_;
     Pace pace_;
     Excess excess_;

@@ -1,7 +1,7 @@
 #include "server/physics/island/link_search.hpp"
 
 #include <utility>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -9,17 +9,19 @@ namespace {
 // A body that rattles to and fro keeps the room that it had, rather than search again at each turn.
 constexpr std::uint8_t searches_before_keeping = 2;
 
-// Past this many links, bodies that are thrown off their paths look only for walls and fixed bodies.
-constexpr std::size_t spare_links = 20'000;
-constexpr std::size_t spare_links_per_body = 16;
-
 }  // namespace
 
-void LinkSearch::reset(std::uint32_t island) {
+void LinkSearch::reset(std::uint32_t island, const Ration& ration) {
     island_ = island;
-    max_links_ = links_.size() + spare_links + spare_links_per_body * movers_.size();
+    finds_movers_ = !ration.is_rough();
     later_reaches_.reset(2 * movers_.frame().awake.typical_size(), (movers_.size() - 1) / 4);
     outsiders_.clear();
+}
+
+void LinkSearch::save_room() {
+    const Limits& limits = movers_.frame().limits;
+    finds_movers_ = finds_movers_ && links_.size() - links_.strings().size() < limits.contacts * 3 / 4 &&
+                    later_reaches_.entries().size() + movers_.size() < limits.later_reaches;
 }
 
 void LinkSearch::look_around(std::uint32_t index, const Box& box) {
@@ -36,21 +38,24 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
     if (!encloses(searchable, reach.box())) return;  // The solver has failed, and the body will be lost.
     mover.room = reach.room;
     link_dormant(index, reach);
-    if (links_.size() >= max_links_) return;
+    if (!finds_movers_) return;
 
+    require_room(later_reaches_.entries().size(), movers_.frame().limits.later_reaches);
+    spend(250);
     found_.clear();
     movers_.frame().awake.query(reach, found_);
     later_reaches_.query(reach, found_);
     later_reaches_.add({reach, movers_.place_of(index)});
     const std::uint32_t linked = mover.mark = movers_.fresh_mark();
     links_.for_each_of(index, [&](std::uint32_t i) {
+        spend(6);
         if (links_.touches(links_[i])) movers_[links_[i].other_than(index)].mark = linked;
     });
     for (const std::uint32_t place : found_.items()) {
         const Location location = movers_.frame().locations[place];
         if (location.island != island_) {
             outsiders_.push_back(place);
-        } else if (std::exchange(movers_[location.mover].mark, linked) != linked && links_.size() < max_links_) {
+        } else if (std::exchange(movers_[location.mover].mark, linked) != linked) {
             const std::uint32_t link = links_.add();
             links_.join_discs(link, index, location.mover);
             take_in(link);
@@ -66,13 +71,15 @@ void LinkSearch::make_room_after_move(std::uint32_t mover, Vec2 from) {
 }
 
 void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
-    abandon_if_stopped();
+    require_room(outsiders_.size(), movers_.frame().limits.outsiders);
+    spend(60);
     const Layout& layout = movers_.frame().layout;
     found_.clear();
     layout.dormant.query(reach, found_);
     const std::uint32_t older_links = movers_[index].first_link;
     const auto is_linked = [&](std::uint32_t thing) {
         for (std::uint32_t i = older_links; i != no_link; i = links_[i].next_of(index)) {
+            spend(4);
             if (links_[i].a == 0 && links_[i].source == thing && links_.touches(links_[i])) return true;
         }
         return false;
@@ -81,8 +88,8 @@ void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
         const std::uint32_t thing = layout.dormant.items()[place];
         const bool is_wall = (thing & wall_bit) != 0;
         if (!is_wall && movers_.frame().state.naps[thing] != 0) {
-            outsiders_.push_back(thing | dormant_bit);
-        } else if (!is_linked(thing) && (!is_wall || layout.walls[thing & ~wall_bit].may_touch(reach))) {
+            if (finds_movers_) outsiders_.push_back(thing | dormant_bit);
+        } else if ((!is_wall || layout.walls[thing & ~wall_bit].may_touch(reach)) && !is_linked(thing)) {
             const std::uint32_t link = links_.add();
             links_.join_to_thing(link, index, thing);
             take_in(link);

@@ -15,8 +15,8 @@ public:
     LinkSearch(const FrameClock& clock, Movers& movers, Links& links, Holds& holds)
         : clock_(clock), movers_(movers), links_(links), holds_(holds) {}
 
-    /// Call once the island is loaded.
-    void reset(std::uint32_t island);
+    /// Call once the island is loaded. In a rough frame, movers look only for walls and fixed bodies.
+    void reset(std::uint32_t island, const Ration& ration);
 
     /// Links a mover to everything that it could touch with its centre in `box`.
     void make_room(std::uint32_t mover, const Box& box) {
@@ -26,8 +26,9 @@ public:
     /// The same for a mover that has been moved straight from `from`, so that it also knows the walls on the way.
     void make_room_after_move(std::uint32_t mover, Vec2 from);
 
-    /// Whether the island has all the links that its budget allows.
-    [[nodiscard]] bool ran_out() const { return links_.size() >= max_links_; }
+    /// From now on movers look only for walls and fixed bodies, unless all could look around once more without much
+    /// risk of going past the Limits.
+    void save_room();
 
     // As in Findings.
     [[nodiscard]] std::span<const BoxGrid::Entry> reaches() const { return later_reaches_.entries(); }
@@ -43,7 +44,7 @@ private:
     Links& links_;
     Holds& holds_;
     std::uint32_t island_ = 0;
-    std::size_t max_links_ = 0;
+    bool finds_movers_ = true;
     BoxList later_reaches_;
     ItemList found_;
     Scratch<std::uint32_t> outsiders_;

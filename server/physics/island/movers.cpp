@@ -15,7 +15,6 @@ void Movers::reset(const Frame& frame, std::span<const std::uint32_t> places) {
     frame_ = &frame;
     places_ = places;
     last_mark_ = 0;
-    waypoints_.clear();
     movers_.resize(places.size() + 1);
     movers_[0] = {};
 }
@@ -104,7 +103,8 @@ void Movers::resist(Mover& mover, double duration) const {
 }
 
 void Movers::note_waypoint(const Mover& mover, double time) {
-    waypoints_.push_back({mover.body, time, mover.path.position, mover.path.acceleration});
+    if (waypoints_.size() <= frame_->limits.waypoints)
+        waypoints_.add({mover.body, time, mover.path.position, mover.path.acceleration});
 }
 
 }  // namespace tautline::physics

@@ -32,7 +32,7 @@ public:
         }
     };
 
-    explicit Movers(const Regions& regions) : regions_(regions) {}
+    Movers(const Regions& regions, Scratch<Waypoint>& waypoints) : regions_(regions), waypoints_(waypoints) {}
 
     void reset(const Frame& frame, std::span<const std::uint32_t> places);
 
@@ -55,7 +55,6 @@ public:
     [[nodiscard]] const Frame& frame() const { return *frame_; }
     [[nodiscard]] const Regions& regions() const { return regions_; }
     [[nodiscard]] const Traits& traits(const Mover& mover) const { return frame_->layout.traits[mover.body]; }
-    [[nodiscard]] std::span<const Waypoint> waypoints() const { return waypoints_; }
 
     /// A number that no mover is marked with: one more than the last.
     std::uint32_t fresh_mark() { return ++last_mark_; }
@@ -101,10 +100,10 @@ private:
     void note_waypoint(const Mover& mover, double time);
 
     const Regions& regions_;
+    Scratch<Waypoint>& waypoints_;
     const Frame* frame_ = nullptr;
     Scratch<Mover> movers_;
     std::span<const std::uint32_t> places_;  ///< By mover, from mover 1 on.
-    Scratch<Waypoint> waypoints_;
     std::uint32_t last_mark_ = 0;
 };
 

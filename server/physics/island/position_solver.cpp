@@ -9,6 +9,10 @@ constexpr double deep = 0.5;
 
 constexpr double worthwhile = 0.98;  // Of the summed squares before a move.
 
+// Of its ground, by a crowd that has been spread. A rough frame leaves it uneven, and its dense parts would jam.
+constexpr double loose_cover = 0.6;
+constexpr double rough_cover = 0.4;
+
 constexpr std::size_t small_island = 48;  // Movers; it is solved as a whole even without strings.
 constexpr int max_joint_solves = 4;
 constexpr int max_retreats = 4;
@@ -24,13 +28,14 @@ constexpr std::size_t rows_per_frame = 400'000;  // Sweeps times rows_.
 }  // namespace
 
 // A move is made on `Rows::positions`, from each mover's `Hold::safe_position`.
-bool PositionSolver::run() {
+bool PositionSolver::run(const Ration& ration) {
     for (const std::uint32_t index : links_.overlapping()) {
         holds_.hold(links_[index].a);
         holds_.hold(links_[index].b);
     }
     start_move();
-    if (rows_.count > large_heap && rows_.string_count == 0) {
+    // A rough frame knows few of a crowd's pairs, and a sweep would part just those and so hide the crowd.
+    if (rows_.count > large_heap && rows_.string_count == 0 && !ration.is_rough()) {
         const double worst = push_apart();
         finish_move();
         if (worst < deep) return worst > visible;
@@ -40,21 +45,24 @@ bool PositionSolver::run() {
     error_ = measure();
     const PositionError before = error_;
     if (rows_.string_count > 0 || holds_.held_count() <= small_island) {
-        double budget = direct_budget;
-        for (int solves = 0; solves < max_joint_solves && error_.past_slop && solve_together(budget);) ++solves;
+        double budget = std::min(direct_budget, ration.solver_work());
+        for (int solves = 0;
+             solves < max_joint_solves && ration.has_plenty() && error_.past_slop && solve_together(budget);)
+            ++solves;
     }
-    for (std::size_t search = 0, work = 0; search < max_searches && error_.past_slop && work < rows_per_frame;
-         ++search) {
-        const bool spread = error_.worst > deep && spread_crowds();
+    const auto most_work = static_cast<std::size_t>(std::min<double>(rows_per_frame, ration.rows_corrected()));
+    for (std::size_t search = 0, work = 0; search < max_searches && error_.past_slop && work < most_work; ++search) {
+        const bool spread = error_.worst > deep && spread_crowds(ration.is_rough() ? rough_cover : loose_cover);
         const bool urgent = error_.worst > (rows_.count > large_heap ? deep : visible / 2);
         const std::size_t sweeps =
-            urgent ? std::clamp(rows_per_frame / (4 * rows_.count), fewest_sweeps, sweeps_per_search) : fewest_sweeps;
+            urgent ? std::clamp(most_work / (4 * rows_.count), fewest_sweeps, sweeps_per_search) : fewest_sweeps;
         for (std::size_t sweep = 0; sweep < sweeps; ++sweep) push_apart();
         work += (sweeps + 2) * rows_.count;
         // A move that ran into bodies that it did not know of deserves another try, now that they have rows_.
         const std::size_t known = links_.size();
         const bool kept = keep_if_better();
-        if (!urgent || !(kept || spread || links_.size() > known)) break;
+        if (!urgent || !ration.has_plenty() || !(kept || spread || links_.size() > known)) break;
+        search_.save_room();
     }
     return before.worst > visible && error_.squares < before.squares;
 }
@@ -118,6 +126,7 @@ PositionError PositionSolver::measure() {
 bool PositionSolver::solve_together(double& budget) {
     holds_.for_each_point([&](std::uint32_t index) { rows_.velocities[index] = {}; });
     solver_.solve(rows_, 1 / nominal_rate, budget);
+    spend(5 * movers_.size());
     step_.assign(movers_.size(), {});
     holds_.for_each_point([&](std::uint32_t index) { step_[index] = rows_.velocities[index] / nominal_rate; });
     if (!std::ranges::all_of(step_, is_finite)) return false;  // The solver can fail on extreme conflicts.
@@ -135,9 +144,9 @@ bool PositionSolver::solve_together(double& budget) {
 
 /// Inside a crowd the pushes cancel, and it would thin out only from its edge. So one that covers its ground more
 /// than once is blown up about its centre of mass.
-bool PositionSolver::spread_crowds() {
+bool PositionSolver::spread_crowds(double cover) {
     constexpr double fewest = 8;
-    constexpr double loose_cover = 0.6;
+    spend(20 * std::size_t{links_.size()} + 40 * movers_.size());
     crowds_.reset(movers_.size());
     for (const Link& link : links_.all()) {
         if (!links_.joins_free_discs(link) || !link.has_row()) continue;
@@ -165,7 +174,7 @@ bool PositionSolver::spread_crowds() {
         if (crowd.count < fewest || crowd.radii_squared <= reach * reach) return;
         const Vec2 center = crowd.moment / crowd.mass;
         rows_.positions[index] =
-            center + (mover.path.position - center) * (std::sqrt(crowd.radii_squared / loose_cover) / reach);
+            center + (mover.path.position - center) * (std::sqrt(crowd.radii_squared / cover) / reach);
         any = true;
     });
     return any && keep_if_better();

@@ -26,7 +26,7 @@ public:
         : movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), solver_(solver) {}
 
     /// Every mover's clock must be at the end of the frame. Returns whether anything moved enough to see.
-    bool run();
+    bool run(const Ration& ration);
 
 private:
     /// Sums over bodies that lie deep in each other.
@@ -40,7 +40,7 @@ private:
 
     PositionError measure();
     bool solve_together(double& budget);
-    bool spread_crowds();
+    bool spread_crowds(double cover);
     double push_apart();
     void start_move();
     void finish_move();

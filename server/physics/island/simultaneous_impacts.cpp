@@ -34,10 +34,11 @@ void SimultaneousImpacts::solve(Movers& movers, const Links& links, std::span<Hi
         for (Hit& hit : hits) strike(movers, links, hit);
         return;
     }
+    spend(200 * hits.size());
     gather(movers, links, hits);
     std::vector<Row>& rows = problem_.rows;
     const auto cluster_of = [&](const Row& row) { return clusters_.root(std::max(row.a, row.b)); };
-    std::ranges::sort(rows, {}, [&](const Row& row) { return std::pair(cluster_of(row), row.source); });
+    std::ranges::sort(rows, stoppable(), [&](const Row& row) { return std::pair(cluster_of(row), row.source); });
     for (std::size_t first = 0, last = 1; first < rows.size(); first = last++) {
         while (last < rows.size() && cluster_of(rows[last]) == cluster_of(rows[first])) ++last;
         const std::span<Row> cluster = std::span(rows).subspan(first, last - first);
@@ -53,6 +54,7 @@ void SimultaneousImpacts::solve(Movers& movers, const Links& links, std::span<Hi
 void SimultaneousImpacts::gather(Movers& movers, const Links& links, std::span<const Hit> hits) {
     problem_.particles.assign(1, {});
     problem_.rows.clear();
+    problem_.rows.expect(hits.size());
     mover_of_.assign(1, 0);
     fastest_.assign(1, 0);
     const std::uint32_t ground_mark = movers.fresh_mark();  // Each particle takes the next.
@@ -70,6 +72,7 @@ void SimultaneousImpacts::gather(Movers& movers, const Links& links, std::span<c
         return particle;
     };
     for (std::uint32_t i = 0; i < hits.size(); ++i) {
+        abandon_if_stopped();
         const Link& link = links[hits[i].link];
         problem_.rows.push_back({.a = particle_for(link.a, hits[i].speed),
                                  .b = particle_for(link.b, hits[i].speed),
@@ -91,6 +94,7 @@ void SimultaneousImpacts::gather(Movers& movers, const Links& links, std::span<c
 void SimultaneousImpacts::stop(std::span<Row> rows) {
     double change = 1;
     for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
+        spend(12 * rows.size());
         change = 0;
         for (Row& row : rows) {
             const double impulse = std::max(row.impulse + problem_.shortfall(row) * row.mass, 0.0);
@@ -122,6 +126,7 @@ void SimultaneousImpacts::bounce(std::span<const Hit> hits, std::span<Row> rows)
 void SimultaneousImpacts::apply_friction(std::span<Row> rows) {
     double change = 1;
     for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
+        spend(12 * rows.size());
         change = 0;
         for (Row& row : rows) {
             const double grip = row.friction * row.impulse;

@@ -27,6 +27,7 @@ SubstepSolver::Reports SubstepSolver::run(Kernel kernel) {
 
 void SubstepSolver::begin(bool at_cap) {
     reports_ = {};
+    escaped_.clear();
     correction_ = 0;
     if (holds_.held_count() == 0) return;
     settings_ = {clock_.substep, 0, holds_.rounding(), holds_.is_heap()};
@@ -145,7 +146,6 @@ double SubstepSolver::hold_velocities(double& budget) {
         reports_.contacts += {.past_slop = true, .anchored = true};
         correction_ = std::max(correction_, 2 * pace::max_correction);
     }
-    escaped_.clear();
     const auto turn = [&] {
         links_.walls().measure(rows_);
         return run([&](Section& section) { return turn_rows(section, rows_); });

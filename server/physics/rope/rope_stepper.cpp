@@ -101,8 +101,10 @@ void RopeStepper::step_bundle(const Frame& frame, std::span<Rope> ropes, Outcome
     bundle_.settled = pace::settled_error(strings);
     for (std::size_t lane = 0; lane < RopeBundle::width; ++lane)
         load(frame, *ropes[std::min(lane, ropes.size() - 1)].path, lane);
+    spend(300 * strings);
     start_bundle(bundle_);
     for (int done = 1; done <= substeps && bundle_.failed != (1U << RopeBundle::width) - 1; ++done) {
+        spend(100 + 80 * strings);
         advance_bundle(bundle_);
         for (std::size_t lane = 0; lane < ropes.size() && frame.traces_paths; ++lane)
             note_waypoints(frame, ropes[lane], lane, done < substeps ? done * bundle_.substep : frame.duration);

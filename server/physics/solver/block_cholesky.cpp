@@ -3,24 +3,21 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-#include "server/physics/abandon.hpp"
 
 namespace tautline::physics {
 
 void BlockCholesky::analyse(std::uint32_t point_count, std::span<const Edge> edges) {
     if (point_count == ranks_.size() && std::ranges::equal(edges, edges_)) return;
     edges_.assign(edges.begin(), edges.end());
-    order_points(point_count);
-
     work_ = edges.size();
+    order_points(point_count);
+    if (work_ > max_work) return;
+
     for (std::uint32_t& row : block_rows_) row = ranks_[row];
     const auto column = [&](std::uint32_t rank) {
         return std::span(block_rows_).subspan(column_starts_[rank], column_starts_[rank + 1] - column_starts_[rank]);
     };
-    for (std::uint32_t rank = 0; rank < point_count; ++rank) {
-        std::ranges::sort(column(rank));
-        work_ += (column(rank).size() + 2) * (column(rank).size() + 3) / 2;
-    }
+    for (std::uint32_t rank = 0; rank < point_count; ++rank) std::ranges::sort(column(rank));
     edge_blocks_.resize(edges.size());
     for (std::size_t i = 0; i < edges.size(); ++i) {
         if (edges[i].first == fixed) continue;
@@ -51,8 +48,7 @@ void BlockCholesky::order_points(std::uint32_t point_count) {
     ranks_.resize(point_count);
     block_rows_.clear();
     column_starts_.assign(1, 0);
-    for (std::uint32_t rank = 0; rank < point_count; ++rank) {
-        abandon_if_stopped();
+    for (std::uint32_t rank = 0; rank < point_count && work_ <= max_work; ++rank) {
         const auto point =
             static_cast<std::uint32_t>(std::ranges::find(degrees_, std::ranges::min(degrees_)) - degrees_.begin());
         ranks_[point] = rank;
@@ -64,6 +60,7 @@ void BlockCholesky::order_points(std::uint32_t point_count) {
         }
         // Eliminating a point ties its neighbours to each other.
         const auto tied = std::span(block_rows_).subspan(column_starts_.back());
+        work_ += (tied.size() + 2) * (tied.size() + 3) / 2;
         for (const std::uint32_t neighbour : tied) {
             bits_of(neighbour)[point / 64] &= ~bit(point);
             --degrees_[neighbour];

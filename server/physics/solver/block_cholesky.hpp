@@ -25,7 +25,10 @@ public:
     /// Stands for a fixed point at the first end of an edge.
     static constexpr std::uint32_t fixed = ~0U;
 
-    /// Lays the factor out for springs along `edges`. Costs little if they are the same as last time.
+    static constexpr std::size_t max_work = 1'100'000;
+
+    /// Lays the factor out for springs along `edges`. Costs little if they are the same as last time. It gives up once
+    /// `work` is past `max_work`, and then nothing else may be called.
     void analyse(std::uint32_t point_count, std::span<const Edge> edges);
 
     /// The block products that `factorise` takes.

@@ -73,6 +73,7 @@ void ChainSolver::prepare(Rows& rows) {
 ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double duration) {
     Section& strings = rows.strings();
     const Chain& chain = rows.chains[number];
+    spend(10 + 6 * chain.count);
     if (chain.count == 1) return {relax(strings[chain.first], rows, duration)};
 
     Progress& progress = progress_[number];
@@ -81,6 +82,7 @@ ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double du
     if (progress.exact && error < undisturbed) return {error, true};
     Result result{0, false};
     for (int revision = 0; revision < max_revisions; ++revision) {
+        spend(14 * chain.count);
         if (!std::exchange(progress.factorised, true)) progress.held = factorise(1 / stiffness_for(rows.total_mass));
         if (!substitute() && revise_pulling()) {
             progress.factorised = false;
@@ -91,6 +93,7 @@ ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double du
     }
     progress.exact = result.exact && progress.held;
     if (result.exact) return {result.change, progress.held};
+    spend(25 * chain.count);
     for (std::uint32_t i = 0; i < chain.count; ++i) {
         result.change = std::max(result.change, relax(strings[chain.first + i], rows, duration));
     }

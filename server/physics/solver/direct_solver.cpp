@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "server/physics/budget.hpp"
 #include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {
@@ -29,6 +30,8 @@ std::size_t DirectSolver::prepare(const Problem& problem) {
         edges_.emplace_back(low == 0 ? BlockCholesky::fixed : low - 1, high - 1);
     }
     matrix_.analyse(static_cast<std::uint32_t>(masses_.size()), edges_);
+    // As if the layout were new, since whether it is depends on what this thread did before.
+    spend(2 * matrix_.work() + masses_.size() * masses_.size() / 8);
     return matrix_.work() + 6 * edges_.size();
 }
 
@@ -43,6 +46,7 @@ int DirectSolver::improve(Problem& problem, int max_revisions) {
     int revisions = 0;
     bool settled = false;
     while (!settled && revisions < max_revisions) {
+        spend(3 * matrix_.work() + 25 * guesses_.size() + 20 * masses_.size());
         solve_guess(problem);
         ++revisions;
         settled = !revise_guess(problem, revisions + revisions_that_only_drop <= max_revisions);

@@ -7,16 +7,22 @@ constexpr std::size_t ground_spacing = 8;  // Points, so that no two grounds sha
 
 }  // namespace
 
-void Rows::reset(std::size_t point_count, Workers* workers, const SectionLaws& laws) {
+void Rows::reset(std::size_t point_count, Workers* workers, const SectionLaws& laws, std::size_t max_blocks) {
+    blocks_left_.store(static_cast<std::ptrdiff_t>(max_blocks), std::memory_order_relaxed);
+    // Each section keeps the most room that it has ever needed, which together could come to several times the limit.
+    std::size_t kept = 0;
+    for (const Section& section : sections()) kept += section.capacity();
+    if (kept > max_blocks + max_blocks / 4) sections_ = {};
     regions.reset(point_count, workers);
     sections_.resize(walls_section() + 1);
-    strings().reset(laws.strings, 0);
+    strings().reset(laws.strings, 0, blocks_left_);
     for (std::size_t region = 0; region < regions.count(); ++region) {
         const std::size_t ground = regions.count() > 1 ? point_count + (region + 1) * ground_spacing : 0;
-        sections_[section_in(region)].reset(laws.contacts, static_cast<std::uint32_t>(ground));
+        sections_[section_in(region)].reset(laws.contacts, static_cast<std::uint32_t>(ground), blocks_left_,
+                                            regions.count() == 1);
     }
-    sections_[borders_section()].reset(laws.contacts, 0);
-    walls().reset(laws.walls, 0);
+    sections_[borders_section()].reset(laws.contacts, 0, blocks_left_);
+    walls().reset(laws.walls, 0, blocks_left_);
     chains.clear();
     chains_meet = false;
     count = string_count = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -43,7 +44,7 @@ public:
     double total_mass = 0;  ///< kg, of the points in rows.
 
     /// `workers` may be null.
-    void reset(std::size_t point_count, Workers* workers, const SectionLaws& laws);
+    void reset(std::size_t point_count, Workers* workers, const SectionLaws& laws, std::size_t max_blocks);
 
     /// Call before the first row is added; an island in free flight never needs its points.
     void allocate_points();
@@ -73,7 +74,9 @@ public:
     template <class Visit>
     auto sum_over_sections(Visit visit) {
         const auto of = [&](Section& section) {
-            return section.blocks().empty() ? decltype(visit(section)){} : visit(section);
+            if (section.blocks().empty()) return decltype(visit(section)){};
+            spend(20 + 15 * section.blocks().size() + 4 * section.count());
+            return visit(section);
         };
         auto sum = of(strings());
         sum += regions.sum([&](std::size_t region) { return of(sections_[section_in(region)]); });
@@ -84,6 +87,7 @@ public:
 
 private:
     ScratchList<Section> sections_;
+    std::atomic<std::ptrdiff_t> blocks_left_ = 0;
 };
 
 /// A number whose sums keep the greatest.

@@ -7,6 +7,8 @@
 namespace tautline::physics {
 namespace {
 
+constexpr std::ptrdiff_t blocks_at_a_time = 32;
+
 constexpr RowBlock blank(double span) {
     RowBlock block{};
     block.normal_x.fill(1);
@@ -30,7 +32,7 @@ const RowBlock& blank_for(Boundary boundary) {
 
 }  // namespace
 
-void Section::reset(const RowLaw& law, std::uint32_t ground) {
+void Section::reset(const RowLaw& law, std::uint32_t ground, std::atomic<std::ptrdiff_t>& blocks_left, bool has_most) {
     for (std::uint32_t slot = 0; slot < slots_used_ && !blocks_.empty(); ++slot) close(slot);
     std::fill_n(open_.begin(), std::exchange(slots_used_, 0), none);
     blocks_.clear();
@@ -40,10 +42,15 @@ void Section::reset(const RowLaw& law, std::uint32_t ground) {
     law_ = law;
     ground_ = ground;
     count_ = 0;
+    blocks_left_ = &blocks_left;
+    blocks_taken_ = 0;
+    full_room_ = has_most ? static_cast<std::size_t>(blocks_left.load(std::memory_order_relaxed)) + 1 : 0;
 }
 
 std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
     assert(a != b && "a row joins two different points");
+    if (blocks_.size() > blocks_taken_) [[unlikely]]
+        take_blocks();
     std::uint32_t slot = 0;
     if (!law_.chained) {
         std::uint64_t& slots_of_a = open_slots_of(a);
@@ -65,6 +72,14 @@ std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
     ++count_;
     if (++block.count == RowBlock::width) close(slot);
     return row;
+}
+
+void Section::take_blocks() {
+    abandon_if_stopped();
+    blocks_taken_ += blocks_at_a_time;
+    if ((*blocks_left_ -= blocks_at_a_time) < 0) throw OverBudget();
+    // Growing needs the old room and the new at once, so one that may need the whole limit takes it in one go.
+    if (blocks_taken_ >= blocks_.capacity() && 4 * blocks_taken_ > full_room_) blocks_.reserve(full_room_);
 }
 
 void Section::open(std::uint32_t slot) {

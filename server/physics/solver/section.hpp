@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 
+#include "server/physics/budget.hpp"
 #include "server/physics/geometry/wall_shape.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/solver/row_block.hpp"
@@ -16,8 +18,13 @@ namespace tautline::physics {
 /// two in a block share a point, which lets a sweep take a block at once and still be Gauss-Seidel.
 class alignas(64) Section {
 public:
-    /// `ground` stands in here for point 0, so that threads do not write to one place.
-    void reset(const RowLaw& law, std::uint32_t ground);
+    /// `ground` stands in here for point 0, so that threads do not write to one place. The blocks are taken from
+    /// `blocks_left`, a few at a time, and `add` throws OverBudget when there are none. `has_most` says that most of
+    /// an island's rows will be here.
+    void reset(const RowLaw& law, std::uint32_t ground, std::atomic<std::ptrdiff_t>& blocks_left,
+               bool has_most = false);
+
+    [[nodiscard]] std::size_t capacity() const { return blocks_.capacity(); }  ///< Blocks.
 
     /// Returns the number of a new row between these points, whose other fields are for the caller to fill.
     std::uint32_t add(std::uint32_t a, std::uint32_t b);
@@ -48,6 +55,7 @@ public:
 
     template <class Visit>
     void for_each_row(Visit visit) {
+        spend(10 * count_ + 10 * blocks_.size());
         for (RowBlock& block : blocks_) {
             for (std::uint32_t lane = 0; lane < block.count; ++lane) visit(RowRef{block, lane});
         }
@@ -66,12 +74,16 @@ private:
     /// Points far apart may share an entry, which only keeps them out of one block.
     std::uint64_t& open_slots_of(std::uint32_t point) { return open_slots_[point % open_slots_.size()]; }
 
+    void take_blocks();
     void open(std::uint32_t slot);
     void close(std::uint32_t slot);
 
     RowLaw law_;
     std::uint32_t ground_ = 0;
     std::size_t count_ = 0;
+    std::atomic<std::ptrdiff_t>* blocks_left_ = nullptr;
+    std::size_t blocks_taken_ = 0;
+    std::size_t full_room_ = 0;  ///< Blocks; 0 without `has_most`.
     Scratch<RowBlock> blocks_;
     Scratch<Offsets> offsets_{blocks_.capacity()};  ///< By block, or empty.
     /// The blocks that are being filled. A body in a crowd has dozens of rows, each of which needs another.

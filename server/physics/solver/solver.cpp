@@ -2,7 +2,7 @@
 
 #include <cassert>
 #include <utility>
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 #include "server/physics/solver/contact_sweep.hpp"
 
@@ -39,10 +39,12 @@ void for_each_near_row(Rows& rows, Visit visit) {
     });
 }
 
-[[maybe_unused]] bool only_pushes(Rows& rows) {
-    bool pulls = false;
-    rows.for_each_row([&](const RowRef& row, const RowLaw&) { pulls = pulls || row[&RowBlock::impulse] < 0; });
-    return !pulls;
+[[maybe_unused]] bool only_pushes(const Rows& rows) {
+    const auto pulls = [](const RowBlock& block) {
+        return std::ranges::any_of(block.impulse, [](double impulse) { return impulse < 0; });
+    };
+    return std::ranges::none_of(rows.sections(),
+                                [&](const Section& it) { return std::ranges::any_of(it.blocks(), pulls); });
 }
 
 }  // namespace
@@ -51,6 +53,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     if (rows.count == 0) return 0;
     assert(duration > 0 && "a step takes time");
     duration_ = duration;
+    spend(10 * rows.string_count);
     chains_.prepare(rows);
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
     std::size_t sweeps = 0;
@@ -82,14 +85,13 @@ bool Solver::solve_directly(Rows& rows, double& budget) {
     if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) return false;
     const auto work = static_cast<double>(direct_.prepare(problem_));
     budget -= work;
-    if (budget < min_revisions * work) return false;
+    if (budget < min_revisions * work || work > BlockCholesky::max_work) return false;
     budget -= work * direct_.improve(problem_, static_cast<int>(std::min<double>(budget / work, max_revisions)));
     put_back(rows);
     return true;
 }
 
 double Solver::sweep(Rows& rows) {
-    abandon_if_stopped();
     const auto sweep_section = [&](Section& section) {
         if (!section.law().chained)
             return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data())};
@@ -120,17 +122,17 @@ void Solver::pick_near_rows(Rows& rows) {
         return particle;
     };
     for_each_near_row(rows, [&](const RowRef& row, bool chained) {
-        problem_.rows.push_back({.a = particle_for(row.a()),
-                                 .b = particle_for(row.b()),
-                                 .normal = row.normal(),
-                                 .target = row[&RowBlock::target],
-                                 .mass = 1 / (rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()]),
-                                 .impulse = row[&RowBlock::impulse],
-                                 .side_impulse = row[&RowBlock::side_impulse],
-                                 .friction = row[&RowBlock::friction],
-                                 .lean = chained ? duration_ * row[&RowBlock::inverse_size] : 0,
-                                 .hub = row[&RowBlock::hub],
-                                 .weight = row[&RowBlock::inverse_size]});
+        problem_.rows.add({.a = particle_for(row.a()),
+                           .b = particle_for(row.b()),
+                           .normal = row.normal(),
+                           .target = row[&RowBlock::target],
+                           .mass = 1 / (rows.inverse_masses[row.a()] + rows.inverse_masses[row.b()]),
+                           .impulse = row[&RowBlock::impulse],
+                           .side_impulse = row[&RowBlock::side_impulse],
+                           .friction = row[&RowBlock::friction],
+                           .lean = chained ? duration_ * row[&RowBlock::inverse_size] : 0,
+                           .hub = row[&RowBlock::hub],
+                           .weight = row[&RowBlock::inverse_size]});
     });
 }
 

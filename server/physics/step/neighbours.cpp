@@ -7,64 +7,91 @@
 namespace tautline::physics {
 namespace {
 
-constexpr double fast_room = 3;        // Radii across.
+// Radii across a disc's room.
+constexpr double fast_room = 3;
+constexpr double moving_room = 1.5;
+
 constexpr std::size_t many_pairs = 6;  // For each body.
 constexpr std::size_t few_pairs = 200;
 
 }  // namespace
 
-void Neighbours::find(const State& state, const Layout& layout, double duration, Workers& workers) {
+void Neighbours::build_grid(const State& state, const Layout& layout, double duration, Workers* workers) {
     const std::span<const std::uint32_t> discs = layout.awake_discs;
     reaches_.resize(discs.size());
-    in_shares(&workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+    in_shares(workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         find_reaches(state, layout, duration, first, last, reaches_);
     });
-    grid.build(reaches_, discs, &workers);
+    grid.build(reaches_, discs, workers);
     bodies.assign(grid.items().begin(), grid.items().end());
     bodies.insert(bodies.end(), layout.awake_points.begin(), layout.awake_points.end());
+    spend(1'000 + (25 + 4 * grid.level_count()) * bodies.size());
+}
 
-    too_fast = false;
-    find_dormant(state, layout);
+void Neighbours::find(const State& state, const Layout& layout, double duration, const Limits& limits,
+                      Workers& workers) {
+    const std::span<const std::uint32_t> discs = layout.awake_discs;
+    build_grid(state, layout, duration, &workers);
+    strains.clear();
+    shares_.resize(0);
+    find_dormant(state, layout, limits);
+    too_fast = too_many = false;
     if (!disturbed.empty()) return;
 
-    found_.clear();
-    grid.find_unlike_pairs(found_);
-    found_.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.push_back({a, b}); });
-
-    shares_.resize(Workers::shares_of(discs.size()));
-    in_shares(&workers, discs.size(), [&](std::size_t number, std::size_t first, std::size_t last) {
-        Share& share = shares_[number];
-        share.first = static_cast<std::uint32_t>(first);
-        share.last = static_cast<std::uint32_t>(last);
-        share.pairs.clear();
-        grid.find_like_pairs(share.first, share.last, share.pairs);
-    });
+    if (other_pairs.size() <= limits.pairs) {
+        grid.find_unlike_pairs(found_, [&](const PairList& batch) {
+            batch.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.push_back({a, b}); });
+            return other_pairs.size() <= limits.pairs;
+        });
+    }
     pair_count_ = other_pairs.size();
-    for (const Share& share : shares()) pair_count_ += share.pairs.size();
+    if (pair_count_ <= limits.pairs) {
+        shares_.resize(Workers::shares_of(discs.size()));
+        in_shares(&workers, discs.size(), [&](std::size_t number, std::size_t first, std::size_t last) {
+            Share& share = shares_[number];
+            share.first = static_cast<std::uint32_t>(first);
+            share.last = static_cast<std::uint32_t>(last);
+            share.pairs.clear();
+            grid.find_like_pairs(share.first, share.last, share.pairs, {.in_all = limits.pairs});
+        });
+        for (const Share& share : shares()) pair_count_ += share.pairs.size();
+    }
+    too_many = pair_count_ > limits.pairs;
     too_fast = is_too_fast();
 }
 
-void Neighbours::find_dormant(const State& state, const Layout& layout) {
+void Neighbours::find_dormant(const State& state, const Layout& layout, const Limits& limits) {
     disturbed.clear();
-    found_.clear();
-    grid.find_pairs_with(layout.dormant, found_);
-    other_pairs.resize(found_.size());
-    std::size_t kept = 0;
-    found_.for_each([&](std::uint32_t place, std::uint32_t dormant_place) {
-        const std::uint32_t thing = layout.dormant.items()[dormant_place];
-        const bool is_wall = (thing & wall_bit) != 0;
-        if (!is_wall && state.naps[thing] != 0) disturbed.push_back(state.naps[thing]);
-        other_pairs[kept] = {place, thing | dormant_bit};
-        kept += !is_wall || layout.walls[thing & ~wall_bit].may_touch(grid.reach(place)) ? 1 : 0;
-    });
-    other_pairs.resize(kept);
+    other_pairs.clear();
+    const auto take = [&](const PairList& batch) {
+        std::size_t kept = other_pairs.size();
+        spend(8 * batch.size());
+        other_pairs.resize(kept + batch.size());
+        batch.for_each([&](std::uint32_t place, std::uint32_t dormant_place) {
+            const std::uint32_t thing = layout.dormant.items()[dormant_place];
+            const bool is_wall = (thing & wall_bit) != 0;
+            if (!is_wall && state.naps[thing] != 0) note_disturbed(state.naps[thing]);
+            other_pairs[kept] = {place, thing | dormant_bit};
+            kept += !is_wall || layout.walls[thing & ~wall_bit].may_touch(grid.reach(place)) ? 1 : 0;
+        });
+        other_pairs.resize(kept);
+        return kept <= limits.pairs;
+    };
+    grid.find_pairs_with(layout.dormant, found_, std::cref(take));
+}
+
+bool Neighbours::travels(std::uint32_t place, double radii) const {
+    const Reach reach = grid.reach(place);
+    return longer_side(reach.room.exact()) > radii * reach.radius;
+}
+
+bool Neighbours::any_travels() const {
+    return std::ranges::any_of(std::views::iota(0U, static_cast<std::uint32_t>(grid.items().size())),
+                               [&](std::uint32_t place) { return travels(place, moving_room); });
 }
 
 bool Neighbours::is_too_fast() const {
-    const auto is_fast = [&](std::uint32_t place) {
-        const Reach reach = grid.reach(place);
-        return longer_side(reach.room.exact()) > fast_room * reach.radius;
-    };
+    const auto is_fast = [&](std::uint32_t place) { return travels(place, fast_room); };
     if (std::ranges::any_of(shares(), [&](const Share& it) { return std::ranges::any_of(it.pairs.crowded, is_fast); }))
         return true;
     const auto discs = static_cast<std::uint32_t>(grid.items().size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -8,6 +9,13 @@
 #include "server/physics/workers.hpp"
 
 namespace tautline::physics {
+
+/// How a rough search fell short for a body.
+enum class Strain : std::uint8_t {
+    none,
+    crowded,  ///< It has many awake neighbours, and perhaps more than were paired with it.
+    blind,    ///< It has too many walls and fixed bodies near it to be paired with any.
+};
 
 /// What each awake body could touch in the coming frame if it kept near its present path.
 ///
@@ -27,8 +35,27 @@ public:
     Scratch<Pair> other_pairs;         ///< Of unlike size, or with a dormant thing.
     Scratch<std::uint64_t> disturbed;  ///< The naps of the sleepers within reach. If any, the search stopped there.
     bool too_fast = false;             ///< Bodies pass so many others that a shorter frame would cost less.
+    bool too_many = false;             ///< There are more than `Limits::pairs`, and the search may have stopped there.
+    Scratch<Strain> strains;           ///< By place, after `find_roughly`.
 
-    void find(const State& state, const Layout& layout, double duration, Workers& workers);
+    void find(const State& state, const Layout& layout, double duration, const Limits& limits, Workers& workers);
+
+    /// Finds a few for each body, and does not stop at sleepers, which it pairs with nothing.
+    void find_roughly(const State& state, const Layout& layout, double duration, const Limits& limits);
+
+    [[nodiscard]] bool is_rough() const { return !strains.empty(); }
+
+    /// Whether a shorter frame would give some disc much less to meet.
+    [[nodiscard]] bool any_travels() const;
+
+    /// Whether `find` may have left some pairs out.
+    [[nodiscard]] bool is_crowded() const {
+        return std::ranges::any_of(shares(), [](const Share& share) { return !share.pairs.crowded.empty(); });
+    }
+
+    void note_disturbed(std::uint64_t nap) {
+        if (disturbed.empty() || disturbed.back() != nap) disturbed.push_back(nap);
+    }
 
     [[nodiscard]] std::span<const Share> shares() const { return shares_.all(); }
     [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
@@ -40,11 +67,19 @@ public:
     }
 
 private:
-    void find_dormant(const State& state, const Layout& layout);
+    void build_grid(const State& state, const Layout& layout, double duration, Workers* workers);
+    void find_dormant(const State& state, const Layout& layout, const Limits& limits);
+    void find_dormant_roughly(const State& state, const Layout& layout, const Limits& limits);
+    void find_unlike_roughly(const Limits& limits);
+    void count_pair(std::uint32_t a, std::uint32_t b);
+    void note_crowded(std::uint32_t place);
+    [[nodiscard]] bool travels(std::uint32_t place, double radii) const;
     [[nodiscard]] bool is_too_fast() const;
 
     Reaches reaches_;
     PairList found_;
+    ItemList near_;
+    Scratch<std::uint32_t> pair_counts_;  ///< By place.
     ScratchList<Share> shares_;
     std::size_t pair_count_ = 0;
 };

@@ -18,6 +18,7 @@ constexpr std::uint32_t joins_flyers = in_flight - 1;
 
 void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
+    spend(25 * bodies.size() + 12 * neighbours.pair_count());
     locations_.resize(bodies.size());
     places_.resize(bodies.size());
     paths_.resize(layout.awake_paths.size());
@@ -29,15 +30,16 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
 
     unsigned marks = 0;
     for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
-    among_flyers_ = (marks & remembered_among_flyers) != 0 && state.tick % ticks_among_flyers != 0;
+    among_flyers_ =
+        !neighbours.is_rough() && (marks & remembered_among_flyers) != 0 && state.tick % ticks_among_flyers != 0;
     const auto is_among_flyers = [&](std::uint32_t path) {
         return state.remembered[layout.paths[path].body] == remembered_among_flyers;
     };
     flyers_ = 0;
     std::uint32_t islands = 1;
-    if ((marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
+    if (neighbours.is_rough() || (marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
         join_neighbours(layout, neighbours, workers);
-        islands = number_islands(state, layout, bodies);
+        islands = number_islands(state, layout, neighbours);
     }
     if (islands == 1) {
         make_one_island(layout, neighbours);
@@ -80,8 +82,8 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
 }
 
 /// Leaves each body's island in `locations_`, and returns how many there are.
-std::uint32_t Partition::number_islands(const State& state, const Layout& layout,
-                                        std::span<const std::uint32_t> bodies) {
+std::uint32_t Partition::number_islands(const State& state, const Layout& layout, const Neighbours& neighbours) {
+    const std::span<const std::uint32_t> bodies = neighbours.bodies;
     const std::span<const std::uint32_t> roots = sets_.flatten();
     std::ranges::fill(locations_, Location{in_flight});
     const auto island_at = [&](std::uint32_t place) -> std::uint32_t& { return locations_[roots[place]].island; };
@@ -90,10 +92,11 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
         if (island_at(place) == in_flight) island_at(place) = islands++;
     };
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        if (state.remembered[bodies[place]] == remembered_among_flyers) island_at(place) = joins_flyers;
+        if (!neighbours.is_rough() && state.remembered[bodies[place]] == remembered_among_flyers)
+            island_at(place) = joins_flyers;
     }
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        if (state.remembered[bodies[place]] != 0) set_apart(place);
+        if (neighbours.is_rough() || state.remembered[bodies[place]] != 0) set_apart(place);
     }
     for (const std::uint32_t path : layout.awake_paths) set_apart(place_of_body_[layout.paths[path].body]);
 
@@ -119,6 +122,7 @@ void Partition::make_one_island(const Layout& layout, const Neighbours& neighbou
 
 /// A counting sort. Counts go in two places up, so that filling the islands leaves each one's start behind.
 void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands) {
+    spend(10 * (islands + places_.size() + paths_.size() + pairs_.size()));
     starts_.assign(islands + 2, {});
     const auto starts_of = [&](std::uint32_t place, std::uint32_t up) -> Starts& {
         return starts_[locations_[place].island + up];

@@ -13,6 +13,7 @@ namespace tautline::physics {
 /// Shares the awake bodies out among islands: those that are tied, or near enough to touch, go together.
 /// Bodies in free flight need no solver, so all of those make one island, however far apart they are.
 /// An island that clashed with very many of them stays among them for a while, rather than have them stepped twice.
+/// After a rough search there is no island of flyers, so that none has to wait for a crowd that it is nowhere near.
 class Partition {
 public:
     void build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers);
@@ -41,7 +42,7 @@ private:
     };
 
     void join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers);
-    std::uint32_t number_islands(const State& state, const Layout& layout, std::span<const std::uint32_t> bodies);
+    std::uint32_t number_islands(const State& state, const Layout& layout, const Neighbours& neighbours);
     void make_one_island(const Layout& layout, const Neighbours& neighbours);
     void sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands);
 

@@ -1,21 +1,28 @@
 #include "server/physics/step/stepper.hpp"
 
 #include <cassert>
+#include <functional>
+#include <ranges>
 
 #include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
-#include "server/physics/step/zones.hpp"
 
 namespace tautline::physics {
 namespace {
 
 constexpr std::size_t max_bodies_to_halve = 100'000;  // Times the frames that a tick has by then.
 constexpr int max_halvings = 8;                       // Of a frame in which bodies pass too many others.
+constexpr int max_needed_halvings = 14;               // Of one that could not be stepped otherwise.
 constexpr int max_wakings = 4;                        // In a frame; then everything is woken.
 constexpr int max_mergings = 6;                       // Rounds in a frame; then everything is merged.
 constexpr std::size_t bodies_per_task = 512;
-constexpr std::size_t large_island = 2000;  // Bodies.
-constexpr double moving = 1e-6;             // m/s
+constexpr std::uint32_t reaches_per_batch = 1024;
+constexpr double moving = 1e-6;  // m/s
+
+/// Of sorting the world by sleep again. Layout does not spend it, since a world that was just restored has more to do.
+std::uint64_t layout_work(const State& state) {
+    return 80 * std::uint64_t{state.bodies.size() + state.walls.size()} + 5 * std::uint64_t{state.strings.size()};
+}
 
 [[maybe_unused]] bool tables_agree(const State& state, const Layout& layout) {
     const std::initializer_list<std::size_t> by_body{state.motions.size(),
@@ -31,80 +38,119 @@ constexpr double moving = 1e-6;             // m/s
 
 }  // namespace
 
-void Stepper::start_tick(Workers& workers) {
+void Stepper::start_tick(Workers& workers, Budget& budget) {
+    budget_ = &budget;
     workers_ = &workers;
     if (workspaces_.size() <= workers.count()) workspaces_.resize(workers.count() + 1);
     inexact_ = false;
 }
 
-std::span<const std::uint32_t> Stepper::step(double start, double duration, std::vector<Event>* events) {
+std::span<const std::uint32_t> Stepper::step(double start, double duration, Scratch<Event>* events) {
     assert(duration > 0 && duration * min_frame_rate < 1 + 1e-9 && "a frame is no longer than the laws allow for");
     events_ = events;
     lost_.clear();
-    step_frame(start, duration, 0);
+    limits_ = Limits(state_);
+    share_done_ = 0;
+    is_wary_ = false;
+    bool done = try_frame(start, duration, limits_.work);
+    is_wary_ = !done && share_done_ == 0 && neighbours_.any_travels();
+    if (is_wary_) done = try_frame(start, duration, limits_.wary_work);
+    if (!done) finish_roughly(start, duration);
+    budget_->allow(Budget::unlimited);
     std::ranges::sort(lost_);
     lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
     return lost_;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most `max_halvings` deep.
+bool Stepper::try_frame(double start, double duration, std::uint64_t work) {
+    budget_->allow(work);
+    try {
+        step_frame(start, duration, 0);
+        return true;
+    } catch (const OverBudget&) {
+        return false;
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most `max_needed_halvings` deep.
 void Stepper::step_frame(double start, double duration, int halvings) {
+    const double share = 1.0 / (1U << static_cast<unsigned>(halvings));
     for (int attempt = 0;; ++attempt) {
         layout_.refresh(state_);
         assert(tables_agree(state_, layout_) && "each body and string has one entry in each of its tables");
         if (layout_.awake_bodies.empty()) return;
-        neighbours_.find(state_, layout_, duration, *workers_);
-        if (neighbours_.too_fast && halvings < max_halvings &&
-            (layout_.awake_bodies.size() << halvings) <= max_bodies_to_halve) {
+        share_tried_ = share;
+        neighbours_.find(state_, layout_, duration, limits_, *workers_);
+        Budget::settle();
+        if (should_halve(halvings)) {
             step_frame(start, duration / 2, halvings + 1);
             step_frame(start + duration / 2, duration / 2, halvings + 1);
             return;
         }
-        if (neighbours_.disturbed.empty() && step_islands(start, duration)) break;
-        wake_disturbed(attempt);
+        if (neighbours_.too_many) throw OverBudget();
+        if (neighbours_.disturbed.empty() && step_islands(begin_islands(start, duration))) break;
+        Budget::settle();
+        if (attempt < max_wakings) {
+            wake_disturbed();
+        } else {
+            layout_.wake_all(state_);
+        }
+        spend(layout_work(state_));
+        Budget::settle();
     }
-    note_lost();
-    if (events_ != nullptr) report(start, duration);
-    commit();
+    Budget::settle();
+    inexact_ = inexact_ || neighbours_.is_crowded();
+    const std::uint64_t last_nap = state_.last_nap;
+    end_islands(start, duration);
+    share_done_ += share;
+    if (state_.last_nap != last_nap && share_done_ < 1) spend(layout_work(state_));
 }
 
-void Stepper::wake_disturbed(int attempt) {
-    if (attempt >= max_wakings) {
-        layout_.wake_all(state_);
-        return;
-    }
+bool Stepper::should_halve(int halvings) const {
+    if (!neighbours_.disturbed.empty()) return false;
+    if (is_wary_ || neighbours_.too_many) return halvings < max_needed_halvings && neighbours_.any_travels();
+    return neighbours_.too_fast && halvings < max_halvings &&
+           (layout_.awake_bodies.size() << halvings) <= max_bodies_to_halve;
+}
+
+void Stepper::wake_disturbed() {
     std::vector<std::uint64_t>& naps = neighbours_.disturbed;
-    std::ranges::sort(naps);
+    std::ranges::sort(naps, stoppable());
     assert(!naps.empty() && naps.front() != 0 && "only a sleeper is disturbed");
     layout_.wake(state_, naps);
 }
 
-/// False if a body was thrown within reach of a sleeper.
-bool Stepper::step_islands(double start, double duration) {
+Frame Stepper::begin_islands(double start, double duration) {
     partition_.build(state_, layout_, neighbours_, *workers_);
     outcome_.motions.resize(state_.motions.size());
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
     for (const std::unique_ptr<Workspace>& workspace : workspaces_) {
-        if (!workspace) continue;
-        workspace->findings.events.clear();
-        workspace->findings.loads.clear();
-        workspace->findings.waypoints.clear();
-        workspace->findings.reaches.clear();
-        workspace->findings.outsiders.clear();
+        if (workspace) workspace->findings.go_back_to({});
     }
     runs_.clear();
-    const Frame frame{state_,
-                      layout_,
-                      start,
-                      duration,
-                      neighbours_.grid,
-                      neighbours_.bodies,
-                      partition_.locations(),
-                      partition_.places(),
-                      events_ != nullptr,
-                      events_ != nullptr && state_.zones.size() > 0};
+    return {state_,
+            layout_,
+            limits_,
+            start,
+            duration,
+            neighbours_.grid,
+            neighbours_.bodies,
+            partition_.locations(),
+            partition_.places(),
+            events_ != nullptr,
+            events_ != nullptr && state_.zones.size() > 0};
+}
+
+void Stepper::end_islands(double start, double duration) {
+    note_lost();
+    if (events_ != nullptr) report(start, duration);
+    commit();
+}
+
+/// False if a body was thrown within reach of a sleeper.
+bool Stepper::step_islands(const Frame& frame) {
     for (int round = 0; runs_.size() < partition_.count(); ++round) {
         const auto first = static_cast<std::uint32_t>(runs_.size());
         run_from(first, frame);
@@ -128,17 +174,11 @@ Stepper::Workspace& Stepper::workspace_at(std::size_t workspace) {
     return *workspaces_[workspace];
 }
 
-/// `step(workspace)` returns an `IslandStepper::Result`.
-template <class Step>
-void Stepper::run_island(std::uint32_t island, std::size_t workspace, Step step) {
-    const Findings& findings = workspace_at(workspace).findings;
-    const auto counts = [&] {
-        return Counts{findings.events.size(), findings.loads.size(), findings.waypoints.size(), findings.reaches.size(),
-                      findings.outsiders.size()};
-    };
-    const Counts before = counts();
-    const IslandStepper::Result result = step(workspace_at(workspace));
-    runs_[island] = {workspace, before, counts(), result};
+void Stepper::run_island(const Members& members, std::size_t workspace, const Frame& frame, Workers* workers) {
+    Workspace& own = workspace_at(workspace);
+    const Counts before = own.findings.counts();
+    const IslandStepper::Result result = own.stepper.step(frame, members, outcome_, workers);
+    runs_[members.island] = {workspace, before, own.findings.counts(), result};
 }
 
 void Stepper::run_from(std::uint32_t first, const Frame& frame) {
@@ -148,9 +188,7 @@ void Stepper::run_from(std::uint32_t first, const Frame& frame) {
     for (std::uint32_t island = first; island < runs_.size(); ++island) {
         const Members members = partition_.members(island);
         if (members.places.size() >= large_island) {
-            run_island(island, 0, [&](Workspace& workspace) {
-                return workspace.stepper.step(frame, members, outcome_, workspace.findings, workers_);
-            });
+            run_island(members, 0, frame, workers_);
         } else {
             small_islands_.push_back(members);
             small_bodies += members.places.size();
@@ -165,20 +203,25 @@ void Stepper::run_from(std::uint32_t first, const Frame& frame) {
 }
 
 void Stepper::run_small(std::span<const Members> islands, const Frame& frame, std::size_t workspace) {
-    workspace_at(workspace).ropes.step(frame, islands, outcome_);
+    Workspace& own = workspace_at(workspace);
+    own.ropes.step(frame, islands, outcome_);
     for (std::size_t i = 0; i < islands.size(); ++i) {
-        run_island(islands[i].island, workspace, [&](Workspace& own) {
-            const std::optional<RopeStepper::Result> stepped = own.ropes.result(frame, i, islands[i], outcome_);
-            if (!stepped) return own.stepper.step(frame, islands[i], outcome_, own.findings, nullptr);
-            own.findings.waypoints.insert(own.findings.waypoints.end(), stepped->waypoints.begin(),
-                                          stepped->waypoints.end());
-            return IslandStepper::Result{.may_sleep = stepped->may_sleep};
-        });
+        const std::optional<RopeStepper::Result> stepped = own.ropes.result(frame, i, islands[i], outcome_);
+        if (!stepped) {
+            run_island(islands[i], workspace, frame, nullptr);
+            continue;
+        }
+        const Counts before = own.findings.counts();
+        Scratch<Waypoint>& waypoints = own.findings.waypoints;
+        const auto room = static_cast<std::ptrdiff_t>(limits_.waypoints + 1 - waypoints.size());
+        for (const Waypoint& waypoint : stepped->waypoints | std::views::take(room)) waypoints.add(waypoint);
+        runs_[islands[i].island] = {workspace, before, own.findings.counts(), {.may_sleep = stepped->may_sleep}};
     }
 }
 
 /// Lists in `clashing_` the islands that came within reach of another, and joins them in `clashes_`.
 void Stepper::find_clashes(std::uint32_t first_new) {
+    spend(20 * runs_.size());
     clashes_.reset(runs_.size());
     clashing_.clear();
     const auto clash = [&](std::uint32_t a, std::uint32_t b) {
@@ -198,24 +241,34 @@ void Stepper::find_clashes(std::uint32_t first_new) {
         if (island < first_new) continue;
         for (const std::uint32_t other : found(run, &Findings::outsiders, &Counts::outsiders)) {
             if ((other & dormant_bit) != 0) {
-                neighbours_.disturbed.push_back(state_.naps[other & ~dormant_bit]);
+                neighbours_.note_disturbed(state_.naps[other & ~dormant_bit]);
             } else {
                 clash(island, locations[other].island);
             }
         }
     }
     if (islands_that_strayed < 2) return;
+    require_room(later_reaches_.size(), limits_.later_reaches);
+    spend(80 * later_reaches_.size());
     later_grid_.build(later_reaches_);
-    later_pairs_.clear();
-    later_grid_.find_like_pairs(0, static_cast<std::uint32_t>(later_reaches_.size()), later_pairs_);
-    later_grid_.find_unlike_pairs(later_pairs_);
     const auto island_at = [&](std::uint32_t place) { return locations[later_grid_.items()[place]].island; };
-    later_pairs_.for_each([&](std::uint32_t a, std::uint32_t b) { clash(island_at(a), island_at(b)); });
+    const auto take = [&](const PairList& batch) {
+        batch.for_each([&](std::uint32_t a, std::uint32_t b) { clash(island_at(a), island_at(b)); });
+        return true;
+    };
+    const auto count = static_cast<std::uint32_t>(later_reaches_.size());
+    for (std::uint32_t first = 0; first < count; first += reaches_per_batch) {
+        later_pairs_.clear();
+        later_grid_.find_like_pairs(first, std::min(first + reaches_per_batch, count), later_pairs_);
+        take(later_pairs_);
+    }
+    later_grid_.find_unlike_pairs(later_pairs_, std::cref(take));
 }
 
 void Stepper::merge_clashing() {
     if (clashing_.empty()) return;
-    std::ranges::sort(clashing_, {}, [&](std::uint32_t island) { return std::pair(clashes_.root(island), island); });
+    std::ranges::sort(clashing_, stoppable(),
+                      [&](std::uint32_t island) { return std::pair(clashes_.root(island), island); });
     clashing_.erase(std::ranges::unique(clashing_).begin(), clashing_.end());
     for (const std::uint32_t island : clashing_) discard(runs_[island]);
     for (std::size_t first = 0, last = 1; first < clashing_.size(); first = last++) {
@@ -225,32 +278,46 @@ void Stepper::merge_clashing() {
     partition_.regroup(layout_, neighbours_);
 }
 
-/// A large island's loads would otherwise be held once for each time that it is stepped.
+/// A large island's findings would otherwise be held once for each time that it is stepped.
 void Stepper::discard(IslandRun& run) {
     assert(!run.merged_away && "an island is merged once");
     run.merged_away = true;
-    Scratch<NewLoad>& loads = workspaces_[run.workspace]->findings.loads;
-    if (run.last.loads == loads.size()) loads.resize(run.first.loads);
+    Findings& findings = workspaces_[run.workspace]->findings;
+    const auto drop = [&](auto& list, std::size_t Counts::* count) {
+        if (run.last.*count == list.size()) list.resize(run.first.*count);
+    };
+    drop(findings.loads, &Counts::loads);
+    drop(findings.reaches, &Counts::reaches);
+    drop(findings.outsiders, &Counts::outsiders);
+    // What a thread's own lists hold depends on the threads, so there these go on counting against their limits.
+    if (run.workspace != 0) return;
+    if (run.last.events <= limits_.events) drop(findings.events, &Counts::events);
+    if (run.last.waypoints <= limits_.waypoints) drop(findings.waypoints, &Counts::waypoints);
 }
 
+/// Which islands' findings were cut off at a limit depends on the threads, so past one none of that sort are used.
 void Stepper::report(double start, double duration) {
+    Counts all;
+    for (const std::unique_ptr<Workspace>& workspace : workspaces_) {
+        all.events += workspace ? workspace->findings.events.size() : 0;
+        all.waypoints += workspace ? workspace->findings.waypoints.size() : 0;
+    }
+    const std::size_t known = events_->size();
     waypoints_.clear();
+    if (all.events <= limits_.events) events_->expect(known + all.events);
     for (const IslandRun& run : runs_) {
         if (run.merged_away) continue;
-        const auto events = found(run, &Findings::events, &Counts::events);
-        events_->insert(events_->end(), events.begin(), events.end());
-        const auto waypoints = found(run, &Findings::waypoints, &Counts::waypoints);
-        waypoints_.insert(waypoints_.end(), waypoints.begin(), waypoints.end());
+        if (all.events <= limits_.events)
+            std::ranges::copy(found(run, &Findings::events, &Counts::events), std::back_inserter(*events_));
+        if (all.waypoints > limits_.waypoints) continue;
+        for (const Waypoint& waypoint : found(run, &Findings::waypoints, &Counts::waypoints))
+            waypoints_.push_back(&waypoint);
     }
+    inexact_ = inexact_ || all.events > limits_.events;
+    limits_.events -= events_->size() - known;
     if (state_.zones.size() == 0) return;
-    for (const std::uint32_t body : layout_.awake_bodies)
-        waypoints_.push_back({body, duration, outcome_.motions[body].position, {}});
-    waypoint_order_.clear();
-    for (std::uint32_t i = 0; i < waypoints_.size(); ++i) waypoint_order_.emplace_back(waypoints_[i].body, i);
-    std::ranges::sort(waypoint_order_);
-    sorted_waypoints_.clear();
-    for (const auto& [body, index] : waypoint_order_) sorted_waypoints_.push_back(waypoints_[index]);
-    report_zone_crossings(state_, start, sorted_waypoints_, *events_);
+    const ZoneWatcher::Paths paths{start, duration, layout_.awake_bodies, waypoints_, outcome_.motions};
+    if (!zones_.report(state_, paths, limits_, *events_)) inexact_ = true;
 }
 
 void Stepper::commit() {

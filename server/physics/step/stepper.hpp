@@ -9,6 +9,7 @@
 #include "server/physics/scratch.hpp"
 #include "server/physics/step/neighbours.hpp"
 #include "server/physics/step/partition.hpp"
+#include "server/physics/step/zones.hpp"
 #include "server/physics/workers.hpp"
 
 namespace tautline::physics {
@@ -17,38 +18,37 @@ namespace tautline::physics {
 ///
 /// Islands are stepped apart, in the hope that they stay apart. Where an impact throws a body within reach of
 /// another island, the two are merged and stepped again.
+///
+/// A frame that goes past its Limits keeps the halves that it has finished, and the rest is *rough*: each body has only
+/// a few neighbours, and each island one try on a Ration. Fast crowds, which that would ruin, move for only part of the
+/// frame and wait out the rest.
 class Stepper {
 public:
     Stepper(State& state, Layout& layout) : state_(state), layout_(layout) {}
 
     static constexpr double min_frame_rate = 60;  ///< 1/s
 
-    /// Call before a tick's first frame. `workers` are used until its last.
-    void start_tick(Workers& workers);
+    /// Call before a tick's first frame. `workers` and `budget` are used until its last.
+    void start_tick(Workers& workers, Budget& budget);
 
     /// As in World.
     [[nodiscard]] bool inexact() const { return inexact_; }
 
     /// Takes the world from `start` on by `duration` (s, at most 1 / `min_frame_rate`). Adds what happened to `events`,
     /// if that is given. Returns the bodies that ended out of bounds, in rising order.
-    std::span<const std::uint32_t> step(double start, double duration, std::vector<Event>* events);
+    std::span<const std::uint32_t> step(double start, double duration, Scratch<Event>* events);
 
 private:
     /// One thread's tools and findings.
     struct Workspace {
-        IslandStepper stepper;
-        RopeStepper ropes;
         Findings findings;
+        IslandStepper stepper{findings};
+        RopeStepper ropes;
     };
 
-    /// How many findings of each sort a workspace holds.
-    struct Counts {
-        std::size_t events = 0;
-        std::size_t loads = 0;
-        std::size_t waypoints = 0;
-        std::size_t reaches = 0;
-        std::size_t outsiders = 0;
-    };
+    using Counts = Findings::Counts;
+
+    static constexpr std::size_t large_island = 2000;  ///< Bodies.
 
     /// One stepping of an island. Its findings lie in that workspace's lists from `first` up to `last`.
     struct IslandRun {
@@ -59,21 +59,31 @@ private:
         bool merged_away = false;
     };
 
+    bool try_frame(double start, double duration, std::uint64_t work);
+    [[nodiscard]] bool should_halve(int halvings) const;
     void step_frame(double start, double duration, int halvings);
-    bool step_islands(double start, double duration);
+    Frame begin_islands(double start, double duration);
+    bool step_islands(const Frame& frame);
+    void end_islands(double start, double duration);
     Workspace& workspace_at(std::size_t workspace);
     void run_small(std::span<const Members> islands, const Frame& frame, std::size_t workspace);
-    template <class Step>
-    void run_island(std::uint32_t island, std::size_t workspace, Step step);
+    void run_island(const Members& members, std::size_t workspace, const Frame& frame, Workers* workers);
     void run_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
     void merge_clashing();
     void discard(IslandRun& run);
-    void wake_disturbed(int attempt);
+    void wake_disturbed();
     void report(double start, double duration);
     void commit();
     void commit_loads(std::span<const NewLoad> loads);
     void note_lost();
+
+    // In rough_frame.cpp.
+    [[nodiscard]] std::size_t rough_workspace() const { return state_.bodies.size() >= large_island ? 0 : 1; }
+    void finish_roughly(double start, double duration);
+    void step_roughly(double start, double duration, bool crowds_wait);
+    std::uint64_t step_on_ration(const Frame& frame, const Members& members);
+    void stand_still(const Members& members, double kept);
 
     template <class Item>
     [[nodiscard]] std::span<const Item> found(const IslandRun& run, Scratch<Item> Findings::* list,
@@ -84,8 +94,13 @@ private:
 
     State& state_;
     Layout& layout_;
-    std::vector<Event>* events_ = nullptr;
+    Scratch<Event>* events_ = nullptr;
     Workers* workers_ = nullptr;
+    Budget* budget_ = nullptr;
+    Limits limits_;           ///< Those for reporting fall as the frame goes on.
+    double share_done_ = 0;   ///< Of the frame, as is the next.
+    double share_tried_ = 0;  ///< By the latest half, or half of a half.
+    bool is_wary_ = false;    ///< This is the second try, which halves the frame until no disc travels far.
     bool inexact_ = false;
     /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
     std::vector<std::unique_ptr<Workspace>> workspaces_;
@@ -100,9 +115,8 @@ private:
     Scratch<std::uint32_t> lost_;
     Scratch<Members> small_islands_;
     Scratch<std::uint32_t> clashing_;
-    Scratch<std::pair<std::uint32_t, std::uint32_t>> waypoint_order_;
-    Scratch<Waypoint> waypoints_;
-    Scratch<Waypoint> sorted_waypoints_;
+    Scratch<const Waypoint*> waypoints_;
+    ZoneWatcher zones_;
 };
 
 }  // namespace tautline::physics

@@ -1,15 +1,21 @@
 #include "server/physics/step/string_paths.hpp"
 
+#include <algorithm>
 #include <numeric>
+
+#include "server/physics/budget.hpp"
 
 namespace tautline::physics {
 namespace {
+
+constexpr std::uint32_t max_tries = 256;  // Of a body's strings, for one that takes a path on.
 
 class PathCutter {
 public:
     explicit PathCutter(const State& state)
         : state_(state), starts_(state.bodies.size() + 2), left_(state.bodies.size()), path_of_(state.bodies.size()) {
         for (std::uint32_t i = 0; i < state.strings.size(); ++i) {
+            abandon_if_stopped();
             const String& string = state.strings.parts[i];
             const Tie tie{i, state.bodies.find(string.a).value_or(0), state.bodies.find(string.b).value_or(0), false,
                           string.offset_b - string.offset_a};
@@ -53,11 +59,12 @@ private:
     }
 
     bool extend(std::uint32_t body, bool first) {
+        abandon_if_stopped();
         path_of_[body] = path_count_;
         const std::uint32_t end = starts_[body + 1];
         std::uint32_t& front = fronts_[body];
         while (front < end && taken_[ties_at_[front]]) ++front;
-        for (std::uint32_t i = front; i < end; ++i) {
+        for (std::uint32_t i = front; i < std::min(end, front + max_tries); ++i) {
             Tie tie = loose_[ties_at_[i]];
             if (tie.a != body) tie = {tie.string, tie.b, tie.a, false, -tie.offset};
             if (taken_[ties_at_[i]] || (path_of_[tie.b] == path_count_ && !is_fixed(tie.b))) continue;

@@ -1,9 +1,14 @@
 #include "server/physics/step/zones.hpp"
 
-#include "server/physics/abandon.hpp"
+#include "server/physics/budget.hpp"
 
 namespace tautline::physics {
 namespace {
+
+// Work; see Budget.
+constexpr std::size_t waypoint_work = 80;
+constexpr std::size_t box_work = 2;
+constexpr std::size_t crossing_work = 250;
 
 /// The shares of the way along a path at which it might cross an edge, and its end.
 class Crossings {
@@ -39,32 +44,54 @@ Box box_of(const Zone& zone) {
     return circle != nullptr ? widened({circle->center, circle->center}, circle->radius) : std::get<Box>(zone);
 }
 
-void report_leg(const State& state, double start, const Waypoint& from, const Waypoint& to,
-                std::vector<Event>& events) {
-    const double duration = to.time - from.time;
-    const Vec2 bend = to.acceleration * (duration * duration);
-    const Parabola path{from.position, to.position - from.position - bend / 2, bend};  // Timed from 0 to 1.
-    const Box swept = merged(path.box_until(1), {to.position, to.position});
-    for (std::uint32_t i = 0; i < state.zones.size(); ++i) {
-        const Zone& zone = state.zones.parts[i];
-        if (!overlap(swept, box_of(zone))) continue;
-        bool inside = is_inside(zone, from.position);
-        const auto pass = [&](double share, Vec2 point) {
-            if (is_inside(zone, point) == inside) return;
-            inside = !inside;
-            const double time = start + from.time + share * duration;
-            const BodyId body = state.bodies.ids[to.body];
-            events.push_back(inside ? Event{time, ZoneEntered{body, state.zones.ids[i]}}
-                                    : Event{time, ZoneLeft{body, state.zones.ids[i]}});
-        };
-        const Crossings crossings(zone, path);
-        double previous = 0;
-        for (const double share : crossings.shares()) {
-            if (share > previous) pass(previous, path.position_at((previous + share) / 2));
-            previous = share;
-        }
-        pass(1, to.position);
+/// Whether a box lies inside a zone by far more than any rounding.
+bool is_well_inside(const Zone& zone, const Box& box) {
+    const auto [min, max] = widened(box, 1e-6);
+    return is_inside(zone, min) && is_inside(zone, max) && is_inside(zone, {min.x, max.y}) &&
+           is_inside(zone, {max.x, min.y});
+}
+
+/// A body's way from one waypoint to the next.
+struct Leg {
+    Leg(const Waypoint& first, const Waypoint& last) : from(first), to(last), duration(to.time - from.time) {
+        const Vec2 bend = to.acceleration * (duration * duration);
+        path = {from.position, to.position - from.position - bend / 2, bend};
+        swept = merged(path.box_until(1), {to.position, to.position});
     }
+
+    const Waypoint& from;
+    const Waypoint& to;
+    double duration;
+    Parabola path;  ///< Timed from 0 to 1.
+    Box swept;
+};
+
+void report_leg(const State& state, double start, const Leg& leg, std::uint32_t index, Scratch<Event>& events) {
+    const Zone& zone = state.zones.parts[index];
+    bool inside = is_inside(zone, leg.from.position);
+    const auto pass = [&](double share, Vec2 point) {
+        if (is_inside(zone, point) == inside) return;
+        inside = !inside;
+        const double time = start + leg.from.time + share * leg.duration;
+        const BodyId body = state.bodies.ids[leg.to.body];
+        events.add(inside ? Event{time, ZoneEntered{body, state.zones.ids[index]}}
+                          : Event{time, ZoneLeft{body, state.zones.ids[index]}});
+    };
+    const Crossings crossings(zone, leg.path);
+    double previous = 0;
+    for (const double share : crossings.shares()) {
+        if (share > previous) pass(previous, leg.path.position_at((previous + share) / 2));
+        previous = share;
+    }
+    pass(1, leg.to.position);
+}
+
+/// Takes as much of `amount` as there is, and returns whether there was enough.
+template <class Count>
+bool draw(Count& left, std::size_t amount) {
+    const bool enough = amount <= left;
+    left = enough ? left - amount : 0;
+    return enough;
 }
 
 }  // namespace
@@ -75,15 +102,46 @@ bool is_inside(const Zone& zone, Vec2 point) {
     return length_squared(point - circle->center) <= circle->radius * circle->radius;
 }
 
-void report_zone_crossings(const State& state, double start, std::span<const Waypoint> waypoints,
-                           std::vector<Event>& events) {
-    for (std::size_t i = 0; i < waypoints.size(); ++i) {
+bool ZoneWatcher::report(const State& state, const Paths& paths, Limits& limits, Scratch<Event>& events) {
+    if (!draw(limits.zone_work, waypoint_work * paths.waypoints.size() + 2 * box_work * state.zones.size()))
+        return false;
+    boxes_.clear();
+    for (const Zone& zone : state.zones.parts) boxes_.push_back(box_of(zone));
+    std::ranges::sort(paths.waypoints, stoppable(), [](const Waypoint* it) { return std::pair(it->body, it); });
+    auto next = paths.waypoints.begin();
+    for (const std::uint32_t body : paths.bodies) {
         abandon_if_stopped();
-        const Waypoint& to = waypoints[i];
-        const bool first = i == 0 || waypoints[i - 1].body != to.body;
-        report_leg(state, start, first ? Waypoint{to.body, 0, state.motions[to.body].position, {}} : waypoints[i - 1],
-                   to, events);
+        const auto first = next;
+        while (next != paths.waypoints.end() && (*next)->body == body) ++next;
+        const Waypoint origin{body, 0, state.motions[body].position, {}};
+        const Waypoint end{body, paths.duration, paths.ends[body].position, {}};
+        const std::ptrdiff_t legs = next - first + 1;
+        const auto leg_at = [&](std::ptrdiff_t i) {
+            return Leg(i == 0 ? origin : *first[i - 1], i + 1 == legs ? end : *first[i]);
+        };
+
+        Box whole = leg_at(0).swept;
+        for (std::ptrdiff_t i = 1; i < legs; ++i) whole = merged(whole, leg_at(i).swept);
+        near_.clear();
+        for (std::uint32_t zone = 0; zone < boxes_.size(); ++zone) {
+            if (overlap(whole, boxes_[zone])) near_.push_back(zone);
+        }
+        if (!draw(limits.zone_work, box_work * (boxes_.size() + 2 * near_.size()))) return false;
+        std::erase_if(near_, [&](std::uint32_t zone) { return is_well_inside(state.zones.parts[zone], whole); });
+
+        for (std::ptrdiff_t i = 0; i < legs && !near_.empty(); ++i) {
+            const Leg leg = leg_at(i);
+            const std::size_t known = events.size();
+            std::size_t work = box_work * near_.size();
+            for (const std::uint32_t zone : near_) {
+                if (!overlap(leg.swept, boxes_[zone])) continue;
+                report_leg(state, paths.start, leg, zone, events);
+                work += crossing_work;
+            }
+            if (!draw(limits.events, events.size() - known) || !draw(limits.zone_work, work)) return false;
+        }
     }
+    return true;
 }
 
 }  // namespace tautline::physics

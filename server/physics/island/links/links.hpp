@@ -42,6 +42,7 @@ public:
     /// Makes room for `count` links, which have yet to be joined. Joining one threads it into its movers' lists.
     void reset(const Frame& frame, std::span<Mover> movers, std::size_t count) {
         movers_ = movers.data();
+        max_links_ = frame.limits.contacts + frame.layout.ties.size();
         links_.resize(count);
         overlapping_.clear();
         std::apply([&](auto&... kind) { (kind.start(frame, movers_), ...); }, kinds_);
@@ -49,6 +50,8 @@ public:
 
     /// Makes room for one more, and returns its index.
     std::uint32_t add() {
+        require_room(links_.size(), max_links_);
+        spend(40);
         links_.resize(links_.size() + 1);
         return size() - 1;
     }
@@ -186,6 +189,7 @@ private:
     }
 
     Scratch<Link> links_;
+    std::size_t max_links_ = 0;
     Mover* movers_ = nullptr;
     std::tuple<Contacts, Walls, Strings> kinds_{Contacts{}, Walls{links_}, Strings{}};
     Scratch<std::uint32_t> overlapping_;

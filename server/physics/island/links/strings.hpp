@@ -22,6 +22,7 @@ public:
     };
 
     void resize(std::size_t count) { strings_.resize(count); }
+    [[nodiscard]] std::size_t size() const { return strings_.size(); }
 
     /// Copies a string in, and returns the movers that it joins.
     Ends load(std::uint32_t index, const Tie& tie) {
@@ -107,9 +108,9 @@ private:
     [[nodiscard]] const LoadedString& of(const Link& link) const { return strings_[link.source]; }
 
     void set_taut(LoadedString& string, bool taut, double time, double impulse, Scratch<Event>& events) const {
-        if (std::exchange(string.taut, taut) == taut || !frame().reports_events) return;
+        if (std::exchange(string.taut, taut) == taut || !frame().wants_more(events)) return;
         const StringId id = frame().state.strings.ids[string.index];
-        events.push_back(taut ? Event{time, StringTaut{id, impulse}} : Event{time, StringSlack{id}});
+        events.add(taut ? Event{time, StringTaut{id, impulse}} : Event{time, StringSlack{id}});
     }
 
     Scratch<LoadedString> strings_;

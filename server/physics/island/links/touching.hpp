@@ -44,10 +44,10 @@ protected:
 
     template <class Id>
     void report_on(const Link& link, const Id& other, const Bounce& bounce, Scratch<Event>& events) const {
-        if (!frame().reports_events) return;
+        if (!frame().wants_more(events)) return;
         const Mover& disc = mover(link.b);
         const Vec2 point = disc.path.position - bounce.normal * disc.radius;
-        events.push_back(
+        events.add(
             {bounce.time, Impact{frame().state.bodies.ids[disc.body], other, bounce.impulse, point, bounce.normal}});
     }
 };

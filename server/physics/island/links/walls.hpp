@@ -79,6 +79,7 @@ private:
         const Mover& disc = mover(index);
         std::uint32_t left = disc.walls < Mover::many_walls ? disc.walls : no_link;
         for (std::uint32_t i = disc.first_link; i != no_link && left > 0; i = links_[i].next_of(index)) {
+            spend(16);
             if (links_[i].kind != LinkKind::wall) continue;
             if (wall(links_[i]).is_crossed(from, disc.path.position)) return &wall(links_[i]);
             --left;
@@ -89,6 +90,7 @@ private:
     template <class Measure>
     void measure_each(Rows& rows, Measure gap_of) const {
         Section& section = rows.walls();
+        spend(10 * section.count());
         section.for_each_row([&](const RowRef& row) {
             const Link& link = links_[row.link()];
             section.set_measured_gap(row, gap_of(row, link, rows.positions[link.b]));
