@@ -26,9 +26,9 @@ public:
     void add(const BoxGrid::Entry& entry) {
         if (entries_.empty()) heads_.assign(bucket_count_, end);
         const auto index = static_cast<std::uint32_t>(entries_.size());
-        entries_.push_back(entry);
+        entries_.add(entry);
         const bool filed = for_each_bucket(entry.reach.box(), [&](std::size_t bucket) {
-            nodes_.push_back({index, heads_[bucket]});
+            nodes_.add({index, heads_[bucket]});
             heads_[bucket] = static_cast<std::uint32_t>(nodes_.size() - 1);
         });
         if (!filed) oversized_.push_back(index);

@@ -55,7 +55,7 @@ void BlockCholesky::order_points(std::uint32_t point_count) {
         degrees_[point] = ~0U;
         for (std::uint32_t word = 0; word < words; ++word) {
             for (std::uint64_t rest = bits_of(point)[word]; rest != 0; rest &= rest - 1) {
-                block_rows_.push_back(word * 64 + static_cast<std::uint32_t>(std::countr_zero(rest)));
+                block_rows_.add(word * 64 + static_cast<std::uint32_t>(std::countr_zero(rest)));
             }
         }
         // Eliminating a point ties its neighbours to each other.

@@ -122,6 +122,7 @@ void Solver::pick_near_rows(Rows& rows) {
         return particle;
     };
     for_each_near_row(rows, [&](const RowRef& row, bool chained) {
+        if (problem_.particles.size() > DirectSolver::max_particles) return;  // It is of no use now.
         problem_.rows.add({.a = particle_for(row.a()),
                            .b = particle_for(row.b()),
                            .normal = row.normal(),

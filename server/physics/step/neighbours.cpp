@@ -40,7 +40,7 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
 
     if (other_pairs.size() <= limits.pairs) {
         grid.find_unlike_pairs(found_, [&](const PairList& batch) {
-            batch.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.push_back({a, b}); });
+            batch.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.add({a, b}); });
             return other_pairs.size() <= limits.pairs;
         });
     }

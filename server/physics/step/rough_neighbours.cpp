@@ -61,7 +61,7 @@ void Neighbours::find_unlike_roughly(const Limits& limits) {
                 note_crowded(place);
                 continue;
             }
-            other_pairs.push_back({place, other});
+            other_pairs.add({place, other});
             count_pair(place, other);
         }
     }
@@ -85,7 +85,7 @@ void Neighbours::find_dormant_roughly(const State& state, const Layout& layout, 
             if ((thing & wall_bit) == 0 && state.naps[thing] != 0) {
                 if (disturbed.size() < limits.pairs) note_disturbed(state.naps[thing]);
             } else if ((thing & wall_bit) == 0 || layout.walls[thing & ~wall_bit].may_touch(reach)) {
-                other_pairs.push_back({place, thing | dormant_bit});
+                other_pairs.add({place, thing | dormant_bit});
             }
         }
         if (done >= most_work || other_pairs.size() - known > pairs.offer(1)) {

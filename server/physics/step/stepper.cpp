@@ -99,7 +99,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
         Budget::settle();
     }
     Budget::settle();
-    inexact_ = inexact_ || neighbours_.is_crowded();
+    inexact_ = inexact_ || (neighbours_.is_crowded() && neighbours_.any_travels());
     const std::uint64_t last_nap = state_.last_nap;
     end_islands(start, duration);
     share_done_ += share;

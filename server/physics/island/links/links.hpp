@@ -43,6 +43,7 @@ public:
     void reset(const Frame& frame, std::span<Mover> movers, std::size_t count) {
         movers_ = movers.data();
         max_links_ = frame.limits.contacts + frame.layout.ties.size();
+        expect(count);
         links_.resize(count);
         overlapping_.clear();
         std::apply([&](auto&... kind) { (kind.start(frame, movers_), ...); }, kinds_);
@@ -52,6 +53,7 @@ public:
     std::uint32_t add() {
         require_room(links_.size(), max_links_);
         spend(40);
+        expect(links_.size() + 1);
         links_.resize(links_.size() + 1);
         return size() - 1;
     }
@@ -168,6 +170,11 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> overlapping() const { return overlapping_; }
 
 private:
+    /// Growing needs the old room and the new at once, so a list that may need the whole limit takes it in one go.
+    void expect(std::size_t count) {
+        if (count > links_.capacity() && 3 * count > max_links_) links_.reserve(std::max(count, max_links_ + 1));
+    }
+
     void join(std::uint32_t index, std::uint32_t a, std::uint32_t b, std::uint32_t source, LinkKind kind) {
         assert(a != b && "a link joins two different movers");
         Link& link = links_[index];
