@@ -22,7 +22,7 @@ constexpr const char* push = "push {body {name: 'ball'} impulse {y: 1}}";
 constexpr const char* add = R"(add {piece: '{"bodies": [{"position": [0, 9]}]}'})";
 constexpr const char* pause = "set_clock {paused: true}";
 
-struct RoomPolicy : testing::Test, FakeRoom {
+struct RoomPolicy : ::testing::Test, FakeRoom {
     void join(bool wants_repeats = true) { runner.inbox().attend({.clients = 1, .wants_repeats = wants_repeats}); }
 
     /// Runs until a tick has begun and ended, in the midst of which `meanwhile` is called.
