@@ -5,11 +5,15 @@
 
 #include <fmt/format.h>
 
+#include "server/room/pacer.hpp"
+
 namespace tautline::app {
 
-void Gauge::show(const room::Room& room, bool running) {
+void Gauge::show(const room::Room& room, Time next_tick) {
+    const bool running = next_tick != Time::max();
     const std::scoped_lock lock(mutex_);
     if (running && !status_.running()) ran_out_of_memory_ = false;
+    next_tick_ = next_tick;
     status_.set_tick(room.tick());
     status_.set_running(running);
     status_.set_inexact_ticks(room.inexact_ticks());
@@ -27,14 +31,15 @@ void Gauge::show_failure(const std::string& failure) {
 
 void Gauge::note_command(const room::Request& request, std::uint64_t tick) {
     const v1::Command& command = request.command;
-    const bool is_edit = room::activity_of(command) == Activity::building || command.has_load();
+    const bool is_edit =
+        room::activity_of(command) == Activity::building || (request.replaces_world() && !command.has_rewind());
     const bool is_push = command.has_push() || command.has_batch() || command.step().has_edits();
     const std::scoped_lock lock(mutex_);
-    edit_before_ = latest_edit_;
+    before_ = latest_;
     // A push can overload a room too, but the pushes of those who merely play on must not hide what did.
-    if (!is_edit && (!is_push || edit_is_suspect_)) return;
-    edit_is_suspect_ = is_edit;
-    v1::LatestEdit& edit = latest_edit_.emplace();
+    if (!is_edit && (!is_push || latest_.is_suspect)) return;
+    latest_.is_suspect = is_edit;
+    v1::LatestEdit& edit = latest_.edit.emplace();
     edit.set_verb(std::string(v1::Command::descriptor()->FindFieldByNumber(command.action_case())->name()));
     edit.set_author(request.actor.name);
     edit.set_tick(tick);
@@ -42,12 +47,12 @@ void Gauge::note_command(const room::Request& request, std::uint64_t tick) {
 
 void Gauge::take_back() {
     const std::scoped_lock lock(mutex_);
-    latest_edit_ = edit_before_;
+    latest_ = before_;
 }
 
 void Gauge::note_ticks(bool overran) {
     const std::scoped_lock lock(mutex_);
-    edit_is_suspect_ = overran;
+    latest_.is_suspect = overran;
 }
 
 void Gauge::count_tick(Duration cost, Time now) {
@@ -60,10 +65,9 @@ void Gauge::count_tick(Duration cost, Time now) {
     status_.set_ticks(status_.ticks() + 1);
 }
 
-void Gauge::count_dropped(Duration dropped, Time now) {
+void Gauge::count_dropped(Duration dropped) {
     const std::scoped_lock lock(mutex_);
     status_.set_dropped_time(status_.dropped_time() + to_seconds(dropped));
-    behind_until_ = now + stuck_after;
 }
 
 void Gauge::note_out_of_memory() {
@@ -77,7 +81,7 @@ v1::RoomStatus Gauge::read(Duration busy, Time now) const {
     const auto ticks = static_cast<double>(std::max<std::uint64_t>(earlier_.ticks + current_.ticks, 1));
     status.set_mean_tick_cost(to_seconds(earlier_.total + current_.total) / ticks);
     status.set_max_tick_cost(to_seconds(std::max(earlier_.most, current_.most)));
-    if (latest_edit_) *status.mutable_latest_edit() = *latest_edit_;
+    if (latest_.edit) *status.mutable_latest_edit() = *latest_.edit;
 
     const auto tell = [&status](v1::RoomStatus::Health health, std::string trouble) {
         status.set_health(health);
@@ -89,7 +93,7 @@ v1::RoomStatus Gauge::read(Duration busy, Time now) const {
         tell(v1::RoomStatus::RECOVERING, "its world is being made again from its journal");
     } else if (busy >= stuck_after) {
         tell(v1::RoomStatus::STUCK, fmt::format("one tick or command has taken {:.1f} s so far", to_seconds(busy)));
-    } else if (status.running() && now < behind_until_ + busy) {
+    } else if (now - room::max_lag >= next_tick_) {
         tell(v1::RoomStatus::BEHIND, "it cannot keep up with real time, so it runs slower");
     } else if (ran_out_of_memory_) {
         tell(v1::RoomStatus::WELL, "it was paused when the server ran out of memory");
@@ -99,9 +103,9 @@ v1::RoomStatus Gauge::read(Duration busy, Time now) const {
 
 std::string Gauge::mention_latest_edit() const {
     const std::scoped_lock lock(mutex_);
-    if (!latest_edit_) return "";
-    return fmt::format("; the latest edit was {} by {} at tick {}", latest_edit_->verb(),
-                       room::quoted_name(latest_edit_->author()), latest_edit_->tick());
+    if (!latest_.edit) return "";
+    return fmt::format("; the latest edit was {} by {} at tick {}", latest_.edit->verb(),
+                       room::quoted_name(latest_.edit->author()), latest_.edit->tick());
 }
 
 }  // namespace tautline::app

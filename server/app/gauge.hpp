@@ -17,7 +17,8 @@ constexpr std::chrono::seconds stuck_after{1};
 /// How a room is doing, written by whichever thread runs it and read by any. It begins as recovering.
 class Gauge {
 public:
-    void show(const room::Room& room, bool running);
+    /// `next_tick` is never while its clock stands still.
+    void show(const room::Room& room, Time next_tick);
 
     /// Empty once it is over.
     void show_failure(const std::string& failure);
@@ -29,7 +30,7 @@ public:
     /// `overran` if it took longer than the time that it stands for.
     void note_ticks(bool overran);
     void count_tick(Duration cost, Time now);
-    void count_dropped(Duration dropped, Time now);
+    void count_dropped(Duration dropped);
     void note_out_of_memory();
 
     /// `busy` is how long the room has been at one piece of work.
@@ -47,15 +48,19 @@ private:
         Duration most{};
     };
 
+    struct Blame {
+        std::optional<v1::LatestEdit> edit;
+        bool is_suspect = false;  ///< No tick since the edit has kept to its time, or the latest has not.
+    };
+
     mutable std::mutex mutex_;
     v1::RoomStatus status_;
-    std::optional<v1::LatestEdit> latest_edit_;
-    std::optional<v1::LatestEdit> edit_before_;
-    bool edit_is_suspect_ = false;  ///< No tick since the latest edit has kept to its time, or the latest has not.
+    Blame latest_;
+    Blame before_;
     bool has_world_ = false;
     bool ran_out_of_memory_ = false;
     std::string failure_;
-    Time behind_until_;
+    Time next_tick_ = Time::max();
     Costs earlier_;
     Costs current_;
     Time window_end_;

@@ -4,12 +4,13 @@
 #include <utility>
 
 #include "common/busy_wait.hpp"
+#include "common/memory.hpp"
 
 namespace tautline::app {
 namespace {
 
 /// How long closing waits for a turn that cannot be abandoned just then.
-constexpr Duration closing_patience = 2 * urgent_patience;
+constexpr Duration closing_patience = 2 * host_patience;
 
 /// When to try again if there was no memory even to pause the room.
 constexpr std::chrono::milliseconds retry_interval{100};
@@ -108,11 +109,13 @@ void HostedRoom::finish_closing(Time asked_by) {
 
 Pool::Job::Next HostedRoom::run() noexcept try {
     stirred_ = false;
-    {
+    if (!unsent_) {
         const Crews::Loan loan =
             runner_.is_large() && wiring_.pool.has_idle_core() ? wiring_.crews.borrow() : Crews::Loan();
-        outbox_->send(runner_.take_turn(loan.workers));
+        unsent_ = runner_.take_turn(loan.workers);
     }
+    outbox_->send(*unsent_);
+    unsent_.reset();
     if (!has_first_look_) {
         const v1::RoomStatus status = runner_.status();
         has_first_look_ = status.health() != v1::RoomStatus::RECOVERING || runner_.is_finished();
@@ -130,11 +133,9 @@ Pool::Job::Next HostedRoom::run() noexcept try {
     return {Clock::now() + retry_interval};
 }
 
-void HostedRoom::watch(bool must_yield) noexcept try {
-    runner_.watch(must_yield);
-    finish_closing(Clock::now() - closing_patience);
-} catch (const std::bad_alloc&) {
-    return;  // It is called again in a moment.
+void HostedRoom::watch(bool must_yield) noexcept {
+    has_memory_for([&] { runner_.watch(must_yield); });
+    has_memory_for([this] { finish_closing(Clock::now() - closing_patience); });
 }
 
 }  // namespace tautline::app

@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ private:
     const Wiring& wiring_;
     Runner runner_;
     std::shared_ptr<Outbox> outbox_;
+    std::optional<Output> unsent_;  ///< Between turns, only if there was no memory to send it.
     std::promise<FirstLook> first_look_;
     bool has_first_look_ = false;
     std::atomic<bool> stirred_ = false;  ///< Something has come since its turn began.

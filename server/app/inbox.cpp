@@ -20,11 +20,14 @@ bool Inbox::add(room::Request request, Time now) {
     const bool is_full = queue.waiting.size() >= max_waiting_commands || queue.bytes + bytes > max_waiting_bytes;
     if (chores_.closing || (is_full && request.player != SessionId{})) return false;
 
-    const room::Request& added = queue.waiting.emplace_back(Waiting{std::move(request), now, bytes, is_urgent}).request;
-    queue.bytes += bytes;
-    urgent_ += is_urgent ? 1 : 0;
-    departures_ += added.is_departure() ? 1 : 0;
+    count_in(queue, queue.waiting.emplace_back(Waiting{std::move(request), now, ++arrivals_, bytes, is_urgent}));
     return true;
+}
+
+void Inbox::count_in(Queue& queue, const Waiting& waiting) {
+    queue.bytes += waiting.bytes;
+    urgent_ += waiting.is_urgent ? 1 : 0;
+    departures_ += waiting.request.is_departure() ? 1 : 0;
 }
 
 bool Inbox::add_task(Task task) {
@@ -45,6 +48,7 @@ void Inbox::close(Closing closing) {
 
 void Inbox::expel(PersonId person) {
     const std::scoped_lock lock(mutex_);
+    if (taken_from_ == person) taken_was_expelled_ = true;
     std::erase_if(players_.waiting, [&](const Waiting& waiting) {
         const bool goes = waiting.request.actor.person == person && !waiting.request.is_departure();
         if (goes) players_.bytes -= waiting.bytes;
@@ -59,59 +63,66 @@ Inbox::Chores Inbox::take_chores() {
 
 std::optional<Inbox::Waiting> Inbox::take(Time now) {
     const std::scoped_lock lock(mutex_);
+    const auto is_overdue = [now](const Waiting& one) { return now - one.arrival >= host_patience; };
     if (urgent_ > 0) {
-        Waiting taken = take_from(hosts_, place_of_next_urgent(now));
-        if (taken.request.is_pause()) cut_short_steps_before(taken);
-        return taken;
+        const Waiting& oldest = *std::ranges::find_if(hosts_.waiting, &Waiting::is_urgent);
+        if (is_overdue(oldest)) return take_urgent(oldest);
     }
-    Queue& queue = players_.waiting.empty() || (hosts_are_next_ && !hosts_.waiting.empty()) ? hosts_ : players_;
-    hosts_are_next_ = &queue == &players_;
-    return queue.waiting.empty() ? std::nullopt : std::optional(take_from(queue, 0));
+    if (hosts_.waiting.empty() && players_.waiting.empty()) return std::nullopt;
+    const bool is_hosts_turn =
+        players_.waiting.empty() ||
+        (!hosts_.waiting.empty() && (hosts_.waiting.front().number < players_.waiting.front().number ||
+                                     (hosts_are_next_ && is_overdue(hosts_.waiting.front()))));
+    hosts_are_next_ = !is_hosts_turn;
+    Queue& queue = is_hosts_turn ? hosts_ : players_;
+    return take_from(queue, queue.waiting.front());
 }
 
-Inbox::Waiting Inbox::take_from(Queue& queue, std::size_t place) {
-    Waiting taken = std::move(queue.waiting[place]);
-    queue.waiting.erase(queue.waiting.begin() + static_cast<std::ptrdiff_t>(place));
+Inbox::Waiting Inbox::take_from(Queue& queue, const Waiting& chosen) {
+    const auto place = std::ranges::find(queue.waiting, chosen.number, &Waiting::number);
+    Waiting taken = std::move(*place);
+    queue.waiting.erase(place);
     queue.bytes -= taken.bytes;
     urgent_ -= taken.is_urgent ? 1 : 0;
     departures_ -= taken.request.is_departure() ? 1 : 0;
+    const bool is_players = &queue == &players_ && !taken.request.is_departure();
+    taken_from_ = is_players ? std::optional(taken.request.actor.person) : std::nullopt;
+    taken_was_expelled_ = false;
     return taken;
 }
 
-bool Inbox::is_first_of_its_sender(const Waiting& waiting) const {
-    const auto is_senders = [&](const Waiting& other) { return other.request.player == waiting.request.player; };
-    return &*std::ranges::find_if(hosts_.waiting, is_senders) == &waiting;
+const Inbox::Waiting& Inbox::first_from(SessionId sender) const {
+    return *std::ranges::find_if(hosts_.waiting, [=](const Waiting& one) { return one.request.player == sender; });
 }
 
-std::size_t Inbox::place_of_next_urgent(Time now) const {
-    const std::deque<Waiting>& all = hosts_.waiting;
-    const Waiting& oldest = *std::ranges::find_if(all, &Waiting::is_urgent);
-    if (now - oldest.arrival < urgent_patience) return 0;
-    auto next =
-        std::ranges::find_if(all, [this](const Waiting& one) { return one.is_urgent && is_first_of_its_sender(one); });
-    if (next == all.end()) {
-        next =
-            std::ranges::find_if(all, [&](const Waiting& one) { return one.request.player == oldest.request.player; });
-    }
-    return static_cast<std::size_t>(next - all.begin());
+bool Inbox::is_ready(const Waiting& one) const {
+    return one.is_urgent && !one.was_abandoned && &first_from(one.request.player) == &one;
 }
 
-void Inbox::cut_short_steps_before(const Waiting& pause) {
+Inbox::Waiting Inbox::take_urgent(const Waiting& oldest) {
+    const auto ready = std::ranges::find_if(hosts_.waiting, [this](const Waiting& one) { return is_ready(one); });
+    Waiting taken = take_from(hosts_, ready != hosts_.waiting.end() ? *ready : first_from(oldest.request.player));
+    if (!taken.is_urgent) return taken;
     for (Queue* queue : {&hosts_, &players_}) {
         for (Waiting& passed : queue->waiting) {
-            passed.is_cut_short |= passed.request.command.step().ticks() > 1 && passed.arrival <= pause.arrival &&
-                                   passed.request.player != pause.request.player;
+            if (passed.number > taken.number) break;
+            const v1::Command& command = passed.request.command;
+            const bool is_undone =
+                taken.request.replaces_world() && (room::touches_world(command) || command.has_step());
+            passed.is_outrun |= is_undone || command.step().ticks() > 1;
         }
     }
+    return taken;
 }
 
 void Inbox::put_back(Waiting waiting) {
-    waiting.is_urgent = false;
+    waiting.was_abandoned = true;
     const std::scoped_lock lock(mutex_);
+    if (taken_was_expelled_) return;
     Queue& queue = queue_for(waiting.request);
-    const Waiting& first = queue.waiting.emplace_front(std::move(waiting));
-    queue.bytes += first.bytes;
-    departures_ += first.request.is_departure() ? 1 : 0;
+    const auto later =
+        std::ranges::find_if(queue.waiting, [&](const Waiting& one) { return one.number > waiting.number; });
+    count_in(queue, *queue.waiting.insert(later, std::move(waiting)));
 }
 
 bool Inbox::has_commands() const {
@@ -129,24 +140,27 @@ bool Inbox::has_urgent() const {
     return urgent_ > 0;
 }
 
-bool Inbox::is_overdue(SessionId owner, bool only_first, Time now) const {
+Inbox::Pressure Inbox::pressure_on(SessionId client, PersonId person, Time now) const {
     const std::scoped_lock lock(mutex_);
-    if (chores_.closing && now - chores_.closing->since >= urgent_patience) return true;
-    return urgent_ > 0 && std::ranges::any_of(hosts_.waiting, [&](const Waiting& one) {
-               return one.is_urgent && one.request.player != owner && now - one.arrival >= urgent_patience &&
-                      (!only_first || is_first_of_its_sender(one));
-           });
-}
-
-bool Inbox::interrupts(const room::Request& step, Time now) const {
-    if (is_overdue(step.player, false, now)) return true;
-    const auto ends_it = [&step](const Waiting& one) {
-        return one.request.is_departure() ? one.request.actor.person == step.actor.person
-                                          : one.request.is_pause() && one.request.player != step.player;
+    Pressure pressure{.closing = chores_.closing && now - chores_.closing->since >= host_patience,
+                      .was_expelled = taken_was_expelled_};
+    const auto is_their_leaving = [person](const Waiting& one) {
+        return one.request.is_departure() && one.request.actor.person == person;
     };
-    const std::scoped_lock lock(mutex_);
-    return (urgent_ + departures_ > 0 && std::ranges::any_of(hosts_.waiting, ends_it)) ||
-           (departures_ > 0 && std::ranges::any_of(players_.waiting, ends_it));
+    pressure.has_gone = departures_ > 0 && (std::ranges::any_of(hosts_.waiting, is_their_leaving) ||
+                                            std::ranges::any_of(players_.waiting, is_their_leaving));
+    if (urgent_ == 0) return pressure;
+    for (const Waiting& one : hosts_.waiting) {
+        const bool is_overdue = one.is_urgent && now - one.arrival >= host_patience;
+        if (one.request.player == client) {
+            pressure.own_urgent |= is_overdue;
+            continue;
+        }
+        pressure.other_urgent |= is_overdue;
+        pressure.ready_urgent |= is_overdue && is_ready(one);
+        pressure.other_pause |= one.request.is_pause();
+    }
+    return pressure;
 }
 
 }  // namespace tautline::app

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -18,13 +19,13 @@ namespace tautline::app {
 constexpr std::size_t max_waiting_commands = 65'536;
 constexpr std::size_t max_waiting_bytes = 256 * 1024 * 1024;
 
-/// How long an urgent command, or the room's closing, waits for other work before that is abandoned.
-constexpr std::chrono::milliseconds urgent_patience{100};
+/// A host's command, or the room's closing, is overdue once it has waited this long.
+constexpr std::chrono::milliseconds host_patience{100};
 
 /// What is on its way from other threads to a room, or to the manager. It has no clock.
 ///
-/// Each client's commands keep their order. Hosts and players take turns, except that an urgent command, with whatever
-/// its sender sent before it, passes all the players' at once, and other hosts' when it has waited too long.
+/// Commands leave in the order of their arrival until a host's is overdue. The hosts' and the players' then take turns,
+/// except that an urgent one passes them all. Each client's own commands always keep their order.
 class Inbox {
 public:
     /// Gets null if the room has no world to show.
@@ -45,9 +46,11 @@ public:
     struct Waiting {
         room::Request request;
         Time arrival;
+        std::uint64_t number = 0;  ///< In the order of arrival.
         std::size_t bytes = 0;
         bool is_urgent = false;
-        bool is_cut_short = false;  ///< It is a long step, and another client's pause has passed it.
+        bool was_abandoned = false;
+        bool is_outrun = false;  ///< An urgent command has passed it that would have undone it or cut it short.
     };
 
     // False if it is full or closed. A request that wants no answer is the server's own, and always fits.
@@ -57,25 +60,31 @@ public:
     void attend(const net::Attendance& attendance);
     void close(Closing closing);
 
-    /// Drops that player's commands unanswered.
+    /// Drops that player's commands unanswered, also one that has been taken if it is then put back.
     void expel(PersonId person);
 
     [[nodiscard]] Chores take_chores();
     [[nodiscard]] std::optional<Waiting> take(Time now);
 
-    /// For one that was abandoned. It is no longer urgent, or two hosts could interrupt each other for ever.
+    /// For the latest that was taken, if it was abandoned.
     void put_back(Waiting waiting);
 
     [[nodiscard]] bool has_commands() const;
     [[nodiscard]] bool has_chores() const;
     [[nodiscard]] bool has_urgent() const;
 
-    /// Whether the closing, or another client's urgent command, has waited too long for `owner`'s work. With
-    /// `only_first`, a command counts only if its sender has none before it.
-    [[nodiscard]] bool is_overdue(SessionId owner, bool only_first, Time now) const;
+    /// What waits for the work that a room is doing for a client, or for itself if that is 0.
+    struct Pressure {
+        bool closing = false;       ///< It is overdue, as the next three are.
+        bool own_urgent = false;    ///< From that client.
+        bool other_urgent = false;  ///< From another.
+        bool ready_urgent = false;  ///< Likewise, and it can follow at once and has not been abandoned itself.
+        bool other_pause = false;   ///< However new.
+        bool has_gone = false;      ///< That person's connection has ended.
+        bool was_expelled = false;  ///< The sender of the latest command that was taken.
+    };
 
-    /// Whether a long step should end now: also for a pause that has only just come, and if its sender has gone.
-    [[nodiscard]] bool interrupts(const room::Request& step, Time now) const;
+    [[nodiscard]] Pressure pressure_on(SessionId client, PersonId person, Time now) const;
 
 private:
     struct Queue {
@@ -84,18 +93,22 @@ private:
     };
 
     [[nodiscard]] Queue& queue_for(const room::Request& request);
-    [[nodiscard]] Waiting take_from(Queue& queue, std::size_t place);
-    [[nodiscard]] std::size_t place_of_next_urgent(Time now) const;
-    void cut_short_steps_before(const Waiting& pause);
-    [[nodiscard]] bool is_first_of_its_sender(const Waiting& waiting) const;
+    void count_in(Queue& queue, const Waiting& waiting);
+    [[nodiscard]] Waiting take_from(Queue& queue, const Waiting& chosen);
+    [[nodiscard]] Waiting take_urgent(const Waiting& oldest);
+    [[nodiscard]] const Waiting& first_from(SessionId sender) const;
+    [[nodiscard]] bool is_ready(const Waiting& one) const;
 
     mutable std::mutex mutex_;
     Chores chores_;
     Queue hosts_;
     Queue players_;
+    std::uint64_t arrivals_ = 0;
     std::size_t urgent_ = 0;
     std::size_t departures_ = 0;
     bool hosts_are_next_ = true;
+    std::optional<PersonId> taken_from_;  ///< The player whose command was the latest to be taken.
+    bool taken_was_expelled_ = false;
 };
 
 }  // namespace tautline::app

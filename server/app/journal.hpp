@@ -24,7 +24,8 @@ public:
     [[nodiscard]] virtual std::vector<v1::Record> load(const std::string& room, int checkpoints) const = 0;
 
     // These never wait. What cannot be stored at once is kept, and tried again.
-    virtual void append(const std::string& room, std::vector<v1::Record> records, Done done) = 0;
+    virtual void append(const std::string& room, std::vector<v1::Record>& records,
+                        Done done) = 0;  ///< Takes them, unless it throws.
     virtual void erase(const std::string& room, Done done) = 0;
 
     /// Empty unless changes cannot be stored just now, and so should not be made.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <spdlog/logger.h>
 
+#include "common/memory.hpp"
 #include "common/protocol/limits.hpp"
 #include "server/room/journal/saved_world.hpp"
 
@@ -31,6 +32,7 @@ room::Answer done(const room::Request& request) {
 struct Likeness {
     v1::SavedWorld world;
     v1::RoomSettings settings;
+    std::size_t parts = 0;
 };
 
 /// Throws Refusal.
@@ -38,7 +40,7 @@ Likeness likeness_of(HostedRoom& original, const std::string& name, room::PartBu
     const Refusal busy(v1::Refusal::BUSY, "room " + room::quoted_name(name) + " cannot be copied now; see its status");
     const auto task = std::make_shared<std::packaged_task<Likeness(const room::Room*)>>([busy](const room::Room* room) {
         if (room == nullptr) throw Refusal(busy);
-        return Likeness{room->sandbox().save(), room->rules().save()};
+        return Likeness{room->sandbox().save(), room->rules().save(), room::count_parts(room->world())};
     });
     std::future<Likeness> copied = task->get_future();
     if (!original.add_task([task](const room::Room* room) { (*task)(room); }) ||
@@ -46,9 +48,7 @@ Likeness likeness_of(HostedRoom& original, const std::string& name, room::PartBu
         throw Refusal(busy);
     }
     Likeness likeness = copied.get();
-    const v1::SavedWorld& world = likeness.world;
-    share.claim(static_cast<std::size_t>(world.bodies_size()) + static_cast<std::size_t>(world.strings_size()) +
-                static_cast<std::size_t>(world.walls_size()) + static_cast<std::size_t>(world.zones_size()));
+    share.claim(likeness.parts);
     return likeness;
 }
 
@@ -102,7 +102,7 @@ void Manager::run() {
     while (!is_stopping_ || !waiting_senders_.empty()) {
         if (const std::optional<Inbox::Waiting> waiting = inbox_.take(Clock::now())) {
             lock.unlock();
-            carry_out(waiting->request);
+            has_memory_for([&] { carry_out(waiting->request); });
             lock.lock();
             waiting_senders_.erase(waiting_senders_.find(waiting->request.player));
         } else if (Clock::now() >= trim_due_) {

@@ -1,6 +1,7 @@
 #include "server/app/outbox.hpp"
 
 #include <algorithm>
+#include <new>
 
 namespace tautline::app {
 namespace {
@@ -21,23 +22,34 @@ bool Outbox::Parcel::holds_up_updates() const {
            std::ranges::any_of(answers, [](const room::Answer& answer) { return answer.outcome.state != nullptr; });
 }
 
-void Outbox::send(Output output) {
-    const bool awaits_disk = !output.records.empty() && !output.answers.empty();
+void Outbox::send(Output& output) {
+    const bool has_answers = !output.answers.empty();
+    const bool awaits_disk =
+        has_answers && !output.records.empty() &&
+        (std::ranges::any_of(output.answers, &room::Answer::changed_room) || journal_->trouble().empty());
     const std::scoped_lock lock(mutex_);
     if (is_closed_) return;
-    if (!output.records.empty()) {
-        Journal::Done done;
-        if (awaits_disk) done = [self = shared_from_this()](const auto& trouble) { self->hear_from_disk(trouble); };
-        if (output.starts_afresh) journal_->erase(served_room_->name(), {});
-        journal_->append(served_room_->name(), std::move(output.records), std::move(done));
+    if (has_answers) held_.push_back({.awaits_disk = awaits_disk});
+    try {
+        if (!output.records.empty()) store(output, awaits_disk);
+    } catch (const std::bad_alloc&) {
+        if (has_answers) held_.pop_back();
+        throw;
     }
-    if (!output.answers.empty()) held_.push_back({std::move(output.answers), {}, awaits_disk});
+    if (has_answers) held_.back().answers.swap(output.answers);
     if (std::ranges::any_of(held_, &Parcel::holds_up_updates) || (!held_.empty() && !held_.front().awaits_disk)) {
-        held_.back().update.merge(std::move(output.update));
+        held_.back().update.merge(std::exchange(output.update, {}));
     } else if (!output.update.empty()) {
-        listener_.publish(served_room_, {}, std::move(output.update));
+        listener_.publish(served_room_, {}, std::exchange(output.update, {}));
     }
     release();
+}
+
+void Outbox::store(Output& output, bool awaits_disk) {
+    Journal::Done done;
+    if (awaits_disk) done = [self = shared_from_this()](const auto& trouble) { self->hear_from_disk(trouble); };
+    if (output.starts_afresh) journal_->erase(served_room_->name(), {});
+    journal_->append(served_room_->name(), output.records, std::move(done));
 }
 
 void Outbox::close(room::Answer last_answer) {
@@ -48,12 +60,12 @@ void Outbox::close(room::Answer last_answer) {
     };
     const std::scoped_lock lock(mutex_);
     is_closed_ = true;
-    journal_ != nullptr ? journal_->erase(served_room_->name(), tell) : tell(std::string());
+    if (journal_ == nullptr) return tell(std::string());
+    journal_->erase(served_room_->name(), tell);
 }
 
 void Outbox::hear_from_disk(const std::string& trouble) {
     const std::scoped_lock lock(mutex_);
-    if (held_.empty()) return;       // Memory ran out before its answers were held.
     Parcel& parcel = held_.front();  // The disk answers in order, and all before this one have left.
     parcel.awaits_disk = false;
     for (room::Answer& answer : parcel.answers) warn_not_stored(answer, trouble);

@@ -19,7 +19,8 @@ public:
     Outbox(Journal* journal, net::Listener& listener, std::shared_ptr<net::ServedRoom> served_room)
         : journal_(journal), listener_(listener), served_room_(std::move(served_room)) {}
 
-    void send(Output output);
+    /// If it throws, `output` keeps any records that were not taken, and their answers.
+    void send(Output& output);
 
     /// Erases what is stored of the room, and then dismisses its clients. Nothing more is sent or stored.
     void close(room::Answer last_answer);
@@ -34,6 +35,7 @@ private:
         [[nodiscard]] bool holds_up_updates() const;
     };
 
+    void store(Output& output, bool awaits_disk);
     void hear_from_disk(const std::string& trouble);
     void release();
 

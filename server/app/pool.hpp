@@ -1,33 +1,33 @@
 #pragma once
 
+#include <array>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "common/time.hpp"
 
 namespace tautline::app {
 
-/// A turn that lasts longer is slow.
-constexpr std::chrono::milliseconds long_turn{10};
-
 /// A fixed number of threads that give turns to whichever jobs are due.
 ///
 /// Only one quick turn runs for each core, so that the network's thread keeps its share however many jobs are behind.
-/// A slow turn gives up that place and goes on beside them, and jobs whose turns have lately been slow wait in a line
-/// of their own, which never takes the last threads. A slow job therefore holds up no quick one.
+/// A turn that goes on becomes slow, and then heavy, and so gives up its place. A job waits in the line for turns like
+/// its latest ones, and each line leaves threads for the quicker ones, so a job holds up none that is quicker.
 class Pool {
 public:
     class Job;
 
 private:
     using Line = std::multimap<Time, std::shared_ptr<Job>>;  ///< By when each is due.
+    enum Pace : std::uint8_t { quick, slow, heavy };
 
 public:
     class Job {
@@ -46,8 +46,8 @@ public:
         /// One turn. A job has one at a time.
         virtual Next run() noexcept = 0;
 
-        /// Called every so often, on another thread, while a turn is slow. `must_yield` asks for it to end, because
-        /// it has taken a thread that quick turns need.
+        /// Called every so often, on another thread, while a turn is not quick. `must_yield` asks for it to end,
+        /// because it has taken a thread that quicker turns need.
         virtual void watch(bool must_yield) noexcept = 0;
 
     private:
@@ -55,7 +55,8 @@ public:
         Line* line_ = nullptr;  ///< Null during a turn, and after the last.
         Line::iterator place_;
         Next woken_;  ///< During a turn.
-        int slow_turns_to_come_ = 0;
+        Pace pace_ = quick;
+        int turns_at_pace_ = 0;  ///< Before it counts as quicker again.
     };
 
     /// If the system refuses threads it does with fewer, and throws std::system_error only if that leaves none.
@@ -75,36 +76,40 @@ public:
 
     // These take no lock.
     [[nodiscard]] bool has_job_due(Time now) const { return next_due_.load() <= now; }
-    [[nodiscard]] bool has_idle_core() const { return slow_turns_ < cores_; }
+    [[nodiscard]] bool has_idle_core() const { return running_[slow] + running_[heavy] < cores_; }
 
 private:
     struct Turn {
         std::shared_ptr<Job> job;  ///< Null while its thread has none.
         Time start;
-        bool began_slow = false;
-        bool is_slow = false;
+        Pace first_pace = quick;
+        Pace pace = quick;
+        bool was_asked_to_yield = false;
     };
 
     void work(Turn& turn);
-    void give_turn(Line& line, Turn& turn, std::unique_lock<std::mutex>& lock);
+    void give_turn(Pace pace, Turn& turn, std::unique_lock<std::mutex>& lock);
     void enter(Line::node_type node, const Job::Next& next);
-    void sleep(std::unique_lock<std::mutex>& lock);
+    void sleep(std::unique_lock<std::mutex>& lock, Time due);
     void watch();
 
-    /// When the line's first job is due, or never if it has no place for one.
-    [[nodiscard]] Time due_in(const Line& line) const;
+    [[nodiscard]] static Pace pace_of(Duration turn);
+    [[nodiscard]] bool has_place(Pace pace) const;
+
+    /// The line whose first job is due first, of those that have a place for one.
+    [[nodiscard]] std::pair<Time, Pace> next_line() const;
+    [[nodiscard]] bool holds_up_quicker_jobs(const Turn& turn, Time now) const;
 
     /// Sees that a thread will be awake when the next job is due.
     void rouse();
 
     std::size_t cores_;
-    std::size_t slow_places_ = 1;
+    std::size_t slow_places_ = 1;  ///< For heavy turns too.
+    std::size_t heavy_places_ = 1;
     std::mutex mutex_;
-    Line quick_;
-    Line slow_;
+    std::array<Line, 3> lines_;
+    std::array<std::atomic<std::size_t>, 3> running_{};
     std::size_t jobs_ = 0;
-    std::size_t quick_turns_ = 0;
-    std::atomic<std::size_t> slow_turns_ = 0;
     std::atomic<Time> next_due_ = Time::max();
     Time alarm_ = Time::max();  ///< When a sleeping thread will wake by itself.
     bool is_finishing_ = false;

@@ -45,25 +45,26 @@ Runner::Runner(const std::string& name, Opener opener, const Services& services,
 Output Runner::take_turn(physics::Workers* workers) {
     workers_ = workers;
     has_just_stepped_ = tick_was_picked_ = false;
-    for (const auto part : {&Runner::work, &Runner::publish}) {
-        try {
-            (this->*part)();
-        } catch (const physics::Abandoned&) {
-            continue;  // It never happened, and will be tried again if it is still wanted.
-        } catch (const room::BadRecord& error) {
-            fail(error.what());
-        } catch (const std::bad_alloc&) {
-            pause_for_lack_of_memory();
-        }
-    }
+    attempt(&Runner::work);
+    attempt(&Runner::publish);
     work_.end();
     if (room_) output_.records = room_->take_records();
     if (is_finished_) room_.reset();
     return std::exchange(output_, {});
 }
 
+void Runner::attempt(void (Runner::*part)()) try { (this->*part)(); } catch (const physics::Abandoned&) {
+    // It never happened, and is tried again if it is still wanted.
+    if (round_ && work_.gave_way()) cut_round_short();
+} catch (const room::BadRecord& error) {
+    fail(error.what());
+} catch (const std::bad_alloc&) {
+    pause_for_lack_of_memory();
+}
+
 Time Runner::next_turn() const {
-    if (opener_ || round_ || must_recover() || inbox_.has_commands() || inbox_.has_chores()) return {};
+    if (opener_ || round_ || must_recover() || !tasks_.empty()) return {};
+    if (inbox_.has_commands() || inbox_.has_chores()) return {};
     if (!has_world()) return lock_step_.deadline();
     return std::min({ticker_.next_turn(snapshots_.has_clients()), snapshots_.next_due(), lock_step_.deadline()});
 }
@@ -127,12 +128,16 @@ void Runner::recover() try {
 
 void Runner::fail(const std::string& cause) {
     const std::string failure = fmt::format(
-        "it cannot be recovered: {}. What is stored of it is kept, unless a host "
-        "closes it or loads a scene in its place",
+        "it cannot be recovered: {}. What is stored of it is kept for the next start, unless a host closes it or loads "
+        "a scene in its place",
         printable(cause));
     if (std::exchange(failure_, failure) != failure) services_.log.error("room {}: {}", quoted_name_, failure);
     gauge_.show_failure(failure_);
     if (round_) cut_round_short("the room failed");
+}
+
+void Runner::forget_failure() {
+    if (!std::exchange(failure_, {}).empty()) gauge_.show_failure("");
 }
 
 void Runner::pause_for_lack_of_memory() {
@@ -185,8 +190,9 @@ void Runner::take(Inbox::Waiting waiting) {
     try {
         begin(&request);
         gauge_.note_command(request, room_ ? room_->tick() : 0);
+        if (waiting.is_outrun)
+            throw Refusal(v1::Refusal::BUSY, "a host took the room in hand before this command's turn");
         carry_out(request);
-        if (round_ && waiting.is_cut_short) cut_round_short();
     } catch (const Refusal& refusal) {
         refuse(refusal);
     } catch (const physics::Abandoned&) {
@@ -203,45 +209,43 @@ void Runner::take(Inbox::Waiting waiting) {
 
 void Runner::carry_out(const room::Request& request) {
     const v1::Command& command = request.command;
-    if (closing_ && services_.now() - closing_->since >= urgent_patience) {
+    if (closing_ && services_.now() - closing_->since >= host_patience) {
         throw Refusal(v1::Refusal::BUSY, "the room stopped before it came to this command");
     }
     const bool skips_disk = needs_no_storage(command) && !services_.storage_trouble().empty();
     if (room::changes_room(command) && !skips_disk) services_.require_storage();
-    if (!room_ && command.has_load()) return start_afresh(request);
-    if (!room_ && !command.has_subscribe()) {
-        throw Refusal(v1::Refusal::INVALID, "room " + quoted_name_ + ": " + failure_);
-    }
-    if (!room_) {
-        output_.answers.push_back({request.player});  // The session has seen to it.
-        return output_.answers.back().outcome.reply.set_number(command.number());
-    }
+    if (!room_) return carry_out_without_room(request);
 
     std::vector<room::Answer>& answers = output_.answers;
+    const std::uint64_t epoch = room_->epoch();
     lock_step_.take(request, *room_, services_.now(), answers);
+    if (room_->epoch() != epoch) forget_failure();
     round_ = lock_step_.take_round();
     if (!command.has_step() && answers.back().outcome.reply.has_refusal()) gauge_.take_back();
     if (skips_disk) answers.back().changed_room = false;
 
     snapshots_.note_news();
-    if (!published_ || room_->publisher().has_new_structure(*published_) ||
-        (!ticker_.runs() && room::changes_room(command))) {
-        room::touches_world(command) && is_large() ? snapshots_.note_edit_of_large_world(services_.now())
-                                                   : snapshots_.note_change();
-    }
+    const bool has_new_structure = !published_ || room_->publisher().has_new_structure(*published_);
+    if (!has_new_structure && (ticker_.runs() || !room::changes_room(command))) return;
+    if (room::touches_world(command) && is_large()) return snapshots_.note_edit_of_large_world(services_.now());
+    snapshots_.note_change();
 }
 
-void Runner::start_afresh(const room::Request& load) {
-    const auto make_scene = [&] {
-        room::PartBudget::Share share(services_.budget);
-        return room::load_scene(load.command.load(), share);
-    };
-    opener_ = opener_of(room::Room(make_scene(), services_.default_settings(), services_.room_options()));
-    open();
+void Runner::carry_out_without_room(const room::Request& request) {
+    const v1::Command& command = request.command;
     room::Outcome outcome;
-    room_->stamp(load.command, outcome);
-    output_.starts_afresh = true;
-    output_.answers.push_back(room::answer(load, std::move(outcome)));
+    outcome.reply.set_number(command.number());
+    if (command.has_load()) {
+        room::PartBudget::Share share(services_.budget);
+        opener_ = opener_of(room::Room(room::load_scene(command.load(), share), services_.default_settings(),
+                                       services_.room_options()));
+        open();
+        room_->stamp(command, outcome);
+        output_.starts_afresh = true;
+    } else if (!command.has_subscribe()) {  // The session has seen to that one.
+        throw Refusal(v1::Refusal::INVALID, "room " + quoted_name_ + ": " + failure_);
+    }
+    output_.answers.push_back(room::answer(request, std::move(outcome)));
 }
 
 void Runner::add_answers(std::vector<room::Answer> answers) {
@@ -250,10 +254,13 @@ void Runner::add_answers(std::vector<room::Answer> answers) {
 
 void Runner::advance_round() {
     const Time start = services_.now();
-    const auto interrupts = [&](const room::Request& step) { return inbox_.interrupts(step, start); };
-    const bool is_interrupted = std::ranges::any_of(round_->steps(), interrupts) || closing_;
-    // Even so it gets a tick, for which a step of one asks no more, unless a host has already waited for that.
-    if (is_interrupted && inbox_.is_overdue(round_->first_step().player, false, start)) return cut_round_short();
+    bool is_interrupted = closing_.has_value();
+    for (const room::Request& step : round_->steps()) {
+        const Inbox::Pressure pressure = inbox_.pressure_on(step.player, step.actor.person, start);
+        if (pressure.closing || pressure.other_urgent) return cut_round_short();
+        // For these it still gets a tick, so that a step of one is made.
+        is_interrupted = is_interrupted || pressure.other_pause || pressure.has_gone;
+    }
 
     begin(&round_->first_step());
     snapshots_.note_news();
@@ -288,12 +295,12 @@ void Runner::set_pace() {
 
 void Runner::publish() {
     if (!room_) return;
-    if (has_world() && !std::exchange(failure_, {}).empty()) gauge_.show_failure("");
+    if (has_world()) forget_failure();
     if (const std::optional<std::string> warning = room_->take_warning()) {
         services_.log.warn("room {}: {}", quoted_name_, *warning);
     }
     set_pace();
-    gauge_.show(*room_, ticker_.runs());
+    gauge_.show(*room_, ticker_.next_tick());
 
     net::RoomUpdate& update = output_.update;
     if (!has_world()) {

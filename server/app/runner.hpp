@@ -59,19 +59,21 @@ public:
     void watch(bool must_yield);
 
 private:
+    void attempt(void (Runner::*part)());
     void work();
     void do_chores();
     void open();
     void recover();
     void begin(const room::Request* command);
     void fail(const std::string& cause);
+    void forget_failure();
     void pause_for_lack_of_memory();
     void finish();
 
     void take_commands();
     void take(Inbox::Waiting waiting);
     void carry_out(const room::Request& request);
-    void start_afresh(const room::Request& load);
+    void carry_out_without_room(const room::Request& request);
     void add_answers(std::vector<room::Answer> answers);
     void advance_round();
     void cut_round_short(const std::string& cause = "the room was stopped");

@@ -48,7 +48,7 @@ bool Ticker::make_ticks(room::Room& room, bool is_watched) {
 
 bool Ticker::tick(room::Room& room, Time now) {
     const room::Pacer::Beat beat = pacer_->begin_tick(now);
-    if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped, now);
+    if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped);
     if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
         services_.log.warn(
             "room {} fell behind real time, so {:.3f} s were dropped; it runs slower and skips no tick{}", quoted_name_,

@@ -27,7 +27,8 @@ public:
     [[nodiscard]] double pace() const { return pace_; }
     [[nodiscard]] bool runs() const { return pacer_.has_value(); }
 
-    [[nodiscard]] bool is_due() const { return pacer_ && services_.now() >= pacer_->next_tick(); }
+    [[nodiscard]] Time next_tick() const { return pacer_ ? pacer_->next_tick() : Time::max(); }
+    [[nodiscard]] bool is_due() const { return services_.now() >= next_tick(); }
 
     /// Later than the next tick is due, if that can be put off.
     [[nodiscard]] Time next_turn(bool is_watched) const;

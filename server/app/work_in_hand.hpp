@@ -12,7 +12,10 @@ namespace tautline::app {
 /// A rewind whose replay takes longer is answered first, and finished after.
 constexpr std::chrono::milliseconds rewind_patience{200};
 
-/// What a room is working on, so that another thread can tell how long that has taken, and abandon it.
+/// A host's urgent command waits for its own step, as a script expects, unless one tick of that takes longer.
+constexpr std::chrono::milliseconds own_tick_patience{250};
+
+/// What a room is working on, so that another thread can tell how long that has taken, and decide to abandon it.
 class WorkInHand {
 public:
     /// `command` is null for the room's own work: a tick, or a recovery. The token holds until the next call.
@@ -22,20 +25,27 @@ public:
     /// Abandons the work if it holds up what must not wait. `must_yield` is as for Pool::Job.
     void watch(const Inbox& inbox, bool must_yield, Time now);
 
+    /// Whether the latest work was stopped for that, and not just to yield its thread.
+    [[nodiscard]] bool gave_way() const;
+
     [[nodiscard]] Duration age(Time now) const;  ///< 0 if there is none.
 
 private:
+    enum class Kind : std::uint8_t { rooms_own, players_command, step, hosts_command, urgent, rewind };
+
     struct Work {
         Time start;
-        SessionId owner{};
-        bool is_hosts_command = false;
-        bool is_urgent = false;
-        bool is_rewind = false;
+        Kind kind = Kind::rooms_own;
+        SessionId client{};
     };
+
+    [[nodiscard]] static Kind kind_of(const room::Request& command);
+    [[nodiscard]] static bool must_give_way(Kind kind, Duration age, const Inbox::Pressure& pressure);
 
     mutable std::mutex mutex_;
     std::optional<Work> work_;
     std::stop_source stop_;
+    bool gave_way_ = false;
 };
 
 }  // namespace tautline::app

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "common/memory.hpp"
 #include "common/protocol/limits.hpp"
-#include "server/room/make_space.hpp"
 
 namespace tautline::room {
 

@@ -27,11 +27,12 @@ struct Request {
     /// The server's own word that the actor's connection has ended.
     [[nodiscard]] bool is_departure() const { return player == SessionId{} && command.has_let_go(); }
 
-    /// A host's command that takes the room in hand, and so must not wait long for whatever else it is doing.
-    [[nodiscard]] bool is_urgent() const {
-        return is_pause() || command.set_rules().frozen() || command.has_reset() || command.has_restore() ||
-               command.has_load() || command.has_rewind();
+    [[nodiscard]] bool replaces_world() const {
+        return command.has_reset() || command.has_restore() || command.has_load() || command.has_rewind();
     }
+
+    /// A host's command that takes the room in hand, and so must not wait long for whatever else it is doing.
+    [[nodiscard]] bool is_urgent() const { return is_pause() || command.set_rules().frozen() || replaces_world(); }
 };
 
 [[nodiscard]] Answer answer(const Request& request, Outcome outcome);

@@ -56,7 +56,10 @@ std::vector<Answer> Round::finish(Room& room) {
 
 std::vector<Answer> Round::cut_short(Room& room, const std::string& cause) const {
     room.record_progress();
-    return refuse_all(v1::Refusal::BUSY, fmt::format("{} after {} of the {} ticks", cause, done_, ticks()));
+    const auto has_edits = [](const Request& step) { return !step.command.step().edits().edits().empty(); };
+    const bool made_edits = !outcomes_.empty() && std::ranges::any_of(steps_, has_edits);
+    return refuse_all(v1::Refusal::BUSY, fmt::format("{} after {} of the {} ticks{}", cause, done_, ticks(),
+                                                     made_edits ? "; the edits were made" : ""));
 }
 
 std::vector<Answer> Round::refuse_all(v1::Refusal::Reason reason, const std::string& message) const {

@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "common/memory.hpp"
 #include "common/time.hpp"
 
 namespace tautline::store {
@@ -33,15 +34,16 @@ void Writer::stop() {
     thread_.join();
 }
 
-void Writer::submit(Change change, Report done) {
+void Writer::submit(Change&& change, Report done) {
     std::size_t bytes = 0;
     for (const v1::Record& record : change.records) bytes += sizeof record + record.ByteSizeLong();
     const bool is_spare = !done && !change.erases && std::ranges::all_of(change.records, can_be_spared);
     {
         const std::scoped_lock lock(mutex_);
         if (is_spare && (!failure_.empty() || backlog_bytes_ > max_backlog_bytes)) return;
-        backlog_bytes_ += bytes;
+        make_space_in(waiting_);
         if (done) waiters_.push_back({std::move(done), change.erases});
+        backlog_bytes_ += bytes;
         waiting_.push_back(std::move(change));
     }
     changed_.notify_one();
@@ -66,7 +68,9 @@ void Writer::run() {
         for (Change& change : arrived) {
             if (change.erases)
                 std::erase_if(additions_, [&](const Change& older) { return older.room == change.room; });
-            (change.erases ? erasures_ : additions_).push_back(std::move(change));
+            std::vector<Change>& list = change.erases ? erasures_ : additions_;
+            while (!has_memory_for([&list] { make_space_in(list); })) std::this_thread::yield();
+            list.push_back(std::move(change));
         }
         const bool erases = !erasures_.empty();
         const std::string failure_to_erase = store(erasures_);
@@ -77,8 +81,10 @@ void Writer::run() {
         if (failure.empty()) backlog_bytes_ -= bytes;
         const bool has_changed = std::exchange(failure_, failure) != failure;
         lock.unlock();
-        if (has_changed) report_(failure);
-        for (const Waiter& waiter : waiters) waiter.done(waiter.erases ? failure_to_erase : failure);
+        if (has_changed) has_memory_for([&] { report_(failure); });
+        for (const Waiter& waiter : waiters) {
+            has_memory_for([&] { waiter.done(waiter.erases ? failure_to_erase : failure); });
+        }
         tidy(is_last_try ? max_stop_delay : tidying_turn, !is_last_try);
         lock.lock();
     }

@@ -40,8 +40,8 @@ public:
     /// Has a last try at what is waiting, and takes no more. `trouble` then tells whether any of it was lost.
     void stop();
 
-    /// Never waits for the disk. Any `done` is called once, after the first try.
-    void submit(Change change, Report done = {});
+    /// Never waits for the disk. Any `done` is called once, after the first try. If it throws, it has taken nothing.
+    void submit(Change&& change, Report done = {});
 
     /// Empty unless changes cannot be stored just now, and so should not be made.
     [[nodiscard]] std::string trouble() const;

@@ -23,7 +23,7 @@ struct FakeJournal final : Journal {
     [[nodiscard]] std::vector<v1::Record> load(const std::string& /*room*/, int /*checkpoints*/) const override {
         return {};
     }
-    void append(const std::string& /*room*/, std::vector<v1::Record> /*records*/, Done /*done*/) override {}
+    void append(const std::string& /*room*/, std::vector<v1::Record>& /*records*/, Done /*done*/) override {}
     void erase(const std::string& /*room*/, Done /*done*/) override {}
     [[nodiscard]] std::string trouble() const override { return failure; }
 

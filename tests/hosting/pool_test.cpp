@@ -1,6 +1,7 @@
 #include "server/app/pool.hpp"
 
 #include <atomic>
+#include <ctime>
 #include <memory>
 #include <vector>
 
@@ -14,11 +15,14 @@ using testing::eventually;
 
 /// Each turn lasts until it is asked to yield or to end, if it `hogs`.
 struct TestJob final : Pool::Job {
-    explicit TestJob(bool hogs_its_thread) : hogs(hogs_its_thread) {}
+    TestJob(bool hogs_its_thread, double seconds) : hogs(hogs_its_thread), work(seconds) {}
 
     Next run() noexcept override {
         EXPECT_FALSE(is_running.exchange(true));
         ++turns;
+        for (const std::clock_t start = std::clock();
+             static_cast<double>(std::clock() - start) < work * CLOCKS_PER_SEC;)
+            continue;
         if (hogs) may_return.wait(false);
         if (!ends) may_return = false;
         is_running = false;
@@ -32,6 +36,7 @@ struct TestJob final : Pool::Job {
     }
 
     bool hogs;
+    double work;  ///< s of the processor's time for each turn.
     std::atomic<int> turns = 0;
     std::atomic<bool> is_running = false;
     std::atomic<bool> may_return = false;
@@ -40,8 +45,8 @@ struct TestJob final : Pool::Job {
 
 class PoolTest : public ::testing::Test {
 protected:
-    TestJob& add(bool hogs) {
-        pool.add(jobs.emplace_back(std::make_shared<TestJob>(hogs)));
+    TestJob& add(bool hogs, double work = 0) {
+        pool.add(jobs.emplace_back(std::make_shared<TestJob>(hogs, work)));
         return *jobs.back();
     }
 
@@ -67,13 +72,14 @@ TEST_F(PoolTest, LosesNoWakingAndGivesNoTurnUnasked) {
     }
 }
 
-TEST_F(PoolTest, MoreEndlessJobsThanThreadsHoldUpNoQuickOne) {
+TEST_F(PoolTest, MoreEndlessJobsThanThreadsHoldUpNoQuickerOne) {
     for (int i = 0; i < 20; ++i) add(true);
-    TestJob& quick = add(false);
-    for (int turns = 1; turns <= 3; ++turns) {
-        // It may be taken for slow on a busy machine, and then only an urgent turn is sure to come.
-        ASSERT_TRUE(eventually([&] { return quick.turns >= turns; }));
-        pool.wake(quick, true);
+    for (const double work : {0.0, 0.02}) {
+        TestJob& quicker = add(false, work);
+        for (int turns = 1; turns <= 5; ++turns) {
+            ASSERT_TRUE(eventually([&] { return quicker.turns >= turns; }));
+            pool.wake(quicker, false);
+        }
     }
     for (const auto& job : jobs) EXPECT_GE(job->turns, 1);
 }

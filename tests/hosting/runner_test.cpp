@@ -72,25 +72,63 @@ TEST_F(RoomPolicy, AnIdleRoomAsksForNoTurn) {
     EXPECT_NEAR(beats, before + 21, 1);
 }
 
-TEST_F(RoomPolicy, AHostPassesThePlayersAndKeepsItsOwnOrder) {
+TEST_F(RoomPolicy, CommandsKeepTheOrderOfArrivalWhileNoHostIsKeptWaiting) {
+    for (const Sender& sender : {ada, bot, bo}) send(sender, push);
+    send(teacher, "reset {}");
+    run_for({});
+    EXPECT_THAT(answered(), ElementsAre(1, 2, 3, 4));
+}
+
+TEST_F(RoomPolicy, AWaitingHostPassesThePlayersAndKeepsItsOwnOrder) {
     for (int i = 0; i < 3; ++i) send(ada, add);
     send(teacher, push);
     send(teacher, "set_rules {frozen: true}");
+    now += host_patience;
     run_for({});
     EXPECT_THAT(answered(), ElementsAre(4, 5, 1, 2, 3));
     EXPECT_THAT(answers.back().outcome.reply.refusal().message(), HasSubstr("frozen"));
 }
 
-TEST_F(RoomPolicy, ABusyHostDoesNotStarveThePlayers) {
-    for (int i = 0; i < 3; ++i) send(bot, push);
-    send(ada, push);
+TEST_F(RoomPolicy, WhatAResetHasPassedDoesNotLandAfterIt) {
+    send(ada, add);
+    send(bot, "step {ticks: 5}");
+    send(teacher, "reset {}");
+    send(bo, push);
+    now += host_patience;
     run_for({});
-    EXPECT_THAT(answered(), ElementsAre(1, 4, 2, 3));
+    ASSERT_THAT(answered(), ElementsAre(3, 2, 1, 4));
+    EXPECT_THAT(answers[2].outcome.reply.refusal().message(), HasSubstr("a host took the room in hand"));
+    EXPECT_EQ(latest->tick, 0);
+    ASSERT_EQ(latest->bodies.size(), 1);
+    EXPECT_EQ(latest->bodies[0].velocity, (Vec2{1, 1}));
+}
+
+TEST_F(RoomPolicy, WaitingHostsAndPlayersTakeTurns) {
+    for (const Sender& sender : {ada, ada, ada, bot, bot}) send(sender, push);
+    now += host_patience;
+    run_for({});
+    EXPECT_THAT(answered(), ElementsAre(4, 1, 5, 2, 3));
+}
+
+TEST_F(RoomPolicy, TwoHostsDoNotInterruptEachOtherForEver) {
+    Inbox& inbox = runner.inbox();
+    send(bot, "load {built_in: 'playground'}");
+    Inbox::Waiting load = inbox.take(now).value();
+    send(teacher, "reset {}");
+    now += host_patience;
+    EXPECT_TRUE(inbox.pressure_on(SessionId{bot.id}, {}, now).ready_urgent);
+    inbox.put_back(std::move(load));
+    EXPECT_TRUE(inbox.take(now).value().request.command.has_reset());
+    EXPECT_FALSE(inbox.pressure_on(SessionId{teacher.id}, {}, now).ready_urgent);
+    EXPECT_TRUE(inbox.pressure_on({}, {}, now).other_urgent) << "it still stops a tick";
 }
 
 TEST_F(RoomPolicy, AKickDropsThatPlayersQueue) {
     for (const Sender& sender : {ada, bo, ada}) send(sender, add);
+    Inbox::Waiting in_hand = runner.inbox().take(now).value();
     runner.inbox().expel(PersonId{ada.id});
+    EXPECT_TRUE(runner.inbox().pressure_on(SessionId{ada.id}, {}, now).was_expelled);
+    runner.inbox().put_back(std::move(in_hand));
     run_for({});
     EXPECT_THAT(answered(), ElementsAre(2));
 }
@@ -99,6 +137,7 @@ TEST_F(RoomPolicy, PlayersCannotFillTheHostsQueue) {
     room::Request flood{SessionId{ada.id}, {PersonId{ada.id}, ada.role}};
     while (runner.inbox().add(flood, now)) continue;
     send(teacher, pause);
+    now += host_patience;
     turn();
     EXPECT_THAT(answered(), ElementsAre(1));
 }
@@ -107,7 +146,7 @@ TEST_F(RoomPolicy, APauseAbandonsATickOnlyOnceItHasWaited) {
     join();
     during_a_tick([this] {
         send(teacher, pause);
-        now += urgent_patience / 2;
+        now += host_patience / 2;
         runner.watch(false);
     });
     run_for({});
@@ -117,7 +156,7 @@ TEST_F(RoomPolicy, APauseAbandonsATickOnlyOnceItHasWaited) {
     ASSERT_EQ(ask(teacher, "set_clock {paused: false}"), "");
     during_a_tick([this] {
         send(teacher, pause);
-        now += urgent_patience;
+        now += host_patience;
         runner.watch(false);
     });
     turn();
@@ -132,7 +171,7 @@ TEST_F(RoomPolicy, APauseAbandonsATickOnlyOnceItHasWaited) {
 TEST_F(RoomPolicy, AStepThatYieldsItsThreadGoesOnWithTheSameBits) {
     send(bot, "step {ticks: 60 edits {edits {push {body {name: 'ball'} impulse {y: 1}}}}}");
     during_a_tick([this] {
-        now += urgent_patience;
+        now += host_patience;
         runner.watch(true);
     });
     EXPECT_EQ(runner.status().health(), v1::RoomStatus::RECOVERING);
@@ -155,7 +194,32 @@ TEST_F(RoomPolicy, AnotherHostsResetEndsALongStepButItsSendersOwnWaits) {
     send(teacher, "reset {}");
     while (answers.size() < 4) turn();
     EXPECT_THAT(answers.at(2).outcome.reply.refusal().message(), HasSubstr("stopped after"));
-    EXPECT_LT(now - asked, 2 * urgent_patience);
+    EXPECT_LT(now - asked, 2 * host_patience);
+}
+
+TEST_F(RoomPolicy, AHostsResetEndsItsOwnStepIfOneTickIsStuck) {
+    send(teacher, "step {ticks: 1}");
+    during_a_tick([this] {
+        send(teacher, "reset {}");
+        now += own_tick_patience;
+        runner.watch(false);
+    });
+    turn();
+    ASSERT_THAT(answered(), ElementsAre(1, 2));
+    EXPECT_THAT(answers[0].outcome.reply.refusal().message(), HasSubstr("stopped after 0 of the 1 ticks"));
+}
+
+TEST_F(RoomPolicy, ATaskWaitsForARecoveryAndNoLonger) {
+    join();
+    bool saw_world = false;
+    during_a_tick([&] {
+        runner.inbox().add_task([&](const room::Room* room) { saw_world = room != nullptr; });
+        send(teacher, pause);
+        now += host_patience;
+        runner.watch(false);
+    });
+    run_for({});
+    EXPECT_TRUE(saw_world);
 }
 
 TEST_F(RoomPolicy, AStuckRoomNamesTheLatestEditWhileItIsStuck) {
@@ -173,8 +237,8 @@ TEST_F(RoomPolicy, AStuckRoomNamesTheLatestEditWhileItIsStuck) {
         EXPECT_THAT(log_text.str(), HasSubstr(R"(room "lab" is stuck: one tick or command has taken 2.0 s so far; )"
                                               R"(the latest edit was add by "Ada" at tick 0)"));
     });
-    run_for(1ms);
     EXPECT_EQ(runner.status().health(), v1::RoomStatus::BEHIND);
+    turn();
     EXPECT_THAT(log_text.str(), HasSubstr(R"(skips no tick; the latest edit was add by "Ada")"));
     run_for(2s);
     EXPECT_EQ(runner.status().health(), v1::RoomStatus::WELL);
@@ -198,7 +262,7 @@ TEST_F(RoomPolicy, ClosingAbandonsATickAndAnswersAllThatWaits) {
     during_a_tick([this] {
         send(ada, add);
         runner.inbox().close({now});
-        now += urgent_patience;
+        now += host_patience;
         runner.watch(false);
     });
     run_for({});

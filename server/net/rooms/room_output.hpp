@@ -18,8 +18,6 @@ struct RoomOutput {
 
     /// Returns the sessions that now have something to send.
     [[nodiscard]] std::vector<SessionId> deliver(Lobby& lobby);
-
-    [[nodiscard]] bool empty() const { return opened.empty() && answers.empty() && updates.empty() && closed.empty(); }
 };
 
 }  // namespace tautline::net

@@ -9,6 +9,8 @@
 
 #include "server/net/sockets/listen_error.hpp"
 
+#include "common/memory.hpp"
+
 namespace tautline::net {
 namespace {
 
@@ -107,7 +109,7 @@ void keep_accepting(tcp::acceptor& acceptor, spdlog::logger& log, const std::fun
     acceptor.async_accept([&acceptor, &log, take](std::error_code error, tcp::socket socket) {
         if (!acceptor.is_open()) return;
         if (!error) {
-            take(std::move(socket));
+            has_memory_for([&] { take(std::move(socket)); });
             return keep_accepting(acceptor, log, take);
         }
         log.warn("cannot accept a connection: {}", error.message());

@@ -15,6 +15,7 @@
 #include <asio/post.hpp>
 #include <tautline/printable.hpp>
 
+#include "common/memory.hpp"
 #include "common/security/secrets.hpp"
 #include "server/net/rooms/room_output.hpp"
 #include "server/net/sockets/bind.hpp"
@@ -99,10 +100,10 @@ public:
     template <class Write>
     void write_output(const Write& write) {
         std::unique_lock lock(output_mutex_);
-        const bool is_first = output_.empty();
         write(output_);
+        if (std::exchange(has_reader_, true)) return;
         lock.unlock();
-        if (is_first) asio::post(io_, [this] { read_output(); });
+        while (!has_memory_for([this] { asio::post(io_, [this] { read_output(); }); })) std::this_thread::yield();
     }
 
     [[nodiscard]] Metrics& metrics() { return lobby_->metrics; }
@@ -114,13 +115,7 @@ public:
 
 private:
     void run() {
-        while (!io_.stopped()) {
-            try {
-                io_.run();
-            } catch (const std::bad_alloc&) {
-                continue;  // That handler's work is lost. A room may have taken the last memory for a moment.
-            }
-        }
+        while (!has_memory_for([this] { io_.run(); })) continue;  // Only that handler's work is lost.
     }
 
     Session* find_session(SessionId id) {
@@ -175,6 +170,7 @@ private:
         {
             const std::scoped_lock lock(output_mutex_);
             std::swap(output, output_);
+            has_reader_ = false;
         }
         for (const SessionId id : output.deliver(*lobby_)) flush(id);
     }
@@ -202,9 +198,9 @@ private:
         tending_timer_.async_wait([this, since](std::error_code) {
             if (stopped_) return;
             const Time now = Clock::now();
+            tend(now);
             for (const auto& [name, room] : lobby_->rooms) room->tend(now, now - since);
             lobby_->roster.give_up_places(now);
-            tend(now);
         });
     }
 
@@ -237,6 +233,7 @@ private:
     std::atomic<std::size_t> client_count_ = 0;
     std::mutex output_mutex_;
     RoomOutput output_;
+    bool has_reader_ = false;  ///< One is posted for `output_`.
     std::thread thread_;
 };
 

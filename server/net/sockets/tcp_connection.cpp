@@ -11,6 +11,8 @@
 
 #include "common/protocol/protocol_error.hpp"
 
+#include "common/memory.hpp"
+
 namespace tautline::net {
 namespace {
 
@@ -42,13 +44,6 @@ TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)
     setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
 }
 
-template <class Work>
-void TcpConnection::end_if_out_of_memory(const Work& work) try {
-    work();
-} catch (const std::bad_alloc&) {
-    end();
-}
-
 void TcpConnection::start() {
     watch_deadline();
     read();
@@ -60,7 +55,7 @@ void TcpConnection::read() {
                             [this, self = shared_from_this()](std::error_code error, std::size_t size) {
                                 if (error || !socket_.is_open()) return end();
                                 const std::string_view bytes(incoming_.data(), size);
-                                end_if_out_of_memory([&] { tls_ ? decrypt(bytes) : take_in(bytes); });
+                                if (!has_memory_for([&] { tls_ ? decrypt(bytes) : take_in(bytes); })) return end();
                                 flush();
                                 if (socket_.is_open()) read();
                             });
@@ -108,8 +103,8 @@ void TcpConnection::take_in(std::string_view bytes) {
 
 void TcpConnection::flush() {
     if (!socket_.is_open()) return;
-    if (outgoing_.empty()) end_if_out_of_memory([this] { write(); });
-    if (!socket_.is_open()) return;
+    // A large world may not fit, which costs only this client its connection.
+    if (outgoing_.empty() && !has_memory_for([this] { write(); })) return end();
     if (session_.close_reason() && !lingering_) linger();
     if (session_.has_datagram()) hooks_.has_datagram(session_.id());
 }

@@ -61,10 +61,6 @@ private:
     void write();
     void watch_deadline();
     void linger();
-
-    /// A large message or world may not fit, which costs only this client its connection.
-    template <class Work>
-    void end_if_out_of_memory(const Work& work);
     void end();
 
     asio::ip::tcp::socket socket_;

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "common/memory.hpp"
 #include "common/protocol/limits.hpp"
 #include "server/room/journal/saved_world.hpp"
-#include "server/room/make_space.hpp"
 #include "server/room/outcome.hpp"
 
 namespace tautline::room {
@@ -63,7 +63,8 @@ void Recorder::record_checkpoint(v1::SavedWorld world, std::uint64_t epoch, v1::
 
 void Recorder::record_shortcut(v1::SavedWorld world, std::uint64_t epoch, bool is_stored) {
     v1::Record record = record_of(std::move(world), epoch, v1::Checkpoint::ROUTINE);
-    is_stored ? log(std::move(record), true) : history_.add(record, true);
+    if (is_stored) return log(std::move(record), true);
+    history_.add(record, true);
 }
 
 void Recorder::record_edit(v1::Edit edit) {
