@@ -1,5 +1,6 @@
 #include "server/cli/serve.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <atomic>
@@ -41,6 +42,13 @@ rlim_t raise_file_limit() {
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return RLIM_INFINITY;
     const rlim_t before = std::exchange(limit.rlim_cur, limit.rlim_max);
     return setrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : before;
+}
+
+/// Left alone, the allocator comes to keep 64 MiB of freed memory for each thread, which no trimming gives back.
+void limit_kept_memory() {
+    constexpr int mebibyte = 1024 * 1024;
+    mallopt(M_TRIM_THRESHOLD, 4 * mebibyte);
+    mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);  // What it would rise to, so that snapshots need no system call.
 }
 
 void warn_of_risks(const ServerOptions& options, const app::Server& server, rlim_t file_limit) {
@@ -93,6 +101,7 @@ void serve(const ServeOptions& options) {
     const sigset_t stop_signals = hold_stop_signals();
     std::signal(SIGPIPE, SIG_IGN);  // The world goes on if whoever read the log has gone.
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then reads as a full disk.
+    limit_kept_memory();
     const rlim_t file_limit = raise_file_limit();
     const ServerOptions settings = complete(options);
     const bool made_token = options.server.admission.host_token.empty();
