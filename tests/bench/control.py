@@ -1,14 +1,15 @@
-"""Prints a Markdown table of the longest that a host waits, in ms, while a player overloads a stored room."""
+"""Prints a table of the longest that a host's `tautline` takes, in ms, while a player overloads a stored room."""
 
 import contextlib
+import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import tautline
 
+from acceptance.scene import Json
 from bench.markdown import print_head, print_row
 from bench.served import parser_for, ropes, serve
 
@@ -22,49 +23,49 @@ LOADS: dict[str, Load] = {
 }
 
 
-def rewind(host: tautline.Client) -> object:
-    tick = next(room.tick for room in host.rooms() if room.name == "lab")
-    return host.rewind(tick * 2 // 3)
-
-
-VERBS: dict[str, Callable[[tautline.Client], object]] = {
-    "pause": lambda host: host.pause(),
-    "freeze": lambda host: host.set_rules({"frozen": True}),
-    "kick": lambda host: host.kick("Player"),
-    "reset": lambda host: host.reset(),
-    "rewind": rewind,
-    "load": lambda host: host.load("cradle"),
-    "close": lambda host: host.close_room("lab"),
+VERBS = {
+    "pause": ["pause"],
+    "freeze": ["freeze"],
+    "kick": ["kick", "Player"],
+    "reset": ["reset"],
+    "rewind": ["rewind"],
+    "load": ["load", "cradle"],
+    "close": ["close", "lab"],
 }
 
 
-@contextlib.contextmanager
-def overloaded(build: Path, load: Load, seconds: float) -> Iterator[tuple[tautline.Server, tautline.Client]]:
-    def send() -> None:
-        with contextlib.suppress(tautline.TautlineError):
-            player.apply(load[0])
-
-    with tempfile.TemporaryDirectory() as data, serve(build, data) as server:
-        with server.join("host") as creator:
-            creator.create_room("lab")
-        host, player = server.join("host", room="lab"), server.join(room="lab", name="Player")
-        for _ in range(load[1]):
-            threading.Thread(target=send, daemon=True).start()
-        time.sleep(seconds)
-        yield server, host
+def send(server: tautline.Server, batch: tautline.Batch) -> None:
+    """It leaves at once, or decoding the world would slow this process."""
+    with contextlib.suppress(tautline.TautlineError), server.join(room="lab", name="Player", key="player") as player:
+        player.apply(batch)
 
 
 def wait_for(verb: str, build: Path, load: Load, seconds: float) -> float:
-    with overloaded(build, load, seconds) as (server, host):
+    with contextlib.ExitStack() as stack:
+        server = stack.enter_context(serve(build, stack.enter_context(tempfile.TemporaryDirectory())))
+        stack.callback(server.process.kill)
+        host = server.join("host")
+        host.create_room("lab")
+        client = [str(build / "bin/tautline"), "--server", server.address, "--room", "lab"]
+        watch = [client[0], "watch", *client[1:], "--name", "Player", "--role", "player", "--fps", "1"]
+        quiet: Json = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        stack.callback(stack.enter_context(subprocess.Popen(watch, env={"TAUTLINE_KEY": "player"}, **quiet)).kill)
+        while not (lab := next(room for room in host.rooms() if room.name == "lab")).running:
+            time.sleep(0.01)
+        for _ in range(load[1]):
+            threading.Thread(target=send, args=(server, load[0]), daemon=True).start()
+        time.sleep(seconds)
+
+        reached = next(room.tick for room in host.rooms() if room.name == "lab")
+        words = VERBS.get(verb, []) + ([str((lab.tick + 2 * reached) // 3)] if verb == "rewind" else [])
         start = time.monotonic()
-        if verb in VERBS:
-            VERBS[verb](host)
+        if words:
+            command = [client[0], *words, *client[1:]]
+            subprocess.run(command, env={"TAUTLINE_HOST_TOKEN": server.host_token}, check=True, **quiet)
         else:
             server.process.terminate()
             server.process.wait()
-        waited = time.monotonic() - start
-        server.process.kill()
-        return waited
+        return time.monotonic() - start
 
 
 def main() -> None:
