@@ -28,7 +28,7 @@ public:
         return *this;
     }
 
-    /// Side by side from the floor up, each as large as lets them cover a third of the box.
+    /// Side by side from the floor up, and so large that they cover a third of the box.
     Yard& balls(int count, Body like = {}, double speed = 0) {
         const double spacing = std::sqrt(0.7 * width * height / count);
         const int columns = static_cast<int>(width / spacing);
@@ -64,7 +64,7 @@ public:
         return *this;
     }
 
-    /// Each pendulum is an island with many strings on one light ring.
+    /// Each is an island, with many strings on one light ring.
     Yard& chandeliers(int count, int weights) {
         const double spacing = std::sqrt(0.4 * width * height / count);
         for (int i = 0; i < count; ++i) {
@@ -223,8 +223,8 @@ constexpr auto hostile = std::to_array<HostileScene>({
     {"chandeliers", [](int n) { return Yard().chandeliers(n / 60, 60).done(); }, 6000},
     {"zones_over_a_gas", [](int n) { return Yard().gravity({}).balls(n, elastic, 30).zones(1000, 0.1).done(); }, 3000},
     // The worst that a search has found.
-    {"seed_1058", [](int n) { return random_hostile_scene(1058, n); }, 10'000},
-    {"seed_1020", [](int n) { return random_hostile_scene(1020, n); }, 10'000},
+    {"seed_1129", [](int n) { return random_hostile_scene(1129, n); }, 10'000},
+    {"seed_1142", [](int n) { return random_hostile_scene(1142, n); }, 10'000},
 });
 
 }  // namespace

@@ -9,15 +9,21 @@
 namespace tautline::physics {
 
 /// What one frame may use. A moving pile takes some 600 units of work (see Budget) and 1 kB for each part. The work
-/// here adds up to under 100 times that, and the lists to about 4 kB a part; `./dev bench hostile` measures both.
+/// here adds up to under 100 times that, and the lists, but for events, to about 4 kB a part; `./dev bench hostile`
+/// measures both.
 struct Limits {
     /// A world with fewer parts is allowed as much as one with this many.
     static constexpr std::size_t fewest_parts = 1000;
 
     Limits() = default;
-    explicit Limits(const State& state)
+
+    /// `length` is the frame's, as a share of the longest. A pile's shortest frames cost about half as much.
+    explicit Limits(const State& state, double length = 1)
         : parts(std::max<std::size_t>(
-              state.bodies.size() + state.strings.size() + state.walls.size() + state.zones.size(), fewest_parts)) {}
+              state.bodies.size() + state.strings.size() + state.walls.size() + state.zones.size(), fewest_parts)) {
+        for (std::uint64_t* amount : {&work, &wary_work})
+            *amount = static_cast<std::uint64_t>(static_cast<double>(*amount) * (1 + 2 * length) / 3);
+    }
 
     std::size_t parts = fewest_parts;
 

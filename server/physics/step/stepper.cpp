@@ -49,7 +49,7 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     assert(duration > 0 && duration * min_frame_rate < 1 + 1e-9 && "a frame is no longer than the laws allow for");
     events_ = events;
     lost_.clear();
-    limits_ = Limits(state_);
+    limits_ = Limits(state_, duration * min_frame_rate);
     share_done_ = 0;
     is_wary_ = false;
     bool done = try_frame(start, duration, limits_.work);

@@ -21,7 +21,7 @@ namespace tautline::physics {
 ///
 /// A frame that goes past its Limits keeps the halves that it has finished, and the rest is *rough*: each body has only
 /// a few neighbours, and each island one try on a Ration. Fast crowds, which that would ruin, move for only part of the
-/// frame and wait out the rest.
+/// frame and wait out the rest. Budget is settled before anything changes the State, so threads change none of that.
 class Stepper {
 public:
     Stepper(State& state, Layout& layout) : state_(state), layout_(layout) {}
