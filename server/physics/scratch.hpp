@@ -13,6 +13,7 @@ namespace tautline::physics {
 template <class Item>
 class Scratch : public std::vector<Item> {
 public:
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer.
     Scratch() : Scratch(std::clamp<std::size_t>(first_bytes / sizeof(Item), 8, 256)) {}
     explicit Scratch(std::size_t first_room) { this->reserve(first_room); }
 

@@ -1,6 +1,8 @@
 // The step's inner loops, each on inputs of the size and kind that it meets in a large scene.
 
+#include <atomic>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -46,10 +48,11 @@ void grid_pairs(benchmark::State& state) {
     BoxGrid grid;
     grid.build(scattered_boxes(state.range()));
     PairList pairs;
+    PairList batch;
     for ([[maybe_unused]] const auto iteration : state) {
         pairs.clear();
         grid.find_like_pairs(0, static_cast<std::uint32_t>(grid.items().size()), pairs);
-        grid.find_unlike_pairs(pairs);
+        grid.find_unlike_pairs(batch, [](const PairList&) { return true; });
     }
     count_items(state, grid.items().size());
 }
@@ -72,7 +75,8 @@ void contact_sweep(benchmark::State& state) {
     constexpr std::uint32_t depth = 40;
     const auto points = static_cast<std::uint32_t>(state.range());
     Section section;
-    section.reset(Contacts::law, 0);
+    std::atomic<std::ptrdiff_t> blocks_left = std::numeric_limits<int>::max();
+    section.reset(Contacts::law, 0, blocks_left);
     std::size_t rows = points;
     for (std::uint32_t point = 1; point <= points; ++point) {
         add_row(section, point % depth == 1 ? 0 : point - 1, point, {0, 1}, 0.1);
@@ -93,7 +97,7 @@ void contact_sweep(benchmark::State& state) {
 void chain_solve(benchmark::State& state) {
     const auto links = static_cast<std::uint32_t>(state.range());
     Rows rows;
-    rows.reset(links + 1, nullptr, section_laws);
+    rows.reset(links + 1, nullptr, section_laws, std::numeric_limits<int>::max());
     rows.allocate_points();
     std::fill_n(rows.inverse_masses.begin() + 1, links, 1);
     rows.total_mass = links;

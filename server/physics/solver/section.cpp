@@ -77,7 +77,7 @@ std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
 void Section::take_blocks() {
     abandon_if_stopped();
     blocks_taken_ += blocks_at_a_time;
-    if ((*blocks_left_ -= blocks_at_a_time) < 0) throw OverBudget();
+    if (blocks_left_->fetch_sub(blocks_at_a_time) < blocks_at_a_time) throw OverBudget();
     // Growing needs the old room and the new at once, so one that may need the whole limit takes it in one go.
     if (blocks_taken_ >= blocks_.capacity() && 4 * blocks_taken_ > full_room_) blocks_.reserve(full_room_);
 }

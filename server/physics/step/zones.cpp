@@ -113,33 +113,39 @@ bool ZoneWatcher::report(const State& state, const Paths& paths, Limits& limits,
         abandon_if_stopped();
         const auto first = next;
         while (next != paths.waypoints.end() && (*next)->body == body) ++next;
-        const Waypoint origin{body, 0, state.motions[body].position, {}};
-        const Waypoint end{body, paths.duration, paths.ends[body].position, {}};
-        const std::ptrdiff_t legs = next - first + 1;
-        const auto leg_at = [&](std::ptrdiff_t i) {
-            return Leg(i == 0 ? origin : *first[i - 1], i + 1 == legs ? end : *first[i]);
-        };
+        if (!report_body(state, paths, body, {first, next}, limits, events)) return false;
+    }
+    return true;
+}
 
-        Box whole = leg_at(0).swept;
-        for (std::ptrdiff_t i = 1; i < legs; ++i) whole = merged(whole, leg_at(i).swept);
-        near_.clear();
-        for (std::uint32_t zone = 0; zone < boxes_.size(); ++zone) {
-            if (overlap(whole, boxes_[zone])) near_.push_back(zone);
-        }
-        if (!draw(limits.zone_work, box_work * (boxes_.size() + 2 * near_.size()))) return false;
-        std::erase_if(near_, [&](std::uint32_t zone) { return is_well_inside(state.zones.parts[zone], whole); });
+bool ZoneWatcher::report_body(const State& state, const Paths& paths, std::uint32_t body,
+                              std::span<const Waypoint*> waypoints, Limits& limits, Scratch<Event>& events) {
+    const Waypoint origin{body, 0, state.motions[body].position, {}};
+    const Waypoint end{body, paths.duration, paths.ends[body].position, {}};
+    const std::size_t legs = waypoints.size() + 1;
+    const auto leg_at = [&](std::size_t i) {
+        return Leg(i == 0 ? origin : *waypoints[i - 1], i + 1 == legs ? end : *waypoints[i]);
+    };
 
-        for (std::ptrdiff_t i = 0; i < legs && !near_.empty(); ++i) {
-            const Leg leg = leg_at(i);
-            const std::size_t known = events.size();
-            std::size_t work = box_work * near_.size();
-            for (const std::uint32_t zone : near_) {
-                if (!overlap(leg.swept, boxes_[zone])) continue;
-                report_leg(state, paths.start, leg, zone, events);
-                work += crossing_work;
-            }
-            if (!draw(limits.events, events.size() - known) || !draw(limits.zone_work, work)) return false;
+    Box whole = leg_at(0).swept;
+    for (std::size_t i = 1; i < legs; ++i) whole = merged(whole, leg_at(i).swept);
+    near_.clear();
+    for (std::uint32_t zone = 0; zone < boxes_.size(); ++zone) {
+        if (overlap(whole, boxes_[zone])) near_.push_back(zone);
+    }
+    if (!draw(limits.zone_work, box_work * (boxes_.size() + 2 * near_.size()))) return false;
+    std::erase_if(near_, [&](std::uint32_t zone) { return is_well_inside(state.zones.parts[zone], whole); });
+
+    for (std::size_t i = 0; i < legs && !near_.empty(); ++i) {
+        const Leg leg = leg_at(i);
+        const std::size_t known = events.size();
+        std::size_t work = box_work * near_.size();
+        for (const std::uint32_t zone : near_) {
+            if (!overlap(leg.swept, boxes_[zone])) continue;
+            report_leg(state, paths.start, leg, zone, events);
+            work += crossing_work;
         }
+        if (!draw(limits.events, events.size() - known) || !draw(limits.zone_work, work)) return false;
     }
     return true;
 }

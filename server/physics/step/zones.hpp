@@ -25,6 +25,9 @@ public:
     bool report(const State& state, const Paths& paths, Limits& limits, Scratch<Event>& events);
 
 private:
+    bool report_body(const State& state, const Paths& paths, std::uint32_t body, std::span<const Waypoint*> waypoints,
+                     Limits& limits, Scratch<Event>& events);
+
     Scratch<Box> boxes_;           ///< By zone.
     Scratch<std::uint32_t> near_;  ///< The zones whose edges one body's path comes near.
 };
