@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -15,6 +16,9 @@ constexpr std::chrono::milliseconds heavy_turn{100};
 // The system shares the cores between these turns, and only more than this wait in line.
 constexpr std::size_t heavy_places_beyond_cores = 2;
 constexpr std::size_t places_for_slow_alone = 2;
+
+/// Where the system refuses threads: for the network, the disk, the manager and stopping.
+constexpr std::size_t threads_left_for_others = 5;
 
 /// A heavy room also has short turns, for commands, between its ticks.
 constexpr int turns_that_keep_a_pace = 3;
@@ -32,18 +36,26 @@ Duration thread_time() {
 }  // namespace
 
 Pool::Pool(std::size_t cores) : cores_(cores), turns_(2 * cores + heavy_places_beyond_cores + places_for_slow_alone) {
-    std::unique_lock lock(mutex_);
-    watcher_ = std::thread([this] { watch(); });
     try {
-        for (Turn& turn : turns_) threads_.emplace_back([this, &turn] { work(turn); });
+        start(turns_.size());
     } catch (const std::system_error&) {
-        if (threads_.empty()) {
-            lock.unlock();
+        const std::size_t given = threads_.size();
+        finish();
+        is_finishing_ = false;
+        try {
+            start(std::max(given, threads_left_for_others + 1) - threads_left_for_others);
+        } catch (const std::system_error&) {
             finish();
             throw;
         }
     }
-    cores_ = std::clamp<std::size_t>(threads_.size() / 2, 1, cores);
+}
+
+void Pool::start(std::size_t threads) {
+    const std::scoped_lock lock(mutex_);
+    watcher_ = std::thread([this] { watch(); });
+    for (Turn& turn : std::span(turns_).first(threads)) threads_.emplace_back([this, &turn] { work(turn); });
+    cores_ = std::clamp<std::size_t>(threads_.size() / 2, 1, cores_);
     slow_places_ = std::max<std::size_t>(threads_.size() - cores_, 1);
     heavy_places_ = slow_places_ - std::min(places_for_slow_alone, slow_places_ - 1);
 }
@@ -58,6 +70,7 @@ void Pool::finish() {
     for (std::thread& thread : threads_) thread.join();
     has_turns_.notify_one();
     watcher_.join();
+    threads_.clear();
 }
 
 void Pool::add(std::shared_ptr<Job> job) {

@@ -75,6 +75,7 @@ public:
     void finish();
 
     // These take no lock.
+    [[nodiscard]] std::size_t cores() const { return cores_; }  ///< Fewer if threads were refused.
     [[nodiscard]] bool has_job_due(Time now) const { return next_due_.load() <= now; }
     [[nodiscard]] bool has_idle_core() const { return running_[slow] + running_[heavy] < cores_; }
 
@@ -87,6 +88,7 @@ private:
         bool was_asked_to_yield = false;
     };
 
+    void start(std::size_t threads);
     void work(Turn& turn);
     void give_turn(Pace pace, Turn& turn, std::unique_lock<std::mutex>& lock);
     void enter(Line::node_type node, const Job::Next& next);

@@ -102,8 +102,11 @@ struct Server::Inside {
 
     // The network's thread calls the others until it ends, so it ends first. They have stopped using it by then.
     ServerOptions options;
-    Crews crews{static_cast<std::size_t>(std::clamp(options.threads, 1, physics::ranges::max_threads)), count_cores()};
     Pool pool{count_cores()};
+    Crews crews{pool.cores() < count_cores()
+                    ? 1
+                    : static_cast<std::size_t>(std::clamp(options.threads, 1, physics::ranges::max_threads)),
+                pool.cores()};
     std::optional<FolderJournal> journal;
     std::optional<Manager> manager;
     net::Listener listener{options};

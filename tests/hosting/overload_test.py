@@ -5,9 +5,9 @@ import os
 import resource
 import unittest
 
-from hosting.served import ServedTest
+from hosting.served import SERVER, ServedTest
 
-GIANT_ROPE = {"a": [-7, 5], "b": [7, 5], "beads": 10_000, "bead_radius": 20}
+THICK_ROPE = {"a": [-7, 5], "b": [7, 5], "beads": 10_000, "bead_radius": 0.5}
 
 
 class Overloading(ServedTest):
@@ -20,7 +20,7 @@ class Overloading(ServedTest):
 
     def overload(self, room):
         self.ask("rules", "--keep-running", "yes", "--room", room)
-        self.ask("add", json.dumps({"ropes": [GIANT_ROPE] * 2}), "--room", room, "--role", "player", "--name", "Ada")
+        self.ask("add", json.dumps({"ropes": [THICK_ROPE] * 2}), "--room", room, "--role", "player", "--name", "Ada")
         self.wait_until(lambda: self.status(room)["health"] in ("stuck", "behind"))
 
     def test_the_host_sees_who_did_it_and_takes_the_room_back(self):
@@ -54,6 +54,16 @@ class Overloading(ServedTest):
             self.ask("create", f"room{number}", "--keep-running", "yes")
         self.assertEqual(len(os.listdir(f"/proc/{self.server.pid}/task")), threads)
 
+    def test_a_server_that_is_refused_threads_does_with_fewer(self):
+        # Each thread's stack is as large as this limit, so only so many fit.
+        limited = ["prlimit", f"--stack={2**31}", f"--as={17 * 2**30}", SERVER]
+        self.server = self.start(*limited, "serve", "--port", "0", "--no-web", "--json", "--clock", "manual")
+        self.port = json.loads(self.server.stdout.readline())["port"]
+        self.assertLess(len(os.listdir(f"/proc/{self.server.pid}/task")), 10)
+        self.ask("create", "lab")
+        self.assertEqual(self.ask("step", 3, "--room", "lab")["tick"], 3)
+        self.stop()
+
     def test_the_budget_refuses_a_room_until_another_is_closed(self):
         self.serve(self.space, "--max-total-parts", "8")  # The scene has four.
         self.ask("create", "first", self.space)
@@ -63,7 +73,7 @@ class Overloading(ServedTest):
 
     def test_a_lack_of_memory_ends_only_the_command(self):
         huge = self.folder / "huge.json"
-        huge.write_text(json.dumps({"ropes": [GIANT_ROPE] * 99}))
+        huge.write_text(json.dumps({"ropes": [THICK_ROPE] * 99}))
         self.serve(self.space, "--clock", "manual")
         with open(f"/proc/{self.server.pid}/statm") as sizes:
             size = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
