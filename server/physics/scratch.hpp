@@ -62,6 +62,7 @@ public:
     const Item& operator[](std::size_t index) const { return items_[index]; }
     [[nodiscard]] std::span<Item> all() { return std::span(items_).first(count_); }
     [[nodiscard]] std::span<const Item> all() const { return std::span(items_).first(count_); }
+    [[nodiscard]] std::span<const Item> with_dropped() const { return items_; }
 
 private:
     std::vector<Item> items_;

@@ -11,7 +11,7 @@ void Rows::reset(std::size_t point_count, Workers* workers, const SectionLaws& l
     blocks_left_.store(static_cast<std::ptrdiff_t>(max_blocks), std::memory_order_relaxed);
     // Each section keeps the most room that it has ever needed, which together could come to several times the limit.
     std::size_t kept = 0;
-    for (const Section& section : sections()) kept += section.capacity();
+    for (const Section& section : sections_.with_dropped()) kept += section.capacity();
     if (kept > max_blocks + max_blocks / 4) sections_ = {};
     regions.reset(point_count, workers);
     sections_.resize(walls_section() + 1);
