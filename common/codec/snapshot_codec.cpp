@@ -60,11 +60,7 @@ bool has_exact_bodies(const v1::SnapshotPart& part, const Structure& structure) 
            std::ranges::all_of(motions, [](double value) { return std::isfinite(value); });
 }
 
-}  // namespace
-
-Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
-    v1::ServerMessage message;
-    v1::SnapshotPart& part = use == SnapshotUse::stream ? *message.mutable_snapshot() : *message.mutable_state();
+void write_header(const Snapshot& snapshot, v1::SnapshotPart& part) {
     part.set_sequence(snapshot.sequence);
     part.set_epoch(snapshot.epoch);
     part.set_structure_version(snapshot.structure->version);
@@ -72,6 +68,44 @@ Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
     part.set_time(snapshot.time);
     part.set_clock_speed(snapshot.clock_speed);
     part.set_body_count(static_cast<std::uint32_t>(snapshot.bodies.size()));
+}
+
+Snapshot header_of(const v1::SnapshotPart& part, std::shared_ptr<const Structure> structure) {
+    return {.sequence = part.sequence(),
+            .epoch = part.epoch(),
+            .tick = part.tick(),
+            .time = part.time(),
+            .clock_speed = part.clock_speed(),
+            .structure = std::move(structure)};
+}
+
+void check_clock(const Snapshot& snapshot) {
+    if (std::isfinite(snapshot.time) && std::isfinite(snapshot.clock_speed) && snapshot.clock_speed >= 0) return;
+    throw ProtocolError("a snapshot's time or clock speed is out of range");
+}
+
+}  // namespace
+
+Messages encode_unmoved(const Snapshot& snapshot) {
+    v1::ServerMessage message;
+    write_header(snapshot, *message.mutable_snapshot());
+    return {message.SerializeAsString()};
+}
+
+Snapshot decode_unmoved(const v1::SnapshotPart& part, const Snapshot* previous) {
+    if (previous == nullptr || !fits(part, *previous->structure)) throw ProtocolError(mismatch);
+    Snapshot snapshot = header_of(part, previous->structure);
+    check_clock(snapshot);
+    snapshot.bodies = previous->bodies;
+    snapshot.exact = previous->exact;
+    snapshot.accuracy = previous->accuracy;
+    return snapshot;
+}
+
+Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
+    v1::ServerMessage message;
+    v1::SnapshotPart& part = use == SnapshotUse::stream ? *message.mutable_snapshot() : *message.mutable_state();
+    write_header(snapshot, part);
 
     Messages messages;
     std::size_t next = 0;
@@ -86,19 +120,12 @@ Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
 
 SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<const Structure> structure,
                                  std::shared_ptr<const RoundedSnapshot> baseline)
-    : snapshot_{.sequence = part.sequence(),
-                .epoch = part.epoch(),
-                .tick = part.tick(),
-                .time = part.time(),
-                .clock_speed = part.clock_speed(),
-                .structure = std::move(structure)},
+    : snapshot_(header_of(part, std::move(structure))),
       baseline_(std::move(baseline)),
       received_(snapshot_.structure->bodies.size()),
       missing_(received_.size()) {
     if (part.has_compact()) start_compact(part);
-    if (!std::isfinite(snapshot_.time) || !std::isfinite(snapshot_.clock_speed) || snapshot_.clock_speed < 0) {
-        throw ProtocolError("a snapshot's time or clock speed is out of range");
-    }
+    check_clock(snapshot_);
     const bool same_bodies = baseline_ && baseline_->ids && baseline_->structure == snapshot_.structure;
     const auto ids = same_bodies ? baseline_->ids : ids_in(*snapshot_.structure);
     if (rounded_) rounded_->ids = ids;

@@ -18,6 +18,12 @@ enum class SnapshotUse : std::uint8_t { stream, state_reply };
 /// In the exact format. At least one message. Each fits a datagram and decodes alone.
 [[nodiscard]] Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use);
 
+/// One part with no bodies, which stands for those of the snapshot before it.
+[[nodiscard]] Messages encode_unmoved(const Snapshot& snapshot);
+[[nodiscard]] inline bool is_unmoved(const v1::SnapshotPart& part) { return !part.has_exact() && !part.has_compact(); }
+[[nodiscard]] Snapshot decode_unmoved(const v1::SnapshotPart& part,
+                                      const Snapshot* previous);  ///< Throws ProtocolError.
+
 /// Gathers the parts of one snapshot, which may come in any order, twice or never.
 class SnapshotDecoder {
 public:

@@ -1,5 +1,6 @@
 #include "client/sdk/src/replica.hpp"
 
+#include "common/protocol/protocol_error.hpp"
 #include "tests/common/falling_world.hpp"
 
 namespace tautline::testing {
@@ -35,6 +36,14 @@ TEST_F(ReplicaTest, IgnoresSnapshotsThatAreLateOrDoubled) {
     feed(parts(world, 6));
     EXPECT_EQ(replica.latest()->tick, 6);
     EXPECT_EQ(replica.timeline().after(1)->tick, 6);
+}
+
+TEST_F(ReplicaTest, APartWithNoBodiesHasThoseOfTheSnapshotBefore) {
+    feed(encode_unmoved(falling_snapshot(world, 6)));
+    EXPECT_EQ(replica.latest()->tick, 6);
+    EXPECT_TRUE(replica.latest()->exact);
+    EXPECT_EQ(replica.latest()->bodies, falling_snapshot(world, 0).bodies);
+    EXPECT_THROW(feed(encode_unmoved(falling_snapshot(smaller, 9))), ProtocolError);
 }
 
 TEST_F(ReplicaTest, DrawsFromASnapshotWithALostPartButNeverCallsItLatest) {

@@ -40,6 +40,22 @@ TEST_F(StillRoom, SendsEveryKindOfChangeOnce) {
     }
 }
 
+TEST_F(StillRoom, SendsNoBodiesWhileItSleepsWithItsClockRunning) {
+    Guest& modern = join();
+    Guest& old = join([](v1::Hello& hello) { hello.set_no_repeats(false); });
+    Snapshot world = *still_snapshot();
+    world.clock_speed = 1;
+    for (const bool moves : {true, false, false, true}) {
+        world.sequence = ++sequence;
+        world.tick += 3;
+        if (moves) world.bodies[0].position.x += 1;
+        beat(std::make_shared<Snapshot>(world));
+        EXPECT_EQ(modern.heard.back().snapshot().tick(), world.tick);
+        EXPECT_EQ(modern.heard.back().snapshot().has_exact(), moves);
+        EXPECT_TRUE(old.heard.back().snapshot().has_exact());
+    }
+}
+
 TEST_F(StillRoom, GivesASlowReaderAChangeThatOnlyRepeatsHaveFollowed) {
     Guest& guest = join();
     guest.read();

@@ -127,3 +127,11 @@ def test_a_barrier_names_who_is_missing(tautline_room, puck):
     assert refused.value.reason == "BARRIER_TIMEOUT"
     host.set_barrier([])
     assert host.step().tick == 1
+
+
+def test_a_world_at_rest_keeps_its_bodies_while_its_clock_runs(tautline_room):
+    scene = {"gravity": [0, 0], "bodies": [{"name": "ball", "position": [3, 4]}]}
+    host = tautline_room.start(scene, clock="realtime")
+    assert host.wait_for_tick(host.latest().tick + 12).body("ball").position == (3, 4)
+    host.push("ball", (1, 0))
+    assert host.wait_until(lambda world: world.body("ball").position.x > 3).body("ball").velocity == (1, 0)

@@ -37,22 +37,26 @@ class _Assembly:
     def __init__(self) -> None:
         self._ids: list[int] = []
         self._motions: list[float] = []
+        self._whole: tuple[float, ...] = ()  # The motions of the latest that was.
 
     def add(self, part: Message, structure: Structure) -> Snapshot | None:
-        if part.first == 0:
-            self._ids, self._motions = [], []
-        self._ids.extend(part.exact.ids)
-        self._motions.extend(part.exact.motions)
         if part.structure_version != structure.version or part.body_count != len(structure.bodies):
             raise ValueError("a snapshot came without its structure")
-        if len(self._motions) != 4 * len(self._ids):
-            raise ValueError("a snapshot does not have four numbers for each body")
-        if len(self._ids) < part.body_count:
-            return None
-        if self._ids != list(structure.bodies):
-            raise ValueError("a snapshot's bodies are not those of its structure")
-        motions = tuple(self._motions)
-        return Snapshot(part.sequence, part.epoch, part.tick, part.time, part.clock_speed, structure, motions)
+        if part.WhichOneof("bodies") is not None:  # Otherwise none has moved.
+            if part.first == 0:
+                self._ids, self._motions = [], []
+            self._ids.extend(part.exact.ids)
+            self._motions.extend(part.exact.motions)
+            if len(self._motions) != 4 * len(self._ids):
+                raise ValueError("a snapshot does not have four numbers for each body")
+            if len(self._ids) < part.body_count:
+                return None
+            if self._ids != list(structure.bodies):
+                raise ValueError("a snapshot's bodies are not those of its structure")
+            self._whole = tuple(self._motions)
+        elif len(self._whole) != 4 * part.body_count:
+            raise ValueError("a snapshot has no bodies")
+        return Snapshot(part.sequence, part.epoch, part.tick, part.time, part.clock_speed, structure, self._whole)
 
 
 class Session:

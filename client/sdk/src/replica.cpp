@@ -40,6 +40,13 @@ void Replica::add(const v1::SnapshotPart& part, Time now) {
 }
 
 void Replica::take(const v1::SnapshotPart& part, Time now) {
+    if (is_unmoved(part)) {
+        if (part.sequence() <= sequence_) return;
+        auto whole = std::make_shared<const Snapshot>(decode_unmoved(part, current_ ? latest_.get() : nullptr));
+        arriving_.reset();
+        sequence_ = part.sequence();
+        return keep({.whole = std::move(whole)}, now);
+    }
     if (arriving_ && part.sequence() == sequence_) {
         arriving_->add(part);
     } else if (part.sequence() <= sequence_ || !begin_snapshot(part, now)) {
@@ -95,8 +102,9 @@ std::shared_ptr<const Structure> Replica::structure(std::uint64_t version) const
     return nullptr;
 }
 
-void Replica::end_snapshot(Time now) {
-    Arrival::Result arrived = std::exchange(arriving_, std::nullopt)->finish();
+void Replica::end_snapshot(Time now) { keep(std::exchange(arriving_, std::nullopt)->finish(), now); }
+
+void Replica::keep(Arrival::Result arrived, Time now) {
     const bool whole = arrived.whole != nullptr;
     if (arrived.as_baseline) {
         if (baselines_.size() == max_baseline_lag) baselines_.pop_front();

@@ -59,6 +59,7 @@ private:
     void take(const v1::SnapshotPart& part, Time now);
     bool begin_snapshot(const v1::SnapshotPart& part, Time now);
     void end_snapshot(Time now);
+    void keep(Arrival::Result arrived, Time now);
     void note_heard(std::uint64_t sequence, Time now);
 
     double snapshot_interval_;

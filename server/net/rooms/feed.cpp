@@ -10,21 +10,29 @@
 namespace tautline::net {
 namespace {
 
-bool repeats(const Snapshot& later, const Snapshot& earlier) {
-    return later.clock_speed == 0 && earlier.clock_speed == 0 && later.epoch == earlier.epoch &&
-           later.tick == earlier.tick && later.structure->version == earlier.structure->version &&
+bool has_same_bodies(const Snapshot& later, const Snapshot& earlier) {
+    return later.epoch == earlier.epoch && later.structure->version == earlier.structure->version &&
            later.bodies == earlier.bodies;
+}
+
+bool stands_still(const Snapshot& later, const Snapshot& earlier) {
+    return later.clock_speed == 0 && earlier.clock_speed == 0 && later.tick == earlier.tick;
 }
 
 }  // namespace
 
 Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
-    : latest_(std::move(first)), snapshot_rate_(snapshot_rate), changed_at_(latest_->sequence) {}
+    : latest_(std::move(first)),
+      snapshot_rate_(snapshot_rate),
+      changed_at_(latest_->sequence),
+      moved_at_(changed_at_) {}
 
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
     assert(snapshot->sequence >= latest_->sequence && "snapshots are published in order");
     assert(snapshot->bodies.size() == snapshot->structure->bodies.size() && "a snapshot matches its structure");
-    if (!repeats(*snapshot, *latest_)) changed_at_ = snapshot->sequence;
+    const bool has_moved = !has_same_bodies(*snapshot, *latest_);
+    if (has_moved) moved_at_ = snapshot->sequence;
+    if (has_moved || !stands_still(*snapshot, *latest_)) changed_at_ = snapshot->sequence;
     latest_ = std::move(snapshot);
     is_outdated_ = false;
     if (on_beat) ++beat_;

@@ -29,6 +29,9 @@ public:
     /// The sequence of the earliest snapshot that `latest` only repeats, or else its own.
     [[nodiscard]] std::uint64_t changed_at() const { return changed_at_; }
 
+    /// Likewise for its bodies alone, which stay as they are while a world sleeps.
+    [[nodiscard]] std::uint64_t moved_at() const { return moved_at_; }
+
     /// How many have been published on the beat. It may stop while the world stands still.
     [[nodiscard]] std::uint64_t beat() const { return beat_; }
 
@@ -60,6 +63,7 @@ private:
     std::shared_ptr<const Snapshot> latest_;
     double snapshot_rate_;
     std::uint64_t changed_at_;
+    std::uint64_t moved_at_;
     std::uint64_t beat_ = 0;
     bool is_outdated_ = false;
     std::shared_ptr<const Messages> exact_parts_;

@@ -56,13 +56,20 @@ void Outflow::queue_latest(bool by_udp) {
     sequence_ = latest.sequence;
     beat_ = feed_->beat();
     queue_structure(latest.structure);
-    std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : feed_->exact_parts();
+    std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : exact_parts(by_udp);
     throttle_.note_sent(sequence_, feed_->beat(), parts->size());
     if (by_udp) {
         next_datagrams_ = std::move(parts);
     } else {
         stream_.push_back({std::move(parts)});
     }
+}
+
+std::shared_ptr<const Messages> Outflow::exact_parts(bool by_udp) {
+    const std::optional<std::uint64_t> streamed =
+        std::exchange(streamed_exactly_, by_udp ? std::nullopt : std::optional(sequence_));
+    const bool has_its_bodies = no_repeats_ && !by_udp && streamed >= feed_->moved_at();
+    return has_its_bodies ? std::make_shared<Messages>(encode_unmoved(feed_->latest())) : feed_->exact_parts();
 }
 
 /// TCP loses nothing, so there the last snapshot needs no acknowledgement. The first after a datagram has no baseline,

@@ -73,6 +73,7 @@ private:
     };
 
     void queue_structure(const std::shared_ptr<const Structure>& structure);
+    [[nodiscard]] std::shared_ptr<const Messages> exact_parts(bool by_udp);
     [[nodiscard]] std::shared_ptr<const Messages> compact_parts(bool by_udp);
 
     Feed* feed_;
@@ -87,6 +88,7 @@ private:
     std::deque<std::uint64_t> recent_;  ///< The sequences that the client must still have, if it got them.
     std::shared_ptr<const RoundedSnapshot> acknowledged_;
     std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
+    std::optional<std::uint64_t> streamed_exactly_;    ///< Likewise in the exact format, by its sequence.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_;             ///< Of the latest snapshot that was queued or passed over.
     std::optional<std::uint64_t> beat_;  ///< When the latest was queued; empty before the first.
