@@ -21,6 +21,7 @@ class Overloading(ServedTest):
     def overload(self, room):
         self.ask("rules", "--keep-running", "yes", "--room", room)
         self.ask("add", json.dumps({"ropes": [THICK_ROPE] * 2}), "--room", room, "--role", "player", "--name", "Ada")
+        self.wait_until(lambda: self.status(room)["dropped_seconds"] > 0)  # The log has said so by then.
         self.wait_until(lambda: self.status(room)["health"] in ("stuck", "behind"))
 
     def test_the_host_sees_who_did_it_and_takes_the_room_back(self):
