@@ -39,6 +39,9 @@ Output turn_of(Runner& runner) try { return runner.take_turn(); } catch (const s
 class OutOfMemory : public testing::TestWithParam<const char*> {};
 
 TEST_P(OutOfMemory, EndsTheCommandOrPausesTheRoomAndTheJournalStillMatches) {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+    GTEST_SKIP() << "this protobuf cannot destroy a message whose field it failed to allocate; see docs/hosting.md";
+#endif
     bool has_failed = true;
     for (std::int64_t allocation = 1; has_failed; ++allocation) {
         SCOPED_TRACE(allocation);
