@@ -31,6 +31,21 @@ struct Circle {
     }
 };
 
+struct Drive {
+    static constexpr Key<double> frequency{.name = "frequency", .is_required = true, .unit = "Hz", .min = 0.0001, .max = 1000};
+    static constexpr Key<Vec2> sine{.name = "sine", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+    static constexpr Key<Vec2> cosine{.name = "cosine", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+    static constexpr Key<double> phase{.name = "phase", .unit = "rad", .min = 0, .max = 6.2832, .usual = 0};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        visit(frequency, parts.frequency...);
+        visit(sine, parts.sine...);
+        visit(cosine, parts.cosine...);
+        if constexpr ((requires { parts.phase; } && ...)) visit(phase, parts.phase...);
+    }
+};
+
 struct Body {
     static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
     static constexpr Key<NoValue> color{.name = "color"};
@@ -44,6 +59,7 @@ struct Body {
     static constexpr Key<double> drag{.name = "drag", .unit = "1/s", .min = 0, .max = 1000, .usual = 0};
     static constexpr Key<double> deceleration{.name = "deceleration", .unit = "m/s^2", .min = 0, .max = 1000000, .usual = 0};
     static constexpr Key<Vec2> force{.name = "force", .unit = "N", .usual = Vec2{0, 0}};
+    static constexpr Key<NoValue> drive{.name = "drive"};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -60,6 +76,29 @@ struct Body {
     }
 };
 
+struct Wrap {
+    static constexpr Key<BodyId> body{.name = "body", .is_required = true};
+    static constexpr Key<NoValue> turn{.name = "turn"};
+    static constexpr Key<std::size_t> laps{.name = "laps", .min = 0, .max = 1000000000.0, .usual = 0};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        visit(body, parts.body...);
+        visit(laps, parts.laps...);
+    }
+};
+
+struct Reel {
+    static constexpr Key<double> to{.name = "to", .is_required = true, .unit = "m", .min = 0.0001, .max = 1000000};
+    static constexpr Key<double> speed{.name = "speed", .is_required = true, .unit = "m/s", .min = 1e-06, .max = 1000};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        visit(to, parts.to...);
+        visit(speed, parts.speed...);
+    }
+};
+
 struct String {
     static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
     static constexpr Key<NoValue> color{.name = "color"};
@@ -69,6 +108,9 @@ struct String {
     static constexpr Key<double> restitution{.name = "restitution", .min = 0, .max = 1, .usual = 0};
     static constexpr Key<Vec2> offset_a{.name = "offset_a", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
     static constexpr Key<Vec2> offset_b{.name = "offset_b", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+    static constexpr Key<NoValue> over{.name = "over", .max = 256};
+    static constexpr Key<bool> wraps{.name = "wraps"};
+    static constexpr Key<NoValue> reel{.name = "reel"};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -78,6 +120,37 @@ struct String {
         visit(restitution, parts.restitution...);
         visit(offset_a, parts.offset_a...);
         visit(offset_b, parts.offset_b...);
+        visit(wraps, parts.wraps...);
+    }
+
+    /// As a file gives them.
+    struct Written {
+        std::string a{};
+        std::string b{};
+        std::optional<double> length{};  ///< Without it, that of its route.
+        double restitution = 0;
+        Vec2 offset_a = Vec2{0, 0};
+        Vec2 offset_b = Vec2{0, 0};
+        std::optional<bool> wraps{};  ///< Without it, true if it has `over`, else false.
+    };
+};
+
+struct Rod {
+    static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
+    static constexpr Key<NoValue> color{.name = "color"};
+    static constexpr Key<BodyId> a{.name = "a", .is_required = true};
+    static constexpr Key<BodyId> b{.name = "b", .is_required = true};
+    static constexpr Key<double> length{.name = "length", .unit = "m", .min = 0.0001, .max = 1000000};
+    static constexpr Key<Vec2> offset_a{.name = "offset_a", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+    static constexpr Key<Vec2> offset_b{.name = "offset_b", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        if constexpr ((requires { parts.a; } && ...)) visit(a, parts.a...);
+        if constexpr ((requires { parts.b; } && ...)) visit(b, parts.b...);
+        visit(length, parts.length...);
+        visit(offset_a, parts.offset_a...);
+        visit(offset_b, parts.offset_b...);
     }
 
     /// As a file gives them.
@@ -85,7 +158,40 @@ struct String {
         std::string a{};
         std::string b{};
         std::optional<double> length{};  ///< Without it, the distance between its ends.
-        double restitution = 0;
+        Vec2 offset_a = Vec2{0, 0};
+        Vec2 offset_b = Vec2{0, 0};
+    };
+};
+
+struct Spring {
+    static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
+    static constexpr Key<NoValue> color{.name = "color"};
+    static constexpr Key<BodyId> a{.name = "a", .is_required = true};
+    static constexpr Key<BodyId> b{.name = "b", .is_required = true};
+    static constexpr Key<double> length{.name = "length", .unit = "m", .min = 0.0001, .max = 1000000};
+    static constexpr Key<double> stiffness{.name = "stiffness", .is_required = true, .unit = "N/m", .min = 0, .max = 1000000000000.0};
+    static constexpr Key<double> damping{.name = "damping", .unit = "N s/m", .min = 0, .max = 1000000000000.0, .usual = 0};
+    static constexpr Key<Vec2> offset_a{.name = "offset_a", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+    static constexpr Key<Vec2> offset_b{.name = "offset_b", .unit = "m", .max_size = 10000, .usual = Vec2{0, 0}};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        if constexpr ((requires { parts.a; } && ...)) visit(a, parts.a...);
+        if constexpr ((requires { parts.b; } && ...)) visit(b, parts.b...);
+        visit(length, parts.length...);
+        visit(stiffness, parts.stiffness...);
+        visit(damping, parts.damping...);
+        visit(offset_a, parts.offset_a...);
+        visit(offset_b, parts.offset_b...);
+    }
+
+    /// As a file gives them.
+    struct Written {
+        std::string a{};
+        std::string b{};
+        std::optional<double> length{};  ///< Without it, the distance between its ends.
+        double stiffness{};
+        double damping = 0;
         Vec2 offset_a = Vec2{0, 0};
         Vec2 offset_b = Vec2{0, 0};
     };
@@ -98,6 +204,7 @@ struct Wall {
     static constexpr Key<Vec2> b{.name = "b", .is_required = true, .unit = "m", .min = -1000000, .max = 1000000};
     static constexpr Key<double> restitution{.name = "restitution", .min = 0, .max = 1, .usual = 1};
     static constexpr Key<double> friction{.name = "friction", .min = 0, .max = 100, .usual = 1};
+    static constexpr Key<Vec2> through{.name = "through", .unit = "m", .min = -1000000, .max = 1000000};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -105,7 +212,17 @@ struct Wall {
         if constexpr ((requires { parts.b; } && ...)) visit(b, parts.b...);
         visit(restitution, parts.restitution...);
         visit(friction, parts.friction...);
+        visit(through, parts.through...);
     }
+
+    /// As a file gives them.
+    struct Written {
+        Vec2 a{};
+        Vec2 b{};
+        double restitution = 1;
+        double friction = 1;
+        std::optional<Vec2> through{};  ///< Without it, none.
+    };
 };
 
 struct Zone {
@@ -133,6 +250,8 @@ struct Scene {
     static constexpr Key<NoValue> walls{.name = "walls", .max = 200000};
     static constexpr Key<NoValue> zones{.name = "zones", .max = 1000};
     static constexpr Key<NoValue> ropes{.name = "ropes", .max = 100000};
+    static constexpr Key<NoValue> rods{.name = "rods", .max = 200000};
+    static constexpr Key<NoValue> springs{.name = "springs", .max = 200000};
 };
 
 struct Rope {

@@ -36,6 +36,7 @@ void write_traits(const auto& part, v1::String& out) {
     out.set_restitution(part.restitution);
     if (!same_bits(part.offset_a, {})) to_wire(part.offset_a, out.mutable_offset_a());
     if (!same_bits(part.offset_b, {})) to_wire(part.offset_b, out.mutable_offset_b());
+    out.set_wraps(part.wraps);
 }
 
 void read_traits(const v1::String& in, auto& part) {
@@ -45,6 +46,7 @@ void read_traits(const v1::String& in, auto& part) {
     part.restitution = in.restitution();
     part.offset_a = from_wire(in.offset_a());
     part.offset_b = from_wire(in.offset_b());
+    part.wraps = in.wraps();
 }
 
 void write_traits(const auto& part, v1::Wall& out) {
@@ -52,6 +54,7 @@ void write_traits(const auto& part, v1::Wall& out) {
     to_wire(part.b, out.mutable_b());
     out.set_restitution(part.restitution);
     out.set_friction(part.friction);
+    to_wire(part.through, out.mutable_through());
 }
 
 void read_traits(const v1::Wall& in, auto& part) {
@@ -59,6 +62,43 @@ void read_traits(const v1::Wall& in, auto& part) {
     part.b = from_wire(in.b());
     part.restitution = in.restitution();
     part.friction = in.friction();
+    part.through = from_wire(in.through());
+}
+
+void write_traits(const auto& part, v1::Rod& out) {
+    out.set_a(number(part.a));
+    out.set_b(number(part.b));
+    out.set_length(part.length);
+    if (!same_bits(part.offset_a, {})) to_wire(part.offset_a, out.mutable_offset_a());
+    if (!same_bits(part.offset_b, {})) to_wire(part.offset_b, out.mutable_offset_b());
+}
+
+void read_traits(const v1::Rod& in, auto& part) {
+    part.a = BodyId{in.a()};
+    part.b = BodyId{in.b()};
+    part.length = in.length();
+    part.offset_a = from_wire(in.offset_a());
+    part.offset_b = from_wire(in.offset_b());
+}
+
+void write_traits(const auto& part, v1::Spring& out) {
+    out.set_a(number(part.a));
+    out.set_b(number(part.b));
+    out.set_length(part.length);
+    out.set_stiffness(part.stiffness);
+    out.set_damping(part.damping);
+    if (!same_bits(part.offset_a, {})) to_wire(part.offset_a, out.mutable_offset_a());
+    if (!same_bits(part.offset_b, {})) to_wire(part.offset_b, out.mutable_offset_b());
+}
+
+void read_traits(const v1::Spring& in, auto& part) {
+    part.a = BodyId{in.a()};
+    part.b = BodyId{in.b()};
+    part.length = in.length();
+    part.stiffness = in.stiffness();
+    part.damping = in.damping();
+    part.offset_a = from_wire(in.offset_a());
+    part.offset_b = from_wire(in.offset_b());
 }
 
 void write_traits(const auto& part, v1::Box& out) {

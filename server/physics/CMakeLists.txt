@@ -1,6 +1,7 @@
 add_library(tautline_physics STATIC
     budget.cpp
     editor.cpp
+    routing.cpp
     solver_block.cpp
     validate.cpp
     waker.cpp

@@ -27,6 +27,8 @@ struct Checkpoint {
     Inventory<StringId> strings;
     Inventory<WallId> walls;
     Inventory<ZoneId> zones;
+    Inventory<RodId> rods;
+    Inventory<SpringId> springs;
 
     /// Opaque and versioned. With it a restored world carries on with the same bits; a block that is empty, damaged
     /// or of another version is dropped, and the world carries on from the plain state.

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "server/physics/drive.hpp"
 #include "server/physics/step/limits.hpp"
 #include "server/physics/step/zones.hpp"
 
@@ -85,7 +86,10 @@ std::vector<std::uint32_t> sort_by_id(Table<Id>& table, Lists&... lists) {
     return places;
 }
 
-Motion motion_of(const Body& body) { return {body.position, body.fixed ? Vec2{} : body.velocity}; }
+Motion motion_of(const Body& body) {
+    if (body.drive) return {body.position, physics::motion_of(*body.drive).velocity};
+    return {body.position, body.fixed ? Vec2{} : body.velocity};
+}
 
 }  // namespace
 
@@ -97,7 +101,7 @@ void Editor::add(BodyId id, const Body& body) {
     state_.memories.emplace_back();
     state_.loads.emplace_back();
     state_.naps.push_back(0);
-    strings_of_.emplace_back();
+    attachments.by_body.emplace_back();
     layout_.note_bodies_changed();
     if (body.fixed) wake_around(index);
     for (std::uint32_t zone = 0; events != nullptr && zone < state_.zones.size(); ++zone) {
@@ -106,16 +110,20 @@ void Editor::add(BodyId id, const Body& body) {
 }
 
 void Editor::add(StringId id, const String& string) {
-    if (number(id) <= state_.strings.last_id) forget_removed_strings();  // Or it would count as still tied.
-    append(state_.strings, id, string);
+    add_tied(id, string);
+    attachments.note_route(id, string);
     const auto end = [&](BodyId body, Vec2 offset) { return state_.motions[index_of(body)].position + offset; };
-    const bool taut =
-        length(end(string.b, string.offset_b) - end(string.a, string.offset_a)) >= string.length * (1 - 1e-9);
-    state_.string_memories.push_back({0, taut ? 1U : 0U});
-    tie(id, string);
-    layout_.note_strings_changed();
-    wake_ends(string);
+    const double used = string.over.empty() ? length(end(string.b, string.offset_b) - end(string.a, string.offset_a))
+                                            : route_length(string, circles());
+    state_.string_memories.push_back({0, used >= string.length * (1 - 1e-9) ? 1U : 0U});
 }
+
+void Editor::add(RodId id, const Rod& rod) {
+    add_tied(id, rod);
+    state_.rod_tensions.push_back(0);
+}
+
+void Editor::add(SpringId id, const Spring& spring) { add_tied(id, spring); }
 
 void Editor::add(WallId id, const Wall& wall) {
     append(state_.walls, id, wall);
@@ -144,6 +152,18 @@ void Editor::set(std::uint32_t index, const Body& body) {
         wake_around(index);
         layout_.note_bodies_changed();
     }
+    if (old_position != body.position || old.radius != body.radius || old.fixed != body.fixed ||
+        old.drive != body.drive) {
+        const BodyId id = state_.bodies.ids[index];
+        for (const StringId passing : attachments.strings_over(id)) {
+            String& string = state_.strings.parts[state_.strings.find(passing).value()];
+            wake_ends(string);
+            if (string.a != id && string.b != id) follow_move(string, id, {old_position, old.radius}, circles());
+        }
+        for (const StringId tied : attachments.tied_to<StringId>(index))
+            follow_move(state_.strings.parts[state_.strings.find(tied).value()], id, {old_position, old.radius},
+                        circles());
+    }
     // Forces remembered for another mass or place would throw the prediction off.
     if (old.mass != body.mass || old.fixed != body.fixed || old_position != body.position) state_.remembered[index] = 0;
     for (std::uint32_t zone = 0; events != nullptr && zone < state_.zones.size(); ++zone) {
@@ -152,16 +172,22 @@ void Editor::set(std::uint32_t index, const Body& body) {
 }
 
 void Editor::set(std::uint32_t index, const String& string) {
-    const String old = std::exchange(state_.strings.parts[index], string);
-    wake_ends(old);
-    wake_ends(string);
-    if (old.a != string.a || old.b != string.b) {
-        for (const BodyId end : {old.a, old.b}) std::erase(strings_of_[index_of(end)], state_.strings.ids[index]);
-        tie(state_.strings.ids[index], string);
-        state_.string_memories[index].tension = 0;
-    }
-    if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string)
-        layout_.note_strings_changed();
+    const String old = set_tied<StringId>(index, string);
+    attachments.note_route(state_.strings.ids[index], string);
+    if (old.a != string.a || old.b != string.b) state_.string_memories[index].tension = 0;
+    if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string ||
+        old.is_routed())
+        layout_.note_ties_changed();
+}
+
+void Editor::set(std::uint32_t index, const Rod& rod) {
+    set_tied<RodId>(index, rod);
+    layout_.note_ties_changed();
+}
+
+void Editor::set(std::uint32_t index, const Spring& spring) {
+    set_tied<SpringId>(index, spring);
+    layout_.note_ties_changed();
 }
 
 void Editor::set(std::uint32_t index, const Wall& wall) {
@@ -187,18 +213,28 @@ void Editor::set_velocity(std::uint32_t body, Vec2 velocity) {
     waker.wake(body);
 }
 
-void Editor::remove(std::uint32_t index, BodyId /*id*/) {
+void Editor::remove(std::uint32_t index, BodyId id) {
     if (state_.bodies.parts[index].fixed) wake_around(index);
     waker.wake(index);
-    for (const StringId id : strings_of(index)) take_out_string(state_.strings.find(id).value());
+    for_each_tied_kind([&]<class Id>(Id) {
+        for (const Id tied : attachments.tied_to<Id>(index)) remove(state_.table<Id>().find(tied).value(), tied);
+    });
+    for (const StringId passing : attachments.strings_over(id)) {
+        const std::uint32_t string = state_.strings.find(passing).value();
+        set(string, without(state_.strings.parts[string], id, circles()));
+    }
     leave_gap(state_.bodies, index);
     layout_.note_bodies_changed();
 }
 
-void Editor::remove(std::uint32_t index, StringId /*id*/) {
-    wake_ends(state_.strings.parts[index]);
-    take_out_string(index);
+void Editor::remove(std::uint32_t index, StringId id) {
+    remove_tied<StringId>(index);
+    attachments.note_route(id, {});
 }
+
+void Editor::remove(std::uint32_t index, RodId /*id*/) { remove_tied<RodId>(index); }
+
+void Editor::remove(std::uint32_t index, SpringId /*id*/) { remove_tied<SpringId>(index); }
 
 void Editor::remove(std::uint32_t index, WallId /*id*/) {
     leave_gap(state_.walls, index);
@@ -207,22 +243,20 @@ void Editor::remove(std::uint32_t index, WallId /*id*/) {
 
 void Editor::remove(std::uint32_t index, ZoneId /*id*/) { leave_gap(state_.zones, index); }
 
-std::span<const StringId> Editor::strings_of(std::uint32_t body) {
-    forget_removed_strings(body);
-    return strings_of_[body];
-}
-
 void Editor::flush() {
-    forget_removed_strings();
+    attachments.forget_removed();
     const auto tidy = [this](std::optional<std::uint32_t> kind_bit, auto& table, auto&... lists) {
         const std::vector<std::uint32_t> places = sort_by_id(table, lists...);
         const std::vector<std::uint32_t> removed = close_gaps(table, lists...);
         if (kind_bit) renumber_loads(*kind_bit, places, removed);
     };
-    tidy(0, state_.bodies, state_.motions, state_.remembered, state_.memories, state_.loads, state_.naps, strings_of_);
+    tidy(0, state_.bodies, state_.motions, state_.remembered, state_.memories, state_.loads, state_.naps,
+         attachments.by_body);
     tidy({}, state_.strings, state_.string_memories);
     tidy(wall_bit, state_.walls);
     tidy({}, state_.zones);
+    tidy({}, state_.rods, state_.rod_tensions);
+    tidy({}, state_.springs);
     waker.flush();
 }
 
@@ -239,36 +273,58 @@ void Editor::flush_if_behind() {
 
 std::uint32_t Editor::index_of(BodyId body) const { return state_.bodies.find(body).value(); }
 
-void Editor::tie(StringId id, const String& string) {
-    for (const BodyId end : {string.a, string.b}) strings_of_[index_of(end)].push_back(id);
+CircleOf Editor::circles() const {
+    return [this](BodyId body) { return state_.circle_of(body); };
 }
 
-void Editor::take_out_string(std::uint32_t index) {
-    const String& string = state_.strings.parts[index];
-    for (const BodyId end : {string.a, string.b}) untied_bodies_.push_back(index_of(end));
-    leave_gap(state_.strings, index);
-    layout_.note_strings_changed();
+template <class Id>
+void Editor::add_tied(Id id, const PartOf<Id>& part) {
+    if (number(id) <= state_.table<Id>().last_id) attachments.forget_removed();  // Or it would count as still tied.
+    append(state_.table<Id>(), id, part);
+    attachments.tie(id, part);
+    layout_.note_ties_changed();
+    wake_ends(part);
 }
 
-void Editor::forget_removed_strings() {
-    std::ranges::sort(untied_bodies_);
-    untied_bodies_.erase(std::ranges::unique(untied_bodies_).begin(), untied_bodies_.end());
-    for (const std::uint32_t body : std::exchange(untied_bodies_, {})) forget_removed_strings(body);
+/// Returns what it was.
+template <class Id>
+PartOf<Id> Editor::set_tied(std::uint32_t index, const PartOf<Id>& part) {
+    Table<Id>& table = state_.table<Id>();
+    PartOf<Id> old = std::exchange(table.parts[index], part);
+    wake_ends(old);
+    wake_ends(part);
+    if (old.a != part.a || old.b != part.b) {
+        attachments.untie(table.ids[index], old);
+        attachments.tie(table.ids[index], part);
+    }
+    return old;
 }
 
-void Editor::forget_removed_strings(std::uint32_t body) {
-    std::erase_if(strings_of_[body], [this](StringId id) { return !state_.strings.find(id); });
+template <class Id>
+void Editor::remove_tied(std::uint32_t index) {
+    Table<Id>& table = state_.table<Id>();
+    wake_ends(table.parts[index]);
+    attachments.note_removed(table.parts[index]);
+    leave_gap(table, index);
+    layout_.note_ties_changed();
 }
 
-void Editor::wake_ends(const String& string) {
-    for (const BodyId end : {string.a, string.b}) waker.wake(index_of(end));
+template <Tied Part>
+void Editor::wake_ends(const Part& part) {
+    for (const BodyId end : {part.a, part.b}) waker.wake(index_of(end));
+    if constexpr (std::is_same_v<Part, String>) {
+        for (const Wrap& wrap : part.over) waker.wake(index_of(wrap.body));
+    }
 }
 
 /// Wakes what touches the body where it is now, and what is tied to it.
 void Editor::wake_around(std::uint32_t body) {
     const Vec2 center = state_.motions[body].position;
     waker.wake_near(center, center, state_.bodies.parts[body].radius);
-    for (const StringId id : strings_of(body)) wake_ends(state_.strings.parts[state_.strings.find(id).value()]);
+    for_each_tied_kind([&]<class Id>(Id) {
+        const Table<Id>& table = state_.table<Id>();
+        for (const Id id : attachments.tied_to<Id>(body)) wake_ends(table.parts[table.find(id).value()]);
+    });
 }
 
 void Editor::note_wall(const Wall& wall) {

@@ -5,7 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "server/physics/attachments.hpp"
 #include "server/physics/events.hpp"
+#include "server/physics/routing.hpp"
 #include "server/physics/step/layout.hpp"
 #include "server/physics/waker.hpp"
 
@@ -15,17 +17,21 @@ namespace tautline::physics {
 /// world is left to `flush`. Parts are named by index, and are already known to be valid.
 class Editor {
 public:
-    Editor(State& state, Layout& layout) : waker(state, layout), state_(state), layout_(layout) {}
+    Editor(State& state, Layout& layout) : waker(state, layout), attachments(state), state_(state), layout_(layout) {}
 
     void add(BodyId id, const Body& body);
     void add(StringId id, const String& string);
     void add(WallId id, const Wall& wall);
     void add(ZoneId id, const Zone& zone);
+    void add(RodId id, const Rod& rod);
+    void add(SpringId id, const Spring& spring);
 
     void set(std::uint32_t index, const Body& body);
     void set(std::uint32_t index, const String& string);
     void set(std::uint32_t index, const Wall& wall);
     void set(std::uint32_t index, const Zone& zone);
+    void set(std::uint32_t index, const Rod& rod);
+    void set(std::uint32_t index, const Spring& spring);
     void set_gravity(Vec2 gravity);
     void set_velocity(std::uint32_t body, Vec2 velocity);
 
@@ -34,8 +40,8 @@ public:
     void remove(std::uint32_t index, StringId id);
     void remove(std::uint32_t index, WallId id);
     void remove(std::uint32_t index, ZoneId id);
-
-    [[nodiscard]] std::span<const StringId> strings_of(std::uint32_t body);
+    void remove(std::uint32_t index, RodId id);
+    void remove(std::uint32_t index, SpringId id);
 
     /// Sorts the tables and closes their gaps, which changes indices, and wakes what was disturbed. Call it before
     /// anything reads the State as a whole.
@@ -49,14 +55,19 @@ public:
     bool lost_events = false;  ///< Set when there were more of those than `Limits::events`.
 
     Waker waker;
+    Attachments attachments;
 
 private:
     [[nodiscard]] std::uint32_t index_of(BodyId body) const;
-    void tie(StringId id, const String& string);
-    void take_out_string(std::uint32_t index);
-    void forget_removed_strings();
-    void forget_removed_strings(std::uint32_t body);
-    void wake_ends(const String& string);
+    [[nodiscard]] CircleOf circles() const;
+    template <class Id>
+    void add_tied(Id id, const PartOf<Id>& part);
+    template <class Id>
+    PartOf<Id> set_tied(std::uint32_t index, const PartOf<Id>& part);
+    template <class Id>
+    void remove_tied(std::uint32_t index);
+    template <Tied Part>
+    void wake_ends(const Part& part);
     void wake_around(std::uint32_t body);
     void note_wall(const Wall& wall);
     void renumber_loads(std::uint32_t kind_bit, std::span<const std::uint32_t> places,
@@ -66,10 +77,6 @@ private:
 
     State& state_;
     Layout& layout_;
-
-    /// By body. A removed string stays listed until the list is read or flushed, so that a large hub stays cheap.
-    std::vector<std::vector<StringId>> strings_of_;
-    std::vector<std::uint32_t> untied_bodies_;  ///< Whose lists hold such strings.
 };
 
 }  // namespace tautline::physics

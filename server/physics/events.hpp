@@ -25,6 +25,18 @@ struct StringSlack {
     StringId string{};
 };
 
+/// A string began to run round a body.
+struct StringCaught {
+    StringId string{};
+    BodyId body{};
+};
+
+/// It came away from one.
+struct StringReleased {
+    StringId string{};
+    BodyId body{};
+};
+
 struct ZoneEntered {
     BodyId body{};
     ZoneId zone{};
@@ -35,7 +47,7 @@ struct ZoneLeft {
     ZoneId zone{};
 };
 
-/// A body left the bounds or the supported range, and was removed with its strings.
+/// A body left the bounds or the supported range, and was removed with all that was tied to it.
 struct BodyLost {
     BodyId body{};
 };
@@ -45,7 +57,9 @@ struct CameToRest {};
 
 struct Event {
     double time = 0;  ///< World time in s, within the tick that reports it.
-    std::variant<Impact, StringTaut, StringSlack, ZoneEntered, ZoneLeft, BodyLost, CameToRest> what;
+    std::variant<Impact, StringTaut, StringSlack, ZoneEntered, ZoneLeft, BodyLost, CameToRest, StringCaught,
+                 StringReleased>
+        what;
 };
 
 }  // namespace tautline::physics

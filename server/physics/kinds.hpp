@@ -1,5 +1,8 @@
 #pragma once
 
+#include <tuple>
+#include <vector>
+
 #include "server/physics/parts.hpp"
 
 namespace tautline::physics {
@@ -37,6 +40,20 @@ struct Kind<ZoneId> {
     static constexpr auto list = keys::Scene::zones;
 };
 
+template <>
+struct Kind<RodId> {
+    using Part = Rod;
+    static constexpr const char* name = "rod";
+    static constexpr auto list = keys::Scene::rods;
+};
+
+template <>
+struct Kind<SpringId> {
+    using Part = Spring;
+    static constexpr const char* name = "spring";
+    static constexpr auto list = keys::Scene::springs;
+};
+
 template <class Id>
 using PartOf = typename Kind<Id>::Part;
 
@@ -46,11 +63,27 @@ void for_each_kind(const auto& visit) {
     visit(StringId{});
     visit(WallId{});
     visit(ZoneId{});
+    visit(RodId{});
+    visit(SpringId{});
 }
+
+/// The same for the kinds that are Tied.
+void for_each_tied_kind(const auto& visit) {
+    for_each_kind([&]<class Id>(Id none) {
+        if constexpr (Tied<PartOf<Id>>) visit(none);
+    });
+}
+
+/// A list of ids of each of those kinds.
+using TiedIds = std::tuple<std::vector<StringId>, std::vector<RodId>, std::vector<SpringId>>;
 
 // The keys that describe each struct.
 keys::Body keys_of(const Body&);
 keys::String keys_of(const String&);
+keys::Rod keys_of(const Rod&);
+keys::Spring keys_of(const Spring&);
+keys::Drive keys_of(const Drive&);
+keys::Reel keys_of(const Reel&);
 keys::Wall keys_of(const Wall&);
 keys::Circle keys_of(const Circle&);
 keys::Box keys_of(const Box&);

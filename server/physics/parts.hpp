@@ -1,19 +1,31 @@
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include <tautline/ids.hpp>
 #include <tautline/vec2.hpp>
+#include <tautline/wrap.hpp>
 
 #include "common/generated/keys.hpp"
 
 /// What a world is made of. proto/tautline/v1/world.proto gives each member's meaning, unit, range and default.
 namespace tautline::physics {
 
+struct Drive {
+    double frequency = 1;
+    Vec2 sine;
+    Vec2 cosine;
+    double phase = 0;
+
+    bool operator==(const Drive&) const = default;
+};
+
 struct Body {
     Vec2 position;
-    Vec2 velocity;  ///< That of a fixed body reads as zero.
+    Vec2 velocity;  ///< That of a fixed body reads as zero, or as its drive's.
     double radius = keys::Body::radius.usual;
     double mass = keys::Body::mass.usual;
     bool fixed = keys::Body::fixed.usual;
@@ -22,10 +34,19 @@ struct Body {
     double drag = keys::Body::drag.usual;
     double deceleration = keys::Body::deceleration.usual;
     Vec2 force;
+    std::optional<Drive> drive;
 
     bool operator==(const Body&) const = default;
 };
 
+struct Reel {
+    double to = 1;
+    double speed = 1;
+
+    bool operator==(const Reel&) const = default;
+};
+
+/// As the world runs, `over` follows the route, and a reel changes `length`.
 struct String {
     BodyId a{};
     BodyId b{};
@@ -33,15 +54,48 @@ struct String {
     double restitution = keys::String::restitution.usual;
     Vec2 offset_a;
     Vec2 offset_b;
+    std::vector<Wrap> over;
+    bool wraps = false;
+    std::optional<Reel> reel;
+
+    /// Whether it is more than a plain string, whose route is a straight line of a steady length.
+    [[nodiscard]] bool is_routed() const { return wraps || reel || !over.empty(); }
 
     bool operator==(const String&) const = default;
 };
+
+struct Rod {
+    BodyId a{};
+    BodyId b{};
+    double length = 1;
+    Vec2 offset_a;
+    Vec2 offset_b;
+
+    bool operator==(const Rod&) const = default;
+};
+
+struct Spring {
+    BodyId a{};
+    BodyId b{};
+    double length = 1;
+    double stiffness = 0;
+    double damping = keys::Spring::damping.usual;
+    Vec2 offset_a;
+    Vec2 offset_b;
+
+    bool operator==(const Spring&) const = default;
+};
+
+/// A part that joins the bodies `a` and `b`.
+template <class Part>
+concept Tied = std::same_as<decltype(Part::a), BodyId>;
 
 struct Wall {
     Vec2 a;
     Vec2 b;
     double restitution = keys::Wall::restitution.usual;
     double friction = keys::Wall::friction.usual;
+    std::optional<Vec2> through;
 
     bool operator==(const Wall&) const = default;
 };

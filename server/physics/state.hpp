@@ -93,6 +93,8 @@ struct State {
     Table<StringId> strings;
     Table<WallId> walls;
     Table<ZoneId> zones;
+    Table<RodId> rods;
+    Table<SpringId> springs;
 
     // By body.
     std::vector<Motion> motions;
@@ -103,12 +105,22 @@ struct State {
         naps;  ///< 0 if awake. Bodies that fell asleep together share a number, and wake together.
 
     std::vector<StringMemory> string_memories;
+    std::vector<double> rod_tensions;  ///< N
     std::uint64_t last_nap = 0;
     bool moved_since_rest = false;
 
     template <class Id>
     [[nodiscard]] Table<Id>& table() {
-        return std::get<Table<Id>&>(std::tie(bodies, strings, walls, zones));
+        return std::get<Table<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+    }
+
+    [[nodiscard]] std::size_t part_count() const {
+        return std::size_t{bodies.size()} + strings.size() + walls.size() + zones.size() + rods.size() + springs.size();
+    }
+
+    [[nodiscard]] Circle circle_of(BodyId body) const {
+        const std::uint32_t index = bodies.find(body).value();
+        return {motions[index].position, bodies.parts[index].radius};
     }
 };
 

@@ -2,8 +2,12 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <string_view>
+#include <utility>
 
+#include "common/geometry/angle.hpp"
+#include "server/physics/drive.hpp"
 #include "server/physics/ranges.hpp"
 
 namespace tautline::physics {
@@ -50,8 +54,41 @@ void require(const Key<Vec2>& key, Vec2 value) {
                          text(value.y) + "]");
 }
 
+void require(const Key<Vec2>& key, const std::optional<Vec2>& value) {
+    if (value) require(key, *value);
+}
+
 void require_each(const auto& part) {
     for_each_key([](const auto& key, const auto& value) { require(key, value); }, part);
+}
+
+/// Names the key that holds the object, before the key within it.
+void require_object(const auto& key, const auto& object) {
+    try {
+        if (object) require_each(*object);
+    } catch (const WorldError& error) {
+        throw WorldError(error.reason(), std::string(key.name) + '.' + error.field(), error.what());
+    }
+}
+
+void require_tied(const auto& part, const std::string& kind) {
+    if (part.a == part.b) refuse(keys::String::b.name, "a " + kind + " needs two different bodies");
+    require_each(part);
+}
+
+void require_route(const String& string) {
+    constexpr auto key = keys::String::over;
+    if (string.over.size() > key.most()) refuse(key.name, "a string runs round at most " + text(key.max) + " bodies");
+    BodyId last = string.a;
+    for (const Wrap& wrap : string.over) {
+        require_finite(key.name, {wrap.angle, 0});
+        if (std::abs(wrap.angle) > full_turn * (keys::Wrap::laps.max + 1))
+            refuse(key.name, "a string makes at most " + text(keys::Wrap::laps.max) + " laps of a body");
+        if (std::exchange(last, wrap.body) != wrap.body) continue;
+        refuse(key.name, &wrap == string.over.data() ? "a string cannot run round the body that it has just left"
+                                                     : R"(a body cannot come twice in a row; give it "laps")");
+    }
+    if (last == string.b) refuse(key.name, "a string cannot run round the body that it is about to end on");
 }
 
 void require_shape(const Circle& circle) { require_each(circle); }
@@ -79,12 +116,22 @@ void validate(const Body& body) {
     Key<Vec2> force = keys::Body::force;
     force.max_size = ranges::max_acceleration * body.mass;
     require(force, body.force);
+    require_object(keys::Body::drive, body.drive);
+    if (body.drive && !body.fixed) refuse(keys::Body::drive.name, "only a fixed body can have a drive");
+    if (body.drive && top_speed(*body.drive) > ranges::max_speed)
+        refuse(keys::Body::drive.name,
+               "would take the body past the speed limit of " + text(ranges::max_speed) + " m/s");
 }
 
 void validate(const String& string) {
-    if (string.a == string.b) refuse(keys::String::b.name, "a string needs two different bodies");
-    require_each(string);
+    require_tied(string, Kind<StringId>::name);
+    require_route(string);
+    require_object(keys::String::reel, string.reel);
 }
+
+void validate(const Rod& rod) { require_tied(rod, Kind<RodId>::name); }
+
+void validate(const Spring& spring) { require_tied(spring, Kind<SpringId>::name); }
 
 void validate(const Wall& wall) {
     require(keys::Wall::a, wall.a);

@@ -12,6 +12,8 @@ namespace tautline::physics {
 void validate(const Settings& settings);
 void validate(const Body& body);
 void validate(const String& string);
+void validate(const Rod& rod);
+void validate(const Spring& spring);
 void validate(const Wall& wall);
 void validate(const Zone& zone);
 

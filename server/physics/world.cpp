@@ -5,11 +5,12 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include "server/physics/budget.hpp"
 
+#include "server/physics/budget.hpp"
 #include "server/physics/editor.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/solver_block.hpp"
+#include "server/physics/spring_law.hpp"
 #include "server/physics/step/stepper.hpp"
 #include "server/physics/validate.hpp"
 
@@ -17,6 +18,13 @@ namespace tautline::physics {
 namespace {
 
 using Reason = WorldError::Reason;
+
+/// From a spring's `a` to its `b`.
+Motion line_of(const State& state, const Spring& spring) {
+    const Motion& a = state.motions[state.bodies.find(spring.a).value()];
+    const Motion& b = state.motions[state.bodies.find(spring.b).value()];
+    return {b.position + spring.offset_b - a.position - spring.offset_a, b.velocity - a.velocity};
+}
 
 /// The sum of `term(body, motion)` over the free bodies.
 template <class Term>
@@ -39,7 +47,7 @@ struct World::Inside {
     Scratch<Event> events;
     std::vector<Event> edit_events;
     Scratch<std::pair<double, std::size_t>> event_order;
-    std::vector<StringId> lost_strings;
+    TiedIds lost_ties;
     bool lost_edit_events = false;
 
     /// With no gaps, and with all that edits have disturbed awake.
@@ -57,9 +65,12 @@ struct World::Inside {
 
     template <class Part>
     void check(const Part& part) {
-        if constexpr (std::is_same_v<Part, String>) {
+        if constexpr (Tied<Part>) {
             index_of(part.a, "a");
             index_of(part.b, "b");
+        }
+        if constexpr (std::is_same_v<Part, String>) {
+            for (const Wrap& wrap : part.over) index_of(wrap.body, "over");
         }
         validate(part);
     }
@@ -74,9 +85,13 @@ struct World::Inside {
     void step_frame(double start, double duration) {
         const std::span<const std::uint32_t> lost =
             stepper.step(start, duration, editor.events != nullptr ? &events : nullptr);
+        editor.attachments.note_stepped();
         for (const std::uint32_t body : lost) {
             events.push_back({start + duration, BodyLost{state.bodies.ids[body]}});
-            std::ranges::copy(editor.strings_of(body), std::back_inserter(lost_strings));
+            for_each_tied_kind([&]<class Id>(Id) {
+                std::ranges::copy(editor.attachments.tied_to<Id>(body),
+                                  std::back_inserter(std::get<std::vector<Id>>(lost_ties)));
+            });
             abandon_if_stopped();
             editor.remove(body, state.bodies.ids[body]);
         }
@@ -117,6 +132,8 @@ World::World(const Checkpoint& checkpoint) : World(checkpoint.settings) {
     restore(checkpoint.strings);
     restore(checkpoint.walls);
     restore(checkpoint.zones);
+    restore(checkpoint.rods);
+    restore(checkpoint.springs);
     state.tick = checkpoint.tick;
     read_solver_block(checkpoint.solver, state);
     inside_->editor.waker.note_stepped();
@@ -140,6 +157,8 @@ Checkpoint World::save() const {
             inventory_of(state.strings),
             inventory_of(state.walls),
             inventory_of(state.zones),
+            inventory_of(state.rods),
+            inventory_of(state.springs),
             write_solver_block(state)};
 }
 
@@ -154,7 +173,7 @@ void World::step(const StepOptions& options) {
     in.editor.waker.note_stepped();
     in.events.assign(in.edit_events.begin(), in.edit_events.end());
     in.edit_events.clear();
-    in.lost_strings.clear();
+    std::apply([](auto&... ids) { (ids.clear(), ...); }, in.lost_ties);
     const double rate = settings().tick_rate;
     const int frames = static_cast<int>(std::ceil(Stepper::min_frame_rate / rate));
     const double duration = 1 / (rate * frames);
@@ -175,7 +194,6 @@ std::uint64_t World::tick() const { return inside_->state.tick; }
 double World::time() const { return static_cast<double>(tick()) / settings().tick_rate; }
 const Settings& World::settings() const { return inside_->state.settings; }
 std::span<const Event> World::events() const { return inside_->events; }
-std::span<const StringId> World::lost_strings() const { return inside_->lost_strings; }
 void World::report_events(bool wanted) { inside_->editor.events = wanted ? &inside_->edit_events : nullptr; }
 void World::set_coarse_waking(bool on) { inside_->editor.waker.is_coarse = on; }
 
@@ -255,8 +273,31 @@ PartOf<Id> World::get(Id id) const {
     return part;
 }
 
-std::span<const StringId> World::strings_of(BodyId id) const {
-    return inside_->editor.strings_of(inside_->index_of(id));
+template <class Id>
+std::span<const Id> World::tied_to(BodyId id) const {
+    return inside_->editor.attachments.tied_to<Id>(inside_->index_of(id));
+}
+
+template <class Id>
+std::span<const Id> World::lost() const {
+    return std::get<std::vector<Id>>(inside_->lost_ties);
+}
+
+std::vector<StringId> World::strings_over(BodyId id) const {
+    inside_->index_of(id);
+    return inside_->editor.attachments.strings_over(id);
+}
+
+std::vector<StringId> World::routed_strings() const {
+    const std::set<StringId>& routed = inside_->editor.attachments.routed();
+    return {routed.begin(), routed.end()};
+}
+
+double World::tension(RodId id) const { return inside_->state.rod_tensions[inside_->index_of(id)]; }
+
+double World::tension(SpringId id) const {
+    const Spring own = spring(id);
+    return spring_tension(own, line_of(inside_->state, own));
 }
 
 double World::tension(StringId id) const { return inside_->state.string_memories[inside_->index_of(id)].tension; }
@@ -285,9 +326,12 @@ double World::kinetic_energy() const {
 }
 
 double World::potential_energy() const {
-    return sum_over_free(inside_->whole_state(), [this](const Body& body, const Motion& motion) {
+    const State& state = inside_->whole_state();
+    double energy = sum_over_free(state, [this](const Body& body, const Motion& motion) {
         return -dot(settings().gravity * body.mass + body.force, motion.position);
     });
+    for (const Spring& spring : state.springs.parts) energy += spring_energy(spring, line_of(state, spring).position);
+    return energy;
 }
 
 Vec2 World::momentum() const {
@@ -317,5 +361,14 @@ TAUTLINE_INSTANTIATE_KIND(BodyId)
 TAUTLINE_INSTANTIATE_KIND(StringId)
 TAUTLINE_INSTANTIATE_KIND(WallId)
 TAUTLINE_INSTANTIATE_KIND(ZoneId)
+TAUTLINE_INSTANTIATE_KIND(RodId)
+TAUTLINE_INSTANTIATE_KIND(SpringId)
+
+template std::span<const StringId> World::tied_to(BodyId) const;
+template std::span<const RodId> World::tied_to(BodyId) const;
+template std::span<const SpringId> World::tied_to(BodyId) const;
+template std::span<const StringId> World::lost() const;
+template std::span<const RodId> World::lost() const;
+template std::span<const SpringId> World::lost() const;
 
 }  // namespace tautline::physics

@@ -20,7 +20,7 @@ struct StepOptions {
     Workers* workers = nullptr;  ///< Lent for this step, in place of the world's own threads.
 };
 
-/// Circles, strings and walls, stepped a tick at a time. The same calls give the same bits on any machine.
+/// Circles, what ties them, and walls, stepped a tick at a time. The same calls give the same bits on any machine.
 ///
 /// A call with an unknown id or a value out of range throws WorldError and changes nothing. An edit costs what it
 /// touches, and leaves the rest of its work to the next step or the next call that reads the whole world.
@@ -54,6 +54,8 @@ public:
     StringId add(const String& string) { return add(next_id<StringId>(), string); }
     WallId add(const Wall& wall) { return add(next_id<WallId>(), wall); }
     ZoneId add(const Zone& zone) { return add(next_id<ZoneId>(), zone); }
+    RodId add(const Rod& rod) { return add(next_id<RodId>(), rod); }
+    SpringId add(const Spring& spring) { return add(next_id<SpringId>(), spring); }
 
     /// With an id from `next_id` on.
     template <class Id>
@@ -66,7 +68,7 @@ public:
     template <class Id>
     void set(Id id, const PartOf<Id>& part);
 
-    /// A body takes its strings with it.
+    /// A body takes all that is tied to it. A string that ran round it runs on without it.
     template <class Id>
     void remove(Id id);
 
@@ -90,8 +92,18 @@ public:
     [[nodiscard]] Wall wall(WallId id) const { return get(id); }
     [[nodiscard]] Zone zone(ZoneId id) const { return get(id); }
 
-    [[nodiscard]] std::span<const StringId> strings_of(BodyId id) const;  ///< Valid until the next change or step.
+    [[nodiscard]] Rod rod(RodId id) const { return get(id); }
+    [[nodiscard]] Spring spring(SpringId id) const { return get(id); }
+
+    /// The strings, rods or springs that end on a body. Valid until the next change or step.
+    template <class Id>
+    [[nodiscard]] std::span<const Id> tied_to(BodyId id) const;
+    [[nodiscard]] std::span<const StringId> strings_of(BodyId id) const { return tied_to<StringId>(id); }
+    [[nodiscard]] std::vector<StringId> strings_over(BodyId id) const;  ///< Those that run round it.
+
     [[nodiscard]] double tension(StringId id) const;  ///< N at the end of the latest tick; snaps are not counted.
+    [[nodiscard]] double tension(RodId id) const;     ///< Likewise. A push is negative.
+    [[nodiscard]] double tension(SpringId id) const;
 
     template <class Id>
     [[nodiscard]] std::size_t count() const;
@@ -110,10 +122,12 @@ public:
     [[nodiscard]] std::span<const WallId> wall_ids() const { return ids<WallId>(); }
     [[nodiscard]] std::span<const ZoneId> zone_ids() const { return ids<ZoneId>(); }
 
-    [[nodiscard]] std::span<const Motion> motions() const;  ///< In the order of `body_ids`.
-    [[nodiscard]] double kinetic_energy() const;            ///< J
-    [[nodiscard]] double potential_energy() const;          ///< J, of gravity and constant forces; zero at the origin.
-    [[nodiscard]] Vec2 momentum() const;                    ///< N s
+    [[nodiscard]] std::vector<StringId> routed_strings() const;  ///< See `String::is_routed`.
+    [[nodiscard]] std::span<const Motion> motions() const;       ///< In the order of `body_ids`.
+    [[nodiscard]] double kinetic_energy() const;                 ///< J
+    [[nodiscard]] double potential_energy()
+        const;  ///< J, of springs, gravity and constant forces; those two have none at the origin.
+    [[nodiscard]] Vec2 momentum() const;  ///< N s
     [[nodiscard]] bool at_rest() const;
     [[nodiscard]] Checkpoint save() const;
 
@@ -123,8 +137,10 @@ public:
     /// What happened in the latest tick, in time order. Valid until the next step.
     [[nodiscard]] std::span<const Event> events() const;
 
-    /// Those that the bodies lost in the latest tick took with them.
-    [[nodiscard]] std::span<const StringId> lost_strings() const;
+    /// The strings, rods or springs that the bodies lost in the latest tick took with them.
+    template <class Id>
+    [[nodiscard]] std::span<const Id> lost() const;
+    [[nodiscard]] std::span<const StringId> lost_strings() const { return lost<StringId>(); }
 
 private:
     struct Inside;

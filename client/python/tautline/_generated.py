@@ -17,7 +17,7 @@ class Body(Part):
     radius: float = 0.5
     # It does not follow from the radius.
     mass: float = 1
-    # A fixed body never moves. Use it for pegs and anchors.
+    # Nothing moves a fixed body but its own drive. Use it for pegs, wheels and anchors.
     fixed: bool = False
     # The share of an impact's speed that comes back.
     restitution: float = 0.5
@@ -50,20 +50,22 @@ def decode_body(m: Message) -> Body:
 
 @dataclass(frozen=True)
 class String(Part):
-    """A string has no mass, does not stretch, only pulls, and passes through everything."""
+    """A string has no mass, does not stretch and only pulls. It passes through walls and other strings."""
 
     # The body at one end.
     a: int
     # The body at the other.
     b: int
-    # The farthest that its ends can part.
+    # The longest that its route can be, arcs included.
     length: float
     # The share of the speed that comes back when it snaps taut.
-    restitution: float = 0
+    restitution: float
     # Where it is tied, from the body's centre.
-    offset_a: Vec2 = Vec2(0, 0)
+    offset_a: Vec2
     # Where it is tied, from the body's centre.
-    offset_b: Vec2 = Vec2(0, 0)
+    offset_b: Vec2
+    # It catches on any body that has a radius, other than its own ends. Otherwise it passes through them.
+    wraps: bool
 
 
 def decode_string(m: Message) -> String:
@@ -75,21 +77,24 @@ def decode_string(m: Message) -> String:
         m.restitution,
         Vec2(m.offset_a.x, m.offset_a.y),
         Vec2(m.offset_b.x, m.offset_b.y),
+        m.wraps,
     )
 
 
 @dataclass(frozen=True)
 class Wall(Part):
-    """A fixed line segment, infinitely thin and solid from both sides."""
+    """A fixed line segment or arc, infinitely thin and solid from both sides."""
 
     # One end.
     a: Vec2
     # The other, at least as far from it as the shortest string is long.
     b: Vec2
     # The share of an impact's speed that comes back.
-    restitution: float = 1
+    restitution: float
     # Coulomb's coefficient for sliding.
-    friction: float = 1
+    friction: float
+    # A third point, which makes the wall the circular arc from `a` through it to `b`.
+    through: Vec2
 
 
 def decode_wall(m: Message) -> Wall:
@@ -99,4 +104,65 @@ def decode_wall(m: Message) -> Wall:
         Vec2(m.b.x, m.b.y),
         m.restitution,
         m.friction,
+        Vec2(m.through.x, m.through.y),
+    )
+
+
+@dataclass(frozen=True)
+class Rod(Part):
+    """A rod has no mass, keeps its length, pushes as well as pulls, and touches nothing."""
+
+    # The body at one end.
+    a: int
+    # The body at the other.
+    b: int
+    # How far apart it holds its ends.
+    length: float
+    # Where it is tied, from the body's centre.
+    offset_a: Vec2 = Vec2(0, 0)
+    # Where it is tied, from the body's centre.
+    offset_b: Vec2 = Vec2(0, 0)
+
+
+def decode_rod(m: Message) -> Rod:
+    return Rod(
+        *label(m),
+        m.a,
+        m.b,
+        m.length,
+        Vec2(m.offset_a.x, m.offset_a.y),
+        Vec2(m.offset_b.x, m.offset_b.y),
+    )
+
+
+@dataclass(frozen=True)
+class Spring(Part):
+    """A spring has no mass and touches nothing. It pulls with `stiffness` times its stretch, plus `damping` times the rate of that, and pushes likewise."""
+
+    # The body at one end.
+    a: int
+    # The body at the other.
+    b: int
+    # Its natural length, at which it has no stretch.
+    length: float
+    # Its force for each metre of stretch.
+    stiffness: float
+    # Its force for each metre a second at which it stretches.
+    damping: float = 0
+    # Where it is tied, from the body's centre.
+    offset_a: Vec2 = Vec2(0, 0)
+    # Where it is tied, from the body's centre.
+    offset_b: Vec2 = Vec2(0, 0)
+
+
+def decode_spring(m: Message) -> Spring:
+    return Spring(
+        *label(m),
+        m.a,
+        m.b,
+        m.length,
+        m.stiffness,
+        m.damping,
+        Vec2(m.offset_a.x, m.offset_a.y),
+        Vec2(m.offset_b.x, m.offset_b.y),
     )

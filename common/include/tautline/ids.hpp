@@ -9,6 +9,8 @@ enum class BodyId : std::uint64_t {};
 enum class StringId : std::uint64_t {};
 enum class WallId : std::uint64_t {};
 enum class ZoneId : std::uint64_t {};
+enum class RodId : std::uint64_t {};
+enum class SpringId : std::uint64_t {};
 
 /// Someone who joins rooms. 0 is nobody.
 enum class PersonId : std::uint64_t {};

@@ -46,11 +46,11 @@ void Layout::refresh(const State& state) {
         for (const Body& body : state.bodies.parts) traits.push_back(traits_of(body, state.settings.gravity, 0));
     }
     abandon_if_stopped();
-    if (bodies_stale_ || strings_stale_) find_paths(state);
+    if (bodies_stale_ || ties_stale_) find_paths(state);
     abandon_if_stopped();
     if (walls_stale_) walls = WallShape::joined(state.walls.parts);
-    if (bodies_stale_ || strings_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
-    bodies_stale_ = strings_stale_ = walls_stale_ = sleep_stale_ = false;
+    if (bodies_stale_ || ties_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
+    bodies_stale_ = ties_stale_ = walls_stale_ = sleep_stale_ = false;
 }
 
 void Layout::find_paths(const State& state) {

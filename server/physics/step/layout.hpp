@@ -43,7 +43,7 @@ public:
     }
 
     void note_bodies_changed() { bodies_stale_ = true; }
-    void note_strings_changed() { strings_stale_ = true; }
+    void note_ties_changed() { ties_stale_ = true; }
     void note_walls_changed() { walls_stale_ = true; }
     void note_sleep_changed() { sleep_stale_ = true; }
 
@@ -62,7 +62,7 @@ private:
 
     std::vector<BoxGrid::Entry> entries_;
     bool bodies_stale_ = true;
-    bool strings_stale_ = true;
+    bool ties_stale_ = true;
     bool walls_stale_ = true;
     bool sleep_stale_ = true;
 };

@@ -18,9 +18,7 @@ struct Limits {
     Limits() = default;
 
     /// `length` is the frame's, as a share of the longest. A pile's shortest frames cost about half as much.
-    explicit Limits(const State& state, double length = 1)
-        : parts(std::max<std::size_t>(
-              state.bodies.size() + state.strings.size() + state.walls.size() + state.zones.size(), fewest_parts)) {
+    explicit Limits(const State& state, double length = 1) : parts(std::max(state.part_count(), fewest_parts)) {
         for (std::uint64_t* amount : {&work, &wary_work})
             *amount = static_cast<std::uint64_t>(static_cast<double>(*amount) * (1 + 2 * length) / 3);
     }

@@ -22,7 +22,7 @@ export interface Key {
 }
 
 // prettier-ignore
-export const keys: Record<"body" | "string" | "wall" | "zone" | "settings", Key[]> = {
+export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "zone" | "settings", Key[]> = {
   body: [
     {"key": "position", "property": "position", "label": "Position", "unit": "m", "row": 7, "min": -1000000.0, "max": 1000000.0, "isVector": true, "isMotion": true},
     {"key": "velocity", "property": "velocity", "label": "Velocity", "unit": "m/s", "row": 8, "min": -100000.0, "max": 100000.0, "isVector": true, "isMotion": true},
@@ -40,12 +40,26 @@ export const keys: Record<"body" | "string" | "wall" | "zone" | "settings", Key[
     {"key": "restitution", "property": "restitution", "label": "Restitution", "unit": "", "row": 2, "min": 0.0, "max": 1.0, "hint": "0–1"},
     {"key": "offset_a", "property": "offsetA", "label": "Offset a", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
     {"key": "offset_b", "property": "offsetB", "label": "Offset b", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
+    {"key": "wraps", "property": "wraps", "label": "Wraps", "unit": "", "row": 3},
   ],
   wall: [
     {"key": "a", "property": "a", "label": "From", "unit": "m", "row": 1, "min": -1000000.0, "max": 1000000.0, "isVector": true},
     {"key": "b", "property": "b", "label": "To", "unit": "m", "row": 2, "min": -1000000.0, "max": 1000000.0, "isVector": true},
     {"key": "restitution", "property": "restitution", "label": "Restitution", "unit": "", "row": 3, "min": 0.0, "max": 1.0, "hint": "0–1"},
     {"key": "friction", "property": "friction", "label": "Friction", "unit": "", "row": 4, "min": 0.0, "max": 100.0, "hint": "μ"},
+    {"key": "through", "property": "through", "label": "Through", "unit": "m", "row": 5, "min": -1000000.0, "max": 1000000.0, "isVector": true},
+  ],
+  rod: [
+    {"key": "length", "property": "length", "label": "Length", "unit": "m", "row": 1, "min": 0.0001, "max": 1000000.0},
+    {"key": "offset_a", "property": "offsetA", "label": "Offset a", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
+    {"key": "offset_b", "property": "offsetB", "label": "Offset b", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
+  ],
+  spring: [
+    {"key": "length", "property": "length", "label": "Length", "unit": "m", "row": 1, "min": 0.0001, "max": 1000000.0},
+    {"key": "stiffness", "property": "stiffness", "label": "Stiffness", "unit": "N/m", "row": 2, "min": 0.0, "max": 1000000000000.0},
+    {"key": "damping", "property": "damping", "label": "Damping", "unit": "N s/m", "row": 3, "min": 0.0, "max": 1000000000000.0},
+    {"key": "offset_a", "property": "offsetA", "label": "Offset a", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
+    {"key": "offset_b", "property": "offsetB", "label": "Offset b", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
   ],
   zone: [
     {"key": "center", "property": "center", "label": "Centre", "unit": "m", "row": 1, "min": -1000000.0, "max": 1000000.0, "isVector": true},

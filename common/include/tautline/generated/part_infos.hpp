@@ -19,7 +19,7 @@ struct BodyInfo {
     double radius{};
     /// It does not follow from the radius. In kg.
     double mass{};
-    /// A fixed body never moves. Use it for pegs and anchors.
+    /// Nothing moves a fixed body but its own drive. Use it for pegs, wheels and anchors.
     bool fixed{};
     /// The share of an impact's speed that comes back.
     double restitution{};
@@ -37,7 +37,7 @@ struct BodyInfo {
     bool operator==(const BodyInfo&) const = default;
 };
 
-/// A string has no mass, does not stretch, only pulls, and passes through everything.
+/// A string has no mass, does not stretch and only pulls. It passes through walls and other strings.
 struct StringInfo {
     StringId id{};
     std::string name;
@@ -46,7 +46,7 @@ struct StringInfo {
     BodyId a{};
     /// The body at the other.
     BodyId b{};
-    /// The farthest that its ends can part. In m.
+    /// The longest that its route can be, arcs included. In m.
     double length{};
     /// The share of the speed that comes back when it snaps taut.
     double restitution{};
@@ -54,11 +54,13 @@ struct StringInfo {
     Vec2 offset_a{};
     /// Where it is tied, from the body's centre. In m.
     Vec2 offset_b{};
+    /// It catches on any body that has a radius, other than its own ends. Otherwise it passes through them.
+    bool wraps{};
 
     bool operator==(const StringInfo&) const = default;
 };
 
-/// A fixed line segment, infinitely thin and solid from both sides.
+/// A fixed line segment or arc, infinitely thin and solid from both sides.
 struct WallInfo {
     WallId id{};
     std::string name;
@@ -71,8 +73,53 @@ struct WallInfo {
     double restitution{};
     /// Coulomb's coefficient for sliding.
     double friction{};
+    /// A third point, which makes the wall the circular arc from `a` through it to `b`. In m.
+    Vec2 through{};
 
     bool operator==(const WallInfo&) const = default;
+};
+
+/// A rod has no mass, keeps its length, pushes as well as pulls, and touches nothing.
+struct RodInfo {
+    RodId id{};
+    std::string name;
+    std::optional<std::uint32_t> color;
+    /// The body at one end.
+    BodyId a{};
+    /// The body at the other.
+    BodyId b{};
+    /// How far apart it holds its ends. In m.
+    double length{};
+    /// Where it is tied, from the body's centre. In m.
+    Vec2 offset_a{};
+    /// Where it is tied, from the body's centre. In m.
+    Vec2 offset_b{};
+
+    bool operator==(const RodInfo&) const = default;
+};
+
+/// A spring has no mass and touches nothing. It pulls with `stiffness` times its stretch, plus `damping` times
+/// the rate of that, and pushes likewise.
+struct SpringInfo {
+    SpringId id{};
+    std::string name;
+    std::optional<std::uint32_t> color;
+    /// The body at one end.
+    BodyId a{};
+    /// The body at the other.
+    BodyId b{};
+    /// Its natural length, at which it has no stretch. In m.
+    double length{};
+    /// Its force for each metre of stretch. In N/m.
+    double stiffness{};
+    /// Its force for each metre a second at which it stretches. In N s/m.
+    double damping{};
+    /// Where it is tied, from the body's centre. In m.
+    Vec2 offset_a{};
+    /// Where it is tied, from the body's centre. In m.
+    Vec2 offset_b{};
+
+    bool operator==(const SpringInfo&) const = default;
 };
 
 }  // namespace tautline
