@@ -12,7 +12,8 @@
 /// The keys of scene files, as the .proto files describe them. generated/keys.hpp has a struct for each kind of part,
 /// with a constant for each key, and `each(visit, parts...)`, which calls `visit(key, parts.member...)` for the keys
 /// that hold plain values. It takes any struct with members of those names. One may lack the motion, and the ends `a`
-/// and `b`.
+/// and `b`. `each_nested` calls `visit(key, keys of the object, parts.member...)` for the keys of a part that hold an
+/// object, or a list of them.
 namespace tautline::keys {
 
 /// For a key that code of its own reads, such as a name or a list.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <tautline/wrap.hpp>
 #include "common/key.hpp"
 
 namespace tautline::keys {
@@ -18,6 +19,9 @@ struct Box {
         visit(min, parts.min...);
         visit(max, parts.max...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Circle {
@@ -29,6 +33,9 @@ struct Circle {
         visit(center, parts.center...);
         visit(radius, parts.radius...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Drive {
@@ -44,6 +51,9 @@ struct Drive {
         visit(cosine, parts.cosine...);
         if constexpr ((requires { parts.phase; } && ...)) visit(phase, parts.phase...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Body {
@@ -74,18 +84,34 @@ struct Body {
         visit(deceleration, parts.deceleration...);
         visit(force, parts.force...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& visit, Parts&... parts) {
+        visit(drive, Drive{}, parts.drive...);
+    }
 };
 
 struct Wrap {
     static constexpr Key<BodyId> body{.name = "body", .is_required = true};
-    static constexpr Key<NoValue> turn{.name = "turn"};
+    static constexpr Key<Turn> turn{.name = "turn"};
     static constexpr Key<std::size_t> laps{.name = "laps", .min = 0, .max = 1000000000.0, .usual = 0};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
         visit(body, parts.body...);
+        visit(turn, parts.turn...);
         visit(laps, parts.laps...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
+
+    /// As a file gives them.
+    struct Written {
+        std::string body{};
+        std::optional<Turn> turn{};  ///< Without it, the side that gives the shorter string.
+        std::size_t laps = 0;
+    };
 };
 
 struct Reel {
@@ -97,6 +123,9 @@ struct Reel {
         visit(to, parts.to...);
         visit(speed, parts.speed...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct String {
@@ -121,6 +150,12 @@ struct String {
         visit(offset_a, parts.offset_a...);
         visit(offset_b, parts.offset_b...);
         visit(wraps, parts.wraps...);
+    }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& visit, Parts&... parts) {
+        if constexpr ((requires { parts.over; } && ...)) visit(over, Wrap{}, parts.over...);
+        visit(reel, Reel{}, parts.reel...);
     }
 
     /// As a file gives them.
@@ -152,6 +187,9 @@ struct Rod {
         visit(offset_a, parts.offset_a...);
         visit(offset_b, parts.offset_b...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 
     /// As a file gives them.
     struct Written {
@@ -185,6 +223,9 @@ struct Spring {
         visit(offset_b, parts.offset_b...);
     }
 
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
+
     /// As a file gives them.
     struct Written {
         std::string a{};
@@ -215,14 +256,8 @@ struct Wall {
         visit(through, parts.through...);
     }
 
-    /// As a file gives them.
-    struct Written {
-        Vec2 a{};
-        Vec2 b{};
-        double restitution = 1;
-        double friction = 1;
-        std::optional<Vec2> through{};  ///< Without it, none.
-    };
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Zone {
@@ -241,6 +276,9 @@ struct Settings {
         visit(gravity, parts.gravity...);
         visit(tick_rate, parts.tick_rate...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Scene {
@@ -279,6 +317,9 @@ struct Rope {
         visit(friction, parts.friction...);
         visit(drag, parts.drag...);
     }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 
     /// As a file gives them.
     struct Written {

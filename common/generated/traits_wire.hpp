@@ -7,6 +7,32 @@
 
 namespace tautline {
 
+void write_traits(const auto& part, v1::Drive& out) {
+    out.set_frequency(part.frequency);
+    if (!same_bits(part.sine, {})) to_wire(part.sine, out.mutable_sine());
+    if (!same_bits(part.cosine, {})) to_wire(part.cosine, out.mutable_cosine());
+    if constexpr (requires { part.phase; }) out.set_phase(part.phase);
+    if constexpr (requires { part.origin; }) to_wire(part.origin, out.mutable_origin());
+}
+
+void read_traits(const v1::Drive& in, auto& part) {
+    part.frequency = in.frequency();
+    part.sine = from_wire(in.sine());
+    part.cosine = from_wire(in.cosine());
+    if constexpr (requires { part.phase; }) part.phase = in.phase();
+    if constexpr (requires { part.origin; }) part.origin = from_wire(in.origin());
+}
+
+void write_traits(const auto& part, v1::Reel& out) {
+    out.set_to(part.to);
+    out.set_speed(part.speed);
+}
+
+void read_traits(const v1::Reel& in, auto& part) {
+    part.to = in.to();
+    part.speed = in.speed();
+}
+
 void write_traits(const auto& part, v1::Body& out) {
     out.set_radius(part.radius);
     out.set_mass(part.mass);
@@ -16,6 +42,7 @@ void write_traits(const auto& part, v1::Body& out) {
     out.set_drag(part.drag);
     out.set_deceleration(part.deceleration);
     if (!same_bits(part.force, {})) to_wire(part.force, out.mutable_force());
+    if (part.drive) write_traits(*part.drive, *out.mutable_drive());
 }
 
 void read_traits(const v1::Body& in, auto& part) {
@@ -27,6 +54,8 @@ void read_traits(const v1::Body& in, auto& part) {
     part.drag = in.drag();
     part.deceleration = in.deceleration();
     part.force = from_wire(in.force());
+    part.drive.reset();
+    if (in.has_drive()) read_traits(in.drive(), part.drive.emplace());
 }
 
 void write_traits(const auto& part, v1::String& out) {
@@ -37,6 +66,7 @@ void write_traits(const auto& part, v1::String& out) {
     if (!same_bits(part.offset_a, {})) to_wire(part.offset_a, out.mutable_offset_a());
     if (!same_bits(part.offset_b, {})) to_wire(part.offset_b, out.mutable_offset_b());
     out.set_wraps(part.wraps);
+    if (part.reel) write_traits(*part.reel, *out.mutable_reel());
 }
 
 void read_traits(const v1::String& in, auto& part) {
@@ -47,6 +77,8 @@ void read_traits(const v1::String& in, auto& part) {
     part.offset_a = from_wire(in.offset_a());
     part.offset_b = from_wire(in.offset_b());
     part.wraps = in.wraps();
+    part.reel.reset();
+    if (in.has_reel()) read_traits(in.reel(), part.reel.emplace());
 }
 
 void write_traits(const auto& part, v1::Wall& out) {
@@ -54,7 +86,7 @@ void write_traits(const auto& part, v1::Wall& out) {
     to_wire(part.b, out.mutable_b());
     out.set_restitution(part.restitution);
     out.set_friction(part.friction);
-    to_wire(part.through, out.mutable_through());
+    if (part.through) to_wire(*part.through, out.mutable_through());
 }
 
 void read_traits(const v1::Wall& in, auto& part) {
@@ -62,7 +94,8 @@ void read_traits(const v1::Wall& in, auto& part) {
     part.b = from_wire(in.b());
     part.restitution = in.restitution();
     part.friction = in.friction();
-    part.through = from_wire(in.through());
+    part.through.reset();
+    if (in.has_through()) part.through = from_wire(in.through());
 }
 
 void write_traits(const auto& part, v1::Rod& out) {

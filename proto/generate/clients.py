@@ -1,50 +1,62 @@
 """Writes what the Python package and the page know of parts and commands."""
 
 import json
+import textwrap
 from itertools import takewhile
 
-from .description import Counter, Description, Key, Kind, descriptors
+from .description import Description, Fact, Key, Kind, descriptors
 from .text import NOTICE, camel_case, comment, lines, number
 
-PYTHON_TYPES = {"number": "float", "bool": "bool", "vector": "Vec2", "body": "int"}
+PYTHON_TYPES = {"number": "float", "serial": "int", "bool": "bool", "vector": "Vec2", "body": "int"}
 
 
-def python_default(field: Key | Counter) -> str:
-    value = field.default if isinstance(field, Key) else 0
+def python_default(field: Key | Fact) -> str:
+    if isinstance(field, Fact):
+        return "Vec2(0, 0)" if field.type == "vector" else "0"
+    value = field.default
+    if field.may_be_none:
+        return "None"
+    if field.type == "bool":
+        return str(bool(value))
     if isinstance(value, list):
         return f"Vec2({number(value[0])}, {number(value[1])})"
-    return "" if value is None else str(value) if isinstance(value, bool) else number(value)
+    return "" if value is None else number(value)
 
 
-def python_part(kind: Kind) -> str:
+def python_class(kind: Kind, is_part: bool) -> str:
     # The last fields have defaults, so that a new one breaks no call.
     defaulted = list(takewhile(python_default, reversed(kind.traits)))
 
-    def member(field: Key | Counter) -> str:
-        declared = f"{field.name}: {PYTHON_TYPES[field.type] if isinstance(field, Key) else 'int'}"
+    def member(field: Key | Fact) -> str:
+        if isinstance(field, Key) and field.may_be_none:
+            declared = f"{field.name}: {PYTHON_TYPES.get(field.type, field.of)} | None"
+        else:
+            declared = f"{field.name}: {PYTHON_TYPES[field.type]}"
         return comment("#", field.help) + declared + (f" = {python_default(field)}" if field in defaulted else "")
 
-    def decoded(field: Key | Counter) -> str:
+    def decoded(field: Key | Fact) -> str:
         value = f"m.{field.name}"
-        if isinstance(field, Key) and field.type == "vector":
+        if field.type == "vector":
             value = f"Vec2({value}.x, {value}.y)"
-        if isinstance(field, Key) and field.is_optional:
+        if isinstance(field, Key) and field.type == "object":
+            value = f"decode_{field.of.lower()}({value})"
+        if isinstance(field, Key) and (field.is_optional or field.may_be_none):
             value += f' if m.HasField("{field.name}") else {python_default(field)}'
         return value + ","
 
-    return f'''@dataclass(frozen=True)
-class {kind.name}(Part):
-    """{kind.help}"""
+    about = textwrap.wrap(f'"""{kind.help}"""', 116)
+    return f"""@dataclass(frozen=True)
+class {kind.name}{"(Part)" if is_part else ""}:
+{lines(about, 4)}
 
 {lines(map(member, kind.traits), 4)}
 
 
 def decode_{kind.name.lower()}(m: Message) -> {kind.name}:
     return {kind.name}(
-        *label(m),
-{lines(map(decoded, kind.traits), 8)}
+{lines([*(["*label(m),"] if is_part else []), *map(decoded, kind.traits)], 8)}
     )
-'''
+"""
 
 
 def python(description: Description) -> str:
@@ -59,7 +71,8 @@ from .vec2 import Vec2
 
 LONG_ANSWERED = frozenset({json.dumps(long_answered)})
 """
-    return "\n\n".join([head, *map(python_part, description.plain_parts)])
+    objects = [python_class(kind, is_part=False) for kind in description.within_parts("object")]
+    return "\n\n".join([head, *objects, *(python_class(kind, is_part=True) for kind in description.plain_parts)])
 
 
 def python_protocol(description: Description) -> bytes:
@@ -82,6 +95,7 @@ def typescript_key(key: Key) -> str:
     least, most = (-key.max_size, key.max_size) if key.max_size else (key.min, key.max)
     row |= {name: value for name, value in [("min", least), ("max", most)] if value is not None}
     marks = {"orZero": key.or_zero, "hint": key.hint, "isVector": key.type == "vector", "isMotion": key.motion}
+    marks |= {"isFlag": key.type == "bool", "isOptional": key.may_be_none}
     return json.dumps(row | {name: value for name, value in marks.items() if value}, ensure_ascii=False)
 
 
@@ -90,8 +104,11 @@ def typescript(description: Description) -> str:
         values = [key for name in names for key in description.kinds[name].values if key.type != "body"]
         return "[\n" + lines((typescript_key(key) + "," for key in values), 2) + "\n]"
 
-    texts = [description.kinds["Body"]["name"], description.kinds["Settings"]["title"]]
-    kinds = {kind.name.lower(): keys(kind.name) for kind in description.plain_parts}
+    counted = [
+        description.kinds[kind][key] for kind, key in [("Body", "name"), ("Settings", "title"), ("String", "over")]
+    ]
+    forms = description.plain_parts + description.within_parts("object")
+    kinds = {kind.name.lower(): keys(kind.name) for kind in forms}
     kinds |= {"zone": keys("Circle", "Box"), "settings": keys("Settings")}
     long_answered = [camel_case(command.name) for command in description.commands if command.has_long_answer]
     return f"""// {NOTICE}
@@ -115,6 +132,10 @@ export interface Key {{
 
   /** It changes as the world runs, so structures leave it out. */
   isMotion?: boolean;
+  isFlag?: boolean;
+
+  /** A part may lack it, and setting it to null takes it off. */
+  isOptional?: boolean;
 }}
 
 // prettier-ignore
@@ -123,7 +144,7 @@ export const keys: Record<{" | ".join(map(json.dumps, kinds))}, Key[]> = {{
 }};
 
 // prettier-ignore
-export const maxLengths = {json.dumps({key.name: int(key.max or 0) for key in texts})};
+export const maxLengths = {json.dumps({key.name: int(key.max or 0) for key in counted})};
 
 // prettier-ignore
 export const longAnswered = new Set<string | undefined>({json.dumps(long_answered)});

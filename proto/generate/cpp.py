@@ -1,11 +1,19 @@
 """Writes the C++ headers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from .description import Counter, Description, Key, Kind, Value
+from .description import Description, Fact, Key, Kind, Value
 from .text import NOTICE, comment, lines, number
 
-TYPES = {"number": "double", "count": "std::size_t", "bool": "bool", "vector": "Vec2", "body": "BodyId"}
+TYPES = {
+    "number": "double",
+    "count": "std::size_t",
+    "serial": "std::uint64_t",
+    "bool": "bool",
+    "vector": "Vec2",
+    "body": "BodyId",
+    "turn": "Turn",
+}
 WRITTEN_TYPES = TYPES | {"body": "std::string", "rope_end": "RopeEnd"}
 
 
@@ -21,7 +29,7 @@ def literal(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else number(value)
 
 
-def documented(field: Key | Counter, member: str) -> str:
+def documented(field: Key | Fact, member: str) -> str:
     unit = f" In {field.unit}." if isinstance(field, Key) and field.unit else ""
     return comment("///", field.help + unit) + member
 
@@ -53,14 +61,21 @@ def constant(key: Key) -> str:
     return f"static constexpr Key<{TYPES.get(key.type, 'NoValue')}> {key.name}{{{given}}};"
 
 
-def visitor(kind: Kind) -> str:
+def if_held(name: str, statement: str) -> str:
+    return f"if constexpr (requires {{ part.{name}; }}) {statement}"
+
+
+def visitor(name: str, visited: list[Key]) -> str:
     def visit(key: Key) -> str:
-        call = f"visit({key.name}, parts.{key.name}...);"
+        inner = "" if key.is_value else f" {key.of}{{}},"
+        call = f"visit({key.name},{inner} parts.{key.name}...);"
         may_lack = key.motion or key.is_end
         return f"if constexpr ((requires {{ parts.{key.name}; }} && ...)) {call}" if may_lack else call
 
-    body = lines(map(visit, kind.values), 4)
-    return f"\ntemplate <class Visit, class... Parts>\nstatic void each(Visit&& visit, Parts&... parts) {{\n{body}\n}}"
+    head = f"\ntemplate <class Visit, class... Parts>\nstatic void {name}"
+    if not visited:
+        return head + "(Visit&& /*visit*/, Parts&... /*parts*/) {}"
+    return f"{head}(Visit&& visit, Parts&... parts) {{\n{lines(map(visit, visited), 4)}\n}}"
 
 
 def keys(description: Description) -> str:
@@ -68,56 +83,84 @@ def keys(description: Description) -> str:
     for kind in description.kinds.values():
         members = [constant(key) for key in kind.keys]
         if kind.values and kind.name != "Scene":
-            members.append(visitor(kind))
-        if any(key.if_absent for key in kind.values):
+            members.append(visitor("each", kind.values))
+            members.append(visitor("each_nested", kind.nested if kind in description.plain_parts else []))
+        if any(key.if_absent and not key.may_be_none for key in kind.values):
             members.append("\n" + struct("Written", map(written_member, kind.values), "As a file gives them."))
         blocks.append(struct(kind.name, members))
-    return header('<cstddef> <optional> <string> "common/key.hpp"', "tautline::keys", blocks)
+    return header('<cstddef> <optional> <string> <tautline/wrap.hpp> "common/key.hpp"', "tautline::keys", blocks)
 
 
 def part_infos(description: Description) -> str:
-    def member(field: Key | Counter) -> str:
-        return documented(
-            field, f"{TYPES[field.type] if isinstance(field, Key) else 'std::uint64_t'} {field.name}{{}};"
-        )
+    def member(field: Key | Fact) -> str:
+        if isinstance(field, Key) and field.may_be_none:
+            kind = f"std::optional<{TYPES.get(field.type, f'{field.of}Info')}>"
+        else:
+            kind = TYPES[field.type]
+        return documented(field, f"{kind} {field.name}{{}};")
 
     def info(kind: Kind) -> str:
         label = [f"{kind.name}Id id{{}};", "std::string name;", "std::optional<std::uint32_t> color;"]
         equality = f"\nbool operator==(const {kind.name}Info&) const = default;"
-        return struct(f"{kind.name}Info", [*label, *map(member, kind.traits), equality], kind.help)
+        members = [*(label if kind in description.plain_parts else []), *map(member, kind.traits), equality]
+        return struct(f"{kind.name}Info", members, kind.help)
 
     includes = "<cstdint> <optional> <string> <tautline/ids.hpp> <tautline/vec2.hpp>"
-    return header(includes, "tautline", map(info, description.plain_parts))
+    return header(includes, "tautline", map(info, description.within_parts("object") + description.plain_parts))
 
 
 def specs(description: Description) -> str:
+    def member(key: Key) -> str:
+        holder = "std::vector" if key.type == "list" else "std::optional"
+        return documented(key, written_member(key) if key.is_value else f"{holder}<{key.of}Spec> {key.name}{{}};")
+
     def spec(kind: Kind) -> str:
-        members = [documented(key, written_member(key)) for key in kind.values if not key.is_end]
+        members = [member(key) for key in kind.keys if key in kind.values + kind.nested and not key.is_end]
         return struct(f"{kind.name}Spec", members, "The keys and defaults are those of a scene file.")
 
-    return header("<optional> <tautline/vec2.hpp>", "tautline::testing", map(spec, description.plain_parts))
+    includes = "<cstddef> <optional> <string> <vector> <tautline/vec2.hpp> <tautline/wrap.hpp>"
+    kinds = description.within_parts("object", "list") + description.plain_parts
+    return header(includes, "tautline::testing", map(spec, kinds))
+
+
+def write_field(field: Key | Fact) -> str:
+    member, out = f"part.{field.name}", f"out.mutable_{field.name}()"
+    if isinstance(field, Key) and field.may_be_none:
+        return f"if ({member}) " + (
+            f"to_wire(*{member}, {out});" if field.is_value else f"write_traits(*{member}, *{out});"
+        )
+    if field.type != "vector":
+        return f"out.set_{field.name}({f'number({member})' if field.type == 'body' else member});"
+    is_often_zero = isinstance(field, Key) and field.default == [0, 0]
+    return (f"if (!same_bits({member}, {{}})) " if is_often_zero else "") + f"to_wire({member}, {out});"
+
+
+def read_field(field: Key | Fact) -> str:
+    member, is_given = f"part.{field.name}", f"in.has_{field.name}()"
+    value = {"vector": "from_wire({})", "body": "BodyId{{{}}}"}.get(field.type, "{}").format(f"in.{field.name}()")
+    if isinstance(field, Key) and field.may_be_none:
+        fill = f"{member} = {value};" if field.is_value else f"read_traits({value}, {member}.emplace());"
+        return f"{member}.reset();\nif ({is_given}) {fill}"
+    if isinstance(field, Key) and field.is_optional and field.default is not None:
+        value = f"{is_given} ? {value} : {literal(field.default)}"
+    return f"{member} = {value};"
 
 
 def part_wire(description: Description) -> str:
-    def write(key: Key) -> str:
-        if key.type != "vector":
-            return f"out.set_{key.name}({f'number(part.{key.name})' if key.type == 'body' else f'part.{key.name}'});"
-        call = f"to_wire(part.{key.name}, out.mutable_{key.name}());"
-        return f"if (!same_bits(part.{key.name}, {{}})) {call}" if key.default == [0, 0] else call
+    objects = description.within_parts("object")
 
-    def read(key: Key) -> str:
-        value = {"vector": "from_wire({})", "body": "BodyId{{{}}}"}.get(key.type, "{}").format(f"in.{key.name}()")
-        if key.is_optional and key.default is not None:
-            value = f"in.has_{key.name}() ? {value} : {literal(key.default)}"
-        return f"part.{key.name} = {value};"
+    def body(kind: Kind, statement: Callable[[Key | Fact], str]) -> str:
+        if kind not in objects:
+            own = [key for key in kind.traits if isinstance(key, Key)]
+            return lines((statement(key) for key in own if key.is_value or kind in description.plain_parts), 4)
+        # An object goes whole: with its motion from the physics, and with its facts from a structure.
+        common = [field for field in kind.traits if isinstance(field, Key)]
+        return lines((statement(f) if f in common else if_held(f.name, statement(f)) for f in kind.fields), 4)
 
     blocks = []
-    for kind in [*description.plain_parts, *(description.kinds[name] for name in ("Box", "Circle", "Settings"))]:
-        traits = [key for key in kind.values if not key.motion]
-        blocks.append(
-            f"void write_traits(const auto& part, v1::{kind.name}& out) {{\n{lines(map(write, traits), 4)}\n}}"
-        )
-        blocks.append(f"void read_traits(const v1::{kind.name}& in, auto& part) {{\n{lines(map(read, traits), 4)}\n}}")
+    for kind in objects + description.plain_parts + [description.kinds[name] for name in ("Box", "Circle", "Settings")]:
+        blocks.append(f"void write_traits(const auto& part, v1::{kind.name}& out) {{\n{body(kind, write_field)}\n}}")
+        blocks.append(f"void read_traits(const v1::{kind.name}& in, auto& part) {{\n{body(kind, read_field)}\n}}")
     return header('<tautline/ids.hpp> "common/protocol/wire.hpp"', "tautline", blocks)
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-Type = Literal["number", "count", "bool", "vector", "body", "rope_end", "text", "color", "object", "list"]
+Type = Literal["number", "count", "bool", "vector", "body", "rope_end", "turn", "text", "color", "object", "list"]
 Value = float | bool | list[float]
 
 # Imported by name, so that this checks the same with and without protobuf's type stubs.
@@ -46,6 +46,11 @@ class Key:
         return self.type not in ("text", "color", "object", "list")
 
     @property
+    def may_be_none(self) -> bool:
+        """Whether a part can be without it, where other keys that are left out get a value."""
+        return self.if_absent == "none"
+
+    @property
     def is_end(self) -> bool:
         return self.name in ("a", "b")
 
@@ -55,10 +60,11 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Counter:
-    """A whole number that clients learn of a part, and that no file gives."""
+class Fact:
+    """A value that clients learn of a part, and that no file gives."""
 
     name: str
+    type: Literal["serial", "vector"]
     help: str
 
 
@@ -68,7 +74,7 @@ class Kind:
 
     name: str
     help: str
-    fields: list[Key | Counter]
+    fields: list[Key | Fact]
 
     @property
     def keys(self) -> list[Key]:
@@ -79,9 +85,13 @@ class Kind:
         return [key for key in self.keys if key.is_value]
 
     @property
-    def traits(self) -> list[Key | Counter]:
+    def nested(self) -> list[Key]:
+        return [key for key in self.keys if key.type in ("object", "list")]
+
+    @property
+    def traits(self) -> list[Key | Fact]:
         """What a structure holds of such a part, besides its id and its label."""
-        return [field for field in self.fields if isinstance(field, Counter) or (field.is_value and not field.motion)]
+        return [f for f in self.fields if isinstance(f, Fact) or (f.type not in ("text", "color") and not f.motion)]
 
     def __getitem__(self, name: str) -> Key:
         return next(key for key in self.keys if key.name == name)
@@ -114,9 +124,13 @@ class Description:
 
     @property
     def plain_parts(self) -> list[Kind]:
-        """The kinds of part that are a label and a flat list of values, which a zone is not."""
+        """The kinds of part that are a label and a list of keys, which a zone is not."""
         lists = [self.kinds[key.of] for key in self.kinds["Scene"].keys if key.type == "list"]
         return [kind for kind in lists if kind.values and kind.name != "Rope"]
+
+    def within_parts(self, *types: Type) -> list[Kind]:
+        """The kinds that those parts hold as an "object", such as a body's drive, or in a "list"."""
+        return [self.kinds[key.of] for kind in self.plain_parts for key in kind.nested if key.type in types]
 
 
 def read(proto_folder: Path) -> Description:
@@ -171,12 +185,14 @@ class _Keys:
 
     def kind(self, name: str) -> Kind:
         text, fields = self._messages[name]
-        found: list[Key | Counter] = []
+        found: list[Key | Fact] = []
         for field, comment in fields.values():
             if field.options.HasExtension(self._extension):
                 found.append(self._key(name, field.name))
             elif field.type == field.TYPE_UINT64 and field.name != "id":
-                found.append(Counter(field.name, comment))
+                found.append(Fact(field.name, "serial", comment))
+            elif field.type_name.endswith(".Vector"):
+                found.append(Fact(field.name, "vector", comment))
         return Kind(name, text, found)
 
     def _key(self, message: str, name: str) -> Key:
@@ -226,11 +242,11 @@ class _Keys:
             return "body"
         if field.name == "color":
             return "color"
-        messages: dict[str, Type] = {"Vector": "vector", "RopeEnd": "rope_end"}
+        named: dict[str, Type] = {"Vector": "vector", "RopeEnd": "rope_end", "Turn": "turn"}
         scalars: dict[int, Type] = {
             field.TYPE_DOUBLE: "number",
             field.TYPE_UINT32: "count",
             field.TYPE_BOOL: "bool",
             field.TYPE_STRING: "text",
         }
-        return messages.get(of, "object") if of else scalars[field.type]
+        return named.get(of, "object") if of else scalars[field.type]

@@ -33,6 +33,8 @@ def rule(key: Key, kinds: dict[str, Kind]) -> Json:
             return rule(kinds["Body"]["name"], kinds)
         case "rope_end":
             return {"anyOf": [rule(kinds["Body"][name], kinds) for name in ("name", "position")]}
+        case "turn":
+            return {"enum": ["cw", "ccw"]}
         case "object":
             return object_with(kinds[key.of].keys, kinds)
         case "list":
@@ -83,7 +85,7 @@ def schema(description: Description) -> str:
         "definitions": {
             kind.name.lower(): {"description": kind.help}
             | (zone(kinds) if kind.name == "Zone" else object_with(kind.keys, kinds))
-            for kind in parts
+            for kind in parts + description.within_parts("list")
         },
     }
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"

@@ -10,6 +10,47 @@ LONG_ANSWERED = frozenset(["get_state", "export_scene", "list_rooms", "step", "g
 
 
 @dataclass(frozen=True)
+class Drive:
+    """Moves a fixed body to and fro, or round an ellipse, and nothing slows it. At the phase p the body is at `origin +
+    sine sin(p) + cosine (cos(p) - 1)`."""
+
+    # Cycles a second.
+    frequency: float
+    # The amplitude that goes with the sine of the phase.
+    sine: Vec2 = Vec2(0, 0)
+    # The amplitude that goes with its cosine.
+    cosine: Vec2 = Vec2(0, 0)
+    # Where the body is at the phase 0. Only structures have it.
+    origin: Vec2 = Vec2(0, 0)
+
+
+def decode_drive(m: Message) -> Drive:
+    return Drive(
+        m.frequency,
+        Vec2(m.sine.x, m.sine.y),
+        Vec2(m.cosine.x, m.cosine.y),
+        Vec2(m.origin.x, m.origin.y),
+    )
+
+
+@dataclass(frozen=True)
+class Reel:
+    """A winch, which takes a string's length to `to` and stops there."""
+
+    # The length at which it stops.
+    to: float
+    # At which it winds in or pays out.
+    speed: float
+
+
+def decode_reel(m: Message) -> Reel:
+    return Reel(
+        m.to,
+        m.speed,
+    )
+
+
+@dataclass(frozen=True)
 class Body(Part):
     """A circle that does not rotate."""
 
@@ -31,6 +72,8 @@ class Body(Part):
     force: Vec2 = Vec2(0, 0)
     # Rises when the body is put somewhere else, so that it is drawn as a jump.
     placements: int = 0
+    # For a fixed body.
+    drive: Drive | None = None
 
 
 def decode_body(m: Message) -> Body:
@@ -45,6 +88,7 @@ def decode_body(m: Message) -> Body:
         m.deceleration,
         Vec2(m.force.x, m.force.y),
         m.placements,
+        decode_drive(m.drive) if m.HasField("drive") else None,
     )
 
 
@@ -59,13 +103,15 @@ class String(Part):
     # The longest that its route can be, arcs included.
     length: float
     # The share of the speed that comes back when it snaps taut.
-    restitution: float
+    restitution: float = 0
     # Where it is tied, from the body's centre.
-    offset_a: Vec2
+    offset_a: Vec2 = Vec2(0, 0)
     # Where it is tied, from the body's centre.
-    offset_b: Vec2
+    offset_b: Vec2 = Vec2(0, 0)
     # It catches on any body that has a radius, other than its own ends. Otherwise it passes through them.
-    wraps: bool
+    wraps: bool = False
+    # A winch.
+    reel: Reel | None = None
 
 
 def decode_string(m: Message) -> String:
@@ -78,6 +124,7 @@ def decode_string(m: Message) -> String:
         Vec2(m.offset_a.x, m.offset_a.y),
         Vec2(m.offset_b.x, m.offset_b.y),
         m.wraps,
+        decode_reel(m.reel) if m.HasField("reel") else None,
     )
 
 
@@ -90,11 +137,11 @@ class Wall(Part):
     # The other, at least as far from it as the shortest string is long.
     b: Vec2
     # The share of an impact's speed that comes back.
-    restitution: float
+    restitution: float = 1
     # Coulomb's coefficient for sliding.
-    friction: float
+    friction: float = 1
     # A third point, which makes the wall the circular arc from `a` through it to `b`.
-    through: Vec2
+    through: Vec2 | None = None
 
 
 def decode_wall(m: Message) -> Wall:
@@ -104,7 +151,7 @@ def decode_wall(m: Message) -> Wall:
         Vec2(m.b.x, m.b.y),
         m.restitution,
         m.friction,
-        Vec2(m.through.x, m.through.y),
+        Vec2(m.through.x, m.through.y) if m.HasField("through") else None,
     )
 
 
@@ -137,7 +184,8 @@ def decode_rod(m: Message) -> Rod:
 
 @dataclass(frozen=True)
 class Spring(Part):
-    """A spring has no mass and touches nothing. It pulls with `stiffness` times its stretch, plus `damping` times the rate of that, and pushes likewise."""
+    """A spring has no mass and touches nothing. It pulls with `stiffness` times its stretch, plus `damping` times the
+    rate of that, and pushes likewise."""
 
     # The body at one end.
     a: int

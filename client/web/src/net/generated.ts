@@ -19,16 +19,20 @@ export interface Key {
 
   /** It changes as the world runs, so structures leave it out. */
   isMotion?: boolean;
+  isFlag?: boolean;
+
+  /** A part may lack it, and setting it to null takes it off. */
+  isOptional?: boolean;
 }
 
 // prettier-ignore
-export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "zone" | "settings", Key[]> = {
+export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "drive" | "reel" | "zone" | "settings", Key[]> = {
   body: [
     {"key": "position", "property": "position", "label": "Position", "unit": "m", "row": 7, "min": -1000000.0, "max": 1000000.0, "isVector": true, "isMotion": true},
     {"key": "velocity", "property": "velocity", "label": "Velocity", "unit": "m/s", "row": 8, "min": -100000.0, "max": 100000.0, "isVector": true, "isMotion": true},
     {"key": "radius", "property": "radius", "label": "Radius", "unit": "m", "row": 2, "min": 0.0001, "max": 10000.0, "orZero": true},
     {"key": "mass", "property": "mass", "label": "Mass", "unit": "kg", "row": 1, "min": 1e-09, "max": 1000000000000.0},
-    {"key": "fixed", "property": "fixed", "label": "Fixed", "unit": "", "row": 0},
+    {"key": "fixed", "property": "fixed", "label": "Fixed", "unit": "", "row": 0, "isFlag": true},
     {"key": "restitution", "property": "restitution", "label": "Restitution", "unit": "", "row": 3, "min": 0.0, "max": 1.0, "hint": "0–1"},
     {"key": "friction", "property": "friction", "label": "Friction", "unit": "", "row": 4, "min": 0.0, "max": 100.0, "hint": "μ"},
     {"key": "drag", "property": "drag", "label": "Drag", "unit": "1/s", "row": 5, "min": 0.0, "max": 1000.0},
@@ -40,14 +44,14 @@ export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "zone"
     {"key": "restitution", "property": "restitution", "label": "Restitution", "unit": "", "row": 2, "min": 0.0, "max": 1.0, "hint": "0–1"},
     {"key": "offset_a", "property": "offsetA", "label": "Offset a", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
     {"key": "offset_b", "property": "offsetB", "label": "Offset b", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
-    {"key": "wraps", "property": "wraps", "label": "Wraps", "unit": "", "row": 3},
+    {"key": "wraps", "property": "wraps", "label": "Wraps", "unit": "", "row": 3, "isFlag": true},
   ],
   wall: [
     {"key": "a", "property": "a", "label": "From", "unit": "m", "row": 1, "min": -1000000.0, "max": 1000000.0, "isVector": true},
     {"key": "b", "property": "b", "label": "To", "unit": "m", "row": 2, "min": -1000000.0, "max": 1000000.0, "isVector": true},
     {"key": "restitution", "property": "restitution", "label": "Restitution", "unit": "", "row": 3, "min": 0.0, "max": 1.0, "hint": "0–1"},
     {"key": "friction", "property": "friction", "label": "Friction", "unit": "", "row": 4, "min": 0.0, "max": 100.0, "hint": "μ"},
-    {"key": "through", "property": "through", "label": "Through", "unit": "m", "row": 5, "min": -1000000.0, "max": 1000000.0, "isVector": true},
+    {"key": "through", "property": "through", "label": "Through", "unit": "m", "row": 5, "min": -1000000.0, "max": 1000000.0, "isVector": true, "isOptional": true},
   ],
   rod: [
     {"key": "length", "property": "length", "label": "Length", "unit": "m", "row": 1, "min": 0.0001, "max": 1000000.0},
@@ -60,6 +64,16 @@ export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "zone"
     {"key": "damping", "property": "damping", "label": "Damping", "unit": "N s/m", "row": 3, "min": 0.0, "max": 1000000000000.0},
     {"key": "offset_a", "property": "offsetA", "label": "Offset a", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
     {"key": "offset_b", "property": "offsetB", "label": "Offset b", "unit": "m", "row": 0, "min": -10000.0, "max": 10000.0, "isVector": true},
+  ],
+  drive: [
+    {"key": "frequency", "property": "frequency", "label": "Frequency", "unit": "Hz", "row": 1, "min": 0.0001, "max": 1000.0},
+    {"key": "sine", "property": "sine", "label": "Sine", "unit": "m", "row": 2, "min": -10000.0, "max": 10000.0, "isVector": true},
+    {"key": "cosine", "property": "cosine", "label": "Cosine", "unit": "m", "row": 3, "min": -10000.0, "max": 10000.0, "isVector": true},
+    {"key": "phase", "property": "phase", "label": "Phase", "unit": "rad", "row": 0, "min": 0.0, "max": 6.2832, "isMotion": true},
+  ],
+  reel: [
+    {"key": "to", "property": "to", "label": "To", "unit": "m", "row": 1, "min": 0.0001, "max": 1000000.0},
+    {"key": "speed", "property": "speed", "label": "Speed", "unit": "m/s", "row": 2, "min": 1e-06, "max": 1000.0},
   ],
   zone: [
     {"key": "center", "property": "center", "label": "Centre", "unit": "m", "row": 1, "min": -1000000.0, "max": 1000000.0, "isVector": true},
@@ -74,7 +88,7 @@ export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "zone"
 };
 
 // prettier-ignore
-export const maxLengths = {"name": 100, "title": 200};
+export const maxLengths = {"name": 100, "title": 200, "over": 256};
 
 // prettier-ignore
 export const longAnswered = new Set<string | undefined>(["getState", "exportScene", "listRooms", "step", "getStatus"]);

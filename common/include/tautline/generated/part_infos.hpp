@@ -10,6 +10,31 @@
 
 namespace tautline {
 
+/// Moves a fixed body to and fro, or round an ellipse, and nothing slows it. At the phase p the body is at
+/// `origin + sine sin(p) + cosine (cos(p) - 1)`.
+struct DriveInfo {
+    /// Cycles a second. In Hz.
+    double frequency{};
+    /// The amplitude that goes with the sine of the phase. In m.
+    Vec2 sine{};
+    /// The amplitude that goes with its cosine. In m.
+    Vec2 cosine{};
+    /// Where the body is at the phase 0. Only structures have it.
+    Vec2 origin{};
+
+    bool operator==(const DriveInfo&) const = default;
+};
+
+/// A winch, which takes a string's length to `to` and stops there.
+struct ReelInfo {
+    /// The length at which it stops. In m.
+    double to{};
+    /// At which it winds in or pays out. In m/s.
+    double speed{};
+
+    bool operator==(const ReelInfo&) const = default;
+};
+
 /// A circle that does not rotate.
 struct BodyInfo {
     BodyId id{};
@@ -33,6 +58,8 @@ struct BodyInfo {
     Vec2 force{};
     /// Rises when the body is put somewhere else, so that it is drawn as a jump.
     std::uint64_t placements{};
+    /// For a fixed body.
+    std::optional<DriveInfo> drive{};
 
     bool operator==(const BodyInfo&) const = default;
 };
@@ -56,6 +83,8 @@ struct StringInfo {
     Vec2 offset_b{};
     /// It catches on any body that has a radius, other than its own ends. Otherwise it passes through them.
     bool wraps{};
+    /// A winch.
+    std::optional<ReelInfo> reel{};
 
     bool operator==(const StringInfo&) const = default;
 };
@@ -74,7 +103,7 @@ struct WallInfo {
     /// Coulomb's coefficient for sliding.
     double friction{};
     /// A third point, which makes the wall the circular arc from `a` through it to `b`. In m.
-    Vec2 through{};
+    std::optional<Vec2> through{};
 
     bool operator==(const WallInfo&) const = default;
 };

@@ -2,10 +2,44 @@
 // clang-format off
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <string>
+#include <vector>
 #include <tautline/vec2.hpp>
+#include <tautline/wrap.hpp>
 
 namespace tautline::testing {
+
+/// The keys and defaults are those of a scene file.
+struct DriveSpec {
+    /// Cycles a second. In Hz.
+    double frequency{};
+    /// The amplitude that goes with the sine of the phase. In m.
+    Vec2 sine = Vec2{0, 0};
+    /// The amplitude that goes with its cosine. In m.
+    Vec2 cosine = Vec2{0, 0};
+    /// How far through its cycle it is, with the body at its `position`. In rad.
+    double phase = 0;
+};
+
+/// The keys and defaults are those of a scene file.
+struct WrapSpec {
+    /// It may be fixed or free.
+    std::string body{};
+    /// `"cw"` or `"ccw"`, walking from `a` to `b`.
+    std::optional<Turn> turn{};  ///< Without it, the side that gives the shorter string.
+    /// Whole turns beyond the first part of one.
+    std::size_t laps = 0;
+};
+
+/// The keys and defaults are those of a scene file.
+struct ReelSpec {
+    /// The length at which it stops. In m.
+    double to{};
+    /// At which it winds in or pays out. In m/s.
+    double speed{};
+};
 
 /// The keys and defaults are those of a scene file.
 struct BodySpec {
@@ -29,6 +63,8 @@ struct BodySpec {
     double deceleration = 0;
     /// It acts for as long as the world runs. Divided by the mass, it has the range of gravity. In N.
     Vec2 force = Vec2{0, 0};
+    /// For a fixed body.
+    std::optional<DriveSpec> drive{};
 };
 
 /// The keys and defaults are those of a scene file.
@@ -41,8 +77,13 @@ struct StringSpec {
     Vec2 offset_a = Vec2{0, 0};
     /// Where it is tied, from the body's centre. In m.
     Vec2 offset_b = Vec2{0, 0};
+    /// The bodies that it runs round, in order from `a` to `b`. One may come again, but not twice in a row. A string
+    /// that has as many as this allows passes through any more.
+    std::vector<WrapSpec> over{};
     /// It catches on any body that has a radius, other than its own ends. Otherwise it passes through them.
     std::optional<bool> wraps{};  ///< Without it, true if it has `over`, else false.
+    /// A winch.
+    std::optional<ReelSpec> reel{};
 };
 
 /// The keys and defaults are those of a scene file.
