@@ -66,7 +66,7 @@ public:
         tick_ = std::to_string(scene.world.tick());
         for (const physics::Event& event : events) add_event(event.time, facts_of(event, scene));
         add_bodies(scene);
-        if (extras_.tensions) add_strings(scene);
+        if (extras_.tensions) physics::for_each_tied_kind([&]<class Id>(Id) { add_tensions<Id>(scene); });
         if (extras_.energy || extras_.momentum) add_world(scene.world);
         return text_;
     }
@@ -129,9 +129,10 @@ private:
         }
     }
 
-    void add_strings(const scene::Scene& scene) {
-        for (const StringId id : scene.world.string_ids()) {
-            add_row({.kind = "string",
+    template <class Id>
+    void add_tensions(const scene::Scene& scene) {
+        for (const Id id : scene.world.ids<Id>()) {
+            add_row({.kind = physics::Kind<Id>::name,
                      .time = scene.world.time(),
                      .part = scene::NamedPart{.id = number(id), .name = scene.label(id).name},
                      .tension = scene.world.tension(id)});

@@ -31,9 +31,10 @@ void append_member(std::string& out, std::string_view key, const scene::NamedPar
     out += '}';
 }
 
+template <class Id>
 std::string tensions_json(const scene::Scene& scene) {
     std::string out = "[";
-    for (const StringId id : scene.world.string_ids()) {
+    for (const Id id : scene.world.ids<Id>()) {
         out += out.size() == 1 ? "{" : ",{";
         append_json_identity(out, number(id), scene.label(id).name);
         append_member(out, "tension", scene.world.tension(id));
@@ -61,8 +62,10 @@ std::string events_json(const scene::Scene& scene, std::span<const physics::Even
         append_json_string(out, facts.kind);
         append_member(out, "time", event.time);
         if (facts.subject) append_member(out, facts.subject->kind, *facts.subject);
-        if (facts.other)
-            append_member(out, facts.other->kind == "body" ? "other_body" : facts.other->kind, *facts.other);
+        if (facts.other) {
+            const bool is_second_body = facts.other->kind == facts.subject.value().kind;
+            append_member(out, is_second_body ? "other_body" : facts.other->kind, *facts.other);
+        }
         if (facts.impulse) append_member(out, "impulse", *facts.impulse);
         if (facts.point) append_member(out, "point", *facts.point);
         if (facts.normal) append_member(out, "normal", *facts.normal);
@@ -83,7 +86,10 @@ public:
         for (std::size_t i = 0; i < ids.size(); ++i) {
             line_.add_body(ids[i], scene.label(ids[i]).name, motions[i].position, motions[i].velocity);
         }
-        if (extras_.tensions) line_.add_member("strings", tensions_json(scene));
+        physics::for_each_tied_kind([&]<class Id>(Id) {
+            const bool is_listed = std::is_same_v<Id, StringId> || world.next_id<Id>() != Id{1};
+            if (extras_.tensions && is_listed) line_.add_member(physics::Kind<Id>::list.name, tensions_json<Id>(scene));
+        });
         if (extras_.energy) line_.add_member("energy", energy_json(world));
         if (extras_.momentum) {
             std::string momentum;

@@ -91,7 +91,7 @@ void add_room_options(CLI::App& verb, ServerOptions& options) {
         ->type_name("N")
         ->transform(whole_number(1, most_rooms));
     verb.add_option("--max-total-parts", options.max_total_parts,
-                    "Bodies, strings, walls and zones in all rooms together (default: 4000000)")
+                    "Parts of all kinds in all rooms together (default: 4000000)")
         ->type_name("N")
         ->transform(whole_number(1, most_total_parts));
     verb.add_option_function<std::string>(
@@ -169,8 +169,8 @@ void add_printing_options(CLI::App& verb, PrintOptions& options) {
     verb.add_option_function<std::string>("--format", set_format, "A line of JSON a tick (the default), or a table")
         ->type_name("FORMAT")
         ->check(CLI::IsMember({"jsonl", "csv"}));
-    verb.add_flag("--events", options.extras.events, "Also print impacts, taut and slack strings, zones and rest");
-    verb.add_flag("--tensions", options.extras.tensions, "Also print each string's tension");
+    verb.add_flag("--events", options.extras.events, "Also print impacts, what strings do, zones and rest");
+    verb.add_flag("--tensions", options.extras.tensions, "Also print the tensions of strings, rods and springs");
     verb.add_flag("--energy", options.extras.energy, "Also print the world's kinetic, potential and total energy");
     verb.add_flag("--momentum", options.extras.momentum, "Also print the world's momentum");
 }

@@ -123,6 +123,17 @@ void validate(const Body& body) {
                "would take the body past the speed limit of " + text(ranges::max_speed) + " m/s");
 }
 
+void validate_path(const Body& body) {
+    if (!body.drive) return;
+    constexpr double margin = 1;  // m, for the roundings of a long run.
+    const Vec2 middle = drive_origin(body) - body.drive->cosine;
+    const double reach = length(body.drive->sine) + length(body.drive->cosine) + margin;
+    if (std::abs(middle.x) + reach <= ranges::max_coordinate && std::abs(middle.y) + reach <= ranges::max_coordinate)
+        return;
+    refuse(keys::Body::drive.name,
+           "could take the body more than " + text(ranges::max_coordinate) + " m along an axis");
+}
+
 void validate(const String& string) {
     require_tied(string, Kind<StringId>::name);
     require_route(string);

@@ -17,6 +17,10 @@ void validate(const Spring& spring);
 void validate(const Wall& wall);
 void validate(const Zone& zone);
 
+/// Throws WorldError if a body's drive could take it out of the range of positions. This is for when a body is put
+/// somewhere: a stored one is not held to it again, since its origin is then known only to a rounding.
+void validate_path(const Body& body);
+
 /// The body's velocity after the impulse (N s). Throws WorldError if the body is fixed or would be too fast.
 [[nodiscard]] Vec2 velocity_after(Vec2 impulse, const Body& body);
 

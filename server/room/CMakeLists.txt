@@ -17,6 +17,7 @@ add_library(tautline_room STATIC
     edit/impulse_cap.cpp
     edit/live_scene.cpp
     edit/lookup.cpp
+    edit/machine_cap.cpp
     edit/numbering.cpp
     edit/part_count.cpp
     edit/shift.cpp
@@ -27,6 +28,7 @@ add_library(tautline_room STATIC
     journal/redo.cpp
     journal/saved_world.cpp
     undo/book.cpp
+    undo/put_back.cpp
     undo/reversal.cpp
     undo/undoer.cpp)
 target_link_libraries(tautline_room PUBLIC tautline_scene tautline_common PRIVATE fmt::fmt)

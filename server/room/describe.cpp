@@ -4,6 +4,8 @@
 #include <cassert>
 #include <span>
 
+#include "server/physics/drive.hpp"
+
 namespace tautline::room {
 namespace {
 
@@ -19,13 +21,24 @@ void copy_traits(const physics::Zone& zone, ZoneInfo& info) {
     info.shape = rect_of(std::get<physics::Box>(zone));
 }
 
+void copy_object(const auto& object, auto& info) {
+    info.reset();
+    if (object) copy_traits(*object, info.emplace());
+}
+
 template <class Info>
 void describe_part(const LiveScene& live, Info& info) {
     const scene::Label& label = live.scene().label(info.id);
     info.name = label.name;
     info.color = label.color;
-    copy_traits(live.world().get(info.id), info);
-    if constexpr (std::is_same_v<Info, BodyInfo>) info.placements = live.placements(info.id);
+    const auto part = live.world().get(info.id);
+    copy_traits(part, info);
+    if constexpr (std::is_same_v<Info, StringInfo>) copy_object(part.reel, info.reel);
+    if constexpr (std::is_same_v<Info, BodyInfo>) {
+        info.placements = live.placements(info.id);
+        copy_object(part.drive, info.drive);
+        if (info.drive) info.drive->origin = physics::drive_origin(part);
+    }
 }
 
 template <class Info, class Id = decltype(Info::id)>
@@ -68,6 +81,8 @@ void describe(const LiveScene& live, const RewrittenParts& rewritten, Structure&
     describe_parts(live, rewritten, structure.strings);
     describe_parts(live, rewritten, structure.walls);
     describe_parts(live, rewritten, structure.zones);
+    describe_parts(live, rewritten, structure.rods);
+    describe_parts(live, rewritten, structure.springs);
 }
 
 }  // namespace tautline::room

@@ -12,8 +12,8 @@ namespace {
 
 /// In the order of physics::Event's alternatives.
 constexpr std::array<v1::Event::Kind, std::variant_size_v<decltype(physics::Event::what)>> event_kinds{
-    v1::Event::IMPACT, v1::Event::TAUT,    v1::Event::SLACK, v1::Event::ENTERED,
-    v1::Event::LEFT,   v1::Event::REMOVED, v1::Event::REST};
+    v1::Event::IMPACT,  v1::Event::TAUT, v1::Event::SLACK,  v1::Event::ENTERED, v1::Event::LEFT,
+    v1::Event::REMOVED, v1::Event::REST, v1::Event::CAUGHT, v1::Event::RELEASED};
 
 void write(const scene::NamedPart& part, v1::NamedPart* out) {
     out->set_kind(part.kind == "body"     ? v1::NamedPart::BODY
@@ -22,6 +22,17 @@ void write(const scene::NamedPart& part, v1::NamedPart* out) {
                                           : v1::NamedPart::ZONE);
     out->set_id(part.id);
     out->set_name(std::string(part.name));
+}
+
+/// Takes as many as there is still room for.
+template <class Id>
+void read_tensions(const physics::World& world, std::size_t& room, auto* ids, auto* tensions) {
+    const std::span<const Id> all = world.ids<Id>();
+    for (const Id id : all.first(std::min(all.size(), room))) {
+        ids->Add(number(id));
+        tensions->Add(world.tension(id));
+        --room;
+    }
 }
 
 }  // namespace
@@ -33,6 +44,9 @@ bool wants(const v1::Subscription& subscription, const v1::Event& event) {
         case v1::Event::TAUT:
         case v1::Event::SLACK:
             return subscription.strings();
+        case v1::Event::CAUGHT:
+        case v1::Event::RELEASED:
+            return subscription.wraps();
         case v1::Event::ENTERED:
         case v1::Event::LEFT:
             return subscription.zones();
@@ -103,11 +117,10 @@ v1::Readings take_readings(const physics::World& world, std::uint64_t epoch, con
     readings.set_kinetic_energy(world.kinetic_energy());
     readings.set_potential_energy(world.potential_energy());
     to_wire(world.momentum(), readings.mutable_momentum());
-    const std::span<const StringId> strings = world.string_ids();
-    for (const StringId id : strings.first(wanted.tensions() ? std::min(strings.size(), max_tensions) : 0)) {
-        readings.add_strings(number(id));
-        readings.add_tensions(world.tension(id));
-    }
+    std::size_t room = wanted.tensions() ? max_tensions : 0;
+    read_tensions<StringId>(world, room, readings.mutable_strings(), readings.mutable_tensions());
+    read_tensions<RodId>(world, room, readings.mutable_rods(), readings.mutable_rod_tensions());
+    read_tensions<SpringId>(world, room, readings.mutable_springs(), readings.mutable_spring_tensions());
     for (const std::uint64_t id : wanted.bodies()) {
         if (!world.contains(BodyId{id})) continue;
         const physics::Body body = world.body(BodyId{id});

@@ -16,7 +16,7 @@ namespace tautline::room {
 /// That a room keeps for its clients to take. Beyond it, they get a GAP.
 constexpr std::size_t max_kept_events = 16'384;
 
-/// Readings have those of the first strings only, so as to fit a message.
+/// Readings have those of the first strings, rods and springs only, in that order, so as to fit a message.
 constexpr std::size_t max_tensions = 50'000;
 
 // Readings have the exact motions of the first bodies that are asked for.

@@ -16,6 +16,7 @@ void Publisher::note_new_world() {
 bool Publisher::wants_world_events() const { return tautline::wants_world_events(interest_); }
 
 void Publisher::note_tick(const scene::Scene& scene, std::uint64_t epoch) {
+    structure_.note_tick(scene.world);
     if (wants_world_events()) collect_events(scene, epoch, interest_, events_);
 }
 

@@ -4,8 +4,14 @@
 #include <utility>
 
 #include "server/room/describe.hpp"
+#include "server/room/edit/part_messages.hpp"
 
 namespace tautline::room {
+namespace {
+
+bool is_winding(const physics::String& string) { return string.reel && string.length != string.reel->to; }
+
+}  // namespace
 
 struct StructureCache::Copy {
     Structure structure;
@@ -13,24 +19,32 @@ struct StructureCache::Copy {
     std::atomic<bool> has_readers = false;
 };
 
-void StructureCache::note(const v1::Edit& edit) {
-    const auto rewrite = [this]<class Id>(Id id) {
-        for (Copy* copy : {newer_.get(), older_.get()}) {
-            if (copy != nullptr) std::get<std::vector<Id>>(copy->rewritten).push_back(id);
-        }
-    };
-    for (const v1::Change& change : edit.changes()) {
-        if (!is_building(change)) continue;
-        is_stale_ = true;
-        if (change.has_body()) rewrite(BodyId{change.body().id()});
-        if (change.has_string()) rewrite(StringId{change.string().id()});
-        if (change.has_wall()) rewrite(WallId{change.wall().id()});
-        if (change.has_zone()) rewrite(ZoneId{change.zone().id()});
+template <class Id>
+void StructureCache::rewrite(Id id) {
+    is_stale_ = true;
+    for (Copy* copy : {newer_.get(), older_.get()}) {
+        if (copy != nullptr) std::get<std::vector<Id>>(copy->rewritten).push_back(id);
     }
+}
+
+void StructureCache::note(const v1::Edit& edit) {
+    for (const v1::Change& change : edit.changes()) {
+        is_stale_ = is_stale_ || is_building(change);
+        visit_part(change, [this](auto id, const auto& /*message*/) { this->rewrite(id); });
+    }
+}
+
+void StructureCache::note_tick(const physics::World& world) {
+    std::erase_if(winding_, [&](StringId id) {
+        if (world.contains(id) && is_winding(world.string(id))) return false;
+        rewrite(id);
+        return true;
+    });
 }
 
 void StructureCache::forget() {
     newer_ = older_ = nullptr;
+    winding_.clear();
     is_stale_ = true;
 }
 
@@ -42,6 +56,8 @@ const std::shared_ptr<const Structure>& StructureCache::get(const LiveScene& liv
     }
     std::swap(newer_, older_);
     describe(live, std::exchange(newer_->rewritten, {}), newer_->structure);
+    winding_ = live.world().routed_strings();
+    std::erase_if(winding_, [&live](StringId id) { return !is_winding(live.world().string(id)); });
     newer_->structure.version = ++version_;
     newer_->has_readers = true;
     current_.reset(&newer_->structure, [copy = newer_](const Structure*) { copy->has_readers = false; });

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include <tautline/structure.hpp>
 
@@ -18,6 +19,9 @@ public:
     void note(const v1::Edit& edit);
     void note_losses() { is_stale_ = true; }
 
+    /// Snapshots carry a winch's length while it winds, and the structure gets it when it has stopped.
+    void note_tick(const physics::World& world);
+
     /// Call when the scene is replaced.
     void forget();
 
@@ -31,9 +35,13 @@ public:
 private:
     struct Copy;
 
+    template <class Id>
+    void rewrite(Id id);
+
     std::shared_ptr<Copy> newer_;
     std::shared_ptr<Copy> older_;
     std::shared_ptr<const Structure> current_;  ///< That of `newer_`, as its readers share it.
+    std::vector<StringId> winding_;             ///< The winches that were on their way in `current_`.
     std::uint64_t version_ = 0;
     bool is_stale_ = true;
 };

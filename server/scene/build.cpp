@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "common/program/read_number.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/validate.hpp"
 #include "server/scene/limits.hpp"
 #include "server/scene/names.hpp"
 #include "server/scene/rope.hpp"
+#include "server/scene/tying.hpp"
 
 namespace tautline::scene {
 namespace {
@@ -50,14 +50,18 @@ public:
         reserve<StringId>(draft.strings.size() + beads + draft.ropes.size());
         reserve<WallId>(draft.walls.size());
         reserve<ZoneId>(draft.zones.size());
+        reserve<RodId>(draft.rods.size());
+        reserve<SpringId>(draft.springs.size());
         names_.reserve(draft.bodies.size());
 
         add_each("bodies", draft.bodies, &Builder::add<BodyId>);
         add_each("ropes", draft.ropes, &Builder::add_beads);  // Before the strings, which may be tied to beads.
-        add_each("strings", draft.strings, &Builder::add_string);
+        add_each("strings", draft.strings, &Builder::add_tied<StringId, StringDraft>);
         add_each("ropes", draft.ropes, &Builder::add_links);
         add_each("walls", draft.walls, &Builder::add<WallId>);
         add_each("zones", draft.zones, &Builder::add<ZoneId>);
+        add_each("rods", draft.rods, &Builder::add_tied<RodId, RodDraft>);
+        add_each("springs", draft.springs, &Builder::add_tied<SpringId, SpringDraft>);
     }
 
     Piece take() { return std::move(piece_); }
@@ -88,6 +92,7 @@ private:
     void add(const Labelled<physics::PartOf<Id>>& part, Entry entry) {
         physics::validate_count<Id>(piece_.parts<Id>().size() + 1);
         physics::validate(part.part);
+        if constexpr (std::is_same_v<Id, BodyId>) physics::validate_path(part.part);
         const BodyId body = std::is_same_v<Id, BodyId> ? next_body() : BodyId{};
         names_.claim(piece_.parts<Id>().emplace_back(part).label.name, entry, body);
     }
@@ -98,34 +103,30 @@ private:
         return id < first_body_ ? host_->find(id).value() : piece_.bodies[number(id) - number(first_body_)].part;
     }
 
-    /// A piece may also name a body of its host by id, as in "#7", since that one may have no name.
-    [[nodiscard]] BodyId find_in_host(const std::string& name) const {
-        const BodyId named = host_->find_body(name);
-        if (named != BodyId{} || !name.starts_with('#')) return named;
-        const BodyId id{read_count(name.substr(1)).value_or(0)};
-        return host_->find(id) ? id : BodyId{};
-    }
-
     /// The body that `key` of `entry` names.
     [[nodiscard]] BodyId find_body(const std::string& name, Entry entry, std::string_view key) const {
-        const BodyId in_host = host_ != nullptr ? find_in_host(name) : BodyId{};
+        const BodyId in_host = host_ != nullptr ? host_->find_body_or_id(name) : BodyId{};
         return in_host != BodyId{} ? in_host : names_.body(name, entry, key);
     }
 
-    void add_string(const Labelled<StringDraft>& draft, Entry entry) {
-        physics::String string;
-        fill_in(string, draft.part, [&](const auto& name, auto key) { return find_body(name, entry, key); });
-        if (!draft.part.length) {
-            string.length =
-                length(body(string.b).position + string.offset_b - (body(string.a).position + string.offset_a));
+    template <class Id, class Written>
+    void add_tied(const Labelled<Written>& draft, Entry entry) {
+        const auto find = [&](const std::string& name, std::string_view key) { return find_body(name, entry, key); };
+        const physics::CircleOf circles = [this](BodyId id) { return circle_of(body(id)); };
+        physics::PartOf<Id> part;
+        const char* usual_length = "the distance between the ends";
+        fill_in_values(part, draft.part, find);
+        if constexpr (std::is_same_v<Id, StringId>) {
+            fill_in_route(part, draft.part, find, circles);
+            if (!part.over.empty()) usual_length = "that of its route";
         }
+        if (!draft.part.length) part.length = spanned_length(part, circles);
         try {
-            add<StringId>({string, draft.label}, entry);
+            add<Id>({std::move(part), draft.label}, entry);
         } catch (const WorldError& error) {
             if (draft.part.length || error.field() != "length") throw;
-            throw ContentFault(
-                entry.at("length"),
-                fmt::format("is not given, so it is the distance between the ends, which {}", error.what()));
+            throw ContentFault(entry.at("length"),
+                               fmt::format("is not given, so it is {}, which {}", usual_length, error.what()));
         }
     }
 
@@ -221,7 +222,8 @@ Scene build(Draft draft) {
 }
 
 std::size_t count_parts(const Draft& draft) {
-    std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size();
+    std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
+                        draft.rods.size() + draft.springs.size();
     for (const auto& [rope, label] : draft.ropes) {
         const auto is_tied = [](const keys::RopeEnd& end) { return std::holds_alternative<Vec2>(end) ? 0U : 1U; };
         parts += 2 * std::size_t{rope.beads} - 1 + is_tied(rope.a) + is_tied(rope.b);

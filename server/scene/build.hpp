@@ -17,11 +17,14 @@ struct Piece {
     std::vector<Labelled<physics::String>> strings;
     std::vector<Labelled<physics::Wall>> walls;
     std::vector<Labelled<physics::Zone>> zones;
+    std::vector<Labelled<physics::Rod>> rods;
+    std::vector<Labelled<physics::Spring>> springs;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
     [[nodiscard]] auto& parts() {
-        return std::get<std::vector<Labelled<physics::PartOf<Id>>>&>(std::tie(bodies, strings, walls, zones));
+        return std::get<std::vector<Labelled<physics::PartOf<Id>>>&>(
+            std::tie(bodies, strings, walls, zones, rods, springs));
     }
 };
 

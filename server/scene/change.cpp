@@ -1,5 +1,6 @@
 #include "server/scene/change.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "server/physics/geometry/box.hpp"
@@ -7,6 +8,7 @@
 #include "server/scene/draft.hpp"
 #include "server/scene/fault.hpp"
 #include "server/scene/json.hpp"
+#include "server/scene/tying.hpp"
 #include "server/scene/values.hpp"
 #include "server/scene/wording.hpp"
 
@@ -21,29 +23,52 @@ struct Changer {
     void operator()(auto& entry) const { read_changes(fields, entry); }
 
     void operator()(Labelled<physics::Body>& entry) const {
+        physics::Body& body = entry.part;
+        const std::optional<physics::Drive> drive = body.drive;
         read_changes(fields, entry);
-        const physics::Body& body = entry.part;
+        if (!body.fixed && body.drive == drive) body.drive.reset();
         const std::optional<physics::Box>& bounds = scene.settings().bounds;
         if (!body.fixed && bounds && is_finite(body.position) && !physics::encloses(*bounds, body.position)) {
             throw ContentFault({.key = "position"}, "is outside the scene's bounds, where the body would be lost");
         }
     }
 
+    void operator()(Labelled<physics::Rod>& entry) const { change_tied(entry, RodDraft{}); }
+    void operator()(Labelled<physics::Spring>& entry) const { change_tied(entry, SpringDraft{}); }
+
     void operator()(Labelled<physics::String>& entry) const {
-        Labelled<StringDraft> draft;
-        draft.label = entry.label;
-        const auto keep = []<class Value>(const auto& /*key*/, const Value& old, auto& written) {
-            if constexpr (!std::is_same_v<Value, BodyId>) written = old;
+        physics::String& string = entry.part;
+        const StringDraft draft = change_tied(entry, StringDraft{{}, {}, string.reel});
+        fill_in_route(string, draft, std::bind_front(&Changer::find_body, this), scene.circles());
+        if (draft.over && !draft.length)
+            string.length = std::max(string.length, spanned_length(string, scene.circles()));
+    }
+
+    /// Returns the draft, in which a key that has no one default is there only if it was given.
+    template <class Written>
+    Written change_tied(auto& entry, Written blank) const {
+        Labelled<Written> draft{std::move(blank), entry.label};
+        const auto keep = []<class Value, class Member>(const auto& /*key*/, const Value& old, Member& written) {
+            if constexpr (std::is_same_v<Value, Member>) written = old;
         };
-        keys::String::each(keep, entry.part, draft.part);
+        physics::for_each_key(keep, entry.part, draft.part);
         read_changes(fields, draft);
-        fill_in(entry.part, draft.part, [this](const std::string& name, std::string_view key) {
-            const BodyId id = scene.find_body(name);
-            if (id == BodyId{}) throw ContentFault({.key = std::string(key)}, "no body is named " + in_quotes(name));
+        fill_in_values(entry.part, draft.part, std::bind_front(&Changer::find_body, this));
+        entry.label = draft.label;
+        return std::move(draft.part);
+    }
+
+    [[nodiscard]] BodyId find_body(const std::string& name, std::string_view key) const {
+        const BodyId id = scene.find_body_or_id(name);
+        if (id != BodyId{}) {
             check_tie(id);
             return id;
-        });
-        entry.label = draft.label;
+        }
+        Suggestion suggestion(name);
+        for (const auto& [other, known] : scene.named_bodies()) suggestion.consider(known);
+        const std::string advice = suggestion.question_or("");
+        throw ContentFault({.key = std::string(key)},
+                           "no body is named " + in_quotes(name) + (advice.empty() ? "" : "; ") + advice);
     }
 };
 
@@ -54,7 +79,7 @@ void check_syntax(std::string_view fields) {
     if (start != std::string_view::npos && fields[start] != '{') {
         throw TextFault(start, R"(the fields are one object in braces, such as {"mass": 2})");
     }
-    std::ignore = json::read(fields, [](const std::string& /*section*/, const json::Node& /*entry*/) {});
+    std::ignore = json::read(fields);
 }
 
 void check_title(const std::string& title) try {
@@ -74,6 +99,7 @@ Labelled<Kind> changed(const Labelled<Kind>& old, std::string_view fields, const
     }
     try {
         physics::validate(entry.part);
+        if constexpr (std::is_same_v<Kind, physics::Body>) physics::validate_path(entry.part);
     } catch (const physics::WorldError& error) {
         throw ContentFault({.key = error.field()}, error.what());
     }
@@ -88,5 +114,9 @@ template Labelled<physics::Wall> changed(const Labelled<physics::Wall>&, std::st
                                          const CheckTie&);
 template Labelled<physics::Zone> changed(const Labelled<physics::Zone>&, std::string_view, const SceneView&,
                                          const CheckTie&);
+template Labelled<physics::Rod> changed(const Labelled<physics::Rod>&, std::string_view, const SceneView&,
+                                        const CheckTie&);
+template Labelled<physics::Spring> changed(const Labelled<physics::Spring>&, std::string_view, const SceneView&,
+                                           const CheckTie&);
 
 }  // namespace tautline::scene

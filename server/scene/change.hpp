@@ -7,7 +7,7 @@
 
 namespace tautline::scene {
 
-/// Called with each body that a string is about to be tied to. It may throw to forbid that.
+/// Called with each body that a part is about to be tied to or led round. It may throw to forbid that.
 using CheckTie = std::function<void(BodyId)>;
 
 /// A part of `scene` with the keys of the object in `fields`, which has passed `check_syntax`. Throws ContentFault

@@ -24,7 +24,10 @@ void read_value(const Node& node, const auto& /*key*/, Vec2& value) { value = va
 void read_value(const Node& node, const auto& /*key*/, std::string& body) {
     body = values::name(node, keys::Body::name.most());
 }
-void read_value(const Node& node, const auto& key, std::size_t& value) { value = values::count(node, key.most()); }
+void read_value(const Node& node, const auto& /*key*/, Turn& value) { value = values::turn(node); }
+void read_value(const Node& node, const auto& key, std::size_t& value) {
+    value = values::count(node, static_cast<std::size_t>(key.min), key.most());
+}
 
 void read_value(const Node& node, const auto& /*key*/, keys::RopeEnd& end) {
     if (node.kind != Node::Kind::text && node.kind != Node::Kind::list) {
@@ -49,6 +52,33 @@ void list_values(auto& take, auto& part, Required required = Required::as_listed
     Keys::each(list, part);
 }
 
+constexpr const char* example_of(keys::Drive /*keys*/) {
+    return R"(an object such as {"frequency": 1, "sine": [0, 0.1]})";
+}
+constexpr const char* example_of(keys::Reel /*keys*/) { return R"(an object such as {"to": 1, "speed": 0.5})"; }
+constexpr const char* example_of(keys::Wrap /*keys*/) { return R"(an object such as {"body": "wheel"})"; }
+
+/// An object that is there already keeps the keys that are left out.
+template <class Keys, class Object>
+void read_nested(const Node& node, const Place& place, const auto& /*key*/, std::optional<Object>& object) {
+    if (node.kind != Node::Kind::object) throw ContentFault(place, WrongValue(example_of(Keys{}), node).what());
+    const Required required = object ? Required::none : Required::as_listed;
+    if (!object) object.emplace();
+    read_object(node, place, required, [&](auto take) { list_values<Keys>(take, *object); });
+}
+
+template <class Keys, class Object>
+void read_nested(const Node& node, const Place& place, const auto& key, std::optional<std::vector<Object>>& list) {
+    if (node.kind != Node::Kind::list) throw WrongValue("a list in square brackets", node);
+    if (node.size > key.most()) throw WrongValue(fmt::format("a list of at most {}", key.most()), node);
+    list.emplace().reserve(node.size);
+    for (const Node& entry : node.children) {
+        std::optional<Object> object;
+        read_nested<Keys>(entry, place.at(entry_key(place.key, entry.index)), key, object);
+        list->push_back(std::move(*object));
+    }
+}
+
 /// Reads a part's label, and the keys that `list_others` offers.
 template <class Keys>
 void read_labelled(const Node& object, const Place& place, Required required, Label& label, const auto& list_others) {
@@ -61,7 +91,13 @@ void read_labelled(const Node& object, const Place& place, Required required, La
 
 template <class Keys, class Part>
 void read_part(const Node& object, const Place& place, Required required, Labelled<Part>& entry) {
-    read_labelled<Keys>(object, place, required, entry.label, [&](auto& take) { list_values<Keys>(take, entry.part); });
+    read_labelled<Keys>(object, place, required, entry.label, [&](auto& take) {
+        list_values<Keys>(take, entry.part);
+        const auto list = [&]<class Inner>(const auto& key, Inner /*keys*/, auto& member) {
+            take(key.name, false, [&](const Node& node) { read_nested<Inner>(node, place.at(node.key), key, member); });
+        };
+        Keys::each_nested(list, entry.part);
+    });
 }
 
 /// The keys of both shapes, since which one is meant shows only once all are read.
@@ -105,6 +141,8 @@ void for_each_list(Draft& draft, const auto& visit) {
     visit(keys::Wall{}, keys::Scene::walls, draft.walls);
     visit(keys::Zone{}, keys::Scene::zones, draft.zones);
     visit(keys::Rope{}, keys::Scene::ropes, draft.ropes);
+    visit(keys::Rod{}, keys::Scene::rods, draft.rods);
+    visit(keys::Spring{}, keys::Scene::springs, draft.springs);
 }
 
 /// Ignores the entries of an unknown list, which is reported with the scene's own keys.
@@ -148,7 +186,8 @@ void check_list(const Node& list) {
 }
 
 void refuse_setting(const Node& /*node*/) {
-    throw WrongValue("belongs to a whole scene; only bodies, strings, ropes, walls and zones can be added");
+    throw WrongValue(
+        "belongs to a whole scene; only bodies, strings, ropes, rods, springs, walls and zones can be added");
 }
 
 void list_settings(auto& take, Draft& draft) {
@@ -189,13 +228,13 @@ template <class Keys>
 void keep_coordinates(Node& object, const auto& part) {
     const auto keep = [&object]<class Value>(const auto& key, const Value& value) {
         if constexpr (std::is_convertible_v<Value, std::optional<Vec2>>) {
-            const Vec2 old = std::optional<Vec2>(value).value_or(Vec2{});
+            const std::optional<Vec2> old(value);
             for (Node& member : object.children) {
-                if (member.key != key.name) continue;
+                if (member.key != key.name || !old) continue;
                 for (Node& coordinate : member.children) {
                     if (coordinate.kind != Node::Kind::null) continue;
                     coordinate.kind = Node::Kind::number;
-                    coordinate.number = coordinate.index == 0 ? old.x : old.y;
+                    coordinate.number = coordinate.index == 0 ? old->x : old->y;
                 }
             }
         }
@@ -207,9 +246,22 @@ void keep_coordinates(Node& object, const auto& part) {
     }
 }
 
+/// Null unless the object has that key exactly once.
+Node* member_of(Node& object, const auto& key) {
+    if (std::ranges::count(object.children, key.name, &Node::key) != 1) return nullptr;
+    return &*std::ranges::find(object.children, key.name, &Node::key);
+}
+
+/// Whether the key is given as null, which takes its value off the part. It is then no longer in the object.
+bool take_null(Node& object, const auto& key) {
+    const Node* member = member_of(object, key);
+    if (member == nullptr || member->kind != Node::Kind::null) return false;
+    object.children.erase(object.children.begin() + (member - object.children.data()));
+    return true;
+}
+
 template <class Keys>
-void read_over(std::string_view text, auto& entry) {
-    Node object = json::read(text, [](const std::string&, const Node&) {});
+void read_over(Node object, auto& entry) {
     keep_coordinates<Keys>(object, entry.part);
     read_part<Keys>(object, {}, Required::none, entry);
 }
@@ -219,9 +271,40 @@ void read_over(std::string_view text, auto& entry) {
 Draft read_draft(std::string_view text) { return read_scene(text, false); }
 Draft read_piece_draft(std::string_view text) { return read_scene(text, true); }
 
-void read_changes(std::string_view text, Labelled<physics::Body>& body) { read_over<keys::Body>(text, body); }
-void read_changes(std::string_view text, Labelled<StringDraft>& string) { read_over<keys::String>(text, string); }
-void read_changes(std::string_view text, Labelled<physics::Wall>& wall) { read_over<keys::Wall>(text, wall); }
-void read_changes(std::string_view text, Labelled<physics::Zone>& zone) { read_over<keys::Zone>(text, zone); }
+void read_changes(std::string_view text, Labelled<physics::Body>& body) {
+    using Drive = keys::Drive;
+    Node object = json::read(text);
+    std::optional<physics::Drive>& drive = body.part.drive;
+    if (take_null(object, keys::Body::drive)) drive.reset();
+    if (Node* given = member_of(object, keys::Body::drive); given != nullptr && drive) {
+        keep_coordinates<Drive>(*given, *drive);
+        // With both a frequency and an amplitude it is a new drive, and else a change to the old one.
+        const auto has = [given](const auto& key) { return member_of(*given, key) != nullptr; };
+        if (has(Drive::frequency) && (has(Drive::sine) || has(Drive::cosine))) drive.reset();
+    }
+    read_over<keys::Body>(std::move(object), body);
+}
+
+void read_changes(std::string_view text, Labelled<StringDraft>& string) {
+    Node object = json::read(text);
+    if (take_null(object, keys::String::over)) string.part.over.emplace();
+    if (take_null(object, keys::String::reel)) string.part.reel.reset();
+    read_over<keys::String>(std::move(object), string);
+}
+
+void read_changes(std::string_view text, Labelled<physics::Wall>& wall) {
+    Node object = json::read(text);
+    if (take_null(object, keys::Wall::through)) wall.part.through.reset();
+    read_over<keys::Wall>(std::move(object), wall);
+}
+
+void read_changes(std::string_view text, Labelled<physics::Zone>& zone) {
+    read_over<keys::Zone>(json::read(text), zone);
+}
+void read_changes(std::string_view text, Labelled<RodDraft>& rod) { read_over<keys::Rod>(json::read(text), rod); }
+
+void read_changes(std::string_view text, Labelled<SpringDraft>& spring) {
+    read_over<keys::Spring>(json::read(text), spring);
+}
 
 }  // namespace tautline::scene

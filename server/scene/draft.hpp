@@ -1,8 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "server/scene/scene.hpp"
@@ -10,7 +10,15 @@
 /// A scene as its file gives it: the keys and types are right, but names and ranges are not checked yet.
 namespace tautline::scene {
 
-using StringDraft = keys::String::Written;
+using WrapDraft = keys::Wrap::Written;
+
+struct StringDraft : keys::String::Written {
+    std::optional<std::vector<WrapDraft>> over;
+    std::optional<physics::Reel> reel;
+};
+
+using RodDraft = keys::Rod::Written;
+using SpringDraft = keys::Spring::Written;
 using RopeDraft = keys::Rope::Written;
 
 struct Draft {
@@ -21,6 +29,8 @@ struct Draft {
     std::vector<Labelled<physics::Wall>> walls;
     std::vector<Labelled<physics::Zone>> zones;
     std::vector<Labelled<RopeDraft>> ropes;
+    std::vector<Labelled<RodDraft>> rods;
+    std::vector<Labelled<SpringDraft>> springs;
 };
 
 /// Reads strict JSON. Throws TextFault or ContentFault.
@@ -34,17 +44,7 @@ void read_changes(std::string_view text, Labelled<physics::Body>& body);
 void read_changes(std::string_view text, Labelled<StringDraft>& string);
 void read_changes(std::string_view text, Labelled<physics::Wall>& wall);
 void read_changes(std::string_view text, Labelled<physics::Zone>& zone);
-
-/// Gives `string` what the draft says. `find_body(name, key)` is called for each end that it names.
-void fill_in(physics::String& string, const StringDraft& draft, const auto& find_body) {
-    const auto take = [&]<class Value>(const auto& key, Value& value, const auto& written) {
-        if constexpr (std::is_same_v<Value, BodyId>) {
-            if (!written.empty()) value = find_body(written, key.name);
-        } else {
-            value = std::optional<Value>(written).value_or(value);
-        }
-    };
-    keys::String::each(take, string, draft);
-}
+void read_changes(std::string_view text, Labelled<RodDraft>& rod);
+void read_changes(std::string_view text, Labelled<SpringDraft>& spring);
 
 }  // namespace tautline::scene

@@ -21,6 +21,12 @@ struct Teller {
         return {.kind = "taut", .subject = part(taut.string), .impulse = taut.impulse};
     }
     EventFacts operator()(const physics::StringSlack& slack) const { return {"slack", part(slack.string)}; }
+    EventFacts operator()(const physics::StringCaught& wrap) const {
+        return {"caught", part(wrap.string), part(wrap.body)};
+    }
+    EventFacts operator()(const physics::StringReleased& wrap) const {
+        return {"released", part(wrap.string), part(wrap.body)};
+    }
     EventFacts operator()(const physics::ZoneEntered& visit) const {
         return {"entered", part(visit.body), part(visit.zone)};
     }

@@ -10,7 +10,7 @@
 namespace tautline::scene {
 
 struct NamedPart {
-    std::string_view kind;  ///< "body", "string", "wall" or "zone".
+    std::string_view kind;  ///< As physics::Kind names it.
     std::uint64_t id = 0;
     std::string_view name;
 };

@@ -1,5 +1,6 @@
 #include "server/scene/json.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <optional>
 #include <utility>
@@ -81,7 +82,7 @@ private:
     [[nodiscard]] std::size_t offset() const { return static_cast<std::size_t>(reached_ - text_.begin()); }
 
     [[nodiscard]] bool in_entry() const {
-        return open_.size() >= entry_depth && open_[1]->kind == Node::Kind::list &&
+        return on_entry_ && open_.size() >= entry_depth && open_[1]->kind == Node::Kind::list &&
                open_[2]->kind == Node::Kind::object;
     }
 
@@ -95,8 +96,8 @@ private:
             return root_;
         }
         if (++(in_entry() ? values_in_entry_ : values_in_root_) > limits::max_values_per_part) {
-            throw TextFault(offset(), fmt::format("more than {} values in one part; each body, string, wall, zone and "
-                                                  "rope is an object of its own in the list of its kind",
+            throw TextFault(offset(), fmt::format("more than {} values in one part; each part is an object of its own "
+                                                  "in the list of its kind",
                                                   limits::max_values_per_part));
         }
         Node& parent = *open_.back();
@@ -154,6 +155,19 @@ const Node& member_or_self(const Node& object, std::string_view key) {
     return *found;
 }
 
+/// Follows a key such as `over[1].turn` as far as it is written.
+const Node& follow(const Node& object, std::string_view key) {
+    if (const Node& whole = member_or_self(object, key); &whole != &object) return whole;
+    const std::size_t dot = key.find('.');
+    const std::string_view first = key.substr(0, dot);
+    const Node* found = &member_or_self(object, first.substr(0, first.find('[')));
+    if (found == &object) return object;
+    const auto is_meant = [&](const Node& entry) { return entry_key(found->key, entry.index) == first; };
+    if (const auto entry = std::ranges::find_if(found->children, is_meant); entry != found->children.end())
+        found = &*entry;
+    return dot == std::string_view::npos ? *found : follow(*found, key.substr(dot + 1));
+}
+
 }  // namespace
 
 Node read(std::string_view text, const EntryHandler& on_entry) { return TreeBuilder(text, on_entry).read(); }
@@ -162,10 +176,10 @@ std::size_t offset_of(const Place& place, std::string_view text) {
     std::optional<std::size_t> within_entry;
     const Node root = read(text, [&](const std::string& section, const Node& entry) {
         if (entry.index == place.index && section == place.section) {
-            within_entry = member_or_self(entry, place.key).offset;
+            within_entry = follow(entry, place.key).offset;
         }
     });
-    return within_entry.value_or(member_or_self(member_or_self(root, place.section), place.key).offset);
+    return within_entry.value_or(follow(member_or_self(root, place.section), place.key).offset);
 }
 
 }  // namespace tautline::scene::json

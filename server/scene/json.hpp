@@ -30,8 +30,9 @@ struct Node {
 /// Receives an object that is an entry of the root's list named `section`.
 using EntryHandler = std::function<void(const std::string& section, const Node& entry)>;
 
-/// Returns the root without its entries, which go to `on_entry` as they are read. Throws TextFault.
-Node read(std::string_view text, const EntryHandler& on_entry);
+/// Returns the root without its entries, which go to `on_entry` as they are read, or whole if there is no such
+/// handler. Throws TextFault.
+Node read(std::string_view text, const EntryHandler& on_entry = {});
 
 /// The offset of `place` in a text that `read` accepts, or of what encloses it if it is not written there.
 /// It reads the text again, which spares a scene without faults from remembering where everything was.

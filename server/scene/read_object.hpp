@@ -47,16 +47,16 @@ void read_object(const json::Node& object, const Place& place, Required required
                 read(member);
             });
         } catch (const values::WrongValue& wrong) {
-            throw ContentFault(place.at(member.key), wrong.what());
+            throw ContentFault(place.within(member.key), wrong.what());
         }
         if (seen != seen_before) continue;
-        throw ContentFault(place.at(member.key), "unknown key " + in_quotes(member.key) + "; " +
-                                                     advice_on_unknown_key(member.key, list_keys));
+        throw ContentFault(place.within(member.key), "unknown key " + in_quotes(member.key) + "; " +
+                                                         advice_on_unknown_key(member.key, list_keys));
     }
     if (required == Required::none) return;
     list_keys([&, index = std::size_t{0}](std::string_view name, bool is_required, const auto& /*read*/) mutable {
         if (!seen.test(index++) && is_required)
-            throw ContentFault(place.at(std::string(name)), "is required but missing");
+            throw ContentFault(place.within(std::string(name)), "is required but missing");
     });
 }
 

@@ -6,7 +6,9 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <unordered_map>
+#include <vector>
 
 #include "server/physics/world.hpp"
 
@@ -26,6 +28,18 @@ struct Labelled {
     Part part;
     Label label;
 };
+
+[[nodiscard]] inline physics::Circle circle_of(const physics::Body& body) { return {body.position, body.radius}; }
+
+/// A part's ends, and any bodies that it runs round.
+template <physics::Tied Part>
+[[nodiscard]] std::vector<BodyId> bodies_along(const Part& part) {
+    std::vector<BodyId> bodies{part.a, part.b};
+    if constexpr (std::is_same_v<Part, physics::String>) {
+        for (const Wrap& wrap : part.over) bodies.push_back(wrap.body);
+    }
+    return bodies;
+}
 
 /// Ids in a row, as parts that were added together have.
 template <class Id>
@@ -50,16 +64,18 @@ struct Labels {
     LabelsById<StringId> strings;
     LabelsById<WallId> walls;
     LabelsById<ZoneId> zones;
+    LabelsById<RodId> rods;
+    LabelsById<SpringId> springs;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
     [[nodiscard]] LabelsById<Id>& labels() {
-        return std::get<LabelsById<Id>&>(std::tie(bodies, strings, walls, zones));
+        return std::get<LabelsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
     }
 
     template <class Id>
     [[nodiscard]] const LabelsById<Id>& labels() const {
-        return std::get<const LabelsById<Id>&>(std::tie(bodies, strings, walls, zones));
+        return std::get<const LabelsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
     }
 
     /// An empty label if the part has none.

@@ -2,8 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
+#include "common/program/read_number.hpp"
+#include "server/physics/routing.hpp"
 #include "server/scene/directory.hpp"
 
 namespace tautline::scene {
@@ -28,6 +31,19 @@ public:
     [[nodiscard]] BodyId find_body(std::string_view name) const {
         const std::optional<Part> part = find(name);
         return part && std::holds_alternative<BodyId>(*part) ? std::get<BodyId>(*part) : BodyId{};
+    }
+
+    /// The same, or by its id as in "#7", since a body may have no name.
+    [[nodiscard]] BodyId find_body_or_id(std::string_view name) const {
+        const BodyId named = find_body(name);
+        if (named != BodyId{} || !name.starts_with('#')) return named;
+        const BodyId id{read_count(std::string(name.substr(1))).value_or(0)};
+        return find(id) ? id : BodyId{};
+    }
+
+    /// For physics/routing.hpp. It is valid for as long as this view.
+    [[nodiscard]] physics::CircleOf circles() const {
+        return [this](BodyId id) { return circle_of(find(id).value()); };
     }
 };
 

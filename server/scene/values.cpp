@@ -53,9 +53,9 @@ double number(const Node& node) {
     return node.number;
 }
 
-std::size_t count(const Node& node, std::size_t most) {
-    if (!is_whole_number(node) || node.number < 1 || node.number > static_cast<double>(most)) {
-        throw WrongValue(fmt::format("a whole number from 1 to {}", most), node);
+std::size_t count(const Node& node, std::size_t least, std::size_t most) {
+    if (!is_whole_number(node) || node.number < static_cast<double>(least) || node.number > static_cast<double>(most)) {
+        throw WrongValue(fmt::format("a whole number from {} to {}", least, most), node);
     }
     return static_cast<std::size_t>(node.number);
 }
@@ -78,6 +78,13 @@ Vec2 vector(const Node& node) {
             throw WrongValue("must be two numbers [x, y], but holds " + describe(coordinate));
     }
     return {node.children[0].number, node.children[1].number};
+}
+
+Turn turn(const Node& node) {
+    for (const Turn way : {Turn::cw, Turn::ccw}) {
+        if (node.text == word_for(way)) return way;
+    }
+    throw WrongValue(R"("cw" (clockwise) or "ccw" (anticlockwise))", node);
 }
 
 std::uint32_t color(const Node& node) {

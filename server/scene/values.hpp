@@ -6,11 +6,14 @@
 #include <string>
 
 #include <tautline/vec2.hpp>
+#include <tautline/wrap.hpp>
 
 #include "server/scene/json.hpp"
 
 /// The types of value that a scene file holds. Each reader throws WrongValue for anything else.
 namespace tautline::scene::values {
+
+constexpr const char* word_for(Turn turn) { return turn == Turn::cw ? "cw" : "ccw"; }
 
 /// Gives the cause alone; whoever walks the keys knows the place.
 class WrongValue : public std::runtime_error {
@@ -22,9 +25,10 @@ public:
 };
 
 [[nodiscard]] double number(const json::Node& node);
-[[nodiscard]] std::size_t count(const json::Node& node, std::size_t most);  ///< A whole number from 1 to `most`.
+[[nodiscard]] std::size_t count(const json::Node& node, std::size_t least, std::size_t most);  ///< A whole number.
 [[nodiscard]] bool boolean(const json::Node& node);
 [[nodiscard]] Vec2 vector(const json::Node& node);
+[[nodiscard]] Turn turn(const json::Node& node);
 [[nodiscard]] std::uint32_t color(const json::Node& node);  ///< 0xRRGGBB
 
 /// One line of at most `max_length` characters.

@@ -30,6 +30,9 @@ constexpr std::array all_steps{R"(
 )",
                                R"(
     -- Format 3 adds parts that come back (Change.returns), titles and locks, which older servers would pass over too.
+)",
+                               R"(
+    -- Format 4 adds rods, springs, routes, reels, arcs and drives.
 )"};
 
 }  // namespace

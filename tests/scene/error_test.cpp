@@ -120,7 +120,7 @@ TEST(SceneErrors, BlameANewerVersionRatherThanItsKeys) {
 TEST(SceneErrors, StateTheLimitThatWasPassed) {
     expect_refusal(with("\"title\": " + repeated("[", 100'000)), "line 2, column 25", "more than 16 deep");
     EXPECT_THAT(refusal_of(with_body(R"("position": [)" + repeated("1,", limits::max_values_per_part) + "]")),
-                HasSubstr("more than 1000 values"));
+                HasSubstr("more than 2000 values"));
     expect_refusal(
         with(R"("zones": [)" + repeated(R"({"center": [0, 0], "radius": 1},)", keys::Scene::zones.most() + 1) + "]"),
         "line 2: zones[1000]", "at most 1000 zones");

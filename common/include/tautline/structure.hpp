@@ -49,6 +49,8 @@ struct Structure {
     std::vector<StringInfo> strings;
     std::vector<WallInfo> walls;
     std::vector<ZoneInfo> zones;
+    std::vector<RodInfo> rods{};
+    std::vector<SpringInfo> springs{};
 
     /// Null if there is no such body.
     [[nodiscard]] const BodyInfo* find_body(BodyId id) const;

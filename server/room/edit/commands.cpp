@@ -8,6 +8,7 @@
 #include "common/protocol/wire.hpp"
 #include "server/physics/geometry/box.hpp"
 #include "server/room/edit/lookup.hpp"
+#include "server/room/edit/machine_cap.hpp"
 #include "server/room/edit/numbering.hpp"
 #include "server/room/edit/part_count.hpp"
 #include "server/room/edit/shift.hpp"
@@ -120,11 +121,13 @@ private:
     }
 
     void add(scene::Piece piece, v1::Reply& reply) {
-        for (const auto& [string, label] : piece.strings) {
-            for (const BodyId end : {string.a, string.b}) {
-                if (scene_.contains(end)) check_touch(end, scene_, permit_);
+        physics::for_each_tied_kind([&]<class Id>(Id) {
+            for (const auto& entry : piece.parts<Id>()) {
+                for (const BodyId body : scene::bodies_along(entry.part)) {
+                    if (scene_.contains(body)) check_touch(body, scene_, permit_);
+                }
             }
-        }
+        });
         check_bodies(piece.bodies.size(), scene_.count<BodyId>(), permit_);
         const scene::IdRange<BodyId> bodies{scene_.next_body(), piece.bodies.size()};
         *reply.mutable_added() = scene_.add(std::move(piece));
@@ -145,12 +148,14 @@ private:
                                               list.name, scene_.count<Id>()));
     }
 
-    /// A body takes its strings with it, which must be no way to cut those of another player's.
+    /// A body takes all that is tied to it, which must be no way to cut what is another player's.
     void remove(const v1::PartRef& named) {
         const scene::Part part = find_part(named, scene_, permit_);
         if (permit_.has_owners()) {
             for (const BodyId body : scene_.bodies_of(part)) {
-                for (const StringId id : scene_.strings_of(body)) check_touch(scene_.get(id), scene_, permit_);
+                physics::for_each_tied_kind([&]<class Id>(Id) {
+                    for (const Id id : scene_.tied_to<Id>(body)) check_touch(scene_.get(id), scene_, permit_);
+                });
             }
         }
         scene_.remove(part);
@@ -216,12 +221,8 @@ private:
     const Permit& permit_;
 };
 
-}  // namespace
-
-void plan_edit(const v1::Command& command, Transaction& scene, const Permit& permit, v1::Reply& reply) {
+void plan_batch(const v1::Batch& batch, Transaction& scene, const Permit& permit, v1::Reply& reply) {
     Planner planner(scene, permit);
-    if (!command.has_batch()) return planner.plan(command, reply);
-    const v1::Batch& batch = command.batch();
     if (batch.edits_size() > max_edits_per_batch) {
         throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a batch holds at most {} edits", max_edits_per_batch));
     }
@@ -236,6 +237,17 @@ void plan_edit(const v1::Command& command, Transaction& scene, const Permit& per
         }
         if (part.has_added()) *reply.add_batch_added() = part.added();
     }
+}
+
+}  // namespace
+
+void plan_edit(const v1::Command& command, Transaction& scene, const Permit& permit, v1::Reply& reply) {
+    if (command.has_batch()) {
+        plan_batch(command.batch(), scene, permit, reply);
+    } else {
+        Planner(scene, permit).plan(command, reply);
+    }
+    check_machines(scene, permit);
 }
 
 }  // namespace tautline::room

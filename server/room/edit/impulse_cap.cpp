@@ -62,6 +62,16 @@ void ImpulseCap::check_force(Vec2 before, Vec2 after) const {
     }
 }
 
+void ImpulseCap::check_spring(double before, double after) const {
+    if (cap_ > 0 && exceeds(after, std::max(before, max_force()))) {
+        throw over(cap_, fmt::format(", so a spring can be loaded to {:g} N, not {:.3g}", max_force(), after));
+    }
+}
+
+void ImpulseCap::check_unbounded(const char* machine) const {
+    if (cap_ > 0) throw over(cap_, fmt::format(", so only a host can start or change a {}", machine));
+}
+
 void ImpulseCap::check_change(BodyId id, const physics::Body& before, const physics::Body& after) {
     check_force(before.force, after.force);
     // Anyone may stop a body, so a change costs no more than that and a push.

@@ -27,6 +27,10 @@ public:
     void check_change(BodyId id, const physics::Body& before, const physics::Body& after);
     void check_force(Vec2 before, Vec2 after) const;
     void check_gravity(Vec2 before, Vec2 after) const;
+    void check_spring(double before, double after) const;  ///< The size of its force, in N.
+
+    /// For starting a "drive" or a "winch", which nothing slows and whose force therefore has no bound.
+    void check_unbounded(const char* machine) const;
 
     /// N, of a grab or a lasting force; 0 for no cap.
     [[nodiscard]] double max_force() const { return cap_ / impulse_cap_time; }

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/codec/part_wire.hpp"
+#include "server/room/edit/part_messages.hpp"
 #include "server/room/outcome.hpp"
 
 namespace tautline::room {
@@ -53,20 +53,15 @@ std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& obs
             ++lost;
         }
     }
-    for (const StringId id : world.lost_strings()) forget_label(id);
+    physics::for_each_tied_kind([&]<class Id>(Id) {
+        for (const Id id : world.lost<Id>()) forget_label(id);
+    });
     return lost;
 }
 
 void LiveScene::apply(const v1::Change& change) {
+    if (visit_part(change, [&](auto id, const auto& message) { this->put(id, message, change); })) return;
     switch (change.kind_case()) {
-        case v1::Change::kBody:
-            return put(BodyId{change.body().id()}, change.body(), change.returns());
-        case v1::Change::kString:
-            return put(StringId{change.string().id()}, change.string(), change.returns());
-        case v1::Change::kWall:
-            return put(WallId{change.wall().id()}, change.wall(), change.returns());
-        case v1::Change::kZone:
-            return put(ZoneId{change.zone().id()}, change.zone(), change.returns());
         case v1::Change::kRope:
             require_free(change.rope().name());
             return add_rope(change.rope().name(), bodies_in(change.rope().beads()));
@@ -78,6 +73,10 @@ void LiveScene::apply(const v1::Change& change) {
             return remove(WallId{change.remove_wall()});
         case v1::Change::kRemoveZone:
             return remove(ZoneId{change.remove_zone()});
+        case v1::Change::kRemoveRod:
+            return remove(RodId{change.remove_rod()});
+        case v1::Change::kRemoveSpring:
+            return remove(SpringId{change.remove_spring()});
         case v1::Change::kPush:
             return scene_.world.apply_impulse(BodyId{change.push().body().id()}, from_wire(change.push().impulse()));
         case v1::Change::kGravity:
@@ -85,20 +84,20 @@ void LiveScene::apply(const v1::Change& change) {
         case v1::Change::kTitle:
             scene_.title = change.title();
             return;
-        case v1::Change::kGrab:
-        case v1::Change::kLetGo:
-        case v1::Change::KIND_NOT_SET:
-            break;
+        default:
+            throw WorldError(WorldError::Reason::out_of_range, "", "it is of no kind that this server knows");
     }
-    throw WorldError(WorldError::Reason::out_of_range, "", "it is of no kind that this server knows");
 }
 
 template <class Id>
-void LiveScene::put(Id id, const auto& message, bool returns) {
+void LiveScene::put(Id id, const auto& message, const v1::Change& change) {
+    const bool returns = change.returns();
     physics::World& world = scene_.world;
     const bool is_new = returns || id >= world.next_id<Id>();
-    physics::PartOf<Id> part = is_new ? physics::PartOf<Id>{} : world.get(id);
-    read_traits(message, part);
+    const physics::PartOf<Id> old = is_new ? physics::PartOf<Id>{} : world.get(id);
+    physics::PartOf<Id> part = old;
+    read_part(message, part);
+    keep_motion(change, old, part);
     if constexpr (std::is_same_v<Id, BodyId>) {
         if (message.has_position()) part.position = from_wire(message.position());
         if (message.has_velocity()) part.velocity = from_wire(message.velocity());
@@ -138,7 +137,9 @@ void LiveScene::remove_bodies(const scene::Rope& bodies) {
     const std::size_t before = world().count<BodyId>();
     for (std::size_t i = 0; i < bodies.count; ++i) {
         if (!world().contains(bodies[i])) continue;
-        for (const StringId id : world().strings_of(bodies[i])) forget_label(id);
+        physics::for_each_tied_kind([&]<class Id>(Id) {
+            for (const Id id : world().tied_to<Id>(bodies[i])) forget_label(id);
+        });
         scene_.world.remove(bodies[i]);
         forget_body(bodies[i]);
     }

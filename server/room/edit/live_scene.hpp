@@ -75,7 +75,7 @@ private:
     };
 
     template <class Id>
-    void put(Id id, const auto& message, bool returns);
+    void put(Id id, const auto& message, const v1::Change& change);
     void add_rope(const std::string& name, const scene::Rope& beads);
     void remove_bodies(const scene::Rope& bodies);
     void require_free(const std::string& name) const;

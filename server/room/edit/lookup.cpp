@@ -16,6 +16,10 @@ scene::Part find_any_part(const v1::PartRef& part, const Transaction& scene) {
             return existing<WallId>(part.wall_id(), scene);
         case v1::PartRef::kZoneId:
             return existing<ZoneId>(part.zone_id(), scene);
+        case v1::PartRef::kRodId:
+            return existing<RodId>(part.rod_id(), scene);
+        case v1::PartRef::kSpringId:
+            return existing<SpringId>(part.spring_id(), scene);
         case v1::PartRef::kBodyId:
         case v1::PartRef::BY_NOT_SET:
             break;
@@ -35,10 +39,6 @@ void check_touch(BodyId body, const Transaction& scene, const Permit& permit) {
     throw Refusal(v1::Refusal::FORBIDDEN, "the host has given " + mention(body, scene) + " to another player");
 }
 
-void check_touch(const physics::String& string, const Transaction& scene, const Permit& permit) {
-    for (const BodyId end : {string.a, string.b}) check_touch(end, scene, permit);
-}
-
 BodyId find_body(const v1::BodyRef& body, const Transaction& scene, const Permit& permit) {
     const BodyId id = body.has_name() ? scene.find_body(body.name()) : existing<BodyId>(body.id(), scene);
     if (id == BodyId{}) throw Refusal(v1::Refusal::UNKNOWN_BODY, "no body is named " + quoted_name(body.name()));
@@ -55,7 +55,9 @@ BodyId find_free_body(const v1::BodyRef& body, const Transaction& scene, const P
 scene::Part find_part(const v1::PartRef& part, const Transaction& scene, const Permit& permit) {
     const scene::Part found = find_any_part(part, scene);
     for (const BodyId body : scene.bodies_of(found)) check_touch(body, scene, permit);
-    if (const auto* id = std::get_if<StringId>(&found)) check_touch(scene.get(*id), scene, permit);
+    physics::for_each_tied_kind([&]<class Id>(Id) {
+        if (const auto* id = std::get_if<Id>(&found)) check_touch(scene.get(*id), scene, permit);
+    });
     return found;
 }
 

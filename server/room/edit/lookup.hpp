@@ -23,11 +23,14 @@ Id existing(std::uint64_t id, const Transaction& scene) {
 /// Also refuses a fixed one.
 [[nodiscard]] BodyId find_free_body(const v1::BodyRef& body, const Transaction& scene, const Permit& permit);
 
-/// A string or a rope is another player's if any of its bodies is.
+/// A string, rod or spring is another player's if either of its ends is, and a rope if any of its beads is.
 [[nodiscard]] scene::Part find_part(const v1::PartRef& part, const Transaction& scene, const Permit& permit);
 
 void check_touch(BodyId body, const Transaction& scene, const Permit& permit);
-void check_touch(const physics::String& string, const Transaction& scene, const Permit& permit);
+
+void check_touch(const physics::Tied auto& part, const Transaction& scene, const Permit& permit) {
+    for (const BodyId end : {part.a, part.b}) check_touch(end, scene, permit);
+}
 
 /// `what` is its name in the refusal of one that is not.
 [[nodiscard]] Vec2 finite(const v1::Vector& vector, const char* what);

@@ -58,9 +58,20 @@ void Numbering::apply_to(scene::Draft& draft) {
     give_each(draft.strings, number(scene_.next_id<StringId>()));
     give_each(draft.walls, number(scene_.next_id<WallId>()));
     give_each(draft.zones, number(scene_.next_id<ZoneId>()));
+    give_each(draft.rods, number(scene_.next_id<RodId>()));
+    give_each(draft.springs, number(scene_.next_id<SpringId>()));
+    const auto follow_ends = [this](auto& parts) {
+        for (auto& entry : parts) {
+            follow(entry.part.a);
+            follow(entry.part.b);
+        }
+    };
+    follow_ends(draft.strings);
+    follow_ends(draft.rods);
+    follow_ends(draft.springs);
     for (auto& [string, label] : draft.strings) {
-        follow(string.a);
-        follow(string.b);
+        if (!string.over) continue;
+        for (scene::WrapDraft& wrap : *string.over) follow(wrap.body);
     }
     for (auto& [rope, label] : draft.ropes) {
         for (keys::RopeEnd* end : {&rope.a, &rope.b}) {

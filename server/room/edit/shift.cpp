@@ -19,22 +19,25 @@ void find_all(const auto& numbers, const Transaction& scene, std::vector<Id>& id
 
 Shift::Shift(const v1::Shift& command, const Transaction& scene)
     : scene_(scene), by_(finite(command.by(), "a distance")) {
-    auto& [bodies, strings, walls, zones] = ids_;
-    find_all(command.bodies(), scene, bodies);
-    find_all(command.walls(), scene, walls);
-    find_all(command.zones(), scene, zones);
-    for (const BodyId body : bodies) {
-        for (const StringId id : scene.strings_of(body)) {
-            const physics::String string = scene.get(id);
-            if (string.a == body && std::ranges::binary_search(bodies, string.b)) strings.push_back(id);
+    find_all(command.bodies(), scene, std::get<std::vector<BodyId>>(ids_));
+    find_all(command.walls(), scene, std::get<std::vector<WallId>>(ids_));
+    find_all(command.zones(), scene, std::get<std::vector<ZoneId>>(ids_));
+    physics::for_each_tied_kind([&]<class Id>(Id) {
+        auto& between = std::get<std::vector<Id>>(ids_);
+        for (const BodyId body : ids<BodyId>()) {
+            for (const Id id : scene.tied_to<Id>(body)) {
+                const physics::PartOf<Id> part = scene.get(id);
+                if (part.a == body && has(part.b)) between.push_back(id);
+            }
         }
-    }
-    std::ranges::sort(strings);
+        std::ranges::sort(between);
+    });
 }
 
 void Shift::shift(physics::Wall& wall) const {
     wall.a += by_;
     wall.b += by_;
+    if (wall.through) *wall.through += by_;
 }
 
 void Shift::shift(physics::Zone& zone) const {
@@ -50,6 +53,14 @@ BodyId Shift::copy_of(BodyId id) const {
     return BodyId{number(scene_.next_body()) + static_cast<std::uint64_t>(place)};
 }
 
+/// It runs on without the bodies that are not copied.
+void Shift::lead_round_copies(physics::String& string) const {
+    for (const BodyId body : scene::bodies_along(string)) {
+        if (!has(body)) string = physics::without(std::move(string), body, scene_.circles());
+    }
+    for (Wrap& wrap : string.over) wrap.body = copy_of(wrap.body);
+}
+
 scene::Piece Shift::copy() const {
     scene::Piece piece;
     Numbering names(scene_);
@@ -60,10 +71,13 @@ scene::Piece Shift::copy() const {
             label.name = names.give(label.name, next++);
         }
     });
-    for (auto& [string, label] : piece.strings) {
-        string.a = copy_of(string.a);
-        string.b = copy_of(string.b);
-    }
+    for (auto& [string, label] : piece.strings) lead_round_copies(string);
+    physics::for_each_tied_kind([&]<class Id>(Id) {
+        for (auto& [part, label] : piece.parts<Id>()) {
+            part.a = copy_of(part.a);
+            part.b = copy_of(part.b);
+        }
+    });
     for (const BodyId id : ids<BodyId>()) {
         const std::optional<NamedRope> rope = scene_.rope_of(id);
         if (!rope || rope->beads.first != id) continue;

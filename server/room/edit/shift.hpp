@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <tuple>
 #include <vector>
 
@@ -15,7 +16,7 @@ public:
     /// Throws Refusal if one is not there.
     Shift(const v1::Shift& command, const Transaction& scene);
 
-    /// Each once, in rising order. The strings are those between two of the bodies.
+    /// Each once, in rising order. The strings, rods and springs are those between two of the bodies.
     template <class Id>
     [[nodiscard]] const std::vector<Id>& ids() const {
         return std::get<std::vector<Id>>(ids_);
@@ -39,14 +40,18 @@ public:
 
 private:
     void shift(physics::Body& body) const { body.position += by_; }
-    void shift(physics::String& /*string*/) const {}
+    void shift(physics::Tied auto& /*part*/) const {}
     void shift(physics::Wall& wall) const;
     void shift(physics::Zone& zone) const;
+    [[nodiscard]] bool has(BodyId id) const { return std::ranges::binary_search(ids<BodyId>(), id); }
+    void lead_round_copies(physics::String& string) const;
     [[nodiscard]] BodyId copy_of(BodyId id) const;
 
     const Transaction& scene_;
     Vec2 by_;
-    std::tuple<std::vector<BodyId>, std::vector<StringId>, std::vector<WallId>, std::vector<ZoneId>> ids_;
+    std::tuple<std::vector<BodyId>, std::vector<StringId>, std::vector<WallId>, std::vector<ZoneId>, std::vector<RodId>,
+               std::vector<SpringId>>
+        ids_;
 };
 
 }  // namespace tautline::room

@@ -14,7 +14,7 @@ namespace tautline::room {
 /// Stands for the world's title and gravity, as if they were the name and a key of one more part.
 using WorldId = std::monostate;
 
-using Subject = std::variant<BodyId, StringId, WallId, ZoneId, WorldId>;
+using Subject = std::variant<BodyId, StringId, WallId, ZoneId, RodId, SpringId, WorldId>;
 
 /// A bit for each of a part's fields.
 using Fields = std::uint32_t;
@@ -23,7 +23,8 @@ constexpr Fields all_fields = ~Fields{};
 
 struct FormerPart {
     std::variant<scene::Labelled<physics::Body>, scene::Labelled<physics::String>, scene::Labelled<physics::Wall>,
-                 scene::Labelled<physics::Zone>, scene::Labelled<physics::Settings>>
+                 scene::Labelled<physics::Zone>, scene::Labelled<physics::Rod>, scene::Labelled<physics::Spring>,
+                 scene::Labelled<physics::Settings>>
         entry;
     std::optional<NamedRope> rope{};  ///< Of a bead that was removed.
 };
@@ -51,8 +52,23 @@ void for_each_field(auto& one, auto& other, const auto& visit) {
             },
             one.part);
     } else {
+        // These come first, since the first field names an edit, and they take others with them.
+        const auto visit_nested = [&](const auto& key, auto /*keys*/, auto& mine, auto& theirs) {
+            visit_key(key, mine, theirs);
+        };
+        decltype(physics::keys_of(one.part))::each_nested(visit_nested, one.part, other.part);
         physics::for_each_key(visit_key, one.part, other.part);
     }
+}
+
+/// The bit of one key.
+template <class Part>
+[[nodiscard]] Fields field_of(const scene::Labelled<Part>& entry, const auto& key) {
+    Fields found = 0;
+    for_each_field(entry, entry, [&](Fields bit, std::string_view name, const auto& /*one*/, const auto& /*other*/) {
+        if (name == key.name) found = bit;
+    });
+    return found;
 }
 
 template <class Part>

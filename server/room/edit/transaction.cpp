@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cassert>
 
-#include "common/codec/part_wire.hpp"
+#include "server/physics/drive.hpp"
 #include "server/physics/validate.hpp"
+#include "server/room/edit/part_messages.hpp"
 
 namespace tautline::room {
 namespace {
@@ -15,11 +16,15 @@ v1::Body& part_in(v1::Change& change, BodyId /*id*/) { return *change.mutable_bo
 v1::String& part_in(v1::Change& change, StringId /*id*/) { return *change.mutable_string(); }
 v1::Wall& part_in(v1::Change& change, WallId /*id*/) { return *change.mutable_wall(); }
 v1::Zone& part_in(v1::Change& change, ZoneId /*id*/) { return *change.mutable_zone(); }
+v1::Rod& part_in(v1::Change& change, RodId /*id*/) { return *change.mutable_rod(); }
+v1::Spring& part_in(v1::Change& change, SpringId /*id*/) { return *change.mutable_spring(); }
 
 v1::IdRange& range_in(v1::Added& added, BodyId /*id*/) { return *added.mutable_bodies(); }
 v1::IdRange& range_in(v1::Added& added, StringId /*id*/) { return *added.mutable_strings(); }
 v1::IdRange& range_in(v1::Added& added, WallId /*id*/) { return *added.mutable_walls(); }
 v1::IdRange& range_in(v1::Added& added, ZoneId /*id*/) { return *added.mutable_zones(); }
+v1::IdRange& range_in(v1::Added& added, RodId /*id*/) { return *added.mutable_rods(); }
+v1::IdRange& range_in(v1::Added& added, SpringId /*id*/) { return *added.mutable_springs(); }
 
 template <class Id>
 void write_range(const scene::IdRange<Id>& range, v1::IdRange& out) {
@@ -32,6 +37,8 @@ void write_removal(BodyId id, v1::Change& out) { write_removal(scene::Rope{id, 1
 void write_removal(StringId id, v1::Change& out) { out.set_remove_string(number(id)); }
 void write_removal(WallId id, v1::Change& out) { out.set_remove_wall(number(id)); }
 void write_removal(ZoneId id, v1::Change& out) { out.set_remove_zone(number(id)); }
+void write_removal(RodId id, v1::Change& out) { out.set_remove_rod(number(id)); }
+void write_removal(SpringId id, v1::Change& out) { out.set_remove_spring(number(id)); }
 
 template <class Part>
 void note_change(Subject subject, scene::Labelled<Part> before, const scene::Labelled<Part>& after,
@@ -76,15 +83,12 @@ std::map<BodyId, std::string_view> Transaction::named_bodies() const {
     return names;
 }
 
-std::vector<StringId> Transaction::strings_of(BodyId id) const {
-    std::vector<StringId> strings;
-    if (world().contains(id)) std::ranges::copy(world().strings_of(id), std::back_inserter(strings));
-    for (auto [tied, end] = tied_strings_.equal_range(id); tied != end; ++tied) strings.push_back(tied->second);
-    std::ranges::sort(strings);
-    strings.erase(std::ranges::unique(strings).begin(), strings.end());
-    std::erase_if(strings,
-                  [&](StringId string) { return !contains(string) || (get(string).a != id && get(string).b != id); });
-    return strings;
+std::vector<StringId> Transaction::strings_over(BodyId body) const {
+    const auto runs_round_it = [body](const physics::String& string) {
+        return std::ranges::count(string.over, body, &Wrap::body) > 0;
+    };
+    return linked<StringId>(body, world().contains(body) ? world().strings_over(body) : std::vector<StringId>(),
+                            runs_round_it);
 }
 
 std::vector<BodyId> Transaction::bodies_of(const scene::Part& part) const {
@@ -139,10 +143,14 @@ template void Transaction::bring_back(BodyId, scene::Labelled<physics::Body>);
 template void Transaction::bring_back(StringId, scene::Labelled<physics::String>);
 template void Transaction::bring_back(WallId, scene::Labelled<physics::Wall>);
 template void Transaction::bring_back(ZoneId, scene::Labelled<physics::Zone>);
+template void Transaction::bring_back(RodId, scene::Labelled<physics::Rod>);
+template void Transaction::bring_back(SpringId, scene::Labelled<physics::Spring>);
 template void Transaction::set(BodyId, scene::Labelled<physics::Body>);
 template void Transaction::set(StringId, scene::Labelled<physics::String>);
 template void Transaction::set(WallId, scene::Labelled<physics::Wall>);
 template void Transaction::set(ZoneId, scene::Labelled<physics::Zone>);
+template void Transaction::set(RodId, scene::Labelled<physics::Rod>);
+template void Transaction::set(SpringId, scene::Labelled<physics::Spring>);
 
 void Transaction::place(BodyId id, const physics::Motion& motion) {
     physics::Body body = get(id);
@@ -162,7 +170,10 @@ void Transaction::push(BodyId id, Vec2 impulse) {
 
 void Transaction::remove(const scene::Part& part) {
     for (const BodyId body : bodies_of(part)) {
-        for (const StringId string : strings_of(body)) erase(string);
+        physics::for_each_tied_kind([&]<class Id>(Id) {
+            for (const Id id : tied_to<Id>(body)) erase(id);
+        });
+        run_on_without(body);
         erase(body);
     }
     const auto remove_one = [this]<class Id>(const Id& id) {
@@ -170,6 +181,28 @@ void Transaction::remove(const scene::Part& part) {
         write_removal(id, *edit_.add_changes());
     };
     std::visit(remove_one, part);
+}
+
+void Transaction::follow_move(BodyId body, const physics::Circle& old) {
+    std::vector<StringId> strings = strings_over(body);
+    std::ranges::copy(tied_to<StringId>(body), std::back_inserter(strings));
+    std::ranges::sort(strings);
+    strings.erase(std::ranges::unique(strings).begin(), strings.end());
+    for (const StringId id : strings) {
+        physics::String string = get(id);
+        if (string.over.empty()) continue;
+        physics::follow_move(string, body, old, circles());
+        overlay<StringId>().entries.insert_or_assign(id,
+                                                     scene::Labelled<physics::String>{std::move(string), label(id)});
+    }
+}
+
+void Transaction::run_on_without(BodyId body) {
+    for (const StringId id : strings_over(body)) {
+        scene::Labelled<physics::String> after{physics::without(get(id), body, circles()), label(id)};
+        note_change(id, {get(id), label(id)}, after, touches_);
+        overlay<StringId>().entries.insert_or_assign(id, std::move(after));
+    }
 }
 
 void Transaction::set_gravity(Vec2 gravity) {
@@ -195,29 +228,38 @@ template <class Id>
 void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is_placed) {
     auto& [part, new_label] = entry;
     physics::validate(part);
-    auto& message = part_in(*edit_.add_changes(), id);
+    const bool is_there = contains(id);
+    const physics::PartOf<Id> old = is_there ? get(id) : physics::PartOf<Id>{};
+    v1::Change& change = *edit_.add_changes();
+    auto& message = part_in(change, id);
     message.set_id(number(id));
     write_label(new_label, message);
-    write_traits(part, message);
+    write_part(part, message);
+    if (is_there) leave_out_motion(old, part, change);
     if constexpr (std::is_same_v<Id, BodyId>) {
+        physics::validate_path(part);
         // Motion that the edit leaves alone is left out, so that a replay by another solver makes no body jump.
-        const physics::Body old = find(id).value_or(physics::Body{});
         if (is_placed || !same_bits(part.position, old.position)) to_wire(part.position, message.mutable_position());
-        if (!same_bits(part.velocity, old.velocity) || (is_placed && contains(id))) {
+        if (!same_bits(part.velocity, old.velocity) || (is_placed && is_there)) {
             to_wire(part.velocity, message.mutable_velocity());
         }
-        if (part.fixed) part.velocity = {};
-    } else if constexpr (std::is_same_v<Id, StringId>) {
-        assert(contains(part.a) && contains(part.b) && "a string is tied to bodies that are there");
-        for (const BodyId end : {part.a, part.b}) tied_strings_.emplace(end, id);
+        if (part.fixed) part.velocity = part.drive ? physics::motion_of(*part.drive).velocity : Vec2{};
+    } else if constexpr (physics::Tied<physics::PartOf<Id>>) {
+        for (const BodyId body : scene::bodies_along(part)) {
+            assert(contains(body) && "a part is tied to bodies that are there");
+            overlay<Id>().links.emplace(body, id);
+        }
     }
-    if (contains(id)) {
-        note_change(id, {get(id), label(id)}, entry, touches_);
+    if (is_there) {
+        note_change(id, {old, label(id)}, entry, touches_);
     } else {
         touches_.push_back({id});
     }
     if (!new_label.name.empty()) given_names_[new_label.name] = id;
     overlay<Id>().entries.insert_or_assign(id, std::move(entry));
+    if constexpr (std::is_same_v<Id, BodyId>) {
+        if (is_there && scene::circle_of(old) != scene::circle_of(get(id))) follow_move(id, scene::circle_of(old));
+    }
 }
 
 template <class Id>

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -62,7 +64,16 @@ public:
 
     /// The scene's and all that have been added, since a part that is removed takes memory until the end.
     [[nodiscard]] std::size_t parts_held() const { return count_parts(world()) + parts_added_; }
-    [[nodiscard]] std::vector<StringId> strings_of(BodyId id) const;
+
+    /// The strings, rods or springs that end on a body, in rising order.
+    template <class Id>
+    [[nodiscard]] std::vector<Id> tied_to(BodyId body) const {
+        const auto ends_on_it = [body](const auto& part) { return part.a == body || part.b == body; };
+        return linked<Id>(body, world().contains(body) ? world().tied_to<Id>(body) : std::span<const Id>(), ends_on_it);
+    }
+
+    /// The world as it is without these edits.
+    [[nodiscard]] const physics::World& world() const { return scene_.world(); }
 
     /// Those that are left of a rope, or the body itself. None for any other part.
     [[nodiscard]] std::vector<BodyId> bodies_of(const scene::Part& part) const;
@@ -95,6 +106,7 @@ public:
 
     /// What the edits since the last call overwrote, in order. Pushes are left out.
     [[nodiscard]] std::vector<Touch> take_touches() { return std::exchange(touches_, {}); }
+    [[nodiscard]] const std::vector<Touch>& touches() const { return touches_; }
 
 private:
     /// How the parts of one kind differ from the scene's.
@@ -103,6 +115,7 @@ private:
         using Entry = std::optional<scene::Labelled<physics::PartOf<Id>>>;  ///< Empty for a removed part.
 
         std::map<Id, Entry> entries;
+        std::multimap<BodyId, Id> links;  ///< To ends and wraps. None is taken out, so a reader checks that it holds.
         Id next{};
         std::size_t count = 0;
 
@@ -112,7 +125,22 @@ private:
         }
     };
 
-    [[nodiscard]] const physics::World& world() const { return scene_.world(); }
+    /// Those of which `holds` is true, among the world's `known` and all that edits have linked to the body.
+    template <class Id>
+    [[nodiscard]] std::vector<Id> linked(BodyId body, std::span<const Id> known, const auto& holds) const {
+        std::vector<Id> ids(known.begin(), known.end());
+        for (auto [link, end] = overlay<Id>().links.equal_range(body); link != end; ++link) ids.push_back(link->second);
+        std::ranges::sort(ids);
+        ids.erase(std::ranges::unique(ids).begin(), ids.end());
+        std::erase_if(ids, [&](Id id) { return !contains(id) || !holds(get(id)); });
+        return ids;
+    }
+
+    [[nodiscard]] std::vector<StringId> strings_over(BodyId body) const;
+
+    // These show what the world will do to routes by itself, so they list no change.
+    void follow_move(BodyId body, const physics::Circle& old);
+    void run_on_without(BodyId body);
 
     template <class Id>
     [[nodiscard]] Overlay<Id>& overlay() {
@@ -133,13 +161,13 @@ private:
     void touch_settings(const physics::Settings& settings, const std::string& title);
 
     const LiveScene& scene_;
-    std::tuple<Overlay<BodyId>, Overlay<StringId>, Overlay<WallId>, Overlay<ZoneId>> overlays_;
+    std::tuple<Overlay<BodyId>, Overlay<StringId>, Overlay<WallId>, Overlay<ZoneId>, Overlay<RodId>, Overlay<SpringId>>
+        overlays_;
     physics::Settings settings_;
     std::optional<std::string> title_;
 
-    // Entries of these two are never taken out, so a reader checks that they still hold.
+    // Its entries are never taken out, so a reader checks that they still hold.
     std::map<std::string, scene::Part, std::less<>> given_names_;
-    std::multimap<BodyId, StringId> tied_strings_;
 
     v1::Edit edit_;
     std::vector<Touch> touches_;

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "common/codec/part_wire.hpp"
+#include "server/room/edit/part_messages.hpp"
 
 namespace tautline::room {
 namespace {
@@ -16,7 +16,7 @@ void save_parts(const physics::Inventory<Id>& inventory, const scene::Labels& la
     for (const auto& [id, part] : inventory.parts) {
         auto& out = *messages->Add();
         out.set_id(number(id));
-        write_traits(part, out);
+        write_part(part, out);
         write_label(labels.label(id), out);
     }
 }
@@ -26,7 +26,7 @@ void restore_parts(const Messages& messages, std::uint64_t last_id, physics::Inv
                    scene::LabelsById<Id>& labels) {
     inventory.last_id = last_id;
     for (const auto& in : messages) {
-        read_traits(in, inventory.parts.emplace_back(Id{in.id()}, physics::PartOf<Id>{}).second);
+        read_part(in, inventory.parts.emplace_back(Id{in.id()}, physics::PartOf<Id>{}).second);
         scene::Label label;
         read_label(in, label);
         if (!label.empty()) labels.emplace(Id{in.id()}, std::move(label));
@@ -46,6 +46,8 @@ v1::LastIds last_ids_of(const physics::World& world) {
     last.set_string(number(world.next_id<StringId>()) - 1);
     last.set_wall(number(world.next_id<WallId>()) - 1);
     last.set_zone(number(world.next_id<ZoneId>()) - 1);
+    last.set_rod(number(world.next_id<RodId>()) - 1);
+    last.set_spring(number(world.next_id<SpringId>()) - 1);
     return last;
 }
 
@@ -54,6 +56,8 @@ void raise_last_ids(const v1::LastIds& other, v1::LastIds& last) {
     last.set_string(std::max(last.string(), other.string()));
     last.set_wall(std::max(last.wall(), other.wall()));
     last.set_zone(std::max(last.zone(), other.zone()));
+    last.set_rod(std::max(last.rod(), other.rod()));
+    last.set_spring(std::max(last.spring(), other.spring()));
 }
 
 void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
@@ -63,6 +67,8 @@ void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
         ids.set_string(change.string().id());
         ids.set_wall(change.wall().id());
         ids.set_zone(change.zone().id());
+        ids.set_rod(change.rod().id());
+        ids.set_spring(change.spring().id());
         raise_last_ids(ids, last);
     }
 }
@@ -78,6 +84,8 @@ v1::SavedWorld save_scene(const scene::Scene& scene) {
     save_parts(world.strings, scene, saved.mutable_strings());
     save_parts(world.walls, scene, saved.mutable_walls());
     save_parts(world.zones, scene, saved.mutable_zones());
+    save_parts(world.rods, scene, saved.mutable_rods());
+    save_parts(world.springs, scene, saved.mutable_springs());
     for (const auto& [id, body] : world.bodies.parts) {
         for (const double value : {body.position.x, body.position.y, body.velocity.x, body.velocity.y}) {
             saved.add_motions(value);
@@ -104,6 +112,8 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
     restore_parts(saved.strings(), saved.last_ids().string(), world.strings, labels.strings);
     restore_parts(saved.walls(), saved.last_ids().wall(), world.walls, labels.walls);
     restore_parts(saved.zones(), saved.last_ids().zone(), world.zones, labels.zones);
+    restore_parts(saved.rods(), saved.last_ids().rod(), world.rods, labels.rods);
+    restore_parts(saved.springs(), saved.last_ids().spring(), world.springs, labels.springs);
     auto motion = saved.motions().begin();
     for (auto& [id, body] : world.bodies.parts) {
         body.position = {motion[0], motion[1]};

@@ -17,10 +17,13 @@ constexpr std::size_t former_part_bytes = sizeof(FormerPart) + 128;
 constexpr std::size_t least_marks_between_sweeps = 1024;
 
 std::size_t bytes_of(const UndoStep::Edit& edit) {
-    const auto formers =
-        std::ranges::count_if(edit.touches, [](const Touch& touch) { return touch.former != nullptr; });
-    return sizeof(UndoStep) + sizeof edit + sizeof(Stamp) + edit.touches.capacity() * sizeof(Touch) +
-           static_cast<std::size_t>(formers) * former_part_bytes;
+    std::size_t bytes = sizeof(UndoStep) + sizeof edit + sizeof(Stamp) + edit.touches.capacity() * sizeof(Touch);
+    for (const Touch& touch : edit.touches) {
+        if (!touch.former) continue;
+        const auto* string = std::get_if<scene::Labelled<physics::String>>(&touch.former->entry);
+        bytes += former_part_bytes + (string != nullptr ? string->part.over.size() * sizeof(Wrap) : 0);
+    }
+    return bytes;
 }
 
 }  // namespace

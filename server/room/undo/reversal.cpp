@@ -7,8 +7,10 @@
 #include <fmt/format.h>
 
 #include "server/room/edit/lookup.hpp"
+#include "server/room/edit/machine_cap.hpp"
 #include "server/room/edit/part_count.hpp"
 #include "server/room/stop.hpp"
+#include "server/room/undo/put_back.hpp"
 
 namespace tautline::room {
 namespace {
@@ -29,7 +31,10 @@ std::string field_among(Fields fields, const auto& entry) {
     for_each_field(entry, entry, [&](Fields bit, std::string_view name, const auto&, const auto&) {
         if (found.empty() && (fields & bit) != 0) found = name;
     });
-    return found == keys::Body::color.name ? "colour" : found;
+    if (found == keys::Body::color.name) return "colour";
+    if (found == keys::String::over.name) return "route";
+    if (found == keys::String::wraps.name) return "wrapping";
+    return found == keys::Wall::through.name ? "curve" : found;
 }
 
 /// As in `the mass of body "bob"`, or for its presence `body "bob"`.
@@ -41,12 +46,6 @@ std::string mention_fields(Id id, Fields fields, const Entry<Id>& entry) {
 
 std::string mention_fields(WorldId /*id*/, Fields fields, const WorldEntry& entry) {
     return field_among(fields, entry) == keys::Body::name.name ? "the title" : "gravity";
-}
-
-void copy_fields(Fields fields, const auto& from, auto& to) {
-    for_each_field(from, to, [fields](Fields bit, std::string_view /*name*/, const auto& old, auto& now) {
-        if ((fields & bit) != 0) now = old;
-    });
 }
 
 /// Reverses the touches of a step, from the last to the first.
@@ -79,12 +78,13 @@ private:
     void reverse(Id id, const Touch& touch) {
         if (!touch.former) return take_away(id);
         const auto& former = std::get<Entry<Id>>(touch.former->entry);
-        if (touch.fields != presence) return restore(id, former, touch.fields);
-        if (scene_.contains(id) || !can_be_there(id, former)) return;
+        if (touch.fields != presence) return restore(id, former, fields_to_put_back(touch.fields, former));
+        Entry<Id> entry = former;
+        if (scene_.contains(id) || !fit_in(id, entry)) return;
         // Its name went with its last bead, and comes back with the first.
         const std::optional<NamedRope>& rope = touch.former->rope;
         const bool names_rope = rope && seen_ropes_.insert(rope->beads.first).second && has_lost_its_name(*rope);
-        scene_.bring_back(id, former);
+        scene_.bring_back(id, std::move(entry));
         if (names_rope) scene_.name_rope(*rope);
         check_rules(id, {});
     }
@@ -102,9 +102,11 @@ private:
         if (!scene_.contains(id)) return require_unchanged(id, presence, Entry<Id>{});
         require_unchanged(id, all_fields, Entry<Id>{scene_.get(id), scene_.label(id)});
         if constexpr (std::is_same_v<Id, BodyId>) {
-            if (!scene_.strings_of(id).empty()) {
-                throw changed("a string has been tied to " + mention(id, scene_.label(id)) + " since");
-            }
+            physics::for_each_tied_kind([&]<class Other>(Other) {
+                if (scene_.tied_to<Other>(id).empty()) return;
+                throw changed(
+                    fmt::format("a {} has been tied to {} since", physics::Kind<Other>::name, mention(id, scene_)));
+            });
         }
         check_rules(id, scene_.get(id));
         scene_.remove(id);
@@ -116,23 +118,24 @@ private:
         if (!scene_.contains(id)) return;
         const physics::PartOf<Id> before = scene_.get(id);
         Entry<Id> entry{before, scene_.label(id)};
-        copy_fields(fields, former, entry);
-        if (!can_be_there(id, entry)) return;
+        put_back(fields, former, entry);
+        if (!fit_in(id, entry)) return;
         check_rules(id, before);
         scene_.set(id, std::move(entry));
         check_rules(id, before);
     }
 
-    /// False for a string whose body has left the world by itself.
+    /// A body that has left the world by itself is taken out of a route. False if the part ended on one.
     template <class Id>
-    [[nodiscard]] bool can_be_there(Id id, const Entry<Id>& entry) const {
-        if constexpr (std::is_same_v<Id, StringId>) {
-            for (const BodyId end : {entry.part.a, entry.part.b}) {
-                if (scene_.contains(end)) continue;
-                require_unchanged(end, presence, Entry<BodyId>{});
-                return false;
+    [[nodiscard]] bool fit_in(Id id, Entry<Id>& entry) const {
+        if constexpr (physics::Tied<physics::PartOf<Id>>) {
+            for (const BodyId body : scene::bodies_along(entry.part)) {
+                if (scene_.contains(body)) continue;
+                require_unchanged(body, presence, Entry<BodyId>{});
+                if (body == entry.part.a || body == entry.part.b) return false;
             }
         }
+        if constexpr (std::is_same_v<Id, StringId>) drop_lost_wraps(entry.part, scene_);
         const std::string& name = entry.label.name;
         const bool is_renamed = !scene_.contains(id) || scene_.label(id).name != name;
         if (is_renamed && scene_.find(name)) throw taken(name);
@@ -151,7 +154,7 @@ private:
     /// Motion is not held to the cap on impulses, since the body has had it before.
     template <class Id>
     void check_rules(Id id, const physics::PartOf<Id>& before) const {
-        if constexpr (std::is_same_v<Id, StringId>) check_touch(scene_.get(id), scene_, permit_);
+        if constexpr (physics::Tied<physics::PartOf<Id>>) check_touch(scene_.get(id), scene_, permit_);
         if constexpr (std::is_same_v<Id, BodyId>) {
             check_touch(id, scene_, permit_);
             if (permit_.impulses != nullptr) permit_.impulses->check_force(before.force, scene_.get(id).force);
@@ -179,6 +182,7 @@ void plan_reversal(const UndoStep& step, const UndoBook& book, Transaction& scen
     Reversal reversal(book, scene, permit);
     for (const auto& edit : step.edits | std::views::reverse) reversal.reverse(*edit);
     check_bodies(std::max(scene.count<BodyId>(), bodies) - bodies, bodies, permit);
+    check_machines(scene, permit);
 } catch (const physics::WorldError& error) {
     throw changed("after what has been changed since, the " + error.field() + ' ' + error.what());
 }
