@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <utility>
 
 #include "common/geometry/span.hpp"
@@ -180,7 +181,11 @@ void follow_move(String& string, BodyId body, const Circle& old, const CircleOf&
     const Stops before(string, old_circle_of);
     const Stops after(string, circle_of);
     const auto turn_of = [&](std::size_t span) {
-        return angle_between(before.span(span).direction, after.span(span).direction);
+        const Vec2 from = before.span(span).direction;
+        const double turn = angle_between(from, after.span(span).direction);
+        // A span that is reversed must turn back the way that it came, and rounding would pick either way each time.
+        constexpr Vec2 off_any_grid{1, std::numbers::sqrt2};
+        return std::abs(turn) > full_turn / 2 - grazing ? std::copysign(turn, cross(from, off_any_grid)) : turn;
     };
     for (std::size_t i = 0; i < string.over.size(); ++i)
         string.over[i].angle += sign_of(string.over[i].turn) * (turn_of(i + 1) - turn_of(i));

@@ -35,6 +35,25 @@ SHOT: Json = {
     "zones": [{"name": "spot", "center": [1.01, 0], "radius": 0.5}],
     "walls": [{"name": "cushion", "a": [2.51, -1], "b": [2.51, 1], "restitution": 0}],
 }
+# The rod holds 3 kg up from below, and 1 kg hangs from that on a spring that it stretches by its weight.
+PROPPED: Json = {
+    "bodies": [
+        {"name": "foot", "position": [0, 0], "radius": 0, "fixed": True},
+        {"name": "top", "position": [0, 5], "radius": 0.1, "mass": 2},
+        {"name": "bob", "position": [0, 4 - G / 10], "radius": 0.1},
+    ],
+    "rods": [{"name": "prop", "a": "foot", "b": "top"}],
+    "springs": [{"name": "coil", "a": "top", "b": "bob", "length": 1, "stiffness": 10}],
+}
+# The bob swings out past the peg and back within 2 s.
+PEGGED: Json = {
+    "bodies": [
+        {"name": "pivot", "position": [0, 2], "radius": 0, "fixed": True},
+        {"name": "peg", "position": [0, 1], "radius": 0.05, "fixed": True},
+        {"name": "bob", "position": [-1, 0.25], "radius": 0.1},
+    ],
+    "strings": [{"name": "cord", "a": "pivot", "b": "bob", "wraps": True}],
+}
 
 
 def run(*arguments: str) -> subprocess.CompletedProcess[str]:
@@ -92,6 +111,23 @@ class JsonLines(ProgramTest):
         [string] = self.lines(HANGING, "--ticks 30 --tensions")[-1]["strings"]
         self.assertEqual(string["name"], "cord")
         self.assertAlmostEqual(string["tension"], 3 * G, places=4)
+
+    def test_lists_rods_and_springs_only_where_the_scene_has_them(self) -> None:
+        self.assertEqual(list(self.lines(HANGING, "--ticks 0 --tensions")[0]), ["tick", "time", "bodies", "strings"])
+        last = self.lines(PROPPED, "--ticks 5 --tensions")[-1]
+        rows = [row for row in self.rows(PROPPED, "--ticks 5 --every 5 --tensions") if row["tick"] == "5"]
+        for kind, name, tension in [("rod", "prop", -3 * G), ("spring", "coil", G)]:
+            [listed], [row] = last[kind + "s"], [row for row in rows if row["kind"] == kind]
+            self.assertEqual((listed["name"], row["name"]), (name, name))
+            self.assertAlmostEqual(listed["tension"], tension, places=3)
+            self.assertAlmostEqual(float(row["tension"]), tension, places=3)
+
+    def test_prints_a_string_catching_on_a_peg_and_leaving_it(self) -> None:
+        events = self.lines(PEGGED, "--ticks 120 --every 120 --events")[-1]["events"]
+        self.assertEqual(
+            [(event["kind"], event["string"]["name"], event["body"]["name"]) for event in events if "body" in event],
+            [("caught", "cord", "peg"), ("released", "cord", "peg")],
+        )
 
     def test_keeps_the_events_of_ticks_that_are_not_printed(self) -> None:
         first, last = self.lines(SHOT, "--ticks 300 --every 300 --events")

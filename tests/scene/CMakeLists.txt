@@ -1,5 +1,5 @@
 tautline_add_test(scene_test LABEL asan SLOW GaltonBoard.* *.KeepsItsBodiesWhenTheyAreFlickedHard/*
-    SOURCES built_in_test.cpp error_test.cpp load_test.cpp rope_test.cpp saved_forms_test.cpp
+    SOURCES built_in_test.cpp error_test.cpp load_test.cpp mechanisms_test.cpp rope_test.cpp saved_forms_test.cpp
     LIBRARIES tautline_scene)
 
 add_test(NAME SceneSchema COMMAND ${TAUTLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py)

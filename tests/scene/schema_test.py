@@ -26,8 +26,17 @@ SAMPLE: Json = {
         {"name": "free", "position": [0, 1]},
         {"name": "p", "position": [0.4, 2.5], "restitution": 1, "friction": 2, "mass": 2},
         {"name": "q", "position": [2, 3], "fixed": True},
+        {"name": "wheel", "position": [22, 3], "fixed": True, "drive": {"frequency": 0.001}},
+        {"name": "r", "position": [21.5, 1], "radius": 0.1},
+        {"name": "s", "position": [22.5, 1], "radius": 0.1, "mass": 1.1},
+        {"name": "t", "position": [23.5, 0], "radius": 0.1},
     ],
-    "strings": [{"a": "p", "b": "q", "length": 2.5}],
+    "strings": [
+        {"a": "p", "b": "q", "length": 2.5},
+        {"a": "r", "b": "s", "over": [{"body": "wheel"}], "reel": {"to": 9, "speed": 0.1}},
+    ],
+    "rods": [{"a": "s", "b": "t"}],
+    "springs": [{"a": "r", "b": "t", "stiffness": 5}],
     "walls": [{"a": [-9, -1], "b": [9, 1]}],
     "zones": [{"center": [0, 0], "radius": 1}, {"min": [-9, -9], "max": [9, 9]}],
     "ropes": [{"a": "q", "b": [8, 3], "beads": 2, "length": 7, "bead_radius": 0.1}],
@@ -37,6 +46,11 @@ OBJECTS: dict[Place, Json] = {
     ("bounds",): SCHEMA["properties"]["bounds"],
     ("bodies", 0): SCHEMA["definitions"]["body"],
     ("strings", 0): SCHEMA["definitions"]["string"],
+    ("bodies", 3, "drive"): SCHEMA["definitions"]["body"]["properties"]["drive"],
+    ("strings", 1, "over", 0): SCHEMA["definitions"]["wrap"],
+    ("strings", 1, "reel"): SCHEMA["definitions"]["string"]["properties"]["reel"],
+    ("rods", 0): SCHEMA["definitions"]["rod"],
+    ("springs", 0): SCHEMA["definitions"]["spring"],
     ("walls", 0): SCHEMA["definitions"]["wall"],
     ("zones", 0): SCHEMA["definitions"]["zone"],
     ("zones", 1): SCHEMA["definitions"]["zone"],
@@ -46,7 +60,7 @@ MISSING = object()
 OF_EVERY_TYPE = [MISSING, None, True, -1, 0, 1, 2.5, "", "#a1B", "#a1b2c3", "#abcd", "a\tb", [], [1, 2], [1, 2, 3], {}]
 
 # What a schema cannot express, because it depends on another value.
-BEYOND_A_SCHEMA = re.compile("no body is named|is too short|must lie above")
+BEYOND_A_SCHEMA = re.compile("no body is named|is too short|must lie above|is not given, so")
 
 
 def simulate(scene: Json, ticks: int = 0) -> subprocess.CompletedProcess[str]:

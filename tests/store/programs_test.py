@@ -524,7 +524,7 @@ class Keeping(StoredTest):
         self.serve_stored()
         self.ask("batch", "set", "ball", '{"mass": 4}', "+", "push", "ball", 0, 4)
         self.kill()
-        self.assertEqual(self.sql("PRAGMA user_version"), [(3,)])
+        self.assertEqual(self.sql("PRAGMA user_version"), [(4,)])
         with closing(sqlite3.connect(self.data / "rooms.db.v1")) as copy:
             self.assertEqual(copy.execute("PRAGMA user_version").fetchall(), [(1,)])
         self.serve_stored()  # Its log now has commands of format 1, and then an edit.
