@@ -171,7 +171,7 @@ TEST_F(Machines, TheJournalLeavesOutWhatAnEditLeftToRunOn) {
 
     // As with another solver, by which the world has come to another state.
     Sandbox other(scene::load_text(workshop, "test"));
-    other.apply(from_text<v1::Edit>("changes {push {body {id: 1} impulse {x: -0.5}}}"));
+    ASSERT_THAT(other.apply(from_text<v1::Edit>("changes {push {body {id: 1} impulse {x: -0.5}}}")), ElementsAre());
     for (int tick = 0; tick < 30; ++tick) other.step();
     const physics::Checkpoint before = other.world().save();
     for (const v1::Record& record : records) EXPECT_THAT(other.apply(record.edit()), ElementsAre());
@@ -294,7 +294,8 @@ TEST_F(Machines, UnderACapOnImpulsesOnlyAHostStartsADriveOrAWinch) {
     EXPECT_THAT(tries(ada, "copy {bodies: 4 by {y: 5}}"), HasSubstr("only a host"));
     EXPECT_THAT(tries_to_set(ada, "belt", R"("reel": {"to": 1, "speed": 9})"), HasSubstr("start or change a winch"));
     EXPECT_THAT(tries_to_set(ada, "hoist", R"("b": "lamp")"), HasSubstr("start or change a winch"));
-    sets(ada, "paddle", R"("color": "#fff")");
+    sets(ada, "paddle", R"("mass": 100)");
+    EXPECT_THAT(tries_to_set(ada, "paddle", R"("fixed": false)"), HasSubstr("capped impulses"));
     sets(ada, "hoist", R"("reel": null)");
     sets(teacher, "paddle", R"("drive": {"frequency": 9})");
 }

@@ -48,6 +48,13 @@ v1::Command random_edit(std::mt19937& random) {
         set(fmt::format(R"("fixed": {}, "mass": 3)", x > 0)),
         set(fmt::format(R"("a": "{}")", two)),
         set(R"("radius": 0.25)"),
+        add(fmt::format(R"("rods": [{{"name": "{}", "a": "{}", "b": "{}"}}])", one, two, three)),
+        add(fmt::format(R"("springs": [{{"name": "{}", "a": "{}", "b": "{}", "stiffness": 9}}])", one, two, three)),
+        add(fmt::format(R"("strings": [{{"a": "{}", "b": "{}", "over": [{{"body": "{}"}}]}}])", one, two, three)),
+        set(fmt::format(R"("over": [{{"body": "{}"}}, {{"body": "{}"}}])", two, three)),
+        set(x > 0 ? R"("reel": {"to": 6, "speed": 1})" : R"("reel": null)"),
+        set(x > 0 ? R"("drive": {"frequency": 1, "sine": [0.1, 0]})" : R"("drive": null)"),
+        set(R"("through": [0, -1])"),
         fmt::format("remove {{name: '{}'}}", one),
         fmt::format("remove {{name: '{}'}}", two),
         fmt::format("cut {{name: '{}'}}", one),
@@ -58,11 +65,15 @@ v1::Command random_edit(std::mt19937& random) {
     return from_text(edits[random() % edits.size()]);
 }
 
-/// Apart from what counts from the start of an epoch.
+/// Apart from what counts from the start of an epoch, and what depends on when a part was described.
 Structure structure_of(Room& room) {
     Structure structure = *room.snapshot()->structure;
     structure.version = 0;
-    for (BodyInfo& body : structure.bodies) body.placements = 0;
+    for (BodyInfo& body : structure.bodies) {
+        body.placements = 0;
+        if (body.drive) body.drive->origin = {};
+    }
+    for (StringInfo& string : structure.strings) string.length = string.reel ? 0 : string.length;
     return structure;
 }
 

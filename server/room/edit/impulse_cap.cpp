@@ -13,6 +13,9 @@ namespace {
 /// So that exactly the cap, at exactly the rate that it allows, is not refused for a rounding.
 bool exceeds(double value, double most) { return value > most * (1 + 1e-9); }
 
+/// That of a driven body counts from when it is freed.
+Vec2 momentum_of(const physics::Body& body) { return body.fixed ? Vec2{} : body.velocity * body.mass; }
+
 Refusal over(double cap, const std::string& detail) {
     return {v1::Refusal::OVER_LIMIT,
             fmt::format("the host has capped impulses in this room at {:g} N s{}", cap, detail)};
@@ -75,8 +78,8 @@ void ImpulseCap::check_unbounded(const char* machine) const {
 void ImpulseCap::check_change(BodyId id, const physics::Body& before, const physics::Body& after) {
     check_force(before.force, after.force);
     // Anyone may stop a body, so a change costs no more than that and a push.
-    const Vec2 momentum = after.velocity * after.mass;
-    const Vec2 change = momentum - before.velocity * before.mass;
+    const Vec2 momentum = momentum_of(after);
+    const Vec2 change = momentum - momentum_of(before);
     check_push(id, length(change) < length(momentum) ? change : momentum);
 }
 
