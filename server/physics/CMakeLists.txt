@@ -12,9 +12,11 @@ add_library(tautline_physics STATIC
     geometry/box_scan.cpp
     geometry/polynomial.cpp
     geometry/wall_shape.cpp
+    island/cloth.cpp
     island/conservation.cpp
     island/holds.cpp
     island/impact_solver.cpp
+    island/impulse_meter.cpp
     island/island_loader.cpp
     island/island_outcome.cpp
     island/island_stepper.cpp
@@ -26,6 +28,7 @@ add_library(tautline_physics STATIC
     island/simultaneous_impacts.cpp
     island/substep_kernels.cpp
     island/substep_solver.cpp
+    island/tension_meter.cpp
     rope/rope_bundle.cpp
     rope/rope_stepper.cpp
     solver/block_cholesky.cpp
@@ -43,6 +46,7 @@ add_library(tautline_physics STATIC
     step/rough_frame.cpp
     step/rough_neighbours.cpp
     step/string_paths.cpp
+    step/tensions.cpp
     step/zones.cpp)
 target_link_libraries(tautline_physics PUBLIC tautline_basics PRIVATE hwy::hwy Threads::Threads)
 # No result changes; a square root just becomes one instruction.

@@ -70,11 +70,12 @@ using Loads = std::array<Load, 6>;
 /// What the solver remembers about a body that rests on or hangs from something.
 struct BodyMemory {
     Pace pace;
-    float still_time = 0;          ///< s
-    float energy_debt = 0;         ///< J: this body's share of what its island has gained through error.
-    float peak_energy = 0;         ///< J: its recent peak of kinetic energy.
-    std::uint16_t supports = 0;    ///< Its contacts that carry force, whoever they belong to.
-    std::uint16_t load_count = 0;  ///< How many of its Loads count.
+    float still_time = 0;                   ///< s
+    float energy_debt = 0;                  ///< J: this body's share of what its island has gained through error.
+    float peak_energy = 0;                  ///< J: its recent peak of kinetic energy.
+    std::uint16_t supports = 0;             ///< Its contacts that carry force, whoever they belong to.
+    std::uint16_t load_count = 0;           ///< How many of its Loads count.
+    std::array<float, 2> still_velocity{};  ///< m/s at the start of this half of its `still_time`; see `stillness`.
 };
 
 struct StringMemory {

@@ -49,6 +49,7 @@ struct World::Inside {
     Scratch<std::pair<double, std::size_t>> event_order;
     TiedIds lost_ties;
     bool lost_edit_events = false;
+    std::vector<double> tensions;  ///< By string; empty until they are read, after each step or edit.
 
     /// With no gaps, and with all that edits have disturbed awake.
     State& whole_state() {
@@ -79,6 +80,7 @@ struct World::Inside {
     void add(Id id, const PartOf<Id>& part, std::size_t present) {
         validate_count<Id>(present + 1);
         check(part);
+        tensions.clear();
         editor.add(id, part);
     }
 
@@ -174,6 +176,7 @@ void World::step(const StepOptions& options) {
     in.events.assign(in.edit_events.begin(), in.edit_events.end());
     in.edit_events.clear();
     std::apply([](auto&... ids) { (ids.clear(), ...); }, in.lost_ties);
+    in.tensions.clear();
     const double rate = settings().tick_rate;
     const int frames = static_cast<int>(std::ceil(Stepper::min_frame_rate / rate));
     const double duration = 1 / (rate * frames);
@@ -224,18 +227,21 @@ template <class Id>
 void World::set(Id id, const PartOf<Id>& part) {
     const std::uint32_t index = inside_->index_of(id);
     inside_->check(part);
+    inside_->tensions.clear();
     inside_->editor.set(index, part);
     inside_->editor.flush_if_behind();
 }
 
 template <class Id>
 void World::remove(Id id) {
+    inside_->tensions.clear();
     inside_->editor.remove(inside_->index_of(id), id);
     inside_->editor.flush_if_behind();
 }
 
 void World::apply_impulse(BodyId id, Vec2 impulse) {
     const Vec2 velocity = velocity_after(impulse, body(id));
+    inside_->tensions.clear();
     inside_->editor.set_velocity(inside_->index_of(id), velocity);
     inside_->editor.flush_if_behind();
 }
@@ -254,6 +260,7 @@ void World::set_length(StringId id, double length) {
 
 void World::set_gravity(Vec2 gravity) {
     validate(Settings{gravity});
+    inside_->tensions.clear();
     inside_->editor.set_gravity(gravity);
 }
 
@@ -300,7 +307,14 @@ double World::tension(SpringId id) const {
     return spring_tension(own, line_of(inside_->state, own));
 }
 
-double World::tension(StringId id) const { return inside_->state.string_memories[inside_->index_of(id)].tension; }
+double World::tension(StringId id) const {
+    Inside& in = *inside_;
+    if (in.tensions.empty()) {
+        in.editor.flush();
+        in.stepper.measure_tensions(in.workers, in.tensions);
+    }
+    return in.tensions[in.index_of(id)];
+}
 
 template <class Id>
 std::size_t World::count() const {

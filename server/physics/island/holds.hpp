@@ -59,6 +59,15 @@ public:
                         [](std::uint32_t) {});
     }
 
+    /// Calls `visit(index, mover)` for each active mover, on this thread.
+    template <class Visit>
+    void for_each_in_turn(Visit visit) {
+        for (const Region& region : regions_.all()) {
+            spend(10 + 10 * region.active.size());
+            for (const std::uint32_t index : region.active) visit(index, movers_[index]);
+        }
+    }
+
     /// Holds a mover and all that it touches, and gives their links rows.
     void hold(std::uint32_t mover);
 

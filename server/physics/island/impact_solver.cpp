@@ -254,7 +254,9 @@ void ImpactSolver::leave(const Hit& hit) {
     result_.struck_midway = result_.struck_midway || (midway && link.has_row());
     result_.anchored = result_.anchored || link.a == 0 || link.b == 0;
     const Bounce bounce{movers_.frame().start + clock_.now, hit.impulse, hit.normal, rests};
+    const std::size_t first_event = events_.size();
     links_.visit(link, [&](auto& kind) { kind.report(link, bounce, events_); });
+    if (link.has_row()) impulses_.note_impact(hit.link, hit.impulse, first_event);
 }
 
 void ImpactSolver::bind(const Link& link, Vec2 normal) {

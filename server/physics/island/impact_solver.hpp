@@ -4,6 +4,7 @@
 #include <span>
 
 #include "server/physics/island/impact_queue.hpp"
+#include "server/physics/island/impulse_meter.hpp"
 #include "server/physics/island/link_search.hpp"
 #include "server/physics/island/simultaneous_impacts.hpp"
 #include "server/physics/scratch.hpp"
@@ -27,8 +28,15 @@ public:
     };
 
     ImpactSolver(FrameClock& clock, Movers& movers, Links& links, Rows& rows, Holds& holds, LinkSearch& search,
-                 Scratch<Event>& events)
-        : clock_(clock), movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), events_(events) {}
+                 Scratch<Event>& events, ImpulseMeter& impulses)
+        : clock_(clock),
+          movers_(movers),
+          links_(links),
+          rows_(rows),
+          holds_(holds),
+          search_(search),
+          events_(events),
+          impulses_(impulses) {}
 
     /// For a new frame; see `IslandLoader::first_impacts`.
     void start(std::span<const ImpactQueue::Entry> first_impacts, const Ration& ration);
@@ -70,6 +78,7 @@ private:
     Holds& holds_;
     LinkSearch& search_;
     Scratch<Event>& events_;
+    ImpulseMeter& impulses_;
     Result result_;
     SimultaneousImpacts simultaneous_;
     ImpactQueue queue_;

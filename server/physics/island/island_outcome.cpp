@@ -13,14 +13,15 @@ bool store_memory(const SteppedIsland& island, const Mover& mover, Outcome& outc
     const Frame& frame = island.movers.frame();
     const auto supports =
         static_cast<std::uint16_t>(std::min(island.rows.supports[island.movers.index_of(mover)].x, 2.0));
-    const float still_time = island.shifted ? 0
-                                            : stillness::still_time(frame, mover.body, mover.path.velocity,
-                                                                    supports == 2, island.holds.top_pull());
     outcome.remembered[mover.body] = island.among_flyers ? remembered_among_flyers : 1;
     BodyMemory& memory = outcome.memories[mover.body];
-    memory = {.pace = island.next_pace, .still_time = still_time, .supports = supports};
+    memory = {.pace = island.next_pace, .supports = supports};
+    if (!island.shifted) {
+        stillness::count_still_time(frame, mover.body, mover.path.velocity, supports == 2, island.holds.top_pull(),
+                                    memory);
+    }
     island.balance.remember(frame, mover.body, memory);
-    return still_time >= stillness::sleep_delay;
+    return memory.still_time >= stillness::sleep_delay;
 }
 
 /// Returns 0 if all are ready to sleep.
@@ -55,6 +56,23 @@ bool store_memory(const SteppedIsland& island, const Mover& mover, Outcome& outc
             }
         });
     return restless;
+}
+
+/// In a long row of bodies, the solver's noise can hide a weak push from each of them, but it cancels in their sum.
+bool gathers_momentum(const SteppedIsland& island, const Outcome& outcome) {
+    const Frame& frame = island.movers.frame();
+    Vec2 before;
+    Vec2 after;
+    double weight = 0;
+    for (std::uint32_t index = 1; index < island.movers.size(); ++index) {
+        const Mover& mover = island.movers[index];
+        if (!mover.held()) continue;
+        const double mass = island.movers.traits(mover).mass;
+        before += frame.state.motions[mover.body].velocity * mass;
+        after += outcome.motions[mover.body].velocity * mass;
+        weight += mass * island.holds.top_pull();
+    }
+    return weight > 0 && length(after) - length(before) > stillness::least_drive * weight * frame.duration;
 }
 
 void store_loads(const SteppedIsland& island, const Section& section, Outcome& outcome, NewLoad* next) {
@@ -94,7 +112,7 @@ bool store_outcome(const SteppedIsland& island, Outcome& outcome, Scratch<NewLoa
     store_loads_of(island.rows.borders_section());
     store_loads_of(island.rows.walls_section());
     island.links.strings().store(sections[Rows::strings_section], outcome);
-    return restless == 0 && !island.shifted;
+    return restless == 0 && !island.shifted && !gathers_momentum(island, outcome);
 }
 
 }  // namespace tautline::physics

@@ -41,7 +41,19 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
     const Pace next_pace = pace::next(pace_, workload(), excess_);
     const bool may_sleep = store_outcome(
         {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings_.loads);
+    // A sleeper is not measured again, and the step has already found any tensions that mechanics settles.
+    if (may_sleep && tensions_.may_be_redundant()) {
+        tensions_.measure();
+        links_.strings().store(rows_.strings(), outcome);
+    }
     return {may_sleep, impacts_.ran_out()};
+}
+
+void IslandStepper::measure_tensions(const Frame& frame, const Members& members, Outcome& outcome) {
+    clock_ = {};
+    loader_.load(frame, members, nullptr);
+    tensions_.measure();
+    links_.strings().store(rows_.strings(), outcome);
 }
 
 void IslandStepper::start(const Frame& frame, const Members& members, Workers* workers) {
@@ -55,15 +67,29 @@ void IslandStepper::start(const Frame& frame, const Members& members, Workers* w
     if (redos_ == 0) pace_ = needs_.pace;
     const pace::Caps caps(workload());
     const double wanted = std::max<double>(pace_.substeps, std::ceil(needs_.drag * frame.duration / max_drag_step));
-    pace_.substeps =
-        static_cast<std::uint16_t>(std::min({wanted, rows_.string_count > 0 ? caps.strings : caps.contacts,
-                                             ration_.substeps(movers_.size(), links_.size(), rows_.string_count)}));
-    assert(pace_.substeps >= 1 && pace_.substeps <= pace::max_substeps && "the sub-steps are within their cap");
+    double allowed = std::min(wanted, rows_.string_count > 0 ? caps.strings : caps.contacts);
+    if (rows_.string_count > 0 && allowed == caps.strings) allowed = caps.for_whirl(fastest_whirl() * frame.duration);
+    pace_.substeps = static_cast<std::uint16_t>(
+        std::min(allowed, ration_.substeps(movers_.size(), links_.size(), rows_.string_count)));
+    assert(pace_.substeps >= 1 && pace_.substeps <= pace::max_whirl_substeps && "the sub-steps are within their cap");
     clock_.substep = frame.duration / pace_.substeps;
     for (std::uint32_t i = 1; i < movers_.size() && needs_.resisted; ++i) {
         if (movers_[i].resisted && !movers_[i].held()) search_.make_room(i, holds_.steer(i, movers_[i]));
     }
     impacts_.start(loader_.first_impacts(), ration_);
+}
+
+/// rad/s at which the fastest of the taut strings turns, at the start of the frame.
+double IslandStepper::fastest_whirl() const {
+    double fastest = 0;
+    for (const Link& link : links_.all().first(rows_.string_count)) {
+        const Parabola line = links_.settled_line_of(link);
+        const double squared = length_squared(line.position);
+        const double nearly_taut = 0.99 * links_.shape(link).span;
+        if (squared >= nearly_taut * nearly_taut)
+            fastest = std::max(fastest, std::abs(cross(line.position, line.velocity)) / squared);
+    }
+    return fastest;
 }
 
 /// False if the frame must be done again at the pace that is now set.
@@ -79,12 +105,14 @@ bool IslandStepper::run_substeps() {
         clock_.substep_end = boundary < pace_.substeps ? boundary * clock_.substep : frame.duration;
         ++clock_.substep_number;
         spend(150);
-        substeps_.begin(at_cap);
+        substeps_.begin(at_cap, needs_.braked);
+        impulses_.begin();
         impacts_.predict_due();
         const ImpactSolver::Result struck = impacts_.run();
         assert(clock_.now > start && clock_.now <= frame.duration && "a sub-step moves on, within its frame");
         budget += budget_rate * (clock_.now - start) / 2;
         const SubstepSolver::Result solved = substeps_.finish(struck.struck_midway, budget);
+        impulses_.report();
         links_.strings().report_forces(rows_.strings(), frame.start + clock_.now, findings_.events);
         excess_ += solved.excess;
         past_slop_ = past_slop_ || solved.past_slop;

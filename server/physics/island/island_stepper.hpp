@@ -4,6 +4,7 @@
 #include "server/physics/island/island_loader.hpp"
 #include "server/physics/island/position_solver.hpp"
 #include "server/physics/island/substep_solver.hpp"
+#include "server/physics/island/tension_meter.hpp"
 
 namespace tautline::physics {
 
@@ -26,8 +27,12 @@ public:
     /// `workers`, if given, share the work on this one island.
     Result step(const Frame& frame, const Members& members, Outcome& outcome, Workers* workers);
 
+    /// Writes the tensions that the members' strings have at the start of the frame to `outcome`.
+    void measure_tensions(const Frame& frame, const Members& members, Outcome& outcome);
+
 private:
     void start(const Frame& frame, const Members& members, Workers* workers);
+    [[nodiscard]] double fastest_whirl() const;
     bool run_substeps();
     bool raise_pace();
     [[nodiscard]] bool may_redo() const;
@@ -49,8 +54,10 @@ private:
     // The stages, each with the parts of the island that it works on.
     Solver solver_;
     IslandLoader loader_{movers_, links_, rows_, holds_};
-    ImpactSolver impacts_{clock_, movers_, links_, rows_, holds_, search_, findings_.events};
-    SubstepSolver substeps_{clock_, movers_, links_, rows_, holds_, search_, solver_};
+    ImpulseMeter impulses_{clock_, movers_, links_, rows_, holds_, findings_.events};
+    TensionMeter tensions_{movers_, links_, rows_, holds_, solver_};
+    ImpactSolver impacts_{clock_, movers_, links_, rows_, holds_, search_, findings_.events, impulses_};
+    SubstepSolver substeps_{clock_, movers_, links_, rows_, holds_, search_, solver_, impulses_};
     PositionSolver positions_{movers_, links_, rows_, holds_, search_, solver_};
 
     // This try at the frame.

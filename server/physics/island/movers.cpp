@@ -76,6 +76,7 @@ inline void Movers::recall(Mover& mover, Needs& needs) const {
     if (mover.resisted) {
         const double drag = state.bodies.parts[mover.body].drag;
         needs.resisted = true;
+        needs.braked |= state.bodies.parts[mover.body].deceleration > 0;
         needs.drag = std::max(needs.drag, drag);
         held |= drag * frame_->duration > max_drag_step;
     }

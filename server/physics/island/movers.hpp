@@ -24,10 +24,11 @@ public:
         double drag = 0;
         bool held = false;
         bool resisted = false;
+        bool braked = false;  ///< Some mover has a deceleration.
         Pace pace;
 
         void operator+=(const Needs& other) {
-            *this = {std::max(drag, other.drag), held || other.held, resisted || other.resisted,
+            *this = {std::max(drag, other.drag), held || other.held, resisted || other.resisted, braked || other.braked,
                      pace::finer(pace, other.pace)};
         }
     };

@@ -24,6 +24,7 @@ struct Excess {
 namespace tautline::physics::pace {
 
 constexpr double max_substeps = 64;
+constexpr double max_whirl_substeps = 1024;
 constexpr double redo_excess = 1.35;  ///< Past this the frame is done again; short of it, the next takes more.
 constexpr double headroom = 1.15;
 
@@ -82,6 +83,7 @@ constexpr Pace finer(const Pace& a, const Pace& b) {
 struct Caps {
     double strings;
     double contacts;
+    double whirl;  ///< See `for_whirl`.
 
     explicit Caps(const Workload& load) {
         // Most of the cost lies in the rows that act, of which a held body has two or so.
@@ -89,6 +91,15 @@ struct Caps {
         const double share = std::min(load.duration * 60, 1.0);
         strings = std::ceil(std::clamp(std::floor(8'000 / links), 8.0, max_substeps) * share);
         contacts = std::ceil(std::clamp(std::floor(9'000 / links), 2.0, max_substeps / 2) * share);
+        whirl = std::ceil(std::min(std::floor(8'000 / links), max_whirl_substeps) * share);
+    }
+
+    /// For an island at its cap, in which a string turns through `angle` (rad) in the frame. A sub-step cannot follow a
+    /// turn of a radian, so a small island takes more of them, if that is enough.
+    [[nodiscard]] double for_whirl(double angle) const {
+        constexpr double good_turn = 0.5;  // rad a sub-step
+        constexpr double max_turn = 0.8;
+        return angle > max_turn * whirl ? strings : std::max(strings, std::min(std::ceil(angle / good_turn), whirl));
     }
 
     /// The sub-steps that would have done, where `substeps` left this excess.

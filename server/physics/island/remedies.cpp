@@ -6,18 +6,66 @@ namespace {
 constexpr double blown_up = 2;       // Times the kinetic energy that was predicted.
 constexpr double inertia_ratio = 8;  // A body is given inertia up to the heaviest one's mass over this.
 
+/// What some bodies could pull a rope with, by their weight and by whirling on it.
+struct Burden {
+    double weight = 0;    ///< N
+    double whirling = 0;  ///< N m
+
+    void add(const Movers& movers, std::uint32_t index) {
+        if (index == 0) return;
+        const Mover& mover = movers[index];
+        weight += movers.traits(mover).mass * mover.pull;
+        whirling += movers.traits(mover).mass * length_squared(mover.path.velocity);
+    }
+};
+
+/// Adds to `inertia` (kg, by mover) what the ropes' steady tensions call for. Far higher ones come and go in a rope
+/// that shakes, and mass that was added to its beads then would bring energy with it, and shake them harder. Those are
+/// left to `side_damping`, as is the extra tension in a rope that is pulled nearly straight.
+void weigh_down_ropes(const Movers& movers, Rows& rows, double substep, std::span<double> inertia) {
+    Section& strings = rows.strings();
+    spend(15 * strings.count() + (rows.chains_meet ? 5 * movers.size() : 0));
+    Burden island;
+    for (std::uint32_t index = 1; rows.chains_meet && index < movers.size(); ++index) {
+        if (movers[index].strings > 0) island.add(movers, index);
+    }
+    for (const Chain& chain : rows.chains) {
+        const std::uint32_t end = chain.first + chain.count;
+        Burden own;
+        double span = 0;
+        own.add(movers, strings[chain.first].a());
+        for (std::uint32_t i = chain.first; i < end; ++i) {
+            own.add(movers, strings[i].b());
+            span += strings[i][&RowBlock::span];
+        }
+        const Burden& burden = rows.chains_meet ? island : own;
+        const double steady = burden.weight + burden.whirling / span;
+        for (std::uint32_t i = chain.first; i < end; ++i) {
+            const RowRef row = strings[i];
+            const double needed = substep * substep * std::min(row[&RowBlock::force], steady) *
+                                  row[&RowBlock::inverse_size] * strings.law().inertia;
+            inertia[row.a()] += needed;
+            inertia[row.b()] += needed;
+        }
+    }
+}
+
 }  // namespace
 
 void Remedies::add_inertia(double substep) {
     if (holds_.mass_ratio() <= inertia_ratio) return;
     inertia_.resize(movers_.size());
     holds_.for_each_point([&](std::uint32_t index) { inertia_[index] = 0; });
-    rows_.for_each_row([&](const RowRef& row, const RowLaw& law) {
-        const Link& link = links_[row.link()];
-        const double needed = substep * substep * row[&RowBlock::force] * row[&RowBlock::inverse_size] * law.inertia;
-        inertia_[link.a] += needed;
-        inertia_[link.b] += needed;
-    });
+    weigh_down_ropes(movers_, rows_, substep, inertia_);
+    for (Section& section : rows_.sections()) {
+        if (section.law().chained) continue;
+        section.for_each_row([&, share = section.law().inertia](const RowRef& row) {
+            const Link& link = links_[row.link()];
+            const double needed = substep * substep * row[&RowBlock::force] * row[&RowBlock::inverse_size] * share;
+            inertia_[link.a] += needed;
+            inertia_[link.b] += needed;
+        });
+    }
     holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
         const double own = movers_.traits(mover).inverse_mass;
         const double inertia = std::min(inertia_[index], holds_.top_mass() / inertia_ratio);

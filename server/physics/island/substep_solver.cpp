@@ -25,7 +25,8 @@ SubstepSolver::Reports SubstepSolver::run(Kernel kernel) {
     });
 }
 
-void SubstepSolver::begin(bool at_cap) {
+void SubstepSolver::begin(bool at_cap, bool braked) {
+    braked_ = braked;
     reports_ = {};
     escaped_.clear();
     correction_ = 0;
@@ -76,7 +77,10 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     double nothing = 0;
     double& spendable = reports_.contacts.depth > deep ? nothing : budget;
     const double position_error = hold_positions(spendable);
+    impulses_.note_first_impulses();
+    cloth_.restart();
     const double velocity_error = hold_velocities(spendable);
+    cloth_.remove_brakes();
 
     const bool shocked = struck_midway || reports_.strings.newly_loaded || reports_.contacts.newly_loaded;
     Reading reading = shocked ? Reading::shocked : Reading::steady;
@@ -99,7 +103,8 @@ double SubstepSolver::hold_positions(double& budget) {
     for (std::size_t round = 0; round < rounds && (round < min_rounds_with_strings || budget > 0); ++round) {
         links_.walls().measure_for_aim(rows_, holds_.all(), round == 0);
         const Reports aimed = run([&](Section& section) { return aim_rows(section, rows_, settings_, round == 0); });
-        if (round > 0 &&
+        const bool has_new_brakes = braked_ && cloth_.add_brakes(settings_.length / 2);
+        if (round > 0 && !has_new_brakes &&
             std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
             break;
         if (round == 0) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "server/physics/island/cloth.hpp"
+#include "server/physics/island/impulse_meter.hpp"
 #include "server/physics/island/link_search.hpp"
 #include "server/physics/island/pace.hpp"
 #include "server/physics/island/remedies.hpp"
@@ -35,12 +37,20 @@ public:
     };
 
     SubstepSolver(FrameClock& clock, Movers& movers, const Links& links, Rows& rows, Holds& holds, LinkSearch& search,
-                  Solver& solver)
-        : clock_(clock), movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), solver_(solver) {}
+                  Solver& solver, ImpulseMeter& impulses)
+        : clock_(clock),
+          movers_(movers),
+          links_(links),
+          rows_(rows),
+          holds_(holds),
+          search_(search),
+          solver_(solver),
+          impulses_(impulses) {}
 
     /// Sorts the rows into bound and not, and steers the held movers. `at_cap` says that there can be no more
-    /// sub-steps, so that a body too light for its load must be steadied another way.
-    void begin(bool at_cap);
+    /// sub-steps, so that a body too light for its load must be steadied another way. `braked` is as in
+    /// `Movers::Needs`.
+    void begin(bool at_cap, bool braked);
 
     /// `struck_midway` is as ImpactSolver gave it. The solver's work comes out of `budget`.
     Result finish(bool struck_midway, double& budget);
@@ -71,6 +81,9 @@ private:
     Holds& holds_;
     LinkSearch& search_;
     Solver& solver_;
+    ImpulseMeter& impulses_;
+    Cloth cloth_{movers_, rows_, holds_};
+    bool braked_ = false;
     Remedies remedies_{movers_, links_, rows_, holds_};
     SubstepSettings settings_;
     Reports reports_;

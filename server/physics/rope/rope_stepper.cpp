@@ -171,12 +171,12 @@ bool RopeStepper::store(const Frame& frame, const Rope& rope, std::size_t lane, 
     const double deviation_per_acceleration = frame.duration * frame.duration / 8;
     bool restless = false;
     for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
-        const float still_time = stillness::still_time(frame, body, outcome.motions[body].velocity, false, top_pull);
         BodyMemory& memory = outcome.memories[body];
-        memory = {.pace = pace, .still_time = still_time};
+        memory = {.pace = pace};
+        stillness::count_still_time(frame, body, outcome.motions[body].velocity, false, top_pull, memory);
         balance.remember(frame, body, memory);
         outcome.remembered[body] = 1;
-        restless |= still_time < stillness::sleep_delay;
+        restless |= memory.still_time < stillness::sleep_delay;
         deviations_[attempt.first_deviation + frame.locations[frame.places[body]].mover] =
             static_cast<float>(bundle_.knots[i].top_acceleration[lane] * deviation_per_acceleration);
     });

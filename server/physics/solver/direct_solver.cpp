@@ -35,21 +35,24 @@ std::size_t DirectSolver::prepare(const Problem& problem) {
     return matrix_.work() + 6 * edges_.size();
 }
 
-int DirectSolver::improve(Problem& problem, int max_revisions) {
+int DirectSolver::improve(Problem& problem, int max_revisions, bool all_push) {
     guesses_.clear();
     for (const Row& row : problem.rows) {
-        const bool pushing = row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
+        const bool pushing = all_push || row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
         const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
         guesses_.push_back({row.impulse, row.side_impulse, side_damping(row.impulse * row.lean, row.mass / row.hub),
                             pushing, sticking});
     }
+    guess_brakes(problem);
     int revisions = 0;
     bool settled = false;
     while (!settled && revisions < max_revisions) {
         spend(3 * matrix_.work() + 25 * guesses_.size() + 20 * masses_.size());
         solve_guess(problem);
         ++revisions;
-        settled = !revise_guess(problem, revisions + revisions_that_only_drop <= max_revisions);
+        const bool may_add = revisions + revisions_that_only_drop <= max_revisions;
+        settled = !revise_guess(problem, may_add);
+        if (revise_brakes(problem, may_add)) settled = false;
     }
     const double share = settled ? 1 : best_share(problem);
     for (std::size_t i = 0; i < guesses_.size(); ++i) {
@@ -93,6 +96,15 @@ void DirectSolver::solve_guess(const Problem& problem) {
         }
         add_impulse(row, row.normal * push + perpendicular(row.normal) * side);
     }
+    for (std::size_t i = problem.first_brake(); i < guesses_.size(); ++i) {
+        const Guess& guess = guesses_[i];
+        if (guess.sticking) continue;
+        const Vec2 impulse{guess.impulse, guess.side_impulse};
+        const Vec2 across = perpendicular(impulse) / length(impulse);
+        matrix_.add_spring(i, across, guess.damping);
+        add_impulse(problem.rows[i],
+                    across * (-guess.damping * dot(across, problem.relative_velocity(problem.rows[i]))));
+    }
     matrix_.factorise();
     matrix_.solve(changes_);
 }
@@ -100,7 +112,7 @@ void DirectSolver::solve_guess(const Problem& problem) {
 /// Reads the impulses off the answer, cuts them to what is allowed, and says whether the guess was wrong.
 bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
     bool revised = false;
-    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+    for (std::size_t i = 0, count = problem.first_brake(); i < count; ++i) {
         const Row& row = problem.rows[i];
         Guess& guess = guesses_[i];
         const Vec2 change = relative_change(row);
@@ -141,6 +153,40 @@ bool DirectSolver::revise_guess(const Problem& problem, bool may_add) {
             revised = revised || std::abs(sliding - guess.side_impulse) > friction_agreement * grip;
             guess.side_impulse = sliding;
         }
+    }
+    return revised;
+}
+
+void DirectSolver::guess_brakes(const Problem& problem) {
+    for (std::size_t i = problem.first_brake(); i < guesses_.size(); ++i) {
+        const Row& row = problem.rows[i];
+        const double limit = problem.brake_limits[i - problem.first_brake()];
+        const Vec2 velocity = problem.relative_velocity(row);
+        const bool holds = !(dot(velocity, {row.impulse, row.side_impulse}) < 0);
+        guesses_[i] = {row.impulse, row.side_impulse, holds ? 0 : std::min(limit / length(velocity), stiffness_), holds,
+                       holds};
+    }
+}
+
+/// As `revise_guess`.
+bool DirectSolver::revise_brakes(const Problem& problem, bool may_add) {
+    bool revised = false;
+    for (std::size_t i = problem.first_brake(); i < guesses_.size(); ++i) {
+        const Row& row = problem.rows[i];
+        Guess& guess = guesses_[i];
+        const double limit = problem.brake_limits[i - problem.first_brake()];
+        const Vec2 velocity = problem.relative_velocity(row) + relative_change(row);
+        const Vec2 guessed{guess.impulse, guess.side_impulse};
+        const Vec2 across = perpendicular(guessed) / limit;
+        Vec2 needed =
+            guessed - (guess.sticking ? velocity * stiffness_ : across * (guess.damping * dot(across, velocity)));
+        const bool holds = guess.sticking ? length(needed) <= limit : may_add && dot(velocity, guessed) >= 0;
+        if (!holds || !guess.sticking) needed = needed * (limit / length(needed));
+        revised =
+            revised || holds != guess.sticking || (!holds && length(needed - guessed) > friction_agreement * limit);
+        // One that has only just let go has no speed to go by.
+        const double damping = guess.sticking ? row.mass : std::min(limit / length(velocity), stiffness_);
+        guess = {needed.x, needed.y, damping, holds, holds};
     }
     return revised;
 }

@@ -18,6 +18,7 @@ namespace tautline::physics {
 ///     g' = g + K (s - J dv)
 ///
 /// A row that sticks adds a like spring along t, for q and with a shortfall of -t.u. A string adds one of stiffness d.
+/// A brake that holds adds both; one that slips adds a spring across its impulse, of its limit over its speed.
 /// The matrix is positive definite however redundant the rows are. Which rows push, stick and slide is guessed from the
 /// present impulses, and revised where g' is negative, friction is past its limit or an open row falls short.
 class DirectSolver {
@@ -27,8 +28,9 @@ public:
     /// Returns the work of one revision.
     std::size_t prepare(const Problem& problem);
 
-    /// Moves the impulses towards the solution, and returns the revisions that it used.
-    int improve(Problem& problem, int max_revisions);
+    /// Moves the impulses towards the solution, and returns the revisions that it used. With `all_push`, the first
+    /// guess is that every row does.
+    int improve(Problem& problem, int max_revisions, bool all_push = false);
 
 private:
     struct Guess {
@@ -41,6 +43,8 @@ private:
 
     void solve_guess(const Problem& problem);
     bool revise_guess(const Problem& problem, bool may_add);
+    void guess_brakes(const Problem& problem);
+    bool revise_brakes(const Problem& problem, bool may_add);
     double best_share(const Problem& problem);
     [[nodiscard]] Vec2 relative_change(const Row& row) const;
     void add_impulse(const Row& row, Vec2 impulse);

@@ -35,6 +35,11 @@ struct Problem {
     Scratch<Particle> particles;
     Scratch<Row> rows;
 
+    /// N s. The last rows stand for as many Brakes: their impulses may point any way, and together reach these sizes.
+    Scratch<double> brake_limits;
+
+    [[nodiscard]] std::size_t first_brake() const { return rows.size() - brake_limits.size(); }
+
     [[nodiscard]] Vec2 relative_velocity(const Row& row) const {
         return particles[row.b].velocity - particles[row.a].velocity;
     }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "server/physics/scratch.hpp"
+#include "server/physics/solver/brakes.hpp"
 #include "server/physics/solver/regions.hpp"
 #include "server/physics/solver/section.hpp"
 #include "server/physics/workers.hpp"
@@ -37,6 +38,7 @@ public:
     Scratch<Vec2> supports;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
     Scratch<double> inverse_masses;
 
+    Scratch<Brake> brakes;  ///< At most one for a point.
     Scratch<Chain> chains;
     bool chains_meet = false;
     std::size_t count = 0;

@@ -55,6 +55,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     duration_ = duration;
     spend(10 * rows.string_count);
     chains_.prepare(rows);
+    if (!rows.brakes.empty()) sweep_brakes(rows.brakes, rows.velocities.data());
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
     std::size_t sweeps = 0;
     double error = never;
@@ -83,6 +84,7 @@ bool Solver::solve_directly(Rows& rows, double& budget) {
         return false;
     pick_near_rows(rows);
     if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) return false;
+    pick_brakes(rows);
     const auto work = static_cast<double>(direct_.prepare(problem_));
     budget -= work;
     if (budget < min_revisions * work || work > BlockCholesky::max_work) return false;
@@ -102,7 +104,8 @@ double Solver::sweep(Rows& rows) {
         }
         return error;
     };
-    return rows.sum_over_sections(sweep_section).value;
+    const double error = rows.sum_over_sections(sweep_section).value;
+    return rows.brakes.empty() ? error : std::max(error, sweep_brakes(rows.brakes, rows.velocities.data()));
 }
 
 void Solver::pick_near_rows(Rows& rows) {
@@ -137,6 +140,24 @@ void Solver::pick_near_rows(Rows& rows) {
     });
 }
 
+void Solver::pick_brakes(const Rows& rows) {
+    problem_.brake_limits.clear();
+    for (std::uint32_t i = 0; i < rows.brakes.size(); ++i) {
+        const Brake& brake = rows.brakes[i];
+        const std::uint32_t particle = particles_[brake.point];
+        if (particle >= points_.size() || points_[particle] != brake.point) continue;
+        const double mass = 1 / rows.inverse_masses[brake.point];
+        problem_.brake_limits.add(brake.limit * mass);
+        problem_.rows.add({.b = particle,
+                           .normal = {1, 0},
+                           .mass = mass,
+                           .impulse = brake.change.x * mass,
+                           .side_impulse = brake.change.y * mass,
+                           .weight = brake.inverse_size,
+                           .source = i});
+    }
+}
+
 void Solver::put_back(Rows& rows) {
     auto solved = problem_.rows.begin();
     for_each_near_row(rows, [&](const RowRef& row, bool) {
@@ -144,6 +165,8 @@ void Solver::put_back(Rows& rows) {
         row[&RowBlock::side_impulse] = solved->side_impulse;
         ++solved;
     });
+    for (; solved != problem_.rows.end(); ++solved)
+        rows.brakes[solved->source].change = Vec2{solved->impulse, solved->side_impulse} / solved->mass;
     for (std::size_t i = 1; i < points_.size(); ++i) rows.velocities[points_[i]] = problem_.particles[i].velocity;
 }
 

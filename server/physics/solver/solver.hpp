@@ -25,6 +25,8 @@ namespace tautline::physics {
 ///     |q| <= mu p                       with t.u = 0 short of that limit, and q against t.u at it
 ///     q = -d t.u                        instead, for a string, where d (kg) is its `side_damping`
 ///
+/// A point may also have a Brake, which is met along with the rows.
+///
 /// That is done by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then directly if those fall
 /// short and the rows are few enough. A sweep's error is the greatest (|change of p| + |change of q|) / (m size).
 class Solver {
@@ -40,6 +42,7 @@ private:
     double sweep(Rows& rows);
     bool solve_directly(Rows& rows, double& budget);
     void pick_near_rows(Rows& rows);
+    void pick_brakes(const Rows& rows);
     void put_back(Rows& rows);
 
     ChainSolver chains_;

@@ -146,6 +146,14 @@ Frame Stepper::begin_islands(double start, double duration) {
 void Stepper::end_islands(double start, double duration) {
     note_lost();
     if (events_ != nullptr) report(start, duration);
+    // A motion may begin or end within the frame, or both.
+    const auto has_moved = [&](std::uint32_t body) {
+        const Motion& from = state_.motions[body];
+        const Motion& to = outcome_.motions[body];
+        return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / duration}) >
+               moving;
+    };
+    state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(layout_.awake_bodies, has_moved);
     commit();
 }
 
@@ -350,9 +358,6 @@ void Stepper::commit() {
         if (!run.merged_away && run.first.loads < run.last.loads)
             commit_loads(found(run, &Findings::loads, &Counts::loads));
     }
-    state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(bodies, [&](std::uint32_t body) {
-                                  return length_squared(state_.motions[body].velocity) > moving * moving;
-                              });
     for (std::uint32_t island = 0; island < runs_.size(); ++island) {
         if (runs_[island].merged_away) continue;
         inexact_ = inexact_ || runs_[island].result.inexact;

@@ -38,6 +38,10 @@ public:
     /// if that is given. Returns the bodies that ended out of bounds, in rising order.
     std::span<const std::uint32_t> step(double start, double duration, Scratch<Event>* events);
 
+    /// Finds each string's tension (N) as the world is now, by its index, and leaves the State as it is. A string that
+    /// sleeps, or that there is no budget left for, has the one that the step remembers. In tensions.cpp.
+    void measure_tensions(Workers& workers, std::vector<double>& tensions);
+
 private:
     /// One thread's tools and findings.
     struct Workspace {
