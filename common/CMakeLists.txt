@@ -4,10 +4,12 @@ target_include_directories(tautline_basics INTERFACE $<BUILD_INTERFACE:${CMAKE_C
 target_compile_features(tautline_basics INTERFACE cxx_std_20)
 
 add_library(tautline_common STATIC
-    find_body.cpp
+    find_part.cpp
+    route_path.cpp
     text.cpp
     codec/compact_codec.cpp
     codec/rounded_snapshot.cpp
+    codec/route_codec.cpp
     codec/snapshot_codec.cpp
     codec/structure_decoder.cpp
     codec/structure_encoder.cpp

@@ -36,9 +36,9 @@ std::vector<Verb> clock_verbs() {
          }},
         {"step",
          "Pause, move the world on, and print the exact state that it ends in",
-         {{"N", "How many ticks (default: 1)", Kind::count, true}},
+         {{"N", "How many ticks (default: 1)", Kind::count, true}, {"--routes", routes_help, Kind::flag}},
          [](const Arguments& given, const Join& join) {
-             SnapshotPrinter()(join().step(given.count("N").value_or(1), {}, {}));
+             SnapshotPrinter(given.has("--routes"))(join().step(given.count("N").value_or(1), {}, {}));
          }},
         {"speed",
          "Run the clock in slow motion",

@@ -32,7 +32,7 @@ Edit make_edit(std::string name, std::string help, std::vector<Parameter> parame
 
 std::vector<Edit> edits() {
     const Parameter body{"BODY", "A name, or an id"};
-    const Parameter part{"NAME", "Its name, a body's id, or as in string:3, wall:3 or zone:3"};
+    const Parameter part{"NAME", "Its name, a body's id, or as in string:3, rod:3, spring:3, wall:3 or zone:3"};
     const auto x = [](const std::string& unit) { return Parameter{"X", unit + " to the right", Kind::number}; };
     const auto y = [](const std::string& unit) { return Parameter{"Y", unit + " upward", Kind::number}; };
     return {
@@ -57,12 +57,12 @@ std::vector<Edit> edits() {
         make_edit("add", "Add a piece of a scene, and print the ids of its parts",
                   {{"JSON", R"(Such as '{"bodies": [{"position": [0, 2]}]}')"}},
                   [](const Arguments& given, auto& target, const Client&) { return target.add(given.text("JSON")); }),
-        make_edit("set", "Change some fields of a body, string, wall or zone",
+        make_edit("set", "Change some fields of a body, string, rod, spring, wall or zone",
                   {part, {"JSON", R"(Such as '{"mass": 2}')"}},
                   [](const Arguments& given, auto& target, const Client& client) {
                       return target.set(part_named(given.text("NAME"), client), given.text("JSON"));
                   }),
-        make_edit("remove", "Remove a body, string, rope, wall or zone", {part},
+        make_edit("remove", "Remove a body, string, rope, rod, spring, wall or zone", {part},
                   [](const Arguments& given, auto& target, const Client& client) {
                       return target.remove(part_named(given.text("NAME"), client));
                   }),
@@ -141,8 +141,8 @@ std::vector<Verb> edit_verbs() {
     std::vector<Verb> verbs{
         {"state",
          "Print the world's exact state now, as a line of JSON",
-         {},
-         [](const Arguments&, const Join& join) { SnapshotPrinter()(join().state()); }},
+         {{"--routes", routes_help, Kind::flag}},
+         [](const Arguments& given, const Join& join) { SnapshotPrinter(given.has("--routes"))(join().state()); }},
         {"export",
          "Print the world as a scene file",
          {},

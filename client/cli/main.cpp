@@ -10,6 +10,7 @@
 #include <tautline/client.hpp>
 
 #include "client/cli/dial.hpp"
+#include "client/cli/output.hpp"
 #include "client/cli/swarm.hpp"
 #include "client/cli/verb.hpp"
 #include "client/cli/view.hpp"
@@ -53,6 +54,7 @@ void add_watch(CLI::App& program) {
     verb.add_option("--fps", options->fps, "Print this many interpolated frames a second, as a window would draw them")
         ->type_name("F")
         ->check(number_between(min_fps, max_fps));
+    verb.add_flag("--routes", options->routes, routes_help);
     verb.callback([dial, options] { watch(dial->join(), *options); });
 }
 
@@ -62,7 +64,8 @@ void add_events(CLI::App& program) {
     dial->options.snapshots = SnapshotForm::compact;
     const auto options = std::make_shared<EventsOptions>();
     verb.add_option("KIND", options->kinds, "What to print (default: all but readings and tensions)")
-        ->check(CLI::IsMember({"impacts", "strings", "zones", "removals", "rest", "messages", "readings", "tensions"}));
+        ->check(CLI::IsMember(
+            {"impacts", "strings", "wraps", "zones", "removals", "rest", "messages", "readings", "tensions"}));
     verb.add_option("--min-impulse", options->min_impulse, "Leave out gentler impacts")
         ->type_name("NS")
         ->check(number_between(0, HUGE_VAL));

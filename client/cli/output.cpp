@@ -29,7 +29,8 @@ void print_receipt(const Receipt& receipt) { print("{\"tick\": " + std::to_strin
 void print_receipt(const Added& added) {
     print("{\"tick\": " + std::to_string(added.tick) + list_member("bodies", added.bodies) +
           list_member("strings", added.strings) + list_member("walls", added.walls) +
-          list_member("zones", added.zones) + "}\n");
+          list_member("zones", added.zones) + list_member("rods", added.rods) + list_member("springs", added.springs) +
+          "}\n");
 }
 
 void print_receipt(const Undone& undone) {
@@ -42,6 +43,7 @@ bool SnapshotPrinter::operator()(const Snapshot& snapshot) {
         const BodyState& body = snapshot.bodies[i];
         line_.add_body(body.id, snapshot.structure->bodies[i].name, body.position, body.velocity);
     }
+    if (with_routes_) line_.add_routes(snapshot.routes);
     return print(line_.finish());
 }
 

@@ -23,13 +23,18 @@ void print_receipt(const Receipt& receipt);
 void print_receipt(const Added& added);
 void print_receipt(const Undone& undone);
 
+constexpr const char* routes_help = "Also print the wraps of each string, and the length of each that has a reel";
+
 /// Prints snapshots as lines of JSON.
 class SnapshotPrinter {
 public:
+    explicit SnapshotPrinter(bool with_routes) : with_routes_(with_routes) {}
+
     /// Returns and throws as `print` does.
     bool operator()(const Snapshot& snapshot);
 
 private:
+    bool with_routes_;
     StateLine line_;
 };
 

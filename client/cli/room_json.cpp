@@ -10,7 +10,7 @@ namespace tautline::client_cli {
 namespace {
 
 constexpr std::array role_names{"player", "spectator", "host"};
-constexpr std::array part_names{"body", "string", "wall", "zone"};
+constexpr std::array part_names{"body", "string", "wall", "zone", "rod", "spring"};
 
 /// Writes a JSON object a member at a time.
 class Object {
@@ -152,8 +152,8 @@ std::string json_of(const Event& event) {
 }
 
 std::string json_of(const Readings& readings) {
-    const auto tension = [](const auto& string) {
-        return Object().add("id", number(string.first)).add("tension", string.second).finish();
+    const auto tension = [](const auto& part) {
+        return Object().add("id", number(part.first)).add("tension", part.second).finish();
     };
     Object energy;
     energy.add("kinetic", readings.kinetic_energy).add("potential", readings.potential_energy);
@@ -163,6 +163,8 @@ std::string json_of(const Readings& readings) {
     object.raw("energy", energy.finish()).add("momentum", readings.momentum);
     if (readings.inexact_ticks > 0) object.add("inexact_ticks", readings.inexact_ticks);
     if (!readings.tensions.empty()) object.list("strings", readings.tensions, tension);
+    if (!readings.rod_tensions.empty()) object.list("rods", readings.rod_tensions, tension);
+    if (!readings.spring_tensions.empty()) object.list("springs", readings.spring_tensions, tension);
     return object.finish();
 }
 

@@ -18,7 +18,7 @@ std::vector<Parameter> with_rule_flags(std::vector<Parameter> parameters) {
         {{"--players-build", "Whether players may edit the world", Kind::yes_or_no},
          {"--max-impulse", "The most N s in a player's push; 0 for no cap", Kind::number},
          {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
-         {"--max-parts", "The same for bodies, strings, walls and zones together", Kind::count},
+         {"--max-parts", "The same for parts of all kinds together", Kind::count},
          {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no},
          {"--locked", "Whether the room turns newcomers away", Kind::yes_or_no}});
     return parameters;

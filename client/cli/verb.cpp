@@ -60,7 +60,8 @@ PartRef part_named(const std::string& text, const Client& client) {
     const std::size_t digits = text.find(':') + 1;  // 0 without a colon.
     const std::optional<std::uint64_t> id = read_count(text.substr(digits));
     if (!id || has_named(world->bodies, text) || has_named(world->strings, text) || has_named(world->walls, text) ||
-        has_named(world->zones, text) || has_named(world->bodies, text + ".bead1")) {
+        has_named(world->zones, text) || has_named(world->rods, text) || has_named(world->springs, text) ||
+        has_named(world->bodies, text + ".bead1")) {
         return text;
     }
     const std::string kind = text.substr(0, digits);
@@ -68,6 +69,8 @@ PartRef part_named(const std::string& text, const Client& client) {
     if (kind == "string:") return StringId{*id};
     if (kind == "wall:") return WallId{*id};
     if (kind == "zone:") return ZoneId{*id};
+    if (kind == "rod:") return RodId{*id};
+    if (kind == "spring:") return SpringId{*id};
     return text;
 }
 

@@ -47,8 +47,7 @@ private:
     bool reconnecting_ = false;
 };
 
-void print_snapshots(const Client& client, Time end) {
-    SnapshotPrinter print_snapshot;
+void print_snapshots(const Client& client, Time end, SnapshotPrinter& print_snapshot) {
     ConnectionLog log;
     std::optional<Snapshot> snapshot = client.latest();
     std::uint64_t printed = 0;
@@ -63,8 +62,7 @@ void print_snapshots(const Client& client, Time end) {
     } while (running(end));
 }
 
-void print_frames(const Client& client, Time end, Duration interval) {
-    SnapshotPrinter print_snapshot;
+void print_frames(const Client& client, Time end, Duration interval, SnapshotPrinter& print_snapshot) {
     ConnectionLog log;
     Time next_frame = Clock::now();
     while (running(end)) {
@@ -92,15 +90,18 @@ void run_for(const Client& client, std::optional<double> seconds, const std::fun
 
 void watch(const Client& client, const WatchOptions& options) {
     run_for(client, options.seconds, [&](Time end) {
-        options.fps ? print_frames(client, end, from_seconds(1 / *options.fps)) : print_snapshots(client, end);
+        SnapshotPrinter printer(options.routes);
+        options.fps ? print_frames(client, end, from_seconds(1 / *options.fps), printer)
+                    : print_snapshots(client, end, printer);
     });
 }
 
 Subscription subscription_for(const EventsOptions& options) {
     const auto named = [&options](const char* kind) { return std::ranges::count(options.kinds, kind) > 0; };
     const auto wanted = [&](const char* kind) { return options.kinds.empty() || named(kind); };
-    return {wanted("impacts"), options.min_impulse, wanted("strings"), wanted("zones"),  wanted("removals"),
-            wanted("rest"),    wanted("messages"),  named("readings"), named("tensions")};
+    return {wanted("impacts"),  options.min_impulse, wanted("strings"),  wanted("zones"),
+            wanted("removals"), wanted("rest"),      wanted("messages"), named("readings"),
+            named("tensions"),  /*people=*/false,    wanted("wraps")};
 }
 
 void print_events(Client client, std::optional<double> seconds) {

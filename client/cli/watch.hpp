@@ -11,6 +11,7 @@ namespace tautline::client_cli {
 struct WatchOptions {
     std::optional<double> seconds;
     std::optional<double> fps;  ///< Interpolated frames a second, in place of snapshots.
+    bool routes = false;
 };
 
 /// Prints the world until the time is up, SIGINT or SIGTERM comes, or the reader goes. Throws ConnectionError if

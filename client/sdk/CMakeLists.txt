@@ -14,6 +14,7 @@ add_library(tautline_client STATIC
     src/replica.cpp
     src/requests.cpp
     src/room_replica.cpp
+    src/routes_between.cpp
     src/shared_decoding.cpp
     src/simulated_link.cpp
     src/socket_driver.cpp

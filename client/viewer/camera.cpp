@@ -36,6 +36,11 @@ void Camera::zoom(double factor, Vec2 pivot) {
 
 Vec2 Camera::to_screen(Vec2 world) const { return screen_size_ / 2 + flip_y(world - center_) * points_per_metre_; }
 
+std::vector<Vec2> Camera::all_to_screen(std::vector<Vec2> points) const {
+    for (Vec2& point : points) point = to_screen(point);
+    return points;
+}
+
 Vec2 Camera::to_world(Vec2 screen) const { return center_ + flip_y(screen - screen_size_ / 2) / points_per_metre_; }
 
 double Camera::fitted_scale() const {

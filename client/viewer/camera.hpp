@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <tautline/vec2.hpp>
 
 #include "client/viewer/extent.hpp"
@@ -23,8 +25,10 @@ public:
     void zoom(double factor, Vec2 pivot);
 
     [[nodiscard]] Vec2 to_screen(Vec2 world) const;
+    [[nodiscard]] std::vector<Vec2> all_to_screen(std::vector<Vec2> points) const;
     [[nodiscard]] Vec2 to_world(Vec2 screen) const;
     [[nodiscard]] double points_per_metre() const { return points_per_metre_; }
+    [[nodiscard]] double unseen_length() const { return 0.1 / points_per_metre_; }  ///< m; too little to show.
     [[nodiscard]] Vec2 screen_size() const { return screen_size_; }
 
 private:

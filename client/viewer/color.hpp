@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace tautline::viewer {
 
@@ -29,5 +30,8 @@ struct Color {
 
     constexpr bool operator==(const Color&) const = default;
 };
+
+/// A part's own colour, if it has one.
+constexpr Color color_or(std::optional<std::uint32_t> own, Color fallback) { return own ? Color::rgb(*own) : fallback; }
 
 }  // namespace tautline::viewer

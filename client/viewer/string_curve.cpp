@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "client/viewer/extent.hpp"
+#include "client/viewer/outlines.hpp"
 
 namespace tautline::viewer {
 namespace {
@@ -30,14 +31,14 @@ Vec2 up_direction(Vec2 chord, Vec2 gravity) {
     return {0, 1};
 }
 
-/// Where a fall from `from` to `to` ends, if `wall` may be in its way.
-Vec2 end_of_fall(Vec2 from, Vec2 to, const WallInfo& wall, double clearance) {
+/// Where a fall from `from` to `to` ends, if the wall from `a` to `b` may be in its way.
+Vec2 end_of_fall(Vec2 from, Vec2 to, Vec2 a, Vec2 b, double clearance) {
     const double depth = length(to - from);
-    const Vec2 along = wall.b - wall.a;
+    const Vec2 along = b - a;
     const double slant = cross(to - from, along);
     if (slant == 0) return to;
-    const double share_of_wall = cross(wall.a - from, to - from) / slant;
-    const double share_of_fall = cross(wall.a - from, along) / slant;
+    const double share_of_wall = cross(a - from, to - from) / slant;
+    const double share_of_fall = cross(a - from, along) / slant;
     if (share_of_wall < 0 || share_of_wall > 1 || share_of_fall < 0) return to;
     return from + (to - from) * std::clamp(share_of_fall - clearance / depth, 0.0, 1.0);
 }
@@ -83,13 +84,21 @@ void rest_on_walls(std::span<Vec2> points, std::span<const WallInfo> walls, doub
 
     // The points hang from evenly spaced places on the chord.
     const Vec2 step = (points.back() - points.front()) / static_cast<double>(points.size() - 1);
-    for (const WallInfo& wall : walls) {
-        Extent wall_extent{wall.a, wall.a};
-        wall_extent.include(wall.b);
-        if (!reach.overlaps(wall_extent)) continue;
+    const auto rest_on = [&](Vec2 a, Vec2 b) {
+        Extent wall_extent{a, a};
+        wall_extent.include(b);
+        if (!reach.overlaps(wall_extent)) return;
         for (std::size_t i = 1; i + 1 < points.size(); ++i) {
-            points[i] = end_of_fall(points.front() + step * static_cast<double>(i), points[i], wall, clearance);
+            points[i] = end_of_fall(points.front() + step * static_cast<double>(i), points[i], a, b, clearance);
         }
+    };
+    for (const WallInfo& wall : walls) {
+        if (!wall.through) {
+            rest_on(wall.a, wall.b);
+            continue;
+        }
+        const std::vector<Vec2> arc = wall_points(wall, clearance / 2);
+        for (std::size_t i = 1; i < arc.size(); ++i) rest_on(arc[i - 1], arc[i]);
     }
 }
 

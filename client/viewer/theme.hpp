@@ -12,11 +12,14 @@ inline constexpr Color black = Color::rgb(0x000000);
 
 inline constexpr Color background = Color::rgb(0x171c26);
 inline constexpr Color grid = Color::rgb(0x1e2430);
+inline constexpr Color guide = Color::rgb(0x414c60);
 inline constexpr Color panel = Color::rgb(0x0f131a);
 
 inline constexpr Color wall = Color::rgb(0x8593ab);
 inline constexpr Color fixed_body = Color::rgb(0x66738a);
 inline constexpr Color string = Color::rgb(0xe9e2cf);
+inline constexpr Color rod = Color::rgb(0xa9b6cc);
+inline constexpr Color spring = Color::rgb(0x9fd0dd);
 inline constexpr Color zone = Color::rgb(0x58c4a7);
 
 /// For free bodies without a colour, in turn.

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
-#include "client/viewer/string_curve.hpp"
+#include "client/viewer/outlines.hpp"
 #include "client/viewer/theme.hpp"
+#include "client/viewer/tie_painter.hpp"
+#include "common/geometry/angle.hpp"
 
 namespace tautline::viewer {
 namespace {
@@ -13,19 +16,15 @@ namespace {
 // Sizes in points.
 constexpr double max_grid_spacing = 110;
 constexpr double wall_width = 3;
-constexpr double string_width = 1.6;
+constexpr double guide_width = 1.2;
 constexpr double outline_width = 1.2;
 constexpr double point_mass_radius = 3.5;
 constexpr double min_body_radius = 1.2;
 constexpr double min_detailed_radius = 5;  ///< Smaller bodies are plain discs, which keeps crowds cheap to draw.
+constexpr double min_wheel_radius = 8;
 constexpr double focus_gap = 4;
 constexpr double arrow_width = 2.5;
 constexpr double arrow_head_length = 14;
-
-/// Strings times walls. Each pair costs a test a frame, so beyond this strings hang through walls.
-constexpr std::size_t max_string_wall_pairs = 1'000'000;
-
-Color color_or(std::optional<std::uint32_t> color, Color fallback) { return color ? Color::rgb(*color) : fallback; }
 
 void paint_grid(Canvas& canvas, const Camera& camera) {
     const Vec2 size = camera.screen_size();
@@ -60,18 +59,14 @@ void paint_zone(Canvas& canvas, const Camera& camera, const ZoneInfo& zone) {
     canvas.curve(corners, outline_width, edge);
 }
 
-void paint_string(Canvas& canvas, const Camera& camera, const Snapshot& world, const StringInfo& string) {
-    const Vec2 a = world.body(string.a).position + string.offset_a;
-    const Vec2 b = world.body(string.b).position + string.offset_b;
-    const Structure& structure = *world.structure;
-    const double rounding = std::min(2 * world.accuracy, string.length / 2);  // It would show as slack.
-    std::vector<Vec2> points = string_curve(a, b, string.length - rounding, structure.gravity);
-    if (structure.strings.size() * structure.walls.size() <= max_string_wall_pairs) {
-        rest_on_walls(points, structure.walls, (wall_width + string_width) / 2 / camera.points_per_metre());
-    }
-    for (Vec2& point : points) point = camera.to_screen(point);
-    canvas.curve(points, string_width, color_or(string.color, theme::string).faded(0.85));
+void paint_wall(Canvas& canvas, const Camera& camera, const WallInfo& wall) {
+    const Color color = color_or(wall.color, theme::wall);
+    if (!wall.through) return canvas.line(camera.to_screen(wall.a), camera.to_screen(wall.b), wall_width, color);
+    canvas.curve(camera.all_to_screen(wall_points(wall, camera.unseen_length())), wall_width, color);
+    for (const Vec2 end : {wall.a, wall.b}) canvas.disc(camera.to_screen(end), wall_width / 2, color);
 }
+
+double pin_radius(double body_radius) { return std::clamp(body_radius / 4, 1.5, 3.0); }
 
 void paint_body(Canvas& canvas, Vec2 center, double radius, const BodyInfo& body) {
     const Color color =
@@ -79,7 +74,7 @@ void paint_body(Canvas& canvas, Vec2 center, double radius, const BodyInfo& body
     if (body.fixed) {
         // Flat and pinned through the middle, unlike what can be flicked.
         canvas.disc(center, radius, color);
-        if (radius >= point_mass_radius) canvas.disc(center, std::clamp(radius / 4, 1.5, 3.0), theme::background);
+        if (radius >= point_mass_radius) canvas.disc(center, pin_radius(radius), theme::background);
     } else if (radius < min_detailed_radius) {
         canvas.disc(center, radius, color);
     } else {
@@ -87,6 +82,23 @@ void paint_body(Canvas& canvas, Vec2 center, double radius, const BodyInfo& body
         canvas.disc(center, radius, color.mixed(theme::white, 0.3));
         canvas.shaded_disc(center, radius - outline_width, color.mixed(theme::white, 0.14),
                            color.mixed(theme::black, 0.14));
+    }
+}
+
+/// Gives each body that strings run round a rim and a hub. They fade in with the angle, so that a graze does not flash.
+void paint_wheels(Canvas& canvas, const Camera& camera, const Snapshot& world) {
+    std::map<BodyId, double> angles;
+    for (const StringRoute& route : world.routes) {
+        for (const Wrap& wrap : route.over) angles[wrap.body] += std::max(wrap.angle, 0.0);
+    }
+    for (const auto& [id, angle] : angles) {
+        const double radius = drawn_radius(*world.structure->find_body(id), camera);
+        if (radius < min_wheel_radius) continue;
+        const Vec2 center = camera.to_screen(world.body(id).position);
+        const double opacity = std::min(angle / (full_turn / 4), 1.0);
+        canvas.ring(center, 0.55 * radius, 0.5 * radius, theme::background.faded(0.45 * opacity));
+        canvas.ring(center, 0.8 * radius, outline_width, theme::white.faded(0.3 * opacity));
+        canvas.disc(center, pin_radius(radius), theme::background.faded(opacity));
     }
 }
 
@@ -115,14 +127,16 @@ void paint_world(Canvas& canvas, const Camera& camera, const Snapshot& world) {
     const Structure& structure = *world.structure;
     paint_grid(canvas, camera);
     for (const ZoneInfo& zone : structure.zones) paint_zone(canvas, camera, zone);
-    for (const WallInfo& wall : structure.walls) {
-        canvas.line(camera.to_screen(wall.a), camera.to_screen(wall.b), wall_width, color_or(wall.color, theme::wall));
+    for (const BodyInfo& body : structure.bodies) {
+        if (body.drive) canvas.curve(camera.all_to_screen(drive_points(*body.drive)), guide_width, theme::guide);
     }
-    for (const StringInfo& string : structure.strings) paint_string(canvas, camera, world, string);
+    for (const WallInfo& wall : structure.walls) paint_wall(canvas, camera, wall);
+    paint_ties(canvas, camera, world, wall_width);
     for (std::size_t i = 0; i < world.bodies.size(); ++i) {
         const BodyInfo& body = structure.bodies[i];
         paint_body(canvas, camera.to_screen(world.bodies[i].position), drawn_radius(body, camera), body);
     }
+    paint_wheels(canvas, camera, world);
 }
 
 void paint_focus(Canvas& canvas, const Camera& camera, const Snapshot& world, BodyId body,

@@ -5,6 +5,7 @@
 
 #include "common/codec/bit_stream.hpp"
 #include "common/codec/padding.hpp"
+#include "common/codec/route_codec.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/limits.hpp"
 
@@ -129,10 +130,10 @@ Orders best_orders(const std::vector<Entry>& entries) {
     return orders;
 }
 
-/// False, with nothing written, if the entry does not fit.
-bool write_entry(const Entry& entry, Orders orders, BitWriter& writer) {
+/// False, with nothing written, if the entry does not fit in `room` bits.
+bool write_entry(const Entry& entry, Orders orders, std::size_t room, BitWriter& writer) {
     const auto begin = [&](Mark mark, unsigned bits) {
-        if (writer.bit_count() + mark.count + bits > room_in_bits) return false;
+        if (writer.bit_count() + mark.count + bits > room) return false;
         writer.write(mark.bits, mark.count);
         return true;
     };
@@ -186,7 +187,8 @@ bool can_be_baseline(const RoundedSnapshot& baseline, const RoundedSnapshot& sna
            baseline.tick <= snapshot.tick && baseline.step == snapshot.step;
 }
 
-Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline) {
+Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline,
+                        std::span<const v1::RouteRun> routes) {
     const std::vector<Entry> entries = entries_of(snapshot, Predictor(snapshot, baseline));
     const Orders orders = best_orders(entries);
 
@@ -197,6 +199,7 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
     part.set_structure_version(snapshot.structure->version);
     part.set_tick(snapshot.tick);
     part.set_body_count(static_cast<std::uint32_t>(snapshot.motions.size()));
+    part.set_route_runs(static_cast<std::uint32_t>(routes.size()));
     v1::CompactBodies& run = *part.mutable_compact();
     run.set_position_order(orders[0]);
     run.set_velocity_order(orders[1]);
@@ -207,17 +210,19 @@ Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* 
         run.set_step(snapshot.step);
     }
 
+    const std::size_t room = room_in_bits - (routes.empty() ? 0 : 8 * route_runs_bytes);
     Messages messages;
     BitWriter writer;
     for (auto entry = entries.begin(); entry != entries.end() || messages.empty();) {
         part.set_first(part.first() + run.count());
         std::uint32_t count = 0;
-        for (; entry != entries.end() && write_entry(*entry, orders, writer); ++entry)
+        for (; entry != entries.end() && write_entry(*entry, orders, room, writer); ++entry)
             count += std::max(entry->stayed, 1U);
         run.set_count(count);
         run.set_bits(writer.take());
         messages.push_back(message.SerializeAsString());
     }
+    attach_routes(routes, message, messages);
     pad_to_one_size(messages);
     return messages;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "common/codec/rounded_snapshot.hpp"
@@ -15,7 +16,8 @@ constexpr std::size_t max_baseline_lag = 64;
 [[nodiscard]] bool can_be_baseline(const RoundedSnapshot& baseline, const RoundedSnapshot& snapshot);
 
 /// At least one message. Each fits a datagram, and needs only the baseline to be decoded. That may be null.
-[[nodiscard]] Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline);
+[[nodiscard]] Messages encode_compact(const RoundedSnapshot& snapshot, const RoundedSnapshot* baseline,
+                                      std::span<const v1::RouteRun> routes = {});
 
 /// The motions of a run that begins at body `first` of `snapshot`, whose own motions are not read. The run must lie
 /// within its bodies. Throws ProtocolError.

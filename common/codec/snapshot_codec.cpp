@@ -23,15 +23,15 @@ constexpr const char* mismatch = "a snapshot does not match the world's structur
 constexpr std::size_t max_part_header_bytes = 4 * 11 + 2 * 9 + 2 * 6 + 4 * 3 + padding_overhead;
 constexpr std::size_t room_for_bodies = limits::max_datagram_bytes - datagram_header_bytes - max_part_header_bytes;
 
-/// Writes as many bodies from `first` on as fit, and returns the index after them.
-std::size_t write_run(const std::vector<BodyState>& bodies, std::size_t first, v1::ExactBodies& out) {
+/// Writes as many bodies from `first` on as fit in `room` bytes, and returns the index after them.
+std::size_t write_run(const std::vector<BodyState>& bodies, std::size_t first, std::size_t room, v1::ExactBodies& out) {
     out.Clear();
     std::size_t bytes = 0;
     std::size_t index = first;
     for (; index < bodies.size(); ++index) {
         const auto& [id, position, velocity] = bodies[index];
         bytes += google::protobuf::io::CodedOutputStream::VarintSize64(number(id)) + numbers_per_body * sizeof(double);
-        if (bytes > room_for_bodies) break;
+        if (bytes > room) break;
         out.add_ids(number(id));
         for (const double value : {position.x, position.y, velocity.x, velocity.y}) out.add_motions(value);
     }
@@ -97,6 +97,7 @@ Snapshot decode_unmoved(const v1::SnapshotPart& part, const Snapshot* previous) 
     Snapshot snapshot = header_of(part, previous->structure);
     check_clock(snapshot);
     snapshot.bodies = previous->bodies;
+    snapshot.routes = previous->routes;
     snapshot.exact = previous->exact;
     snapshot.accuracy = previous->accuracy;
     return snapshot;
@@ -106,14 +107,18 @@ Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use) {
     v1::ServerMessage message;
     v1::SnapshotPart& part = use == SnapshotUse::stream ? *message.mutable_snapshot() : *message.mutable_state();
     write_header(snapshot, part);
+    const std::vector<v1::RouteRun> routes = encode_routes(snapshot, v1::SNAPSHOT_FORMAT_EXACT);
+    part.set_route_runs(static_cast<std::uint32_t>(routes.size()));
+    const std::size_t room = room_for_bodies - (routes.empty() ? 0 : route_runs_bytes);
 
     Messages messages;
     std::size_t next = 0;
     do {
         part.set_first(static_cast<std::uint32_t>(next));
-        next = write_run(snapshot.bodies, next, *part.mutable_exact());
+        next = write_run(snapshot.bodies, next, room, *part.mutable_exact());
         messages.push_back(message.SerializeAsString());
     } while (next < snapshot.bodies.size());
+    attach_routes(routes, message, messages);
     pad_to_one_size(messages);
     return messages;
 }
@@ -123,7 +128,8 @@ SnapshotDecoder::SnapshotDecoder(const v1::SnapshotPart& part, std::shared_ptr<c
     : snapshot_(header_of(part, std::move(structure))),
       baseline_(std::move(baseline)),
       received_(snapshot_.structure->bodies.size()),
-      missing_(received_.size()) {
+      missing_(received_.size()),
+      routes_(part) {
     if (part.has_compact()) start_compact(part);
     check_clock(snapshot_);
     const bool same_bodies = baseline_ && baseline_->ids && baseline_->structure == snapshot_.structure;
@@ -149,11 +155,13 @@ void SnapshotDecoder::start_compact(const v1::SnapshotPart& part) {
 
 void SnapshotDecoder::add(const v1::SnapshotPart& part) {
     if (part.sequence() != snapshot_.sequence || !fits(part, *snapshot_.structure)) throw ProtocolError(mismatch);
+    routes_.check(part, *snapshot_.structure);
     if (rounded_) {
         add_compact(part);
     } else {
         add_exact(part);
     }
+    routes_.add(part);
 }
 
 bool SnapshotDecoder::is_new(std::size_t index) {
@@ -189,6 +197,7 @@ void SnapshotDecoder::add_compact(const v1::SnapshotPart& part) {
 
 Snapshot SnapshotDecoder::take() {
     snapshot_.exact = whole() && !rounded_;
+    if (has_routes()) snapshot_.routes = routes_.routes(*snapshot_.structure);
     return std::move(snapshot_);
 }
 

@@ -8,6 +8,7 @@
 #include <tautline/snapshot.hpp>
 
 #include "common/codec/rounded_snapshot.hpp"
+#include "common/codec/route_codec.hpp"
 #include "common/protocol/wire.hpp"
 
 namespace tautline {
@@ -18,7 +19,7 @@ enum class SnapshotUse : std::uint8_t { stream, state_reply };
 /// In the exact format. At least one message. Each fits a datagram and decodes alone.
 [[nodiscard]] Messages encode_snapshot(const Snapshot& snapshot, SnapshotUse use);
 
-/// One part with no bodies, which stands for those of the snapshot before it.
+/// One part with no bodies or routes, which stands for those of the snapshot before it.
 [[nodiscard]] Messages encode_unmoved(const Snapshot& snapshot);
 [[nodiscard]] inline bool is_unmoved(const v1::SnapshotPart& part) { return !part.has_exact() && !part.has_compact(); }
 [[nodiscard]] Snapshot decode_unmoved(const v1::SnapshotPart& part,
@@ -36,13 +37,14 @@ public:
     void add(const v1::SnapshotPart& part);
 
     [[nodiscard]] std::uint64_t sequence() const { return snapshot_.sequence; }
-    [[nodiscard]] std::size_t missing() const { return missing_; }  ///< Bodies.
-    [[nodiscard]] bool whole() const { return missing_ == 0; }
+    [[nodiscard]] std::size_t missing() const { return missing_ + routes_.missing(); }  ///< Bodies, and runs of routes.
+    [[nodiscard]] bool whole() const { return missing() == 0; }
+    [[nodiscard]] bool has_routes() const { return routes_.missing() == 0; }
 
     /// For each body, whether its part came.
     [[nodiscard]] const std::vector<bool>& received() const { return received_; }
 
-    /// Moves the snapshot out. A body whose part did not come has only its id.
+    /// Moves the snapshot out. A body whose part did not come has only its id, and there are no routes unless all came.
     [[nodiscard]] Snapshot take();
 
     /// Null unless the snapshot is compact and whole.
@@ -58,7 +60,8 @@ private:
     std::shared_ptr<const RoundedSnapshot> baseline_;
     std::shared_ptr<RoundedSnapshot> rounded_;  ///< Null if the snapshot is exact.
     std::vector<bool> received_;
-    std::size_t missing_ = 0;
+    std::size_t missing_ = 0;  ///< Bodies.
+    RouteDecoder routes_;
 };
 
 }  // namespace tautline

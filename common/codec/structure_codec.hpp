@@ -29,6 +29,8 @@ private:
         std::vector<StringId> removed_strings;
         std::vector<WallId> removed_walls;
         std::vector<ZoneId> removed_zones;
+        std::vector<RodId> removed_rods;
+        std::vector<SpringId> removed_springs;
         std::size_t entries = 0;
     };
 

@@ -6,6 +6,7 @@
 #include "common/codec/structure_codec.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/protocol/protocol_error.hpp"
+#include "common/ties.hpp"
 
 namespace tautline {
 namespace {
@@ -52,18 +53,19 @@ std::vector<Info> merged(const std::vector<Info>& before, std::vector<Info> writ
 }
 
 void check(const Structure& structure) {
-    if (structure.bodies.size() + structure.strings.size() + structure.walls.size() + structure.zones.size() >
+    if (structure.bodies.size() + structure.strings.size() + structure.walls.size() + structure.zones.size() +
+            structure.rods.size() + structure.springs.size() >
         limits::max_structure_entries) {
         throw ProtocolError("a structure has too many parts");
     }
     if (!(structure.tick_rate > 0 && structure.tick_rate <= max_tick_rate)) {
         throw ProtocolError("a structure's tick rate is missing or out of range");
     }
-    for (const StringInfo& string : structure.strings) {
-        if (structure.find_body(string.a) == nullptr || structure.find_body(string.b) == nullptr) {
-            throw ProtocolError("a string is tied to a body that does not exist");
+    for_each_tie(structure, [&structure](const auto& tie) {
+        if (structure.find_body(tie.a) == nullptr || structure.find_body(tie.b) == nullptr) {
+            throw ProtocolError("a string, rod or spring is tied to a body that does not exist");
         }
-    }
+    });
 }
 
 }  // namespace
@@ -78,6 +80,8 @@ bool StructureDecoder::add(const v1::StructurePart& part) {
     change_.entries += collect(part.strings(), part.removed_strings(), written.strings, change_.removed_strings);
     change_.entries += collect(part.walls(), part.removed_walls(), written.walls, change_.removed_walls);
     change_.entries += collect(part.zones(), part.removed_zones(), written.zones, change_.removed_zones);
+    change_.entries += collect(part.rods(), part.removed_rods(), written.rods, change_.removed_rods);
+    change_.entries += collect(part.springs(), part.removed_springs(), written.springs, change_.removed_springs);
     if (change_.entries > limits::max_structure_entries) throw ProtocolError("a change has too many parts");
     if (part.last()) finish(part);
     return part.last();
@@ -96,6 +100,8 @@ void StructureDecoder::finish(const v1::StructurePart& last) {
     after.strings = merged(before.strings, std::move(change.written.strings), change.removed_strings);
     after.walls = merged(before.walls, std::move(change.written.walls), change.removed_walls);
     after.zones = merged(before.zones, std::move(change.written.zones), change.removed_zones);
+    after.rods = merged(before.rods, std::move(change.written.rods), change.removed_rods);
+    after.springs = merged(before.springs, std::move(change.written.springs), change.removed_springs);
     check(after);
     current_ = std::make_shared<const Structure>(std::move(after));
 }

@@ -82,6 +82,8 @@ Messages encode_structure_change(const Structure& from, const Structure& to) {
     writer.compare(from.strings, to.strings, &Part::add_strings, &Part::add_removed_strings);
     writer.compare(from.walls, to.walls, &Part::add_walls, &Part::add_removed_walls);
     writer.compare(from.zones, to.zones, &Part::add_zones, &Part::add_removed_zones);
+    writer.compare(from.rods, to.rods, &Part::add_rods, &Part::add_removed_rods);
+    writer.compare(from.springs, to.springs, &Part::add_springs, &Part::add_removed_springs);
     return writer.finish(to);
 }
 

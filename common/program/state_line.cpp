@@ -101,6 +101,26 @@ void StateLine::add_member(std::string_view key, std::string_view json) {
     text_ += json;
 }
 
+void StateLine::add_routes(std::span<const StringRoute> routes) {
+    add_member("routes", "[");
+    for (const StringRoute& route : routes) {
+        text_ += text_.back() == '[' ? R"({"id":)" : R"(,{"id":)";
+        append_digits(text_, number(route.id));
+        text_ += R"(,"length":)";
+        append_json_number(text_, route.length);
+        text_ += R"(,"over":[)";
+        for (const Wrap& wrap : route.over) {
+            text_ += text_.back() == '[' ? R"({"body":)" : R"(,{"body":)";
+            append_digits(text_, number(wrap.body));
+            text_ += wrap.turn == Turn::cw ? R"(,"turn":"cw","angle":)" : R"(,"turn":"ccw","angle":)";
+            append_json_number(text_, wrap.angle);
+            text_ += '}';
+        }
+        text_ += "]}";
+    }
+    text_ += ']';
+}
+
 std::string_view StateLine::finish() {
     close_bodies();
     text_ += "}\n";

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include <tautline/ids.hpp>
+#include <tautline/snapshot.hpp>
 #include <tautline/vec2.hpp>
 
 namespace tautline {
@@ -24,6 +26,9 @@ public:
 
     /// Adds a member after the bodies. `json` is its value, already in JSON.
     void add_member(std::string_view key, std::string_view json);
+
+    /// Adds the member `"routes":[{"id":1,"length":3.9,"over":[{"body":1,"turn":"cw","angle":3.1}]}]`.
+    void add_routes(std::span<const StringRoute> routes);
 
     /// The line with its newline. Valid until the next `begin`.
     [[nodiscard]] std::string_view finish();

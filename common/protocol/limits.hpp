@@ -26,6 +26,7 @@ constexpr std::size_t max_room_name_bytes = 64;
 constexpr std::size_t max_said_bytes = 1024;
 constexpr std::size_t max_server_message_bytes = 1024 * 1024;
 constexpr std::size_t max_structure_entries = 8'000'000;  ///< Parts of a world, or additions and removals in a change.
+constexpr std::size_t max_route_rows = 8'000'000;         ///< Wraps and reels in one snapshot.
 constexpr std::uint32_t command_window = 256;             ///< One client's commands that await their replies.
 constexpr std::chrono::seconds silence{10};               ///< Without a word by TCP, after which either end hangs up.
 constexpr double min_snapshot_rate = 0.1;                 ///< Hz

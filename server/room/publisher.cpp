@@ -35,6 +35,10 @@ std::shared_ptr<const Snapshot> Publisher::snapshot(const LiveScene& live, std::
     for (std::size_t i = 0; i < ids.size(); ++i) {
         snapshot.bodies.push_back({ids[i], motions[i].position, motions[i].velocity});
     }
+    for (const StringId id : world.routed_strings()) {
+        physics::String string = world.string(id);
+        if (string.reel || !string.over.empty()) snapshot.routes.push_back({id, string.length, std::move(string.over)});
+    }
     return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 

@@ -1,8 +1,10 @@
 #include <tautline/testing/scene.hpp>
 
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "common/generated/keys.hpp"
 #include "common/program/state_line.hpp"
@@ -32,9 +34,17 @@ std::string json(const std::string& name) {
 }
 
 std::string json(bool value) { return value ? "true" : "false"; }
-std::string json(const std::optional<double>& value) { return value ? json(*value) : ""; }
+std::string json(std::size_t count) { return std::to_string(count); }
+std::string json(Turn turn) { return turn == Turn::cw ? R"("cw")" : R"("ccw")"; }
+
+template <class Value>
+std::string json(const std::optional<Value>& value) {
+    return value ? json(*value) : "";
+}
 
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
+
+std::string array_of(const std::string& items) { return items.empty() ? "" : '[' + items + ']'; }
 
 void append_members(std::string& list, std::initializer_list<Member> members) {
     for (const auto& [key, value] : members) {
@@ -49,11 +59,26 @@ std::string object(std::initializer_list<Member> members) {
 }
 
 /// The members given, and then those of `Keys` that `values` has.
-template <class Keys>
-std::string object(std::initializer_list<Member> members, const auto& values) {
+template <class Keys, class Values>
+std::string object(std::initializer_list<Member> members, const Values& values);
+
+template <class Keys, class Spec>
+std::string json(Keys /*of_it*/, const std::optional<Spec>& spec) {
+    return spec ? object<Keys>({}, *spec) : "";
+}
+
+template <class Keys, class Spec>
+std::string json(Keys /*of_each*/, const std::vector<Spec>& specs) {
+    std::string items;
+    for (const Spec& spec : specs) append(items, object<Keys>({}, spec));
+    return array_of(items);
+}
+
+template <class Keys, class Values>
+std::string object(std::initializer_list<Member> members, const Values& values) {
     std::string list;
     append_members(list, members);
-    Keys::each([&list](const auto& key, const auto& value) { append_members(list, {{key.name, json(value)}}); },
+    Keys::each([&list](const auto& key, const auto&... value) { append_members(list, {{key.name, json(value...)}}); },
                values);
     return '{' + list + '}';
 }
@@ -89,8 +114,18 @@ Scene& Scene::string(const std::string& name, const std::string& a, const std::s
     return *this;
 }
 
+Scene& Scene::rod(const std::string& name, const std::string& a, const std::string& b, const RodSpec& rod) {
+    append(rods_, object<keys::Rod>({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}}, rod));
+    return *this;
+}
+
+Scene& Scene::spring(const std::string& name, const std::string& a, const std::string& b, const SpringSpec& spring) {
+    append(springs_, object<keys::Spring>({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}}, spring));
+    return *this;
+}
+
 Scene& Scene::rope(const std::string& name, const std::string& a, const std::string& b, std::size_t beads) {
-    append(ropes_, object({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}, {"beads", std::to_string(beads)}}));
+    append(ropes_, object({{"name", json(name)}, {"a", json(a)}, {"b", json(b)}, {"beads", json(beads)}}));
     return *this;
 }
 
@@ -110,13 +145,14 @@ Scene& Scene::zone(const std::string& name, const Rect& box) {
 }
 
 std::string Scene::text() const {
-    const auto list = [](const std::string& items) { return items.empty() ? "" : '[' + items + ']'; };
     std::string members = settings_;
-    append_members(members, {{"bodies", list(bodies_)},
-                             {"strings", list(strings_)},
-                             {"ropes", list(ropes_)},
-                             {"walls", list(walls_)},
-                             {"zones", list(zones_)}});
+    append_members(members, {{"bodies", array_of(bodies_)},
+                             {"strings", array_of(strings_)},
+                             {"ropes", array_of(ropes_)},
+                             {"walls", array_of(walls_)},
+                             {"zones", array_of(zones_)},
+                             {"rods", array_of(rods_)},
+                             {"springs", array_of(springs_)}});
     return '{' + members + '}';
 }
 

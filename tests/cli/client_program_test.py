@@ -1,6 +1,7 @@
 """Runs the verbs of `tautline` that change or load a world on a real server, and checks what they print."""
 
 import json
+import math
 import resource
 import unittest
 from typing import Any
@@ -35,6 +36,24 @@ class Editing(VerbTest):
         added = self.ask("add", json.dumps(piece))
         self.assertEqual([added[kind] for kind in ("bodies", "strings", "walls", "zones")], [[3], [1], [], []])
         self.assertEqual(self.bodies()["moon"]["position"], [5, 0])
+
+    def test_rods_and_springs_are_known_by_their_ids(self) -> None:
+        tie = {"a": "ball", "b": "peg"}
+        added = self.ask("add", json.dumps({"rods": [tie], "springs": [tie | {"stiffness": 1}] * 2}))
+        self.assertEqual((added["rods"], added["springs"]), ([1], [1, 2]))
+        self.ask("batch", "remove", "rod:1", "+", "remove", "spring:1", "+", "set", "spring:2", '{"stiffness": 5}')
+        scene = self.ask("export")
+        self.assertEqual((scene.get("rods", []), [spring["stiffness"] for spring in scene["springs"]]), ([], [5]))
+
+    def test_routes_are_printed_when_asked_for(self) -> None:
+        bodies = [{"name": "wheel", "position": [0.5, 3], "fixed": True}, {"name": "moon", "position": [1, -2]}]
+        string = {"a": "ball", "b": "moon", "length": 10, "over": [{"body": "wheel", "turn": "cw"}]}
+        self.ask("add", json.dumps({"bodies": bodies, "strings": [string]}))
+        self.assertNotIn("routes", self.ask("state"))
+        for line in (self.ask("state", "--routes"), *self.watched(1, "--routes")):
+            [route] = line["routes"]
+            self.assertAlmostEqual(route["over"][0].pop("angle"), math.pi, places=2)
+            self.assertEqual(route, {"id": 1, "length": 10, "over": [{"body": 3, "turn": "cw"}]})
 
     def test_place_takes_a_velocity_or_none(self) -> None:
         placed = self.ask("place", "ball", "-3", "4", "-.5", "0")

@@ -8,17 +8,21 @@ namespace tautline::testing {
 namespace {
 
 Structure one_of_everything() {
-    return {.version = 1,
-            .title = "All",
-            .gravity = {1, -2},
-            .tick_rate = 120,
-            .bounds = Rect{{-1, -2}, {3, 4}},
-            .bodies = {{BodyId{1}, "peg", 0x000000, 0, 1, true},
-                       {BodyId{2}, "bob", 0xFF8000, 0.5, 2, false, 0.1, 0.2, 0.3, 0.4, {5, 6}},
-                       {BodyId{5}}},
-            .strings = {{StringId{1}, "cord", 0x123456, BodyId{1}, BodyId{2}, 1.5, 0.25, {1, 2}, {3, 4}}},
-            .walls = {{WallId{3}, "floor", std::nullopt, {-5, 0}, {5, 1}, 0.5, 0.75}},
-            .zones = {{ZoneId{1}, "pocket", 0x0000FF, Disc{{1, 2}, 3}}, {ZoneId{2}, "", {}, Rect{{0, 1}, {2, 3}}}}};
+    return {
+        .version = 1,
+        .title = "All",
+        .gravity = {1, -2},
+        .tick_rate = 120,
+        .bounds = Rect{{-1, -2}, {3, 4}},
+        .bodies = {{BodyId{1}, "peg", 0x000000, 0, 1, true},
+                   {BodyId{2}, "bob", 0xFF8000, 0.5, 2, false, 0.1, 0.2, 0.3, 0.4, {5, 6}},
+                   {.id = BodyId{5}, .drive = DriveInfo{2, {1, 0}, {0, 3}, {4, 5}}}},
+        .strings =
+            {{StringId{1}, "cord", 0x123456, BodyId{1}, BodyId{2}, 1.5, 0.25, {1, 2}, {3, 4}, true, ReelInfo{1, 0.5}}},
+        .walls = {{WallId{3}, "floor", std::nullopt, {-5, 0}, {5, 1}, 0.5, 0.75}, {.id = WallId{7}, .through = Vec2{}}},
+        .zones = {{ZoneId{1}, "pocket", 0x0000FF, Disc{{1, 2}, 3}}, {ZoneId{2}, "", {}, Rect{{0, 1}, {2, 3}}}},
+        .rods = {{RodId{2}, "bar", 0x010203, BodyId{2}, BodyId{5}, 3, {1, 2}, {3, 4}}},
+        .springs = {{SpringId{4}, "coil", {}, BodyId{5}, BodyId{2}, 2, 30, 0.5, {1, 2}, {3, 4}}}};
 }
 
 void follow(StructureDecoder& decoder, const Messages& messages) {
@@ -43,6 +47,8 @@ TEST(StructureCodec, CarriesAdditionsEditsAndRemovals) {
     after.bodies.push_back({BodyId{6}, "new"});
     after.strings.clear();
     after.walls.clear();
+    after.rods.clear();
+    after.springs[0].id = SpringId{5};
     after.zones.pop_back();
 
     StructureDecoder decoder;
@@ -57,6 +63,8 @@ TEST(StructureCodec, PutsPartsThatComeBackInTheOrderOfTheirIds) {
     erased.version = 2;
     erased.bodies.erase(erased.bodies.begin(), erased.bodies.begin() + 2);
     erased.strings.clear();
+    erased.rods.clear();
+    erased.springs.clear();
     erased.walls[0].id = WallId{4};
     erased.zones.erase(erased.zones.begin());
 
@@ -64,7 +72,7 @@ TEST(StructureCodec, PutsPartsThatComeBackInTheOrderOfTheirIds) {
     follow(decoder, encode_structure_change({}, whole));
     follow(decoder, encode_structure_change(whole, erased));
     whole.version = 3;
-    whole.walls.push_back(erased.walls[0]);
+    whole.walls.insert(whole.walls.begin() + 1, erased.walls[0]);
     follow(decoder, encode_structure_change(erased, whole));
     EXPECT_EQ(*decoder.current(), whole);
 }
@@ -96,9 +104,11 @@ TEST(StructureCodec, RefusesAChangeFromAVersionItDoesNotHave) {
 TEST(StructureCodec, RefusesAStructureThatContradictsItself) {
     Structure loose_string = one_of_everything();
     loose_string.strings[0].b = BodyId{9};
+    Structure loose_spring = one_of_everything();
+    loose_spring.springs[0].a = BodyId{9};
     Structure doubled_id = one_of_everything();
     doubled_id.bodies[2].id = BodyId{2};
-    for (const Structure& bad : {loose_string, doubled_id}) {
+    for (const Structure& bad : {loose_string, loose_spring, doubled_id}) {
         StructureDecoder decoder;
         EXPECT_THROW(follow(decoder, encode_structure_change({}, bad)), ProtocolError);
     }

@@ -1,4 +1,5 @@
 #include <tautline/printable.hpp>
+#include <tautline/route_path.hpp>
 
 #include "client/sdk/src/client_session.hpp"
 #include "common/protocol/limits.hpp"
@@ -84,6 +85,10 @@ private:
     static void check(const Snapshot& snapshot) {
         require(std::ranges::equal(snapshot.bodies, snapshot.structure->bodies, {}, &BodyState::id, &BodyInfo::id),
                 "a snapshot's bodies must be those of its structure");
+        for (const StringInfo& string : snapshot.structure->strings) {
+            const RoutePath path = path_of(snapshot, string);
+            require(path.spans.size() == path.arcs.size() + 1, "a span must lead to each arc and from it");
+        }
     }
 
     Time now_{std::chrono::hours(1)};

@@ -40,6 +40,21 @@ TEST_F(StillRoom, SendsEveryKindOfChangeOnce) {
     }
 }
 
+TEST_F(StillRoom, SendsAChangeOfARouteAlone) {
+    Guest& guest = join();
+    Snapshot world = *still_snapshot();
+    Structure tied = falling_structure(3, 2);
+    tied.strings = {{.id = StringId{1}, .a = BodyId{1}, .b = BodyId{2}, .length = 9, .reel = ReelInfo{1, 1}}};
+    world.structure = std::make_shared<const Structure>(tied);
+    for (const double reeled : {8, 7}) {
+        world.sequence = ++sequence;
+        world.routes = {{StringId{1}, reeled}};
+        beat(std::make_shared<Snapshot>(world));
+        ASSERT_TRUE(guest.heard.back().snapshot().has_routes());
+        EXPECT_EQ(guest.heard.back().snapshot().routes().lengths(0), reeled);
+    }
+}
+
 TEST_F(StillRoom, SendsNoBodiesWhileItSleepsWithItsClockRunning) {
     Guest& modern = join();
     Guest& old = join([](v1::Hello& hello) { hello.set_no_repeats(false); });

@@ -22,7 +22,12 @@ protected:
 
     [[nodiscard]] RoundedSnapshot at(std::uint64_t tick) const { return round_snapshot(falling_snapshot(world, tick)); }
 
-    const Structure world = falling_structure(1000);
+    static Structure with_a_string(Structure structure) {
+        structure.strings = {{.id = StringId{1}, .a = BodyId{1}, .b = BodyId{2}, .length = 9}};
+        return structure;
+    }
+
+    const Structure world = with_a_string(falling_structure(1000));
     const RoundedSnapshot first = at(0);
     std::shared_ptr<DecodeCache> cache = std::make_shared<DecodeCache>();
     Replica leader{20, SIZE_MAX, cache};
@@ -59,6 +64,17 @@ TEST_F(SharedDecoding, KeepsRoomsApartThatDifferInOneBody) {
     feed(follower, encode_compact(other, nullptr));
     EXPECT_NEAR(follower.latest()->bodies.back().position.x - leader.latest()->bodies.back().position.x,
                 1000 * other.step, 1e-9);
+}
+
+TEST_F(SharedDecoding, KeepsRoomsApartThatDifferInOneWrap) {
+    Snapshot snapshot = falling_snapshot(world, 3);
+    snapshot.routes = {{StringId{1}, 9}};
+    for (std::uint64_t body = 3; body < 259; ++body) snapshot.routes[0].over.push_back({BodyId{body}});
+    for (Replica* replica : {&leader, &follower}) {
+        feed(*replica, encode_compact(at(3), nullptr, encode_routes(snapshot, v1::SNAPSHOT_FORMAT_COMPACT)));
+        EXPECT_EQ(replica->latest()->routes, snapshot.routes);
+        snapshot.routes[0].over.back().turn = Turn::ccw;
+    }
 }
 
 TEST_F(SharedDecoding, AReplicaWithNoHistoryKeepsJustWhatDrawingNeeds) {

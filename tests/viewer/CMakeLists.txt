@@ -1,6 +1,6 @@
 tautline_add_test(viewer_logic_test
     SOURCES camera_test.cpp canvas_test.cpp captions_test.cpp gestures_test.cpp refusals_test.cpp region_test.cpp
-            string_curve_test.cpp
+            route_curve_test.cpp string_curve_test.cpp
     LIBRARIES tautline_viewer_logic)
 
 find_package(PNG REQUIRED)

@@ -16,10 +16,17 @@ MATCHER_P2(IsNear, expected, tolerance, "") {
     return length(arg - expected) <= tolerance;
 }
 
+inline double length_along(const std::vector<Vec2>& points) {
+    double total = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) total += length(points[i] - points[i - 1]);
+    return total;
+}
+
 /// Builds a snapshot without a server.
 struct Sketch {
     Structure structure{.gravity = {0, -9.81}};
     std::vector<BodyState> states;
+    std::vector<StringRoute> routes;
 
     BodyId add(BodyInfo body, Vec2 position, Vec2 velocity = {}) {
         body.id = BodyId{states.size() + 1};
@@ -29,7 +36,7 @@ struct Sketch {
     }
 
     [[nodiscard]] Snapshot snapshot() const {
-        return {.structure = std::make_shared<Structure>(structure), .bodies = states};
+        return {.structure = std::make_shared<Structure>(structure), .bodies = states, .routes = routes};
     }
 };
 

@@ -11,12 +11,6 @@ namespace {
 
 constexpr Vec2 gravity{0, -9.81};
 
-double length_along(const std::vector<Vec2>& points) {
-    double total = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) total += length(points[i] - points[i - 1]);
-    return total;
-}
-
 double reach_along(const std::vector<Vec2>& points, Vec2 direction) {
     return dot(std::ranges::max(points, {}, [&](Vec2 point) { return dot(point, direction); }), direction);
 }

@@ -68,6 +68,7 @@ void draw(const Replica& replica, double at) {
     StateLine line;
     line.begin(world.tick, world.time);
     for (const BodyState& body : world.bodies) line.add_body(body.id, "", body.position, body.velocity);
+    line.add_routes(world.routes);
     line.add_member("at", json(at));
     std::cout << line.finish();
 }

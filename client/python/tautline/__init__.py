@@ -24,15 +24,32 @@ from .room import (
 from .scene import Scene
 from .server import Server, launch
 from .vec2 import Vec2
-from .world import Body, BodyState, Box, Circle, Snapshot, String, Structure, Wall, Zone
+from .world import (
+    Body,
+    BodyState,
+    Box,
+    Circle,
+    Drive,
+    Reel,
+    Rod,
+    Route,
+    Snapshot,
+    Spring,
+    String,
+    Structure,
+    Wall,
+    Wrap,
+    Zone,
+)
 
 # Or this package would hide the `tautline.v1` that protoc generates for a user.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
-    "ConnectionStatus", "Disconnected", "Event", "Health", "LatestEdit", "LaunchError", "NamedPart", "PartRef",
-    "Pending", "Person", "PersonRef", "Readings", "Receipt", "Refused", "Role", "RoomInfo", "RoomStatus", "RuleChanges",
-    "Rules", "Scene", "Server", "ServerStatus", "Snapshot", "Stepped", "String", "Structure", "Subscription",
-    "TautlineError", "TimedOut", "Traffic", "Undone", "Vec2", "Wall", "Zone", "connect", "launch",
+    "ConnectionStatus", "Disconnected", "Drive", "Event", "Health", "LatestEdit", "LaunchError", "NamedPart", "PartRef",
+    "Pending", "Person", "PersonRef", "Readings", "Receipt", "Reel", "Refused", "Rod", "Role", "RoomInfo", "RoomStatus",
+    "Route", "RuleChanges", "Rules", "Scene", "Server", "ServerStatus", "Snapshot", "Spring", "Stepped", "String",
+    "Structure", "Subscription", "TautlineError", "TimedOut", "Traffic", "Undone", "Vec2", "Wall", "Wrap", "Zone",
+    "connect", "launch",
 ]  # fmt: skip

@@ -1,16 +1,17 @@
 """From the server's messages to the package's types."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import TypeVar, cast
 
-from ._generated import decode_body, decode_string, decode_wall
+from ._generated import decode_body, decode_rod, decode_spring, decode_string, decode_wall
 from ._part import label
-from ._wire import Message, enum_name
+from ._wire import TURN_CCW, Message, enum_name
 from .events import Event, EventKind, NamedPart, PartKind, Readings
 from .results import Added, Receipt
 from .room import ClockState, Health, LatestEdit, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
 from .vec2 import Vec2
-from .world import Box, Circle, Structure, Zone
+from .world import Box, Circle, Route, String, Structure, Wrap, Zone
 
 _T = TypeVar("_T")
 _ROLES: dict[str, Role] = {"ROLE_PLAYER": "player", "ROLE_HOST": "host"}
@@ -48,7 +49,22 @@ def structure(before: Structure, change: Sequence[Message]) -> Structure:
         strings=changed(before.strings, "strings", decode_string),
         walls=changed(before.walls, "walls", decode_wall),
         zones=changed(before.zones, "zones", _zone),
+        rods=changed(before.rods, "rods", decode_rod),
+        springs=changed(before.springs, "springs", decode_spring),
     )
+
+
+def routes(runs: Sequence[Message], strings: Mapping[int, String]) -> dict[int, Route]:
+    over: dict[int, list[Wrap]] = {}
+    reeled: dict[int, float] = {}
+    for run in runs:
+        for string, body, turn, angle in zip(accumulate(run.strings), run.bodies, run.turns, run.angles, strict=True):
+            over.setdefault(string, []).append(Wrap(body, "ccw" if turn == TURN_CCW else "cw", angle))
+        reeled.update(zip(accumulate(run.reeled), run.lengths, strict=True))
+    ids = sorted(over.keys() | reeled.keys())
+    if not all(one in strings for one in ids):
+        raise ValueError("a snapshot has the route of a string that its structure lacks")
+    return {one: Route(reeled.get(one, strings[one].length), tuple(over.get(one, ()))) for one in ids}
 
 
 def receipt(reply: Message) -> Receipt:
@@ -60,7 +76,7 @@ def added(reply: Message) -> Added:
         runs = [getattr(one, kind) for one in reply.batch_added or [reply.added]]
         return tuple(part for run in runs for part in range(run.first, run.first + run.count))
 
-    return Added(reply.epoch, reply.tick, ids("bodies"), ids("strings"), ids("walls"), ids("zones"))
+    return Added(reply.epoch, reply.tick, *map(ids, ["bodies", "strings", "walls", "zones", "rods", "springs"]))
 
 
 def person(m: Message) -> Person:
@@ -109,9 +125,12 @@ def event(m: Message) -> Event:
 
 
 def readings(m: Message) -> Readings:
-    tensions = dict(zip(m.strings, m.tensions, strict=True))
     return Readings(
-        m.epoch, m.tick, m.time, m.kinetic_energy, m.potential_energy, vector(m.momentum), tensions, m.inexact_ticks
+        *(m.epoch, m.tick, m.time, m.kinetic_energy, m.potential_energy, vector(m.momentum)),
+        tensions=dict(zip(m.strings, m.tensions, strict=True)),
+        inexact_ticks=m.inexact_ticks,
+        rod_tensions=dict(zip(m.rods, m.rod_tensions, strict=True)),
+        spring_tensions=dict(zip(m.springs, m.spring_tensions, strict=True)),
     )
 
 

@@ -10,12 +10,13 @@ from .errors import Disconnected, Refused
 from .events import Event, Readings
 from .room import Person, RoomInfo
 from .vec2 import Vec2
-from .world import Snapshot, Structure
+from .world import Route, Snapshot, Structure
 
 PROTOCOL_VERSION = 1
 MAX_LONG_ANSWERS = 8  # That the server lets one client await.
 MAX_KEPT_EVENTS = 65_536
 MAX_KEPT_SNAPSHOTS = 64
+MAX_ROUTE_RUNS = 65_536  # Of one snapshot, each of which holds about 80 wraps.
 MAX_PEOPLE = 65_536  # Far more than a server lists.
 MAX_ATTACHMENT_BYTES = 1024**3
 MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
@@ -37,7 +38,11 @@ class _Assembly:
     def __init__(self) -> None:
         self._ids: list[int] = []
         self._motions: list[float] = []
-        self._whole: tuple[float, ...] = ()  # The motions of the latest that was.
+        self._runs: list[Message] = []
+
+        # Of the latest that was whole.
+        self._whole: tuple[float, ...] = ()
+        self._routes: dict[int, Route] = {}
 
     def add(self, part: Message, structure: Structure) -> Snapshot | None:
         if part.structure_version != structure.version or part.body_count != len(structure.bodies):
@@ -49,14 +54,22 @@ class _Assembly:
             self._motions.extend(part.exact.motions)
             if len(self._motions) != 4 * len(self._ids):
                 raise ValueError("a snapshot does not have four numbers for each body")
+            if part.HasField("routes"):
+                if part.routes.index != len(self._runs) or len(self._runs) == MAX_ROUTE_RUNS:
+                    raise ValueError("a snapshot's routes are out of order, or too many")
+                self._runs.append(part.routes)
             if len(self._ids) < part.body_count:
                 return None
             if self._ids != list(structure.bodies):
                 raise ValueError("a snapshot's bodies are not those of its structure")
+            if len(self._runs) != part.route_runs:
+                raise ValueError("a snapshot lacks some of its routes")
             self._whole = tuple(self._motions)
+            self._routes, self._runs = _decode.routes(self._runs, structure.strings), []
         elif len(self._whole) != 4 * part.body_count:
             raise ValueError("a snapshot has no bodies")
-        return Snapshot(part.sequence, part.epoch, part.tick, part.time, part.clock_speed, structure, self._whole)
+        instant = (part.sequence, part.epoch, part.tick, part.time, part.clock_speed)
+        return Snapshot(*instant, structure, self._whole, routes=self._routes)
 
 
 class Session:

@@ -34,6 +34,7 @@ ClientMessage = _message_class("ClientMessage")
 ServerMessage = _message_class("ServerMessage")
 Events = _message_class("Events")
 ServerStatus = _message_class("ServerStatus")
+TURN_CCW: int = _pool.FindEnumTypeByName("tautline.v1.Turn").values_by_name["TURN_CCW"].number
 
 
 def enum_name(message: Message, field: str) -> str:

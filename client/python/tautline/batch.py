@@ -10,16 +10,16 @@ from ._wire import Fields
 from .results import Added, Pending, Receipt, Undone
 from .scene import Json, json_bytes
 from .vec2 import Pair
-from .world import Body, String, Wall, Zone
+from .world import Body, Rod, Spring, String, Wall, Zone
 
 BodyRef: TypeAlias = int | str
 """A body's id or name."""
 
-PartRef: TypeAlias = int | str | Body | String | Wall | Zone
+PartRef: TypeAlias = int | str | Body | String | Wall | Zone | Rod | Spring
 """The name of any part or of a rope, a body's id, or a part from a Structure."""
 
 Selection: TypeAlias = Iterable[int | Body | Wall | Zone]
-"""Bodies' ids, or parts from a Structure. Strings follow their bodies."""
+"""Bodies' ids, or parts from a Structure. Strings, rods and springs follow their bodies."""
 
 
 def _shift(parts: Selection, by: Pair) -> Fields:
@@ -101,7 +101,7 @@ class Editing:
     def add(self, piece: Json) -> Added:
         """Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it.
 
-        Its strings and ropes may be tied to bodies that are in the world, by name or as "#ID".
+        Its parts may be tied to bodies that are in the world, or run round them, by name or as "#ID".
         """
         return self._add(Batch().add(piece))
 
@@ -114,7 +114,7 @@ class Editing:
         return self._edit(Batch().move(parts, by))
 
     def copy(self, parts: Selection, by: Pair) -> Added:
-        """With the strings between the bodies, and numbered names."""
+        """With what ties the bodies together, and numbered names."""
         return self._add(Batch().copy(parts, by))
 
     def set(self, part: PartRef, fields: Json) -> Receipt:
@@ -122,7 +122,7 @@ class Editing:
         return self._edit(Batch().set(part, fields))
 
     def remove(self, part: PartRef) -> Receipt:
-        """A body takes its strings with it."""
+        """A body takes its strings, rods and springs with it."""
         return self._edit(Batch().remove(part))
 
     def cut(self, string: str | String) -> Receipt:

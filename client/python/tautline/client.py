@@ -321,7 +321,7 @@ def _stepped(call: Call) -> Stepped:
     state = _state_of(call)
     events = tuple(map(_decode.event, _wire.Events.FromString(call.attachment).events))
     instant = (state.sequence, state.epoch, state.tick, state.time, state.clock_speed)
-    return Stepped(*instant, state.structure, state.motions, events, _decode.added(call.reply))
+    return Stepped(*instant, state.structure, state.motions, events, _decode.added(call.reply), routes=state.routes)
 
 
 def connect(

@@ -1,16 +1,16 @@
 """What a client hears of a room, besides its motion."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from .room import Person
 from .vec2 import Vec2
 
 EventKind: TypeAlias = Literal[
-    "unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap"
-]
-PartKind: TypeAlias = Literal["body", "string", "wall", "zone"]
+    "unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap", "caught", "released"
+]  # fmt: skip
+PartKind: TypeAlias = Literal["body", "string", "wall", "zone", "rod", "spring"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,11 +23,12 @@ class Subscription:
     rest: bool = False
     messages: bool = False
     readings: bool = False
-    tensions: bool = False  # Readings with the strings' tensions.
+    tensions: bool = False  # Readings with the tensions of strings, rods and springs.
     people: bool = False  # Who is there, and where they point.
+    wraps: bool = False  # Strings that catch on bodies and leave them.
 
 
-WORLD_EVENTS = Subscription(impacts=True, strings=True, zones=True, removals=True, rest=True)
+WORLD_EVENTS = Subscription(impacts=True, strings=True, zones=True, removals=True, rest=True, wraps=True)
 """All that the physics reports."""
 
 
@@ -46,7 +47,7 @@ class Event:
     time: float = 0  # s of world time.
 
     subject: NamedPart = NamedPart()  # The body or string that it happened to.
-    other: NamedPart = NamedPart()  # The body, wall or zone that the subject met.
+    other: NamedPart = NamedPart()  # The body, wall or zone that the subject met, or left.
     impulse: float = 0  # N s, of an impact or a snap.
     point: Vec2 = Vec2(0, 0)
     normal: Vec2 = Vec2(0, 0)  # The way that the subject was pushed.
@@ -62,7 +63,11 @@ class Readings:
     tick: int
     time: float
     kinetic_energy: float  # J
-    potential_energy: float  # J, of gravity and lasting forces; zero at the origin.
+    potential_energy: float  # J, of springs, gravity and lasting forces; those two have none at the origin.
     momentum: Vec2  # N s
     tensions: Mapping[int, float]  # N, by the string's id.
     inexact_ticks: int = 0  # Of this epoch: those whose work a budget cut short.
+
+    # N, by id. A push is negative.
+    rod_tensions: Mapping[int, float] = field(default_factory=dict)
+    spring_tensions: Mapping[int, float] = field(default_factory=dict)

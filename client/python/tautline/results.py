@@ -26,6 +26,8 @@ class Added(Receipt):
     strings: tuple[int, ...]
     walls: tuple[int, ...]
     zones: tuple[int, ...]
+    rods: tuple[int, ...] = ()
+    springs: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

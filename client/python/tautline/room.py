@@ -29,7 +29,7 @@ class Rules:
     max_impulse: float  # N s; 0 for no cap.
     max_bodies: int  # In the world; 0 for no cap.
     keep_running: bool  # Step even when nobody is there.
-    max_parts: int = 0  # Bodies, strings, walls and zones together; 0 for no cap.
+    max_parts: int = 0  # Of all kinds together; 0 for no cap.
     locked: bool = False  # Nobody new may join.
 
 

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from ._generated import Body as Body
+from ._generated import Drive as Drive
+from ._generated import Reel as Reel
+from ._generated import Rod as Rod
+from ._generated import Spring as Spring
 from ._generated import String as String
 from ._generated import Wall as Wall
 from ._part import Part as Part
@@ -43,6 +47,8 @@ class Structure:
     strings: Mapping[int, String] = field(default_factory=dict, repr=False)
     walls: Mapping[int, Wall] = field(default_factory=dict, repr=False)
     zones: Mapping[int, Zone] = field(default_factory=dict, repr=False)
+    rods: Mapping[int, Rod] = field(default_factory=dict, repr=False)
+    springs: Mapping[int, Spring] = field(default_factory=dict, repr=False)
 
     # Each of these takes an id or a name, and raises KeyError if there is no such part.
 
@@ -58,9 +64,15 @@ class Structure:
     def zone(self, zone: int | str) -> Zone:
         return self._find("zone", self.zones, zone)
 
+    def rod(self, rod: int | str) -> Rod:
+        return self._find("rod", self.rods, rod)
+
+    def spring(self, spring: int | str) -> Spring:
+        return self._find("spring", self.springs, spring)
+
     @cached_property
     def _ids_by_name(self) -> dict[str, int]:
-        kinds: list[Mapping[int, Part]] = [self.bodies, self.strings, self.walls, self.zones]
+        kinds: list[Mapping[int, Part]] = [self.bodies, self.strings, self.walls, self.zones, self.rods, self.springs]
         return {part.name: part.id for kind in kinds for part in kind.values() if part.name}
 
     def _find(self, kind: str, parts: Mapping[int, _P], key: int | str) -> _P:
@@ -80,6 +92,21 @@ class BodyState(NamedTuple):
     velocity: Vec2
 
 
+class Wrap(NamedTuple):
+    """A body that a string runs round. One of radius 0 is an eye, whose turn and angle mean nothing."""
+
+    body: int
+    turn: Literal["cw", "ccw"]  # Walking from the string's `a` to its `b`.
+    angle: float  # rad through which the string lies on it, whole laps included.
+
+
+class Route(NamedTuple):
+    """What changes of a string as the world runs."""
+
+    length: float  # It is the structure's, unless the string has a reel.
+    over: tuple[Wrap, ...] = ()  # From its `a` to its `b`.
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """The world at one instant, in the server's own numbers."""
@@ -92,6 +119,9 @@ class Snapshot:
     structure: Structure = field(repr=False)
     motions: tuple[float, ...] = field(repr=False)  # x, y, vx and vy of each of `structure.bodies` in turn.
 
+    # Of the strings that have wraps or a reel, by id.
+    routes: Mapping[int, Route] = field(default_factory=dict, repr=False, kw_only=True)
+
     @cached_property
     def bodies(self) -> Mapping[int, BodyState]:
         """By id, in rising order. Made on demand, since most snapshots are never looked at."""
@@ -102,6 +132,11 @@ class Snapshot:
     def body(self, body: int | str) -> BodyState:
         """By id or name. Raises KeyError if there is no such body."""
         return self.bodies[self.structure.body(body).id]
+
+    def route(self, string: int | str) -> Route:
+        """Of any string, by id or name. Raises KeyError if there is no such string."""
+        found = self.structure.string(string)
+        return self.routes.get(found.id, Route(found.length))
 
     def find_body(self, body: int | str) -> BodyState | None:
         try:

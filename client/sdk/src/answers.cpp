@@ -15,8 +15,8 @@ namespace {
 using Seconds = std::chrono::duration<double>;
 
 /// In the order of Event::Kind, which is also that of the protocol's.
-constexpr std::array event_names{"unknown", "impact",  "taut", "slack",   "entered",
-                                 "left",    "removed", "rest", "message", "gap"};
+constexpr std::array event_names{"unknown", "impact", "taut",    "slack", "entered", "left",
+                                 "removed", "rest",   "message", "gap",   "caught",  "released"};
 
 /// Likewise for Health.
 constexpr std::array health_names{"well", "behind", "stuck", "recovering", "failed", "unknown"};
@@ -36,6 +36,8 @@ Added additions(const v1::Reply& reply) {
         append_ids(more.strings(), added.strings);
         append_ids(more.walls(), added.walls);
         append_ids(more.zones(), added.zones);
+        append_ids(more.rods(), added.rods);
+        append_ids(more.springs(), added.springs);
     };
     append(reply.added());
     for (const v1::Added& more : reply.batch_added()) append(more);
@@ -48,6 +50,14 @@ Message attached(const Answer& answer) {
     if (answer.attachment && !parse(*answer.attachment, message))
         throw ProtocolError("an attachment could not be decoded");
     return message;
+}
+
+template <class Id>
+std::map<Id, double> tensions_of(const auto& ids, const auto& tensions) {
+    if (ids.size() != tensions.size()) throw ProtocolError("the tensions do not match their parts");
+    std::map<Id, double> by_id;
+    for (int i = 0; i < ids.size(); ++i) by_id.emplace_hint(by_id.end(), Id{ids[i]}, tensions[i]);
+    return by_id;
 }
 
 ClockState clock_of(const v1::ClockSetting& clock) { return {clock.manual(), clock.paused(), clock.speed()}; }
@@ -165,19 +175,16 @@ Event from_wire(const v1::Event& event) {
 }
 
 Readings from_wire(const v1::Readings& readings) {
-    if (readings.strings_size() != readings.tensions_size())
-        throw ProtocolError("the tensions do not match their strings");
-    Readings out{readings.epoch(),
-                 readings.tick(),
-                 readings.time(),
-                 readings.kinetic_energy(),
-                 readings.potential_energy(),
-                 from_wire(readings.momentum())};
-    out.inexact_ticks = readings.inexact_ticks();
-    for (int i = 0; i < readings.strings_size(); ++i) {
-        out.tensions.emplace_hint(out.tensions.end(), StringId{readings.strings(i)}, readings.tensions(i));
-    }
-    return out;
+    return {readings.epoch(),
+            readings.tick(),
+            readings.time(),
+            readings.kinetic_energy(),
+            readings.potential_energy(),
+            from_wire(readings.momentum()),
+            tensions_of<StringId>(readings.strings(), readings.tensions()),
+            readings.inexact_ticks(),
+            tensions_of<RodId>(readings.rods(), readings.rod_tensions()),
+            tensions_of<SpringId>(readings.springs(), readings.spring_tensions())};
 }
 
 }  // namespace tautline

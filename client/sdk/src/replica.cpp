@@ -121,7 +121,8 @@ void Replica::keep(Arrival::Result arrived, Time now) {
         !timeline_.empty() && timeline_.newest().epoch == (whole ? *arrived.whole : arrived.with_gaps).epoch;
     if (whole) {
         timeline_.add(std::move(arrived.whole), history_bytes_);
-    } else if (!current_ || !timeline_.add(std::move(arrived.with_gaps), arrived.received, history_bytes_)) {
+    } else if (!current_ ||
+               !timeline_.add(std::move(arrived.with_gaps), arrived.received, history_bytes_, arrived.has_routes)) {
         return;
     }
     const std::shared_ptr<const Snapshot> newest = timeline_.share_newest();

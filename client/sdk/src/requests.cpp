@@ -36,6 +36,8 @@ v1::PartRef part(const PartRef& named) {
         void operator()(StringId id) const { out.set_string_id(number(id)); }
         void operator()(WallId id) const { out.set_wall_id(number(id)); }
         void operator()(ZoneId id) const { out.set_zone_id(number(id)); }
+        void operator()(RodId id) const { out.set_rod_id(number(id)); }
+        void operator()(SpringId id) const { out.set_spring_id(number(id)); }
         void operator()(const std::string& name) const { out.set_name(part_name(name)); }
     };
     v1::PartRef out;
@@ -81,6 +83,7 @@ v1::Subscription subscription(const Subscription& wanted) {
     out.set_readings(wanted.readings);
     out.set_tensions(wanted.tensions);
     out.set_people(wanted.people);
+    out.set_wraps(wanted.wraps);
     return out;
 }
 

@@ -12,12 +12,20 @@ auto contents_of(const v1::SnapshotPart& part) {
     return std::tuple(part.sequence(), part.first(), part.epoch(), part.structure_version(), part.tick(),
                       part.body_count(), part.has_compact(), run.count(), run.baseline_age(), run.step(),
                       run.position_order(), run.velocity_order(), run.has_clock_speed(), run.clock_speed(),
-                      std::string_view(run.bits()));
+                      std::string_view(run.bits()), part.route_runs(), part.has_routes(), part.routes().index());
+}
+
+bool have_same_rows(const v1::RouteRun& a, const v1::RouteRun& b) {
+    using std::ranges::equal;
+    return equal(a.strings(), b.strings()) && equal(a.bodies(), b.bodies()) && equal(a.turns(), b.turns()) &&
+           equal(a.sixteenths(), b.sixteenths()) && equal(a.reeled(), b.reeled()) && equal(a.lengths(), b.lengths());
 }
 
 /// The number of parts if it has no such one.
 std::size_t place_of(const v1::SnapshotPart& part, const std::vector<v1::SnapshotPart>& parts) {
-    return static_cast<std::size_t>(std::ranges::find(parts, contents_of(part), contents_of) - parts.begin());
+    const auto found = std::ranges::find(parts, contents_of(part), contents_of);
+    if (found == parts.end() || !have_same_rows(found->routes(), part.routes())) return parts.size();
+    return static_cast<std::size_t>(found - parts.begin());
 }
 
 bool are_equal(const RoundedSnapshot& a, const RoundedSnapshot& b) {
@@ -38,7 +46,8 @@ std::shared_ptr<const Structure> DecodeCache::share(std::shared_ptr<const Struct
 
 std::shared_ptr<const Decoded> DecodeCache::share(Decoded decoded) {
     for (const std::shared_ptr<const Decoded>& other : snapshots_) {
-        if (!are_equal(*other->rounded, *decoded.rounded)) continue;
+        if (!are_equal(*other->rounded, *decoded.rounded) || other->snapshot->routes != decoded.snapshot->routes)
+            continue;
         decoded.rounded = other->rounded;
         decoded.snapshot = other->snapshot;
         break;
@@ -103,7 +112,8 @@ void Arrival::stop_following() {
 Arrival::Result Arrival::finish() {
     if (!decoder_ && whole()) return {followed_->snapshot, followed_->rounded};
     if (!decoder_) stop_following();
-    if (!whole()) return {.with_gaps = decoder_->take(), .received = decoder_->received()};
+    if (!whole())
+        return {.with_gaps = decoder_->take(), .received = decoder_->received(), .has_routes = decoder_->has_routes()};
     own_.rounded = decoder_->as_baseline();
     own_.snapshot = std::make_shared<const Snapshot>(decoder_->take());
     if (cache_ == nullptr) return {own_.snapshot, own_.rounded};

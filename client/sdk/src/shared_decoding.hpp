@@ -51,8 +51,9 @@ public:
     struct Result {
         std::shared_ptr<const Snapshot> whole;
         std::shared_ptr<const RoundedSnapshot> as_baseline;  ///< Null unless it is compact and whole.
-        Snapshot with_gaps;                                  ///< If it is not whole, as is the next.
+        Snapshot with_gaps;                                  ///< If it is not whole, as are the next two.
         std::vector<bool> received;
+        bool has_routes = true;
     };
 
     [[nodiscard]] Result finish();

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "client/sdk/src/path_between.hpp"
+#include "client/sdk/src/routes_between.hpp"
+#include "common/ties.hpp"
 
 namespace tautline {
 namespace {
@@ -15,12 +17,12 @@ constexpr double useful_past = 1.5;  // s
 
 std::shared_ptr<const std::vector<bool>> tied_bodies(const Structure& structure) {
     std::vector<bool> tied(structure.bodies.size());
-    for (const StringInfo& string : structure.strings) {
-        for (const BodyId end : {string.a, string.b}) {
+    for_each_tie(structure, [&](const auto& tie) {
+        for (const BodyId end : {tie.a, tie.b}) {
             if (const BodyInfo* body = structure.find_body(end))
                 tied[static_cast<std::size_t>(body - structure.bodies.data())] = true;
         }
-    }
+    });
     return std::make_shared<const std::vector<bool>>(std::move(tied));
 }
 
@@ -39,20 +41,27 @@ std::optional<std::size_t> index_of(const Snapshot& snapshot, BodyId id, std::si
 
 std::size_t bytes_of(const Structure& structure) {
     return structure.bodies.size() * sizeof(BodyInfo) + structure.strings.size() * sizeof(StringInfo) +
-           structure.walls.size() * sizeof(WallInfo);
+           structure.walls.size() * sizeof(WallInfo) + structure.rods.size() * sizeof(RodInfo) +
+           structure.springs.size() * sizeof(SpringInfo);
 }
 
 }  // namespace
 
-bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes) {
+bool Timeline::add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes, bool has_routes) {
     std::vector<double> heard_at;
     if (!received.empty() && !(is_continued_by(snapshot) && fill_gaps(snapshot, received, heard_at))) return false;
-    append({std::make_shared<const Snapshot>(std::move(snapshot)), std::move(heard_at)}, max_bytes);
+    if (!has_routes) {
+        if (!is_continued_by(snapshot) || snapshot.structure != newest().structure) return false;
+        snapshot.routes = newest().routes;
+    }
+    const double routes_heard_at = has_routes ? snapshot.time : frames_.back()->routes_heard_at;
+    append({std::make_shared<const Snapshot>(std::move(snapshot)), std::move(heard_at), routes_heard_at}, max_bytes);
     return true;
 }
 
 void Timeline::add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes) {
-    append({std::move(whole)}, max_bytes);
+    const double time = whole->time;
+    append({std::move(whole), {}, time}, max_bytes);
 }
 
 bool Timeline::is_continued_by(const Snapshot& snapshot) const {
@@ -62,6 +71,8 @@ bool Timeline::is_continued_by(const Snapshot& snapshot) const {
 void Timeline::append(Frame frame, std::size_t max_bytes) {
     if (!is_continued_by(*frame.snapshot)) *this = {};
     frame.bytes = frame.snapshot->bodies.size() * sizeof(BodyState) + frame.heard_at.size() * sizeof(double);
+    for (const StringRoute& route : frame.snapshot->routes)
+        frame.bytes += sizeof route + route.over.size() * sizeof(Wrap);
     const bool same_structure = !empty() && newest().structure == frame.snapshot->structure;
     if (!same_structure) frame.bytes += bytes_of(*frame.snapshot->structure);
     frame.tied = same_structure ? frames_.back()->tied : tied_bodies(*frame.snapshot->structure);
@@ -108,7 +119,10 @@ std::optional<Snapshot> Timeline::after(std::uint64_t sequence) const {
 
 Snapshot Timeline::sample_from(std::size_t frame, double time) const {
     Snapshot sample = *frames_[frame]->snapshot;
-    if (frames_[frame]->heard_at.empty() && time == sample.time) return sample;
+    if (frames_[frame]->heard_at.empty() && time == sample.time) {
+        if (!sample.exact) settle_routes(sample);
+        return sample;
+    }
 
     constexpr double rounding = 1e-6;  // Ticks; keeps a time that lands on a tick from reading as the one before.
     sample.tick +=
@@ -116,7 +130,19 @@ Snapshot Timeline::sample_from(std::size_t frame, double time) const {
     sample.time = time;
     sample.exact = false;
     for (std::size_t i = 0; i < sample.bodies.size(); ++i) sample.bodies[i] = body_at(frame, i, time);
+    move_routes(frame, sample);
     return sample;
+}
+
+void Timeline::move_routes(std::size_t frame, Snapshot& sample) const {
+    const double start = frames_[frame]->routes_heard_at;
+    for (std::size_t next = frame + 1; next < frames_.size(); ++next) {
+        const double end = frames_[next]->routes_heard_at;
+        if (end <= sample.time) continue;
+        blend_routes(sample, *frames_[next]->snapshot, (sample.time - start) / (end - start));
+        break;
+    }
+    settle_routes(sample);
 }
 
 BodyState Timeline::body_at(std::size_t frame, std::size_t body, double time) const {

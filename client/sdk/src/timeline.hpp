@@ -26,8 +26,9 @@ public:
     static constexpr std::size_t min_snapshots = 6;  ///< Kept whatever their size, since drawing needs them.
 
     /// Adds a snapshot newer than any before. `received` says which of its bodies arrived, and is empty if all did.
-    /// False if it was dropped, because it lacks a body that is new or was placed.
-    bool add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes = SIZE_MAX);
+    /// False if it was dropped, because it lacks a body that is new or was placed, or the routes of a new structure.
+    bool add(Snapshot snapshot, const std::vector<bool>& received, std::size_t max_bytes = SIZE_MAX,
+             bool has_routes = true);
 
     void add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes);
 
@@ -38,7 +39,7 @@ public:
 
     [[nodiscard]] bool empty() const { return frames_.empty(); }
 
-    /// The oldest snapshot whose sequence is above the given one, with any missing bodies estimated.
+    /// The oldest snapshot whose sequence is above the given one, with any missing bodies and routes estimated.
     [[nodiscard]] std::optional<Snapshot> after(std::uint64_t sequence) const;
 
 private:
@@ -47,7 +48,8 @@ private:
 
         /// For a snapshot with parts missing, the time of each body's state: a missing body keeps its last one.
         std::vector<double> heard_at;
-        std::shared_ptr<const std::vector<bool>> tied;  ///< By body: whether it has a string.
+        double routes_heard_at = 0;  ///< Likewise for its routes, whether or not any part is missing.
+        std::shared_ptr<const std::vector<bool>> tied;  ///< By body: whether a string, rod or spring ends on it.
         std::size_t bytes = 0;
 
         [[nodiscard]] double time_of(std::size_t body) const {
@@ -61,6 +63,7 @@ private:
     void append(Frame frame, std::size_t max_bytes);
     [[nodiscard]] Snapshot sample_from(std::size_t frame, double time) const;
     [[nodiscard]] BodyState body_at(std::size_t frame, std::size_t body, double time) const;
+    void move_routes(std::size_t frame, Snapshot& sample) const;
 
     std::deque<std::shared_ptr<const Frame>> frames_;
     std::size_t bytes_ = 0;

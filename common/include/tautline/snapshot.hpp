@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tautline/structure.hpp>
+#include <tautline/wrap.hpp>
 
 namespace tautline {
 
@@ -15,6 +16,15 @@ struct BodyState {
     Vec2 velocity;
 
     bool operator==(const BodyState&) const = default;
+};
+
+/// What changes of a string as the world runs. <tautline/route_path.hpp> gives the line that it takes.
+struct StringRoute {
+    StringId id{};
+    double length = 0;       ///< m. It is the structure's, unless the string has a reel.
+    std::vector<Wrap> over;  ///< From its `a` to its `b`. A compact snapshot rounds angles to sixteenths of a turn.
+
+    bool operator==(const StringRoute&) const = default;
 };
 
 /// The world at one instant.
@@ -29,6 +39,7 @@ struct Snapshot {
 
     std::shared_ptr<const Structure> structure;  ///< As it was at this instant.
     std::vector<BodyState> bodies;               ///< `bodies[i]` is the state of `structure->bodies[i]`.
+    std::vector<StringRoute> routes{};  ///< Of the strings that have wraps or a reel, in the order of their ids.
 
     /// Null if there is no such body.
     [[nodiscard]] const BodyState* find_body(BodyId id) const;
@@ -37,6 +48,13 @@ struct Snapshot {
     /// Throws std::out_of_range if there is no such body.
     [[nodiscard]] const BodyState& body(BodyId id) const;
     [[nodiscard]] const BodyState& body(std::string_view name) const;
+
+    /// Null if there is no such string, or it has neither wraps nor a reel.
+    [[nodiscard]] const StringRoute* find_route(StringId id) const;
+    [[nodiscard]] const StringRoute* find_route(std::string_view name) const;
+
+    /// m at this instant, for any string of the structure.
+    [[nodiscard]] double length_of(const StringInfo& string) const;
 };
 
 }  // namespace tautline

@@ -56,6 +56,10 @@ struct Structure {
     [[nodiscard]] const BodyInfo* find_body(BodyId id) const;
     [[nodiscard]] const BodyInfo* find_body(std::string_view name) const;
 
+    /// Null if there is no such string.
+    [[nodiscard]] const StringInfo* find_string(StringId id) const;
+    [[nodiscard]] const StringInfo* find_string(std::string_view name) const;
+
     bool operator==(const Structure&) const = default;
 };
 

@@ -10,9 +10,9 @@
 namespace tautline::net {
 namespace {
 
-bool has_same_bodies(const Snapshot& later, const Snapshot& earlier) {
+bool has_same_motion(const Snapshot& later, const Snapshot& earlier) {
     return later.epoch == earlier.epoch && later.structure->version == earlier.structure->version &&
-           later.bodies == earlier.bodies;
+           later.bodies == earlier.bodies && later.routes == earlier.routes;
 }
 
 bool stands_still(const Snapshot& later, const Snapshot& earlier) {
@@ -30,7 +30,7 @@ Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
     assert(snapshot->sequence >= latest_->sequence && "snapshots are published in order");
     assert(snapshot->bodies.size() == snapshot->structure->bodies.size() && "a snapshot matches its structure");
-    const bool has_moved = !has_same_bodies(*snapshot, *latest_);
+    const bool has_moved = !has_same_motion(*snapshot, *latest_);
     if (has_moved) moved_at_ = snapshot->sequence;
     if (has_moved || !stands_still(*snapshot, *latest_)) changed_at_ = snapshot->sequence;
     latest_ = std::move(snapshot);
@@ -50,11 +50,12 @@ std::shared_ptr<const Messages> Feed::compact_parts(const RoundedSnapshot* basel
         const std::size_t affordable = max_history_bytes / (sizeof(RoundedMotion) * (latest_->bodies.size() + 1));
         while (history_.size() >= std::clamp(affordable, min_history, max_baseline_lag)) history_.pop_front();
         history_.push_back(std::make_shared<const RoundedSnapshot>(round_snapshot(*latest_)));
+        compact_routes_ = encode_routes(*latest_, v1::SNAPSHOT_FORMAT_COMPACT);
     }
     const RoundedSnapshot& newest = *history_.back();
     if (baseline != nullptr && !can_be_baseline(*baseline, newest)) baseline = nullptr;
     std::shared_ptr<const Messages>& parts = compact_parts_[baseline != nullptr ? baseline->sequence : 0];
-    if (!parts) parts = std::make_shared<Messages>(encode_compact(newest, baseline));
+    if (!parts) parts = std::make_shared<Messages>(encode_compact(newest, baseline, compact_routes_));
     return parts;
 }
 
@@ -75,6 +76,7 @@ std::shared_ptr<const Messages> Feed::structure_change(const Structure& from, co
 void Feed::trim() {
     exact_parts_.reset();
     compact_parts_.clear();
+    compact_routes_.clear();
     history_.clear();
     changes_.clear();
 }

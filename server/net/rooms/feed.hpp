@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "common/codec/snapshot_codec.hpp"
 
@@ -29,7 +30,7 @@ public:
     /// The sequence of the earliest snapshot that `latest` only repeats, or else its own.
     [[nodiscard]] std::uint64_t changed_at() const { return changed_at_; }
 
-    /// Likewise for its bodies alone, which stay as they are while a world sleeps.
+    /// Likewise for its bodies and routes alone, which stay as they are while a world sleeps.
     [[nodiscard]] std::uint64_t moved_at() const { return moved_at_; }
 
     /// How many have been published on the beat. It may stop while the world stands still.
@@ -68,6 +69,7 @@ private:
     bool is_outdated_ = false;
     std::shared_ptr<const Messages> exact_parts_;
     std::map<std::uint64_t, std::shared_ptr<const Messages>> compact_parts_;  ///< By the baseline's sequence, or 0.
+    std::vector<v1::RouteRun> compact_routes_;                                ///< In each of those.
     std::deque<std::shared_ptr<const RoundedSnapshot>> history_;
     std::deque<CachedChange> changes_;
 };

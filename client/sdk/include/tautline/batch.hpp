@@ -14,9 +14,9 @@ namespace tautline {
 using BodyRef = std::variant<BodyId, std::string>;
 
 /// Any part, by id or by name. A name may also be that of a rope.
-using PartRef = std::variant<BodyId, StringId, WallId, ZoneId, std::string>;
+using PartRef = std::variant<BodyId, StringId, WallId, ZoneId, std::string, RodId, SpringId>;
 
-/// Parts that are moved or copied together. Strings follow their bodies.
+/// Parts that are moved or copied together. Strings, rods and springs follow their bodies.
 struct Selection {
     std::vector<BodyId> bodies;
     std::vector<WallId> walls;

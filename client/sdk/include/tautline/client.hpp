@@ -15,6 +15,7 @@
 #include <tautline/connection.hpp>
 #include <tautline/error.hpp>
 #include <tautline/events.hpp>
+#include <tautline/route_path.hpp>
 #include <tautline/snapshot.hpp>
 
 namespace tautline {
@@ -31,6 +32,8 @@ struct Added : Receipt {
     std::vector<StringId> strings;
     std::vector<WallId> walls;
     std::vector<ZoneId> zones;
+    std::vector<RodId> rods{};
+    std::vector<SpringId> springs{};
 };
 
 /// What an undo or a redo did.
@@ -84,8 +87,8 @@ public:
     /// Asks the server for its exact state, which shows every command that this client sent before.
     [[nodiscard]] Snapshot state();
 
-    /// Waits up to `patience` for the oldest kept snapshot whose sequence is above `after_sequence`. Bodies whose
-    /// datagram was lost are estimated, and the snapshot is then not `exact`.
+    /// Waits up to `patience` for the oldest kept snapshot whose sequence is above `after_sequence`. Bodies and
+    /// routes whose datagram was lost are estimated, and the snapshot is then not `exact`.
     [[nodiscard]] std::optional<Snapshot> next_snapshot(std::uint64_t after_sequence,
                                                         std::chrono::milliseconds patience) const;
 
@@ -109,19 +112,19 @@ public:
 
     // Building.
 
-    /// Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it. Its strings and
-    /// ropes may be tied to bodies that are in the world, by name or as "#ID".
+    /// Adds all of a piece of a scene, such as `{"bodies": [...], "strings": [...]}`, or none of it. Its parts may
+    /// be tied to bodies that are in the world, or run round them, by name or as "#ID".
     Added add(std::string_view piece);
 
     /// The same, but the server makes free names of the piece's: "ball" becomes "ball 7".
     Added add_numbered(std::string_view piece);
 
     Receipt move(const Selection& parts, Vec2 by);  ///< m. The bodies stop.
-    Added copy(const Selection& parts, Vec2 by);    ///< With the strings between the bodies, and numbered names.
+    Added copy(const Selection& parts, Vec2 by);    ///< With what ties the bodies together, and numbered names.
 
     /// `fields` has some of the part's keys in a scene file, as in `{"mass": 2}`.
     Receipt set(const PartRef& part, std::string_view fields);
-    Receipt remove(const PartRef& part);  ///< A body takes its strings with it.
+    Receipt remove(const PartRef& part);  ///< A body takes its strings, rods and springs with it.
     Receipt cut(const PartRef& string);
 
     /// Puts a body at `position` (m) with `velocity` (m/s). Viewers draw a jump.

@@ -19,16 +19,18 @@ struct Subscription {
     bool rest = false;
     bool messages = false;
     bool readings = false;
-    bool tensions = false;  ///< Readings with the strings' tensions.
+    bool tensions = false;  ///< Readings with the tensions of strings, rods and springs.
     bool people = false;    ///< Who is there, and where they point.
+    bool wraps = false;     ///< Strings that catch on bodies and leave them.
 };
 
 /// All that the physics reports.
-constexpr Subscription world_events{.impacts = true, .strings = true, .zones = true, .removals = true, .rest = true};
+constexpr Subscription world_events{
+    .impacts = true, .strings = true, .zones = true, .removals = true, .rest = true, .wraps = true};
 
 /// The name is the one that it had at the time, and may be empty.
 struct NamedPart {
-    enum class Kind : std::uint8_t { body, string, wall, zone };
+    enum class Kind : std::uint8_t { body, string, wall, zone, rod, spring };
 
     Kind kind = Kind::body;
     std::uint64_t id = 0;  ///< 0 if the event has no such part.
@@ -49,7 +51,9 @@ struct Event {
         removed,
         rest,  ///< Everything that was moving has stopped.
         message,
-        gap,  ///< Events were lost here, because they came faster than they were taken.
+        gap,       ///< Events were lost here, because they came faster than they were taken.
+        caught,    ///< A string began to run round the body that is `other`.
+        released,  ///< It came away from that body.
     };
 
     Kind kind = Kind::unknown;
@@ -75,11 +79,15 @@ struct Readings {
     std::uint64_t epoch = 0;
     std::uint64_t tick = 0;
     double time = 0;
-    double kinetic_energy = 0;            ///< J
-    double potential_energy = 0;          ///< J, of gravity and lasting forces; zero at the origin.
-    Vec2 momentum;                        ///< N s
+    double kinetic_energy = 0;    ///< J
+    double potential_energy = 0;  ///< J, of springs, gravity and lasting forces; those two have none at the origin.
+    Vec2 momentum;                ///< N s
     std::map<StringId, double> tensions;  ///< N
     std::uint64_t inexact_ticks = 0;      ///< Of this epoch: those whose work a budget cut short.
+
+    // N; a push is negative.
+    std::map<RodId, double> rod_tensions{};
+    std::map<SpringId, double> spring_tensions{};
 };
 
 }  // namespace tautline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ostream>
 #include <string>
+#include <vector>
 
 #include <gmock/gmock.h>
 
@@ -34,6 +35,12 @@ inline void PrintTo(const Event& event, std::ostream* out) {
 }
 
 namespace testing {
+
+/// Throws std::out_of_range if there is none, so that `Not` cannot pass on a misspelt name.
+inline const StringInfo& string_named(const Snapshot& world, const std::string& name) {
+    if (const StringInfo* string = world.structure->find_string(name)) return *string;
+    throw std::out_of_range("no string is named \"" + name + '"');
+}
 
 /// Matches a Vec2, or a BodyState by its position.
 class IsNear {
@@ -94,7 +101,7 @@ private:
 };
 
 /// Matches a Snapshot in which the named string is at its length, to within that share of it. Throws
-/// std::out_of_range if there is no such string, so that `Not` cannot pass on a misspelt name.
+/// std::out_of_range if there is no such string.
 class IsTaut {
 public:
     using is_gtest_matcher = void;
@@ -103,13 +110,12 @@ public:
 
     // NOLINTBEGIN(readability-identifier-naming): GoogleTest's.
     bool MatchAndExplain(const Snapshot& world, std::ostream* why) const {
-        const auto string = std::ranges::find(world.structure->strings, name_, &StringInfo::name);
-        if (string == world.structure->strings.end()) throw std::out_of_range("no string is named \"" + name_ + '"');
-        const double span = length(world.body(string->a).position + string->offset_a - world.body(string->b).position -
-                                   string->offset_b);
+        const StringInfo& string = string_named(world, name_);
+        const RoutePath path = path_of(world, string);
         if (why != nullptr)
-            *why << "where its ends are " << span << " m apart and its length is " << string->length << " m";
-        return span >= string->length * (1 - tolerance_);
+            *why << "where its ends are " << path.length << " m apart" << (path.arcs.empty() ? "" : " along its route")
+                 << " and its length is " << world.length_of(string) << " m";
+        return path.length >= world.length_of(string) * (1 - tolerance_);
     }
 
     void DescribeTo(std::ostream* out) const { *out << "has the string \"" << name_ << "\" taut"; }
@@ -120,6 +126,18 @@ private:
     std::string name_;
     double tolerance_;
 };
+
+/// Matches a Snapshot in which the named string runs round just the bodies of those names, in order from its `a`.
+/// Throws std::out_of_range if there is no such string.
+inline auto IsOver(const std::string& string, const std::vector<std::string>& bodies) {
+    const auto wrapped = [string](const Snapshot& world) {
+        std::vector<std::string> names;
+        for (const RouteArc& arc : path_of(world, string_named(world, string)).arcs)
+            names.push_back(world.structure->find_body(arc.wrap.body)->name);
+        return names;
+    };
+    return ::testing::ResultOf("route of \"" + string + '"', wrapped, ::testing::ElementsAreArray(bodies));
+}
 
 /// Matches an Event of that kind. A name that is left out matches any.
 inline auto IsEvent(Event::Kind kind, const std::string& subject = "", const std::string& other = "") {

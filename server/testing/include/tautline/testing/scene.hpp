@@ -20,6 +20,8 @@ public:
     Scene& body(const std::string& name, const BodySpec& body = {});
     Scene& anchor(const std::string& name, Vec2 position);  ///< A fixed point to tie things to.
     Scene& string(const std::string& name, const std::string& a, const std::string& b, const StringSpec& string = {});
+    Scene& rod(const std::string& name, const std::string& a, const std::string& b, const RodSpec& rod = {});
+    Scene& spring(const std::string& name, const std::string& a, const std::string& b, const SpringSpec& spring);
     Scene& rope(const std::string& name, const std::string& a, const std::string& b, std::size_t beads);
     Scene& wall(const std::string& name, Vec2 a, Vec2 b, const WallSpec& wall = {});
     Scene& zone(const std::string& name, const Disc& disc);
@@ -35,6 +37,8 @@ private:
     std::string ropes_;
     std::string walls_;
     std::string zones_;
+    std::string rods_;
+    std::string springs_;
 };
 
 }  // namespace tautline::testing
