@@ -78,8 +78,11 @@ template <class Keys, class Values>
 std::string object(std::initializer_list<Member> members, const Values& values) {
     std::string list;
     append_members(list, members);
-    Keys::each([&list](const auto& key, const auto&... value) { append_members(list, {{key.name, json(value...)}}); },
-               values);
+    const auto add = [&list](const auto& key, const auto&... value) {
+        append_members(list, {{key.name, json(value...)}});
+    };
+    Keys::each(add, values);
+    Keys::each_nested(add, values);
     return '{' + list + '}';
 }
 
