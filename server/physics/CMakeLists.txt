@@ -7,13 +7,16 @@ add_library(tautline_physics STATIC
     waker.cpp
     workers.cpp
     world.cpp
+    geometry/arc_shape.cpp
     geometry/box_filing.cpp
     geometry/box_grid.cpp
     geometry/box_scan.cpp
     geometry/polynomial.cpp
     geometry/wall_shape.cpp
+    geometry/wall_shapes.cpp
     island/cloth.cpp
     island/conservation.cpp
+    island/handover.cpp
     island/holds.cpp
     island/impact_solver.cpp
     island/impulse_meter.cpp

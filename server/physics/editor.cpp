@@ -329,7 +329,7 @@ void Editor::wake_around(std::uint32_t body) {
 
 void Editor::note_wall(const Wall& wall) {
     layout_.note_walls_changed();
-    waker.wake_near(wall.a, wall.b, 0);
+    waker.wake_near(wall);
 }
 
 void Editor::renumber_loads(std::uint32_t kind_bit, std::span<const std::uint32_t> places,
@@ -340,9 +340,10 @@ void Editor::renumber_loads(std::uint32_t kind_bit, std::span<const std::uint32_
         std::uint16_t& count = state_.memories[body].load_count;
         for (Load load : std::span(loads).first(std::exchange(count, 0))) {
             if ((load.thing & wall_bit) == kind_bit) {
-                if (!places.empty()) load.thing = kind_bit | places[load.thing & ~wall_bit];
-                const auto next = std::ranges::lower_bound(removed, load.thing & ~wall_bit);
-                if (next != removed.end() && *next == (load.thing & ~wall_bit)) continue;
+                if (!places.empty())
+                    load.thing = kind_bit | (load.thing & piece_bits) | places[index_of_thing(load.thing)];
+                const auto next = std::ranges::lower_bound(removed, index_of_thing(load.thing));
+                if (next != removed.end() && *next == index_of_thing(load.thing)) continue;
                 load.thing -= static_cast<std::uint32_t>(next - removed.begin());
             }
             loads[count++] = load;

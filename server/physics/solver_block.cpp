@@ -36,7 +36,10 @@ std::uint64_t checksum(const Header& header, std::span<const std::byte> contents
     for (const Body& body : state.bodies.parts)
         mix_all({body.radius, body.fixed ? 0 : body.mass, body.friction, body.force.x, body.force.y});
     for (const String& string : state.strings.parts) mix_all({string.length});
-    for (const Wall& wall : state.walls.parts) mix_all({wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.friction});
+    for (const Wall& wall : state.walls.parts) {
+        mix_all({wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.friction});
+        if (wall.through) mix_all({wall.through->x, wall.through->y});
+    }
     return hash;
 }
 

@@ -50,6 +50,12 @@ struct Table {
 /// A *thing* that a body can touch is a body's index, or a wall's with this bit set.
 constexpr std::uint32_t wall_bit = 1U << 31U;
 
+/// An arc is several things, which these bits tell apart; see WallShapes.
+constexpr std::uint32_t piece_shift = 28;
+constexpr std::uint32_t piece_bits = 3U << piece_shift;
+
+constexpr std::uint32_t index_of_thing(std::uint32_t thing) { return thing & ~(wall_bit | piece_bits); }
+
 /// The force (N) that a contact carried at the end of the last step, from which the next solve starts.
 struct Load {
     std::uint32_t thing = 0;

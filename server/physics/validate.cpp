@@ -8,6 +8,7 @@
 
 #include "common/geometry/angle.hpp"
 #include "server/physics/drive.hpp"
+#include "server/physics/geometry/wall_shapes.hpp"
 #include "server/physics/ranges.hpp"
 
 namespace tautline::physics {
@@ -100,6 +101,19 @@ void require_shape(const Box& box) {
     }
 }
 
+void require_arc(const Wall& wall, Vec2 through) {
+    const auto& key = keys::Wall::through;
+    if (std::min(length(through - wall.a), length(through - wall.b)) < ranges::min_size / 2)
+        refuse(key.name, "must be at least " + text(ranges::min_size / 2) + " m from each end of the wall");
+    const std::optional<Arc> arc = arc_of(wall);
+    if (!arc && dot(through - wall.a, wall.b - through) < 0)
+        refuse(key.name, "is in line with the wall's ends but not between them, so no arc passes through it");
+    if (arc && !encloses(widened({}, ranges::max_coordinate), box_around(*arc))) {
+        refuse(key.name,
+               "makes an arc that goes more than " + text(ranges::max_coordinate) + " m from the origin along an axis");
+    }
+}
+
 }  // namespace
 
 void validate(const Settings& settings) {
@@ -151,6 +165,7 @@ void validate(const Wall& wall) {
         refuse(keys::Wall::b.name, "a wall's ends must be at least " + text(ranges::min_size) + " m apart");
     }
     require_each(wall);
+    if (wall.through) require_arc(wall, *wall.through);
 }
 
 void validate(const Zone& zone) {

@@ -19,6 +19,7 @@ constexpr std::size_t few = 4;
 }  // namespace
 
 double Waker::Capsule::distance_to(Vec2 point) const {
+    if (arc) return arc->distance_to(point) - radius;
     const Vec2 span = b - a;
     const double share = a == b ? 0 : std::clamp(dot(point - a, span) / length_squared(span), 0.0, 1.0);
     return length(point - (a + span * share)) - radius;
@@ -29,9 +30,13 @@ void Waker::wake(std::uint32_t body) {
     if (state_.naps[body] != 0) naps_.push_back(state_.naps[body]);
 }
 
-void Waker::wake_near(Vec2 a, Vec2 b, double radius) {
+void Waker::wake_near(Vec2 a, Vec2 b, double radius) { add({a, b, radius}); }
+
+void Waker::wake_near(const Wall& wall) { add({wall.a, wall.b, 0, arc_of(wall)}); }
+
+void Waker::add(const Capsule& capsule) {
     if (is_coarse) return wake_all();
-    if (has_stepped_) capsules_.push_back({a, b, radius});
+    if (has_stepped_) capsules_.push_back(capsule);
 }
 
 void Waker::flush() {
@@ -49,7 +54,7 @@ void Waker::flush() {
 void Waker::wake_near_capsules() {
     std::vector<Disc> discs;
     Box all{{never, never}, {-never, -never}};
-    for (const auto& [a, b, radius] : capsules_) all = merged(all, widened(box_around(a, b), radius + rounding));
+    for (const Capsule& capsule : capsules_) all = merged(all, widened(capsule.box(), rounding));
     for (std::uint32_t body = 0; body < state_.bodies.size(); ++body) {
         if (state_.naps[body] == 0 && state_.memories[body].still_time == 0) continue;
         const Disc disc{state_.motions[body].position, touching_radii * state_.bodies.parts[body].radius, body};

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,9 @@ public:
 
     /// Whatever touches a fixed thing that comes, goes or changes: all within `radius` (m) of the segment from a to b.
     void wake_near(Vec2 a, Vec2 b, double radius);
+
+    /// The same for a wall.
+    void wake_near(const Wall& wall);
 
     void wake_all() { wakes_all_ = true; }
 
@@ -40,7 +44,9 @@ private:
         Vec2 a;
         Vec2 b;
         double radius = 0;
+        std::optional<Arc> arc;  ///< In place of the segment.
 
+        [[nodiscard]] Box box() const { return widened(arc ? box_around(*arc) : box_around(a, b), radius); }
         [[nodiscard]] double distance_to(Vec2 point) const;
     };
 
@@ -50,6 +56,7 @@ private:
         std::uint32_t body = 0;
     };
 
+    void add(const Capsule& capsule);
     void wake_near_capsules();
     void wake_touching(std::span<Disc> discs, std::span<Capsule> capsules);
 

@@ -391,6 +391,9 @@ TEST_F(Refusals, ValuesOutOfRangeChangeNothing) {
     expect_unfit(range, "restitution", hung.cord, String{base, stacked, 1, -0.1});
     expect_unfit(range, "b", hung.cord, String{base, base});
     expect_unfit(range, "b", floor, Wall{{1, 1}, {1, 1}});
+    // On an end, in line beyond one, so nearly so that the arc leaves the world, and outside that itself.
+    for (const Vec2 through : {Vec2{0, 0}, Vec2{1, 0}, Vec2{2, 0}, Vec2{-1, 0}, Vec2{2, 1e-9}, Vec2{0, 2e6}})
+        expect_unfit(range, "through", floor, Wall{.a = {0, 0}, .b = {1, 0}, .through = through});
     expect_unfit(range, "max", zone, Zone{Box{{1, 1}, {0, 2}}});
     expect_refused(range, "impulse", [&] { world.apply_impulse(base, {2 * ranges::max_speed, 0}); });
     expect_refused(range, "force", [&] { world.set_force(base, {2 * ranges::max_acceleration, 0}); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include "server/physics/budget.hpp"
@@ -21,9 +22,13 @@ struct Parabola {
     [[nodiscard]] constexpr Parabola from(double t) const { return {position_at(t), velocity_at(t), acceleration}; }
 
     /// The curve lies within the triangle of its ends and the point where their tangents meet.
+    [[nodiscard]] constexpr std::array<Vec2, 3> hull_until(double t) const {
+        return {position, position + velocity * (t / 2), position_at(t)};
+    }
+
     [[nodiscard]] constexpr Box box_until(double t) const {
-        const Vec2 corner = position + velocity * (t / 2);
-        return merged(box_around(position, position_at(t)), {corner, corner});
+        const auto [start, corner, end] = hull_until(t);
+        return merged(box_around(start, end), {corner, corner});
     }
 
     /// The squared distance from the origin, less `radius` squared.

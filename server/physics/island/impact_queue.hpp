@@ -20,6 +20,7 @@ public:
         std::uint32_t link;
         std::uint32_t stamp;
         std::uint16_t substep_number;
+        bool runs_off = false;  ///< It is no impact; see `Handover::time_to_run_off`.
     };
 
     /// Replaces the contents. The times run from 0 to `duration`.

@@ -36,6 +36,7 @@ constexpr std::size_t fetching_island = 2000;  // Movers; a smaller one stays in
 void ImpactSolver::start(std::span<const Entry> first_impacts, const Ration& ration) {
     work_ = 0;
     cut_work_ = ration.is_rough() ? elastic_cut_budget + 1 : 0;
+    is_rough_ = ration.is_rough();
     ran_out_ = false;
     const auto usual = static_cast<double>(base_budget + budget_per_link * links_.size());
     budget_ = static_cast<std::size_t>(std::min(usual, ration.predictions()));
@@ -45,6 +46,7 @@ void ImpactSolver::start(std::span<const Entry> first_impacts, const Ration& rat
 
 void ImpactSolver::predict_due() {
     double change = never;
+    handover_.start_substep();
     for (Section& section : rows_.sections()) {
         for (const std::uint32_t index : section.due) predict(index);
         section.due.clear();
@@ -76,12 +78,13 @@ double ImpactSolver::time_to_change(const RowRef& row) const {
     ++link.stamp;
     spend(35);
     const double horizon = (link.has_row() ? clock_.substep_end : movers_.frame().duration) - clock_.now;
-    const double delay = link.has_row() && row_of(link, rows_).is_bound()
-                             ? time_to_knock(link, row_of(link, rows_))
-                             : links_.time_to_close(link, links_.line_of(link, clock_.now), horizon);
+    const bool is_bound = link.has_row() && row_of(link, rows_).is_bound();
+    const double impact = is_bound ? time_to_knock(link, row_of(link, rows_))
+                                   : links_.time_to_close(link, links_.line_of(link, clock_.now), horizon);
+    const double delay = is_bound ? std::min(impact, handover_.time_to_run_off(link)) : impact;
     if (!(delay <= horizon)) return;
     spend(60);
-    queue_.push({clock_.now + delay, index, link.stamp, clock_.substep_number});
+    queue_.push({clock_.now + delay, index, link.stamp, clock_.substep_number, delay < impact});
 }
 
 /// A new sub-step voids what was predicted for the links that had rows by then.
@@ -171,6 +174,7 @@ bool ImpactSolver::cut_before_instant() {
         const Link& link = links_[entry.link];
         const double restitution = links_.material(link).restitution;
         if (cut_work_ + rows_.count > (restitution > elastic ? elastic_cut_budget : cut_budget)) return false;
+        if (handover_.is_enough(link)) return false;
         if (link.has_row()) return true;
         if (restitution == 1) return false;
         // A link that is about to come to rest does best to start a sub-step of its own.
@@ -190,7 +194,8 @@ void ImpactSolver::take_instant() {
     queue_.tidy([&](const Entry& entry) { return !is_current(entry); });
     hits_.clear();
     hits_.expect(instant_.size());
-    for (const Entry& entry : instant_) arrive(entry.link);
+    handed_over_.clear();
+    for (const Entry& entry : instant_) arrive(entry);
     simultaneous_.solve(movers_, links_, hits_);
 
     struck_.clear();
@@ -204,6 +209,10 @@ void ImpactSolver::take_instant() {
         }
         leave(hit);
     }
+    for (const std::uint32_t mover : handed_over_) {
+        if (std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
+    }
+    const std::size_t earlier_work = work_;
     for (const std::uint32_t mover : struck_) search_.make_room(mover, holds_.steer(mover, movers_[mover]));
     const std::uint32_t done = movers_.fresh_mark();
     for (const std::uint32_t mover : struck_) {
@@ -216,12 +225,14 @@ void ImpactSolver::take_instant() {
     for (const Hit& hit : hits_) {
         if (hit.impulse == 0) predict(hit.link);
     }
-    work_ += hits_.size();
+    // A fine track has a joint for each of its many links, which is no sign of endless impacts.
+    if (!handed_over_.empty() && !is_rough_) work_ = earlier_work;
+    work_ += handed_over_.size() + hits_.size();
 }
 
-void ImpactSolver::arrive(std::uint32_t index) {
+void ImpactSolver::arrive(const Entry& entry) {
     spend(200);
-    Link& link = links_[index];
+    Link& link = links_[entry.link];
     for (const std::uint32_t end : {link.a, link.b}) {
         if (end == 0) continue;
         Mover& mover = movers_[end];
@@ -233,8 +244,14 @@ void ImpactSolver::arrive(std::uint32_t index) {
     const Vec2 normal = links_.gap_of(link, links_.settled_line_of(link).position).normal;
     const Material material = links_.material(link);
     const double speed = dot(normal, movers_[link.a].path.velocity - movers_[link.b].path.velocity);
-    if (speed > links_.speed_noise(link) && !is_spent(link, material.restitution)) {
-        hits_.push_back({index, normal, material, speed});
+    if (entry.runs_off) {
+        handover_.let_go(link, normal);
+        handed_over_.push_back(link.b);
+    } else if (speed > links_.speed_noise(link) && !is_spent(link, material.restitution)) {
+        hits_.push_back({entry.link, normal, material, speed});
+    } else if (handover_.applies(link, normal) && !is_spent(link, 0)) {
+        ++link.impacts;
+        hand_over(link, normal, true);
     } else {
         bind(link, normal);
     }
@@ -244,9 +261,13 @@ void ImpactSolver::leave(const Hit& hit) {
     Link& link = links_[hit.link];
     ++link.impacts;
     const Parabola line = links_.settled_line_of(link);
-    const bool rests = dot(hit.normal, line.velocity) <= rest_speed(link, hit.material.restitution, hit.normal, line);
+    const bool slides = handover_.applies(link, hit.normal);
+    const bool rests = dot(hit.normal, line.velocity) <= rest_speed(link, hit.material.restitution, hit.normal, line) *
+                                                             (slides ? handover_.stay(link, hit.normal) : 1);
     const bool midway = clock_.now - clock_.substep_start > just_begun * clock_.substep;
-    if (rests) {
+    if (slides) {
+        hand_over(link, hit.normal, rests);
+    } else if (rests) {
         bind(link, hit.normal);
     } else if (link.has_row()) {
         release(link, midway);
@@ -257,6 +278,14 @@ void ImpactSolver::leave(const Hit& hit) {
     const std::size_t first_event = events_.size();
     links_.visit(link, [&](auto& kind) { kind.report(link, bounce, events_); });
     if (link.has_row()) impulses_.note_impact(hit.link, hit.impulse, first_event);
+}
+
+void ImpactSolver::hand_over(const Link& link, Vec2 normal, bool rests) {
+    handover_.let_go(link, normal);
+    handed_over_.push_back(link.b);
+    if (!rests) return;
+    bind(link, normal);
+    handover_.take_up(link, normal);
 }
 
 void ImpactSolver::bind(const Link& link, Vec2 normal) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "server/physics/island/handover.hpp"
 #include "server/physics/island/impact_queue.hpp"
 #include "server/physics/island/impulse_meter.hpp"
 #include "server/physics/island/link_search.hpp"
@@ -65,8 +66,9 @@ private:
     void fetch_ahead() const;
     bool cut_before_instant();
     void take_instant();
-    void arrive(std::uint32_t index);
+    void arrive(const Entry& entry);
     void leave(const Hit& hit);
+    void hand_over(const Link& link, Vec2 normal, bool rests);
     void bind(const Link& link, Vec2 normal);
     void release(const Link& link, bool midway);
     bool is_spent(const Link& link, double restitution);
@@ -79,15 +81,18 @@ private:
     LinkSearch& search_;
     Scratch<Event>& events_;
     ImpulseMeter& impulses_;
+    Handover handover_{clock_, movers_, links_, rows_, holds_};
     Result result_;
     SimultaneousImpacts simultaneous_;
     ImpactQueue queue_;
     Scratch<Entry> instant_;  ///< The impacts that are due now.
     Scratch<Hit> hits_;
     Scratch<std::uint32_t> struck_;
-    std::size_t work_ = 0;  ///< Predictions in this frame.
+    Scratch<std::uint32_t> handed_over_;  ///< Movers whose support changed at this instant.
+    std::size_t work_ = 0;                ///< Predictions in this frame.
     std::size_t budget_ = 0;
     std::size_t cut_work_ = 0;
+    bool is_rough_ = false;
     bool ran_out_ = false;
 };
 

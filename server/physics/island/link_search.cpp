@@ -89,7 +89,7 @@ void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
         const bool is_wall = (thing & wall_bit) != 0;
         if (!is_wall && movers_.frame().state.naps[thing] != 0) {
             if (finds_movers_) outsiders_.push_back(thing | dormant_bit);
-        } else if ((!is_wall || layout.walls[thing & ~wall_bit].may_touch(reach)) && !is_linked(thing)) {
+        } else if ((!is_wall || layout.walls.may_touch(thing, reach)) && !is_linked(thing)) {
             const std::uint32_t link = links_.add();
             links_.join_to_thing(link, index, thing);
             take_in(link);

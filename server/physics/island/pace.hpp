@@ -74,6 +74,11 @@ inline double contact_excess(const ContactErrors& errors, double substep) {
                      std::sqrt(errors.fall / max_fall) * substep, errors.correction / max_correction});
 }
 
+/// For discs that go round arcs by `turn` (rad a sub-step). Each is a pendulum, which shows every error if it is alone.
+inline double arc_excess(double turn, std::size_t held) {
+    return turn / std::clamp(0.01 * static_cast<double>(held), 0.02, 0.2);
+}
+
 /// The one with more sub-steps, and of equals the one that has been easy for the shorter time.
 constexpr Pace finer(const Pace& a, const Pace& b) {
     return b.substeps > a.substeps || (b.substeps == a.substeps && b.easy_frames < a.easy_frames) ? b : a;

@@ -75,9 +75,9 @@ void Remedies::add_inertia(double substep) {
 
 bool Remedies::keep_inside_walls(std::uint32_t index) {
     const Vec2 safe = holds_[index].safe_position;
-    const WallShape* wall = links_.walls().crossed(index, safe);
+    const Link* wall = links_.walls().crossed(index, safe);
     if (wall == nullptr) return false;
-    const Vec2 normal = wall->gap_after(safe, rows_.positions[index], 0).normal;
+    const Vec2 normal = links_.walls().gap_after(*wall, safe, rows_.positions[index], 0).normal;
     rows_.velocities[index] -= normal * std::min(dot(normal, rows_.velocities[index]), 0.0);
     rows_.positions[index] = movers_[index].path.position = safe;
     return true;

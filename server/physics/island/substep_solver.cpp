@@ -88,10 +88,12 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     reports_ += run([&](Section& section) { return read_forces(section, rows_, settings_, reading); });
     const RowReport& strings = reports_.strings;
     const RowReport& contacts = reports_.contacts;
-    return {{pace::string_excess({strings.new_error, strings.turn, strings.shake}, rows_.string_count, clock_.substep),
-             pace::contact_excess({contacts.new_error, contacts.turn, contacts.fall, correction_}, clock_.substep)},
-            strings.past_slop || contacts.past_slop,
-            strings.anchored || contacts.anchored};
+    return {
+        {pace::string_excess({strings.new_error, strings.turn, strings.shake}, rows_.string_count, clock_.substep),
+         std::max(pace::contact_excess({contacts.new_error, contacts.turn, contacts.fall, correction_}, clock_.substep),
+                  pace::arc_excess(links_.walls().fastest_turn(rows_) * clock_.substep, holds_.held_count()))},
+        strings.past_slop || contacts.past_slop,
+        strings.anchored || contacts.anchored};
 }
 
 /// Rounds of: aim the rows at the present positions, solve, move.
@@ -152,7 +154,7 @@ double SubstepSolver::hold_velocities(double& budget) {
         correction_ = std::max(correction_, 2 * pace::max_correction);
     }
     const auto turn = [&] {
-        links_.walls().measure(rows_);
+        links_.walls().measure_for_turn(rows_, settings_.length);
         return run([&](Section& section) { return turn_rows(section, rows_); });
     };
     const Reports turned = turn();

@@ -216,8 +216,7 @@ std::optional<RopeStepper::Result> RopeStepper::result(const Frame& frame, std::
             clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
                                 reach + frame.layout.traits[pair.thing()].radius);
         } else {
-            clear = frame.layout.walls[pair.thing() & ~wall_bit].stays_clear({start(body), end(body) - start(body)},
-                                                                             reach, 1);
+            clear = frame.layout.walls.stays_clear(pair.thing(), {start(body), end(body) - start(body)}, reach, 1);
         }
         if (!clear) return std::nullopt;
     }

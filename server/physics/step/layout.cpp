@@ -48,7 +48,7 @@ void Layout::refresh(const State& state) {
     abandon_if_stopped();
     if (bodies_stale_ || ties_stale_) find_paths(state);
     abandon_if_stopped();
-    if (walls_stale_) walls = WallShape::joined(state.walls.parts);
+    if (walls_stale_) walls = WallShapes(state.walls.parts);
     if (bodies_stale_ || ties_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
     bodies_stale_ = ties_stale_ = walls_stale_ = sleep_stale_ = false;
 }
@@ -92,8 +92,7 @@ void Layout::sort_by_sleep(const State& state) {
             if (traits[body].radius > 0) entries_.push_back({Reach::of({center, center}, traits[body].radius), body});
         }
     }
-    for (std::uint32_t wall = 0; wall < walls.size(); ++wall)
-        entries_.push_back({Reach::of(walls[wall].box(), 0), wall | wall_bit});
+    walls.for_each_box([&](std::uint32_t thing, const Box& box) { entries_.push_back({Reach::of(box, 0), thing}); });
     const double some_radius = awake_discs.empty() ? 0 : traits[awake_discs[awake_discs.size() / 2]].radius;
     dormant.build(entries_, radii_in_a_cell * some_radius);
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/physics/geometry/box_grid.hpp"
-#include "server/physics/geometry/wall_shape.hpp"
+#include "server/physics/geometry/wall_shapes.hpp"
 #include "server/physics/state.hpp"
 #include "server/physics/step/string_paths.hpp"
 
@@ -30,7 +30,7 @@ public:
     std::vector<Traits> traits;
     std::vector<Tie> ties;
     std::vector<Path> paths;
-    std::vector<WallShape> walls;
+    WallShapes walls;
     std::vector<std::uint32_t> dormant_bodies;
     std::vector<std::uint32_t> awake_bodies;
     std::vector<std::uint32_t> awake_discs;  ///< Those with a radius, and those without.

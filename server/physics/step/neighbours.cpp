@@ -72,7 +72,7 @@ void Neighbours::find_dormant(const State& state, const Layout& layout, const Li
             const bool is_wall = (thing & wall_bit) != 0;
             if (!is_wall && state.naps[thing] != 0) note_disturbed(state.naps[thing]);
             other_pairs[kept] = {place, thing | dormant_bit};
-            kept += !is_wall || layout.walls[thing & ~wall_bit].may_touch(grid.reach(place)) ? 1 : 0;
+            kept += !is_wall || layout.walls.may_touch(thing, grid.reach(place)) ? 1 : 0;
         });
         other_pairs.resize(kept);
         return kept <= limits.pairs;

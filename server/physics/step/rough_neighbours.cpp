@@ -84,7 +84,7 @@ void Neighbours::find_dormant_roughly(const State& state, const Layout& layout, 
             const std::uint32_t thing = layout.dormant.items()[found];
             if ((thing & wall_bit) == 0 && state.naps[thing] != 0) {
                 if (disturbed.size() < limits.pairs) note_disturbed(state.naps[thing]);
-            } else if ((thing & wall_bit) == 0 || layout.walls[thing & ~wall_bit].may_touch(reach)) {
+            } else if ((thing & wall_bit) == 0 || layout.walls.may_touch(thing, reach)) {
                 other_pairs.add({place, thing | dormant_bit});
             }
         }

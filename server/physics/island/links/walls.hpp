@@ -7,8 +7,13 @@
 
 namespace tautline::physics {
 
-/// Links between a wall and a disc. a is the ground, so the line is just where the disc is; WallShape gives the gap.
+/// Links between a wall and a disc. a is the ground, so the line is just where the disc is; WallShapes gives the gap.
 class Walls : public Touching {
+    template <class Visit>
+    [[gnu::always_inline]] auto on(const Link& link, Visit visit) const {
+        return frame().layout.walls.visit(link.source, visit);
+    }
+
 public:
     static constexpr RowLaw law = law_with(Boundary::measured);
 
@@ -18,23 +23,54 @@ public:
 
     [[nodiscard]] LinkShape shape(const Link& link) const { return {{}, radius(link), radius(link)}; }
     [[nodiscard]] Material material(const Link& link) const { return material_with(link, part(link)); }
-    [[nodiscard]] Gap gap(const Link& link, Vec2 line) const { return wall(link).gap(line, radius(link)); }
-    [[nodiscard]] Vec2 separation(const Link& link, Vec2 line) const { return line - wall(link).nearest_point(line); }
+    [[nodiscard]] const WallShapes::Course& course(const Link& link) const {
+        return frame().layout.walls.course(link.source);
+    }
+
+    [[nodiscard]] Gap gap(const Link& link, Vec2 line) const {
+        return on(link, [&](const auto& wall) { return wall.gap(line, radius(link)); });
+    }
+
+    [[nodiscard]] Vec2 separation(const Link& link, Vec2 line) const {
+        return on(link, [&](const auto& wall) { return wall.separation(line); });
+    }
+
+    // As in WallShape.
+    [[nodiscard]] Gap gap_after(const Link& link, Vec2 origin, Vec2 center, double span) const {
+        return on(link, [&](const auto& wall) { return wall.gap_after(origin, center, span); });
+    }
+    [[nodiscard]] double curvature(const Link& link, Vec2 center) const {
+        return on(link, [&](const auto& wall) { return wall.curvature(center, radius(link)); });
+    }
+    [[nodiscard]] double time_to_pass_an_end(const Link& link, const Parabola& line, double beyond) const {
+        return on(link, [&](const auto& wall) { return wall.time_to_pass_an_end(line, beyond); });
+    }
+
+    /// Sliding round an arc presses a disc on its inside, and lifts one on its outside.
+    [[nodiscard]] double pressing(const Link& link, Vec2 normal, const Parabola& line) const {
+        const double own = KindBase::pressing(link, normal, line);
+        if (!WallShapes::is_arc_face(link.source)) return own;
+        const double sideways = cross(normal, line.velocity);
+        return own + curvature(link, line.position) * sideways * sideways;
+    }
 
     [[nodiscard]] double time_to_close(const Link& link, const Parabola& line, double touch, double horizon) const {
-        return wall(link).time_of_impact(line, radius(link), touch, horizon);
+        return on(link, [&](const auto& wall) { return wall.time_of_impact(line, radius(link), touch, horizon); });
     }
 
     [[nodiscard]] double time_to_change(const Link& link, const Parabola& line) const {
-        return wall(link).time_to_pass_an_end(line);
+        return on(link, [&](const auto& wall) {
+            return wall.faces(line.position) ? wall.time_to_pass_an_end(line, 0) : never;
+        });
     }
 
     [[nodiscard]] bool may_close(const Link& link) const {
-        return !wall(link).stays_clear(mover(link.b).path, margin * radius(link), frame().duration);
+        return !frame().layout.walls.stays_clear(link.source, mover(link.b).path, margin * radius(link),
+                                                 frame().duration);
     }
 
     void fetch(const Link& link) const {
-        prefetch(wall(link));
+        on(link, [](const auto& wall) { prefetch(wall); });
         prefetch(part(link));
     }
 
@@ -42,8 +78,8 @@ public:
         report_on(link, frame().state.walls.ids[index_of(link)], bounce, events);
     }
 
-    /// The wall, of those that it is linked to, that the straight way from `from` to where a mover is crosses.
-    [[nodiscard]] const WallShape* crossed(std::uint32_t index, Vec2 from) const {
+    /// A mover's link to a wall that the straight way from `from` to where it is crosses.
+    [[nodiscard]] const Link* crossed(std::uint32_t index, Vec2 from) const {
         return mover(index).walls > 0 ? find_crossed(index, from) : nullptr;
     }
 
@@ -52,10 +88,29 @@ public:
         measure_each(rows, [&](const RowRef&, const Link& link, Vec2 center) { return gap(link, center); });
     }
 
+    /// The same at the end of a sub-step of `length` (s), for `turn_rows`, which holds the rows that are all but
+    /// closed.
+    void measure_for_turn(Rows& rows, double length) const {
+        if (!frame().layout.walls.has_tracks()) return measure(rows);
+        measure_each(rows, [&](const RowRef& row, const Link& link, Vec2 center) {
+            Gap own = gap(link, center);
+            if (!course(link).is_track || own.distance <= 0) return own;
+            if (row[&RowBlock::impulse] == 0) {
+                // The next wall of a fine track is always near. Holding it would take that joint early, as a force.
+                if (!row.is_bound()) own.distance = std::max(own.distance, surely_open * radius(link));
+            } else if (own.distance == never && WallShapes::is_arc_face(link.source)) {
+                // A sub-step that was cut at an arc's end may stop just past it, with half of the turn still to make.
+                const Vec2 earlier = center - rows.velocities[link.b] * (just_past * length);
+                own.distance = gap(link, earlier).distance < never ? 0 : never;
+            }
+            return own;
+        });
+    }
+
     /// The same for discs that belong on the side of their `Hold::safe_position`, even if they have crossed.
     void measure_moved(Rows& rows, std::span<const Hold> holds) const {
         measure_each(rows, [&](const RowRef&, const Link& link, Vec2 center) {
-            return wall(link).gap_after(holds[link.b].safe_position, center, radius(link));
+            return gap_after(link, holds[link.b].safe_position, center, radius(link));
         });
     }
 
@@ -64,24 +119,45 @@ public:
         measure_each(rows, [&](const RowRef& row, const Link& link, Vec2 center) {
             const double nearest = radius(link) + row[&RowBlock::floor];
             if (row.is_bound() || (!first_round && row[&RowBlock::impulse] > 0))
-                return Gap{wall(link).room_along(row.normal(), center, nearest), row.normal()};
-            return wall(link).gap_after(holds[link.b].safe_position, center, nearest);
+                return on(link, [&](const auto& wall) {
+                    return Gap{wall.room_along(row.normal(), center, nearest), row.normal()};
+                });
+            return gap_after(link, holds[link.b].safe_position, center, nearest);
         });
     }
 
+    /// rad/s: the fastest that a disc goes round an arc that bears it. A small swing inside one counts as a third of
+    /// its angular frequency, which leaves as large an error in its energy.
+    [[nodiscard]] double fastest_turn(Rows& rows) const {
+        double fastest = 0;
+        if (!frame().layout.walls.has_arcs()) return fastest;
+        rows.walls().for_each_row([&](const RowRef& row) {
+            const Link& link = links_[row.link()];
+            if (row[&RowBlock::force] == 0 || !WallShapes::is_arc_face(link.source)) return;
+            const Mover& disc = mover(link.b);
+            const double bend = curvature(link, disc.path.position);
+            fastest = std::max(
+                {fastest, std::abs(bend) * length(disc.path.velocity), std::sqrt(std::max(bend, 0.0) * disc.pull) / 3});
+        });
+        return fastest;
+    }
+
 private:
-    static std::uint32_t index_of(const Link& link) { return link.source & ~wall_bit; }
-    [[nodiscard]] const WallShape& wall(const Link& link) const { return frame().layout.walls[index_of(link)]; }
+    static constexpr double surely_open = 1e-3;  // Of a radius.
+    static constexpr double just_past = 0.05;    // Of a sub-step.
+
+    static std::uint32_t index_of(const Link& link) { return index_of_thing(link.source); }
     [[nodiscard]] const Wall& part(const Link& link) const { return frame().state.walls.parts[index_of(link)]; }
     [[nodiscard]] double radius(const Link& link) const { return mover(link.b).radius; }
 
-    [[nodiscard, gnu::noinline]] const WallShape* find_crossed(std::uint32_t index, Vec2 from) const {
+    [[nodiscard, gnu::noinline]] const Link* find_crossed(std::uint32_t index, Vec2 from) const {
         const Mover& disc = mover(index);
         std::uint32_t left = disc.walls < Mover::many_walls ? disc.walls : no_link;
         for (std::uint32_t i = disc.first_link; i != no_link && left > 0; i = links_[i].next_of(index)) {
             spend(16);
             if (links_[i].kind != LinkKind::wall) continue;
-            if (wall(links_[i]).is_crossed(from, disc.path.position)) return &wall(links_[i]);
+            if (on(links_[i], [&](const auto& wall) { return wall.is_crossed(from, disc.path.position); }))
+                return &links_[i];
             --left;
         }
         return nullptr;
