@@ -26,6 +26,8 @@ private:
     void write_one(const Impact& event) { write(event.body, event.other, event.impulse, event.point, event.normal); }
     void write_one(const StringTaut& event) { write(event.string, event.impulse); }
     void write_one(const StringSlack& event) { write(event.string); }
+    void write_one(const StringCaught& event) { write(event.string, event.body); }
+    void write_one(const StringReleased& event) { write(event.string, event.body); }
     void write_one(const ZoneEntered& event) { write(event.body, event.zone); }
     void write_one(const ZoneLeft& event) { write(event.body, event.zone); }
     void write_one(const BodyLost& event) { write(event.body); }
