@@ -2,6 +2,7 @@
 
 #include <tautline/v1/site.pb.h>
 
+#include "common/codec/route_codec.hpp"
 #include "common/codec/structure_codec.hpp"
 #include "server/room/room.hpp"
 #include "server/scene/built_in.hpp"
@@ -45,6 +46,7 @@ WebFile site_file(const std::string& address_for_others) {
         for (const auto& [id, position, velocity] : start->bodies) {
             for (const double value : {position.x, position.y, velocity.x, velocity.y}) exhibit.add_motions(value);
         }
+        for (const v1::RouteRun& run : encode_routes(*start, v1::SNAPSHOT_FORMAT_COMPACT)) *exhibit.add_routes() = run;
     }
     return {"application/x-protobuf", site.SerializeAsString()};
 }

@@ -33,6 +33,27 @@ export async function showsFigure(visitor, text) {
   await visitor.until((wanted) => window.figures.has(wanted), text);
 }
 
+/** Drags through the points, and leaves the button down. */
+export async function trace(visitor, first, ...others) {
+  const [start, ...points] = await Promise.all([first, ...others].map((point) => visitor.at(point)));
+  const { mouse } = visitor.page;
+  await mouse.move(start.x, start.y);
+  await mouse.down();
+  for (const { x, y } of points) await mouse.move(x, y);
+}
+
+export async function draw(visitor, ...points) {
+  await trace(visitor, ...points);
+  await visitor.page.mouse.up();
+}
+
+/** Points 30° apart on a circle, with the angles in degrees anticlockwise from the x axis. */
+export const round = ([x, y], radius, from, to) =>
+  Array.from({ length: Math.abs(to - from) / 30 + 1 }, (_, i) => {
+    const angle = ((from + Math.sign(to - from) * 30 * i) * Math.PI) / 180;
+    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+  });
+
 export function assertAt(actual, expected, tolerance = 1e-9) {
   for (const axis of [0, 1]) assertNear(actual[axis], expected[axis], tolerance);
 }

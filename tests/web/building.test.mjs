@@ -147,7 +147,8 @@ test("a rope between two pegs sags as a catenary does", async (t) => {
   await ada.press("Peg");
   await ada.drag([-2, 1]);
   await ada.drag([2, 1]);
-  await ada.press("Rope");
+  await ada.press("String");
+  await ada.press("Rope tool");
   await ada.drag([-2, 1], [2, 1]);
   await settled(ada);
   const { bodies } = await server.tautline("step", "900");
@@ -234,7 +235,7 @@ test("every tool and its options fit a window 700 px high, and a phone of 360 px
   const onItsSide = { ...phone, viewport: { width: 740, height: 360 } };
   for (const options of [{ viewport: { width: 800, height: 700 } }, phone, onItsSide]) {
     const teacher = await visit(t, server.hostUrl, { ...options, deviceScaleFactor: 1 });
-    for (const tool of ["Select", "Rope", "Zone"]) {
+    for (const tool of ["Select", "Peg", "String", "Spring", "Zone"]) {
       await teacher.press(tool);
       await teacher.at([0, 0]);
       const outOfReach = await teacher.page.evaluate(() =>

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { phone } from "./harness.mjs";
 import { slowLink } from "./slow-link.mjs";
@@ -260,7 +260,8 @@ test("scenes are saved, opened with the loader's errors shown, chosen from the g
 
   await teacher.press("Newton's cradle");
   await teacher.page.getByRole("heading", { name: "Newton's cradle" }).waitFor();
-  assert.equal(await teacher.page.locator(".gallery:not(.blanks) canvas").count(), 10);
+  const builtIn = await readdir(new URL("../../server/scene/built_in", import.meta.url));
+  assert.equal(await teacher.page.locator(".gallery:not(.blanks) canvas").count(), builtIn.length);
 
   const open = (name, buffer) =>
     teacher.page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/json", buffer });

@@ -1,7 +1,10 @@
 // Holds the page's decoder and interpolator to the C++ SDK's, on the same recorded streams.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { test } from "node:test";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { run } from "./harness.mjs";
 
@@ -10,27 +13,73 @@ const contents = `
   export { fromBinary } from "@bufbuild/protobuf";
   export { BitReader } from "./src/net/bit-reader";
   export { ServerMessageSchema } from "./src/net/protocol";
-  export { Replica } from "./src/net/replica";`;
+  export { Replica } from "./src/net/replica";
+  export { lengthNow, routeOf } from "./src/net/world";`;
 const { outputFiles } = await createRequire(web)("esbuild").build({
   stdin: { contents, resolveDir: fileURLToPath(web) },
   bundle: true,
   format: "esm",
   write: false,
 });
-const { fromBinary, BitReader, ServerMessageSchema, Replica } = await import(
+const { fromBinary, BitReader, ServerMessageSchema, Replica, lengthNow, routeOf } = await import(
   `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
 );
 
 // The SDK counts in nanoseconds, and a body may be accelerating hard.
-const tolerance = { time: 1e-7, position: 1e-5, velocity: 1e-3 };
+const tolerance = { time: 1e-7, position: 1e-5, velocity: 1e-3, angle: 1e-3 };
 
-for (const scene of ["playground", "gas", "galton-board", "billiards"]) {
+/** A swing that catches on two pegs and leaves them, a tetherball, and a winch that lifts a free pulley. */
+const machines = {
+  bodies: [
+    { name: "pivot", position: [0, 3], radius: 0, fixed: true },
+    { name: "erased", position: [-0.2, 1.6], radius: 0.1, fixed: true },
+    { name: "peg", position: [0, 2], radius: 0.05, fixed: true },
+    { name: "bob", position: [1.9, 2.4], radius: 0.1 },
+    { name: "pole", position: [6, 3], radius: 0.03, fixed: true },
+    { name: "knot", position: [6, 4], radius: 0, fixed: true },
+    { name: "tetherball", position: [6, 1], velocity: [14, 0], radius: 0.1 },
+    { name: "hook", position: [-5, 3], radius: 0, fixed: true },
+    { name: "drum", position: [-4, 3], radius: 0, fixed: true },
+    { name: "block", position: [-4.4, 0], radius: 0.3 },
+    { name: "load", position: [-4.4, -1], radius: 0.2 },
+  ],
+  strings: [
+    { a: "pivot", b: "bob", wraps: true },
+    { a: "knot", b: "tetherball", over: [{ body: "pole", turn: "ccw" }] },
+    { a: "hook", b: "drum", over: [{ body: "block", turn: "ccw" }], reel: { to: 4, speed: 0.5 } },
+  ],
+  springs: [{ a: "block", b: "load", stiffness: 50 }],
+};
+const folder = mkdtempSync(join(tmpdir(), "tautline-streams-"));
+after(() => rmSync(folder, { recursive: true }));
+const files = { machines: join(folder, "machines.json") };
+writeFileSync(files.machines, JSON.stringify(machines));
+
+function assertSameRoutes(world, line) {
+  for (const cord of world.structure.strings) {
+    const { length = cord.length, over = [] } = line.routes.find(({ id }) => id === cord.id) ?? {};
+    const { bends } = routeOf(world, cord);
+    const where = `at ${line.at}, string ${cord.id}`;
+    assert.deepEqual(
+      bends.map(({ body, turn }) => [body, turn > 0 ? "ccw" : "cw"]),
+      over.map(({ body, turn }) => [body, turn]),
+      where,
+    );
+    const isAsWrapped = ({ radius, angle }, i) => radius === 0 || Math.abs(angle - over[i].angle) < tolerance.angle;
+    assert.ok(bends.every(isAsWrapped) && Math.abs(lengthNow(world, cord) - length) < tolerance.position, where);
+  }
+}
+
+for (const scene of ["playground", "gas", "galton-board", "billiards", "machines"]) {
   test(`the page draws the same frames as the SDK from a stream of ${scene}`, async () => {
-    const { stdout } = await run(process.env.TAUTLINE_RECORDER_PROGRAM, [scene], { maxBuffer: 2 ** 28 });
+    const { stdout } = await run(process.env.TAUTLINE_RECORDER_PROGRAM, [files[scene] ?? scene], {
+      maxBuffer: 2 ** 28,
+    });
     const replica = new Replica(20);
     let frames = 0;
     let guessesTakenBack = 0;
     let returns = 0;
+    const routes = new Set();
     let last;
     for (const line of stdout
       .trim()
@@ -58,11 +107,14 @@ for (const scene of ["playground", "gas", "galton-board", "billiards"]) {
           if (!(Math.abs(world.motions[i] - expected) < limit))
             assert.fail(`at ${line.at}, number ${i}: ${world.motions[i]} is not ${expected}`);
         });
+      assertSameRoutes(world, line);
+      routes.add(JSON.stringify(line.routes.map(({ over }) => over.map(({ body }) => body))));
       frames++;
     }
     assert.ok(frames > 700);
     assert.ok(guessesTakenBack >= 1, "the stream stalls around a pause");
     assert.equal(returns, 1, "an erased body comes back under its id");
+    if (scene === "machines") assert.ok(routes.size >= 3, "strings catch on bodies and leave them");
   });
 }
 

@@ -1,9 +1,12 @@
 import type { Readings } from "./net/protocol";
+import { isTieKind, type PartId, type TieKind } from "./net/structure";
 import { Signal } from "./signal";
 import type { Vec } from "./vec";
 
 /** The server reads no more for one person. */
 const maxBodies = 16;
+
+export type Tensions = Record<TieKind, Map<number, number>>;
 
 interface Wish {
   bodies?: readonly number[];
@@ -12,8 +15,8 @@ interface Wish {
 
 /** Exact readings from the server, where snapshots are rounded. They cost bytes, so only what is wanted comes. */
 export class Gauges {
-  /** N, by the string's id. */
-  tensions = new Map<number, number>();
+  /** N, by the tie's kind and id. A push is negative. */
+  tensions: Tensions = { string: new Map(), rod: new Map(), spring: new Map() };
 
   /** By the body's id. */
   motions = new Map<number, { position: Vec; velocity: Vec }>();
@@ -31,6 +34,10 @@ export class Gauges {
     };
   }
 
+  tensionOf({ kind, id }: PartId): number | undefined {
+    return isTieKind(kind) ? this.tensions[kind].get(id) : undefined;
+  }
+
   /** Replaces the wish of that part of the page. */
   want(wisher: string, wish: Wish): void {
     const before = Object.values(this.wanted).join();
@@ -42,7 +49,12 @@ export class Gauges {
     const { ids = [], motions = [] } = readings.bodies ?? {};
     const at = (index: number): Vec => ({ x: motions[index], y: motions[index + 1] });
     this.motions = new Map(ids.map((id, i) => [Number(id), { position: at(4 * i), velocity: at(4 * i + 2) }]));
-    this.tensions = new Map(readings.strings.map((id, i) => [Number(id), readings.tensions[i]]));
+    const byId = (ties: bigint[], tensions: number[]) => new Map(ties.map((id, i) => [Number(id), tensions[i]]));
+    this.tensions = {
+      string: byId(readings.strings, readings.tensions),
+      rod: byId(readings.rods, readings.rodTensions),
+      spring: byId(readings.springs, readings.springTensions),
+    };
     this.read.emit(readings);
   }
 }

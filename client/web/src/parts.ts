@@ -1,13 +1,9 @@
-import type { Body, Cord, PartId, PartKind, Structure, Wall, Zone } from "./net/structure";
+import { listNames, partKinds, type Part, type PartId, type PartKind, type Structure, type Tie } from "./net/structure";
+import { bodiesOf, type World } from "./net/world";
 
 // Lists of parts, which may be thousands long.
 
-export interface Parts {
-  readonly bodies: readonly Body[];
-  readonly strings: readonly Cord[];
-  readonly walls: readonly Wall[];
-  readonly zones: readonly Zone[];
-}
+export type Parts = Pick<Structure, (typeof listNames)[PartKind]>;
 
 export const keyOf = ({ kind, id }: PartId): string => `${kind} ${id}`;
 
@@ -18,27 +14,36 @@ export const distinct = (parts: readonly PartId[]): PartId[] => [
   ...new Map(parts.map((part) => [keyOf(part), part])).values(),
 ];
 
-export function idsOf({ bodies = [], strings = [], walls = [], zones = [] }: Partial<Parts>): PartId[] {
-  const ids = (kind: PartKind, list: readonly { id: number }[]): PartId[] => list.map(({ id }) => ({ kind, id }));
-  return [ids("body", bodies), ids("string", strings), ids("wall", walls), ids("zone", zones)].flat();
-}
+export const idsOf = (parts: Partial<Parts>): PartId[] =>
+  partKinds.flatMap((kind) => (parts[listNames[kind]] ?? []).map(({ id }) => ({ kind, id })));
+
+export const tiesIn = ({ strings, rods, springs }: Parts): Tie[] => [...strings, ...rods, ...springs];
+
+/** The strings, rods and springs that meet the condition. */
+export const tiesWhere = (parts: Parts, holds: (tie: Tie) => boolean): Partial<Parts> => ({
+  strings: parts.strings.filter(holds),
+  rods: parts.rods.filter(holds),
+  springs: parts.springs.filter(holds),
+});
 
 /** Those of the parts that are there. It passes over each of the structure's lists once at most. */
 export function gather(structure: Structure, parts: readonly PartId[]): Parts {
-  const ids: Record<PartKind, Set<number>> = { body: new Set(), string: new Set(), wall: new Set(), zone: new Set() };
-  for (const { kind, id } of parts) ids[kind].add(id);
-  const among = <Part extends { id: number }>(list: readonly Part[], wanted: Set<number>): Part[] =>
+  const idsFor = (wanted: PartKind): Set<number> =>
+    new Set(parts.filter(({ kind }) => kind === wanted).map(({ id }) => id));
+  const among = <Each extends Part>(list: readonly Each[], wanted: Set<number>): Each[] =>
     wanted.size === 0 ? [] : list.filter(({ id }) => wanted.has(id));
   return {
-    bodies: [...ids.body].flatMap((id) => structure.body(id) ?? []),
-    strings: among(structure.strings, ids.string),
-    walls: among(structure.walls, ids.wall),
-    zones: among(structure.zones, ids.zone),
+    bodies: [...idsFor("body")].flatMap((id) => structure.body(id) ?? []),
+    strings: among(structure.strings, idsFor("string")),
+    rods: among(structure.rods, idsFor("rod")),
+    springs: among(structure.springs, idsFor("spring")),
+    walls: among(structure.walls, idsFor("wall")),
+    zones: among(structure.zones, idsFor("zone")),
   };
 }
 
-/** A string cannot be moved or copied without the bodies that it ties. */
-export function withEnds(structure: Structure, parts: readonly PartId[]): PartId[] {
-  const ends = gather(structure, parts).strings.flatMap(({ a, b }) => [a, b]);
-  return idsOf(gather(structure, [...parts, ...ends.map((id): PartId => ({ kind: "body", id }))]));
+/** A tie cannot be moved or copied without the bodies that it ties and runs round. */
+export function withEnds(world: World, parts: readonly PartId[]): PartId[] {
+  const ends = tiesIn(gather(world.structure, parts)).flatMap((tie) => bodiesOf(world, tie));
+  return idsOf(gather(world.structure, [...parts, ...ends.map((id): PartId => ({ kind: "body", id }))]));
 }

@@ -17,7 +17,7 @@ const ropeNameOf = ({ name }: Body | Cord): string | undefined => /^(.+)\.(?:bea
 /** A scene that is saved gives such names to the ends of its strings. */
 const isUnnamed = ({ name }: Body): boolean => /^(body\d+(-\d+)?)?$/.test(name);
 
-export function stringsByBody({ strings }: Structure): Map<number, Cord[]> {
+function stringsByBody({ strings }: Structure): Map<number, Cord[]> {
   const tied = new Map<number, Cord[]>();
   for (const cord of strings) {
     for (const end of [cord.a, cord.b]) fileUnder(tied, end, cord);

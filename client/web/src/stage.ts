@@ -5,14 +5,12 @@ import { gather, idsOf, includes } from "./parts";
 import { Signal } from "./signal";
 import { Choices } from "./tools/choices";
 import { Editor } from "./tools/editor";
-import { cut, erase, eraseParts } from "./tools/erasing";
+import { eraseParts } from "./tools/erasing";
 import { Gestures } from "./tools/gestures";
-import { flick, grab } from "./tools/play";
+import { flick } from "./tools/play";
 import { withWholeRopes } from "./ropes";
 import { select } from "./tools/select";
-import { ball, peg, wall, zone } from "./tools/shapes";
 import { mayUse, type Bench, type Grip, type Overlay, type Stroke, type Tool } from "./tools/tool";
-import { rope, string } from "./tools/tying";
 import { Workshop } from "./tools/workshop";
 import { element } from "./ui/dom";
 import type { Theme } from "./ui/theme";
@@ -24,8 +22,6 @@ import { Layers, type LayerName } from "./view/layers";
 import { PeoplePainter } from "./view/paint-people";
 import { paintGrid, paintWorld } from "./view/paint-world";
 import { Pen } from "./view/pen";
-
-export const tools: Tool[] = [flick, grab, select, ball, peg, wall, string, rope, zone, cut, erase];
 
 // In CSS pixels.
 const fitMargin = 40;
@@ -232,7 +228,7 @@ export class Stage {
     const chosen = selected?.kind === "body" ? selected.id : undefined;
     if (layers.shown.has("grid")) paintGrid(pen);
     layers.paintBehind(pen, world, chosen);
-    paintWorld(pen, world, { stringColor: layers.stringColor(room.gauges.tensions, world.time, pen.palette.quiet) });
+    paintWorld(pen, world, { tint: layers.tint(room.gauges.tensions, world.time, pen.palette.quiet) });
     layers.paintInFront(pen, world, chosen);
     paintHalos(pen, world, selection, pen.palette.accent);
     this.workshop.paint(pen, world);

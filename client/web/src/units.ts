@@ -29,6 +29,8 @@ const lengths = named(
   ["in inch inches", 0.0254],
   ["ft foot feet", 0.3048],
 );
+const forces = named(["N newton*", 1], ["kN", 1e3], ["mN", 1e-3], ["MN", 1e6]);
+const perLength = named(["/m /metre /meter m-1", 1], ["/cm", 100], ["/mm", 1e3]);
 const perSecond = named(["/s /sec /second s-1", 1]);
 
 /** In SI, apart from angles, which are in degrees. Spellings have no spaces, dots or carets. */
@@ -48,10 +50,15 @@ const kinds: Record<string, Sizes> = {
     ...named(["kmh kph", 1 / 3.6], ["mph", 0.44704]),
   },
   "an acceleration": { ...per(lengths, named(["/s2 /s/s /sec2 s-2", 1])), "N/kg": 1 },
-  "a force": named(["N newton*", 1], ["kN", 1e3], ["mN", 1e-3], ["MN", 1e6]),
+  "a force": forces,
   "an impulse": named(["Ns kgm/s kgms-1", 1], ["kNs", 1e3]),
   "an energy": named(["J joule*", 1], ["kJ", 1e3]),
-  "a rate": { ...perSecond, ...named(["1/s Hz", 1], ["/min", 1 / 60]) },
+  "a rate": {
+    ...perSecond,
+    ...named(["1/s Hz hertz", 1], ["kHz", 1e3], ["/min rpm", 1 / 60], ["rad/s", 0.5 / Math.PI]),
+  },
+  "a stiffness": { ...per(forces, perLength), "kg/s2": 1 },
+  "a damping": { ...per(per(forces, { s: 1 }), perLength), ...named(["kg/s N/(m/s)", 1], ["g/s", 1e-3]) },
   "an angle": named(["° deg degree*", 1], ["rad radian*", 180 / Math.PI]),
   "a share": { "": 1, "%": 0.01, "٪": 0.01 },
 };

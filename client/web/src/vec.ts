@@ -13,6 +13,7 @@ export const sub = (a: Vec, b: Vec): Vec => ({ x: a.x - b.x, y: a.y - b.y });
 export const scale = (a: Vec, k: number): Vec => ({ x: a.x * k, y: a.y * k });
 export const dot = (a: Vec, b: Vec): number => a.x * b.x + a.y * b.y;
 export const cross = (a: Vec, b: Vec): number => a.x * b.y - a.y * b.x;
+export const leftOf = (a: Vec): Vec => ({ x: -a.y, y: a.x });
 export const length = (a: Vec): number => Math.hypot(a.x, a.y);
 export const distance = (a: Vec, b: Vec): number => length(sub(a, b));
 export const between = (a: Vec, b: Vec, share: number): Vec => add(a, scale(sub(b, a), share));
@@ -42,9 +43,19 @@ export function turned({ x, y }: Vec, degrees: number): Vec {
   return { x: x * cos - y * sin, y: x * sin + y * cos };
 }
 
-/** From -180 to 180, counterclockwise. */
-export const degreesBetween = (from: Vec, to: Vec): number =>
-  (Math.atan2(cross(from, to), dot(from, to)) * 180) / Math.PI;
+export const fullTurn = 2 * Math.PI;
+
+/** The direction that is so many radians counterclockwise from the x axis. */
+export const heading = (angle: number): Vec => ({ x: Math.cos(angle), y: Math.sin(angle) });
+
+/** From -π to π, counterclockwise. */
+export const radiansBetween = (from: Vec, to: Vec): number => Math.atan2(cross(from, to), dot(from, to));
+
+export const degreesBetween = (from: Vec, to: Vec): number => (radiansBetween(from, to) * 180) / Math.PI;
+
+/** The angle (rad) that differs from `angle` by whole turns and lies nearest to `near`. */
+export const nearestLap = (angle: number, near: number): number =>
+  angle + fullTurn * Math.round((near - angle) / fullTurn);
 
 /** Without the noise that binary fractions leave in the last digits. */
 export const roundTo = (value: number, step: number): number =>

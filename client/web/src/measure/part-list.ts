@@ -1,4 +1,4 @@
-import type { PartId, Structure } from "../net/structure";
+import { listNames, partKinds, type PartId, type Structure } from "../net/structure";
 import { keyOf } from "../parts";
 import type { Room } from "../room";
 import { box, element, fill, iconButton, setPressed, whenChanged } from "../ui/dom";
@@ -7,14 +7,13 @@ import { nameOf } from "./samples";
 
 const maxOffered = 300; // Of each kind. Any other can be selected in the world.
 
-function offeredIn(structure: Structure): PartId[] {
-  const first = (kind: "body" | "string", parts: readonly { id: number }[]): PartId[] =>
-    parts
+const offeredIn = (structure: Structure): PartId[] =>
+  partKinds.flatMap((kind) =>
+    structure[listNames[kind]]
       .map(({ id }) => ({ kind, id }))
       .filter((part) => canBePlotted(structure, part))
-      .slice(0, maxOffered);
-  return [...first("body", structure.bodies), ...first("string", structure.strings)];
-}
+      .slice(0, maxOffered),
+  );
 
 /** The parts that are plotted, and a list from which to add another. */
 export function makePartList(

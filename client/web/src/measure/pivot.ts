@@ -10,11 +10,11 @@ export interface Pivot {
   readonly offset: Vec;
 }
 
-/** Spreads along the strings from all the fixed bodies at once, so that each body gets the one fewest strings away. */
+/** Spreads along the strings and rods from all the fixed bodies at once, so that each body gets the one fewest of them away. */
 function findPivots(structure: Structure): Map<number, Pivot> {
   const pivots = new Map<number, Pivot>();
   const neighbours = new Map<number, number[]>();
-  for (const { a, b, offsetA, offsetB } of structure.strings) {
+  for (const { a, b, offsetA, offsetB } of [...structure.strings, ...structure.rods]) {
     for (const [from, to, offset] of [
       [a, b, sub(offsetA, offsetB)],
       [b, a, sub(offsetB, offsetA)],

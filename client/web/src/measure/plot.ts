@@ -13,7 +13,7 @@ const colors = ["#e5604d", "#3e8bf0", "#2fa36b", "#b36ae2", "#d18a12", "#1aa3b8"
 
 const prompts: Record<Quantity["of"], string> = {
   body: "Select a ball to plot it.",
-  string: "Select a string to plot its tension.",
+  tie: "Select a string, a rod or a spring to plot its tension.",
   world: "There are no readings yet.",
 };
 

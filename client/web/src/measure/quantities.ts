@@ -1,5 +1,6 @@
-import type { PartId, Structure } from "../net/structure";
-import { length } from "../vec";
+import { isSpring, isTieKind, type PartId } from "../net/structure";
+import { bodiesOf, axisOf, type World } from "../net/world";
+import { length, sub } from "../vec";
 import { pivotOf } from "./pivot";
 import type { Subject } from "./recording";
 import type { Column } from "./samples";
@@ -8,7 +9,7 @@ import type { Column } from "./samples";
 export interface Quantity {
   readonly name: string;
   readonly unit: string;
-  readonly of: "body" | "string" | "world";
+  readonly of: "body" | "tie" | "world";
 
   /** A line for each, with the words that follow its subject's name. */
   readonly lines: Partial<Record<Column, string>>;
@@ -36,12 +37,15 @@ export const quantities = {
   kinetic: { name: "Kinetic energy", unit: "J", of: "body", lines: { kinetic_J: "" } },
   energy: { name: "Energy", unit: "J", of: "body", lines: energyLines },
   energyAbove: { name: "Energy above lowest", unit: "J", of: "body", lines: energyLines, isAboveLowest: true },
-  tension: { name: "Tension", unit: "N", of: "string", lines: { tension_N: "" } },
+  tension: { name: "Tension", unit: "N", of: "tie", lines: { tension_N: "" } },
   worldEnergy: { name: "Whole world's energy", unit: "J", of: "world", lines: energyLines },
   worldMomentum: { name: "Whole world's momentum", unit: "kg·m/s", of: "world", lines: momentumLines },
 } satisfies Record<string, Quantity>;
 
 export type QuantityName = keyof typeof quantities;
+
+/** Of a kind of part, or of the world. */
+export const subjectOf = (kind: string): string => (isTieKind(kind) ? "tie" : kind);
 
 export interface Line {
   readonly key: string;
@@ -54,7 +58,7 @@ export interface Line {
 
 export function linesOf(quantity: Quantity, subjects: readonly Subject[]): Line[] {
   return subjects
-    .filter(({ key }) => key.startsWith(quantity.of))
+    .filter(({ key }) => subjectOf(key.split(" ")[0]) === quantity.of)
     .flatMap(({ key, name, pivot, leastPotential, columns }) =>
       (Object.entries(quantity.lines) as [Column, string][])
         .filter(([column]) => columns.has(column))
@@ -68,8 +72,17 @@ export function linesOf(quantity: Quantity, subjects: readonly Subject[]): Line[
 }
 
 /** What someone who selects this part most likely wants to see. */
-export function quantityFor(part: PartId, structure: Structure): QuantityName {
-  if (part.kind === "string") return "tension";
-  if (pivotOf(structure, part.id)) return "angle";
+export function quantityFor(part: PartId, world: World): QuantityName {
+  const { structure } = world;
+  if (isTieKind(part.kind)) return "tension";
+  // A weight on a spring or a pulley goes along a line.
+  const guide = structure.ties.find(
+    (tie) => (tie.a === part.id || tie.b === part.id) && (isSpring(tie) || bodiesOf(world, tie).length > 2),
+  );
+  if (guide && isSpring(guide)) {
+    const { x, y } = sub(...axisOf(world, guide));
+    return Math.abs(x) > Math.abs(y) ? "x" : "y";
+  }
+  if (!guide && pivotOf(structure, part.id)) return "angle";
   return length(structure.gravity) > 0 ? "y" : "speed";
 }

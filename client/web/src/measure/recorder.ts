@@ -1,9 +1,10 @@
 import type { Readings } from "../net/protocol";
-import type { PartId, Structure } from "../net/structure";
+import { isTieKind, type PartId, type Structure } from "../net/structure";
 import { includes, keyOf } from "../parts";
 import type { Room } from "../room";
 import { ropeOf, type Rope } from "../ropes";
 import { pivotOf } from "./pivot";
+import { subjectOf } from "./quantities";
 import { Recording, type Moment } from "./recording";
 import { nameOf, takeSamples } from "./samples";
 
@@ -18,7 +19,7 @@ export interface Followed extends PartId {
 }
 
 export const canBePlotted = (structure: Structure, { kind, id }: PartId): boolean =>
-  kind === "string" || (kind === "body" && structure.body(id)?.fixed === false);
+  isTieKind(kind) || (kind === "body" && structure.body(id)?.fixed === false);
 
 /** Those of a selection that are worth plotting. A whole rope is shown by its middle bead and its first link. */
 export function plottedOf(structure: Structure, selection: readonly PartId[]): PartId[] {
@@ -57,7 +58,7 @@ export class Recorder {
   /** Replaces the parts of the same kinds that are not kept. Selecting nothing replaces none. */
   select(wanted: readonly PartId[]): void {
     const isReplaced = (old: Followed): boolean =>
-      !old.isKept && wanted.some(({ kind }) => kind === old.kind) && !includes(wanted, old);
+      !old.isKept && wanted.some(({ kind }) => subjectOf(kind) === subjectOf(old.kind)) && !includes(wanted, old);
     this.parts = this.parts.filter((old) => !isReplaced(old));
     this.add(wanted, false);
   }
@@ -86,7 +87,7 @@ export class Recorder {
     const bodies = parts.flatMap(({ kind, id }) =>
       kind === "body" ? [id, (structure && pivotOf(structure, id)?.id) ?? id] : [],
     );
-    this.room.gauges.want("plots", { bodies, tensions: parts.some(({ kind }) => kind === "string") });
+    this.room.gauges.want("plots", { bodies, tensions: parts.some(({ kind }) => isTieKind(kind)) });
   }
 
   private momentOf({ epoch, tick, time }: Readings): Moment {

@@ -83,8 +83,8 @@ function sampleBody(part: PartId, { epoch }: Readings, { motions }: Gauges, stru
   };
 }
 
-function sampleString(part: PartId, { epoch }: Readings, gauges: Gauges, structure: Structure): Sample | undefined {
-  const tension = gauges.tensions.get(part.id);
+function sampleTie(part: PartId, { epoch }: Readings, gauges: Gauges, structure: Structure): Sample | undefined {
+  const tension = gauges.tensionOf(part);
   if (tension === undefined) return undefined;
   return { name: nameOf(structure, part), stretch: String(epoch), values: { tension_N: tension } };
 }
@@ -98,7 +98,7 @@ export function takeSamples(
 ): Map<string, Sample> {
   const samples = new Map([[worldKey, sampleWorld(readings)]]);
   for (const part of parts) {
-    const sample = (part.kind === "body" ? sampleBody : sampleString)(part, readings, gauges, structure);
+    const sample = (part.kind === "body" ? sampleBody : sampleTie)(part, readings, gauges, structure);
     if (sample) samples.set(keyOf(part), sample);
   }
   return samples;

@@ -1,6 +1,7 @@
 import { clamp } from "../vec";
 import { BitReader } from "./bit-reader";
-import { ProtocolError, type SnapshotPart } from "./protocol";
+import { ProtocolError, type RouteRun, type SnapshotPart } from "./protocol";
+import { routesIn } from "./routes";
 import type { Structure } from "./structure";
 import type { World } from "./world";
 
@@ -15,6 +16,7 @@ export class CompactSnapshot {
   private readonly tick: number;
   private readonly step: number;
   private readonly numbers: Float64Array;
+  private readonly routeRuns: RouteRun[] = [];
   private decoded = 0;
 
   constructor(
@@ -42,6 +44,7 @@ export class CompactSnapshot {
     const run = part.bodies.value;
     const end = this.decoded + run.count;
     if (end > this.header.bodyCount) throw new ProtocolError("a snapshot has too many bodies");
+    if (part.routes) this.routeRuns.push(part.routes);
 
     const { numbers, structure } = this;
     const elapsed = this.baseline ? (this.tick - this.baseline.tick) / structure.tickRate : 0;
@@ -69,6 +72,7 @@ export class CompactSnapshot {
       }
     }
     if (end < this.header.bodyCount) return undefined;
+    if (this.routeRuns.length !== part.routeRuns) throw new ProtocolError("a snapshot lacks some of its routes");
     this.baseline = undefined; // Or each snapshot would keep all before it alive.
     return this.unround(run.clockSpeed ?? 1);
   }
@@ -97,6 +101,7 @@ export class CompactSnapshot {
       accuracy: step / Math.SQRT2,
       structure,
       motions,
+      ...routesIn(this.routeRuns),
     };
   }
 }

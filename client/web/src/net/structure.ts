@@ -3,15 +3,56 @@ import { firstFrom } from "../lists";
 import { zero, type Vec } from "../vec";
 import { ProtocolError } from "./protocol";
 
+export interface Drive {
+  readonly frequency: number;
+  readonly sine: Vec;
+  readonly cosine: Vec;
+
+  /** Where the body is at the phase 0. */
+  readonly origin: Vec;
+}
+
+export interface Reel {
+  readonly to: number;
+  readonly speed: number;
+}
+
+type Ends = { a: number; b: number; offsetA: Vec; offsetB: Vec };
+
 // The protocol's parts, with ids as plain numbers and no vector left out.
 type Plain<Message, Changed> = Omit<Message, "$typeName" | "$unknown" | "id" | keyof Changed> &
   Changed & { id: number };
-export type Body = Plain<wire.Body, { force: Vec; placements: number }>;
-export type Cord = Plain<wire.String, { a: number; b: number; offsetA: Vec; offsetB: Vec }>;
-export type Wall = Plain<wire.Wall, { a: Vec; b: Vec }>;
+export type Body = Plain<wire.Body, { force: Vec; placements: number; drive?: Drive }>;
+export type Cord = Plain<Omit<wire.String, "over">, Ends & { reel?: Reel }>;
+export type Rod = Plain<wire.Rod, Ends>;
+export type Spring = Plain<wire.Spring, Ends>;
+export type Wall = Plain<wire.Wall, { a: Vec; b: Vec; through?: Vec }>;
 export type Zone = Plain<wire.Zone, { shape: { center: Vec; radius: number } | { min: Vec; max: Vec } }>;
 
-export type PartKind = "body" | "string" | "wall" | "zone";
+/** What is tied between two bodies. */
+export type Tie = Cord | Rod | Spring;
+export const isCord = (tie: Tie): tie is Cord => "wraps" in tie;
+export const isSpring = (tie: Tie): tie is Spring => "stiffness" in tie;
+export const isRod = (tie: Tie): boolean => !isCord(tie) && !isSpring(tie);
+
+export type Part = Body | Tie | Wall | Zone;
+
+/** Of each kind of part, in a structure and in a scene file. */
+export const listNames = {
+  body: "bodies",
+  string: "strings",
+  rod: "rods",
+  spring: "springs",
+  wall: "walls",
+  zone: "zones",
+} as const;
+
+export type PartKind = keyof typeof listNames;
+export const partKinds = Object.keys(listNames) as PartKind[];
+
+export const tieKinds = ["string", "rod", "spring"] as const;
+export type TieKind = (typeof tieKinds)[number];
+export const isTieKind = (kind: string): kind is TieKind => tieKinds.includes(kind as TieKind);
 
 export interface PartId {
   readonly kind: PartKind;
@@ -23,19 +64,40 @@ function shapeOf({ shape }: wire.Zone): Zone["shape"] {
   return { center: shape.value?.center ?? zero, radius: shape.value?.radius ?? 0 };
 }
 
-function changed<Part extends { id: number }>(
-  old: readonly Part[],
-  written: Part[],
-  removed: bigint[],
-): readonly Part[] {
-  if (written.length === 0 && removed.length === 0) return old;
-  const parts = new Map([...old, ...written].map((part) => [part.id, part]));
-  for (const id of removed) parts.delete(Number(id));
-  return [...parts.values()].sort((a, b) => a.id - b.id);
-}
+const driveOf = ({
+  frequency,
+  sine = zero,
+  cosine = zero,
+  origin = zero,
+}: Partial<Drive> & { frequency: number }): Drive => ({
+  frequency,
+  sine,
+  cosine,
+  origin,
+});
+
+const bodyOf = (body: wire.Body): Body => ({
+  ...body,
+  id: Number(body.id),
+  force: body.force ?? zero,
+  placements: Number(body.placements),
+  drive: body.drive && driveOf(body.drive),
+});
+
+const tieOf = <Message extends wire.String | wire.Rod | wire.Spring>(tie: Message) => ({
+  ...tie,
+  id: Number(tie.id),
+  a: Number(tie.a),
+  b: Number(tie.b),
+  offsetA: tie.offsetA ?? zero,
+  offsetB: tie.offsetB ?? zero,
+});
+
+const wallOf = (wall: wire.Wall): Wall => ({ ...wall, id: Number(wall.id), a: wall.a ?? zero, b: wall.b ?? zero });
+const zoneOf = (zone: wire.Zone): Zone => ({ ...zone, id: Number(zone.id), shape: shapeOf(zone) });
 
 /** A binary search, since `parts` is in the order of its ids. */
-function withId<Part extends { id: number }>(parts: readonly Part[], id: number): Part | undefined {
+function withId<Each extends Part>(parts: readonly Each[], id: number): Each | undefined {
   const part = parts[firstFrom(parts, (each) => each.id, id)];
   return part?.id === id ? part : undefined;
 }
@@ -48,10 +110,15 @@ export class Structure {
   readonly tickRate: number;
   readonly bodies: readonly Body[];
   readonly strings: readonly Cord[];
+  readonly rods: readonly Rod[];
+  readonly springs: readonly Spring[];
   readonly walls: readonly Wall[];
   readonly zones: readonly Zone[];
 
-  /** By a body's index: 1 if it has a string. */
+  /** The strings, then the rods, then the springs. */
+  readonly ties: readonly Tie[];
+
+  /** By a body's index: 1 if it has a tie. */
   readonly tied: Uint8Array;
   private readonly indices: Map<number, number>;
 
@@ -64,53 +131,28 @@ export class Structure {
     this.gravity = last.settings?.gravity ?? zero;
     this.tickRate = last.settings?.tickRate ?? 1;
 
-    const all = <Item>(list: (piece: wire.StructurePart) => Item[]): Item[] => pieces.flatMap(list);
-    const bodies = all((piece) => piece.bodies).map((body) => ({
-      ...body,
-      id: Number(body.id),
-      force: body.force ?? zero,
-      placements: Number(body.placements),
-    }));
-    const strings = all((piece) => piece.strings).map((cord) => ({
-      ...cord,
-      id: Number(cord.id),
-      a: Number(cord.a),
-      b: Number(cord.b),
-      offsetA: cord.offsetA ?? zero,
-      offsetB: cord.offsetB ?? zero,
-    }));
-    const walls = all((piece) => piece.walls).map((wall) => ({
-      ...wall,
-      id: Number(wall.id),
-      a: wall.a ?? zero,
-      b: wall.b ?? zero,
-    }));
-    const zones = all((piece) => piece.zones).map((zone) => ({ ...zone, id: Number(zone.id), shape: shapeOf(zone) }));
-    this.bodies = changed<Body>(
-      old?.bodies ?? [],
-      bodies,
-      all((piece) => piece.removedBodies),
-    );
-    this.strings = changed<Cord>(
-      old?.strings ?? [],
-      strings,
-      all((piece) => piece.removedStrings),
-    );
-    this.walls = changed<Wall>(
-      old?.walls ?? [],
-      walls,
-      all((piece) => piece.removedWalls),
-    );
-    this.zones = changed<Zone>(
-      old?.zones ?? [],
-      zones,
-      all((piece) => piece.removedZones),
-    );
+    const changed = <Each extends Part>(
+      before: readonly Each[] = [],
+      changeIn: (piece: wire.StructurePart) => [written: Each[], removed: bigint[]],
+    ): readonly Each[] => {
+      const changes = pieces.map(changeIn);
+      if (changes.every((change) => change.every(({ length }) => length === 0))) return before;
+      const parts = new Map([...before, ...changes.flatMap(([written]) => written)].map((part) => [part.id, part]));
+      for (const id of changes.flatMap(([, removed]) => removed)) parts.delete(Number(id));
+      return [...parts.values()].sort((a, b) => a.id - b.id);
+    };
+    this.bodies = changed(old?.bodies, (piece) => [piece.bodies.map(bodyOf), piece.removedBodies]);
+    this.strings = changed<Cord>(old?.strings, (piece) => [piece.strings.map(tieOf), piece.removedStrings]);
+    this.rods = changed<Rod>(old?.rods, (piece) => [piece.rods.map(tieOf), piece.removedRods]);
+    this.springs = changed<Spring>(old?.springs, (piece) => [piece.springs.map(tieOf), piece.removedSprings]);
+    this.walls = changed(old?.walls, (piece) => [piece.walls.map(wallOf), piece.removedWalls]);
+    this.zones = changed(old?.zones, (piece) => [piece.zones.map(zoneOf), piece.removedZones]);
+    this.ties = [...this.strings, ...this.rods, ...this.springs];
 
     this.indices = new Map(this.bodies.map((body, index) => [body.id, index]));
     this.tied = new Uint8Array(this.bodies.length);
-    for (const { a, b } of this.strings) {
-      if (!this.indices.has(a) || !this.indices.has(b)) throw new ProtocolError("a string is tied to no body");
+    for (const { a, b } of this.ties) {
+      if (!this.indices.has(a) || !this.indices.has(b)) throw new ProtocolError("a part is tied to no body");
       this.tied[this.indexOf(a)] = this.tied[this.indexOf(b)] = 1;
     }
   }
@@ -128,6 +170,14 @@ export class Structure {
     return withId(this.strings, id);
   }
 
+  rod(id: number): Rod | undefined {
+    return withId(this.rods, id);
+  }
+
+  spring(id: number): Spring | undefined {
+    return withId(this.springs, id);
+  }
+
   wall(id: number): Wall | undefined {
     return withId(this.walls, id);
   }
@@ -136,8 +186,12 @@ export class Structure {
     return withId(this.zones, id);
   }
 
-  find({ kind, id }: PartId): Body | Cord | Wall | Zone | undefined {
+  find({ kind, id }: PartId): Part | undefined {
     return this[kind](id);
+  }
+
+  tie({ kind, id }: PartId): Tie | undefined {
+    return isTieKind(kind) ? this[kind](id) : undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import { clamp } from "../vec";
 import { loosePath, smoothPath, type Passage } from "./paths";
+import { routesBetween } from "./routes";
 import type { World } from "./world";
 
 /** How long (s) a body is carried on in a straight line past the last news of it. */
@@ -50,6 +51,7 @@ export class Timeline {
       span: later?.time - earlier.time,
       elapsed,
     };
+    const wrapped = new Set([...earlier.wraps.values()].flatMap((wraps) => wraps.map(({ body }) => body)));
     for (let i = 0; i < structure.bodies.length; i++) {
       const body = structure.bodies[i];
       const next = !later ? -1 : later.structure === structure ? i : later.structure.indexOf(body.id);
@@ -57,14 +59,15 @@ export class Timeline {
       passage.to = 4 * next;
       if (next < 0 || later.structure.bodies[next].placements !== body.placements) {
         goStraight(before, 4 * i, Math.min(elapsed, maxExtrapolation), motions);
-      } else if (structure.tied[i] || body.fixed) {
+      } else if (structure.tied[i] || body.fixed || (wrapped.size > 0 && wrapped.has(body.id))) {
         smoothPath(passage, motions);
       } else {
         const { gravity } = structure;
         loosePath(passage, gravity.x + body.force.x / body.mass, gravity.y + body.force.y / body.mass, motions);
       }
     }
-    return { ...earlier, time, tick: earlier.tick + Math.floor(elapsed * structure.tickRate + 1e-6), motions };
+    const world = { ...earlier, time, tick: earlier.tick + Math.floor(elapsed * structure.tickRate + 1e-6), motions };
+    return later ? { ...world, ...routesBetween(world, later, elapsed / passage.span) } : world;
   }
 }
 

@@ -1,5 +1,15 @@
-import type { Vec } from "../vec";
-import type { Structure } from "./structure";
+import { settled, type Bend, type Route, type Turn } from "../route";
+import { add, type Vec } from "../vec";
+import { isCord, type Structure, type Tie } from "./structure";
+
+/** A body that a string runs round. */
+export interface Wrap {
+  readonly body: number;
+  readonly turn: Turn;
+
+  /** rad. A snapshot's is rough, and only tells the laps. */
+  readonly angle: number;
+}
 
 /** The world at one instant. */
 export interface World {
@@ -14,6 +24,12 @@ export interface World {
 
   /** Four for each of the structure's bodies: x, y, and the velocity's x and y. */
   readonly motions: Float64Array;
+
+  /** By a string's id, in order from its `a` to its `b`. It may not touch them all just now; `routeOf` tells. */
+  readonly wraps: ReadonlyMap<number, readonly Wrap[]>;
+
+  /** m, by the id of each string that has a reel. They hold in place of the structure's. */
+  readonly lengths: ReadonlyMap<number, number>;
 }
 
 export const positionAt = ({ motions }: World, index: number): Vec => ({
@@ -29,3 +45,32 @@ export function positionOf(world: World, bodyId: number): Vec | undefined {
   const index = world.structure.indexOf(bodyId);
   return index < 0 ? undefined : positionAt(world, index);
 }
+
+/** m. A winch changes it. */
+export const lengthNow = (world: World, tie: Tie): number => (isCord(tie) && world.lengths.get(tie.id)) || tie.length;
+
+/** The points at which it is tied. */
+export const axisOf = (world: World, { a, b, offsetA, offsetB }: Tie): [a: Vec, b: Vec] => [
+  add(positionAt(world, world.structure.indexOf(a)), offsetA),
+  add(positionAt(world, world.structure.indexOf(b)), offsetB),
+];
+
+/** Where its ends are, and each body on which it truly lies. */
+export function routeOf(world: World, tie: Tie): Route<Bend & Wrap> {
+  const { structure } = world;
+  const [a, b] = axisOf(world, tie);
+  const wraps = isCord(tie) && world.wraps.get(tie.id);
+  if (!wraps) return { a, bends: [], b };
+  const bends = wraps.flatMap((wrap) => {
+    const index = structure.indexOf(wrap.body);
+    return index < 0 ? [] : { ...wrap, center: positionAt(world, index), radius: structure.bodies[index].radius };
+  });
+  return settled({ a, bends, b }, [tie.a, tie.b]);
+}
+
+/** The ids of its ends, and between them of those that it runs round. */
+export const bodiesOf = (world: World, tie: Tie): number[] => [
+  tie.a,
+  ...routeOf(world, tie).bends.map(({ body }) => body),
+  tie.b,
+];

@@ -1,7 +1,7 @@
 import type { Key } from "../net/generated";
 import { writeNumber } from "../numbers";
 import { box, element, row, setText } from "../ui/dom";
-import { numberField } from "../ui/fields";
+import { numberField, switchField } from "../ui/fields";
 
 // The rows of the inspector.
 
@@ -53,6 +53,26 @@ export function numberRow<Subject>(
         field.show(typeof reading === "number" ? reading : undefined);
         field.input.placeholder = typeof reading === "string" ? reading : "";
       });
+    },
+  };
+}
+
+/** It is half-way if the things differ. */
+export function switchRow<Subject>(
+  label: string,
+  editable: boolean,
+  read: (subject: Subject) => boolean | typeof mixed,
+  write: (subject: Subject, on: boolean) => Promise<unknown>,
+): Control<Subject> {
+  let latest: Subject;
+  const field = switchField(label, (on) => write(latest, on));
+  field.input.disabled = !editable;
+  return {
+    node: field.node,
+    show(subject) {
+      latest = subject;
+      const on = read(subject);
+      field.show(on === mixed ? undefined : on);
     },
   };
 }

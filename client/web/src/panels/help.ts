@@ -1,4 +1,4 @@
-import { tools } from "../stage";
+import { tools } from "../tools/toolbox";
 import { mayUse, type Tool } from "../tools/tool";
 import { box, button, element, fill, heading, note, whenChanged } from "../ui/dom";
 import { showHintsAgain } from "../ui/hint";

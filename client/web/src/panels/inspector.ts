@@ -1,11 +1,11 @@
-import type { PartId, Structure } from "../net/structure";
+import { isTieKind, type PartId, type Structure } from "../net/structure";
 import { quoted } from "../text";
 import { box, button, element, fill, heading, note, whenChanged } from "../ui/dom";
 import { focusedField, isUndoOrRedo } from "../ui/fields";
 import type { Page, Panel } from "../ui/page";
 import { within, type Control } from "./controls";
 import { allGroups, counted, groupsOf, idsIn, nameOf, type Groups, type RopeGroup } from "./selected";
-import { keysOf, labelLine, partControls } from "./part-controls";
+import { labelLine, layoutOf, partControls } from "./part-controls";
 import { ropeControls } from "./rope-controls";
 import { gravityRow, titleRow } from "./world-controls";
 
@@ -92,19 +92,20 @@ export function makeInspector(page: Page): Panel {
       fill(news, notice);
       notice.focus();
     } else if (!news.contains(document.activeElement)) fill(news);
+    // A switch that brings more rows keeps the focus.
+    const focused = parent.querySelector("[role=switch]:focus")?.parentElement?.textContent;
     fill(parent, ...nodes);
+    [...parent.querySelectorAll<HTMLElement>("[role=switch]")]
+      .find((one) => one.parentElement?.textContent === focused)
+      ?.focus();
   };
 
   const regroup = (structure: Structure, rights: string): void => {
     const groups = groupsOf(stage.selection, structure);
-    const layout = allGroups(groups).map((group) => [
-      group.kind,
-      group.parts.map(({ id }) => id),
-      keysOf(group).length,
-    ]);
+    const layout = allGroups(groups).map((group) => [group.kind, group.parts.map(({ id }) => id), layoutOf(group)]);
     renderParts([layout, groups.ropes?.ropes.map(({ name }) => name), rights], () => {
       controls = selectionControls(page, groups);
-      const advice = note("Pick a ball, a string or a wall with the Select tool to see its numbers.");
+      const advice = note("Pick a ball, a string or any other part with the Select tool to see its numbers.");
       replace(partsBox, controls.length > 0 ? controls.map(({ node }) => node) : [advice], structure);
     });
     renderWorld(room.mayBuild, () => {
@@ -122,7 +123,7 @@ export function makeInspector(page: Page): Panel {
     const bodies = groups.plain.find(({ kind }) => kind === "body")?.parts ?? [];
     room.gauges.want("inspector", {
       bodies: bodies.length <= maxExactBodies ? bodies.map(({ id }) => id) : [],
-      tensions: allGroups(groups).some(({ kind }) => kind === "string"),
+      tensions: allGroups(groups).some(({ kind }) => isTieKind(kind)),
     });
   };
 

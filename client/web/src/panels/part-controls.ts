@@ -1,17 +1,22 @@
 import { byId } from "../net/commands";
+import { least } from "../lists";
 import { keys, maxLengths, type Key } from "../net/generated";
 import { Role } from "../net/protocol";
-import type { Body } from "../net/structure";
-import { positionAt, velocityAt } from "../net/world";
+import { isTieKind, type Body, type Cord, type Part } from "../net/structure";
+import { positionAt, routeOf, velocityAt } from "../net/world";
 import { writeNumber } from "../numbers";
 import type { Room } from "../room";
-import { box, element, fill, row, whenChanged } from "../ui/dom";
-import { choiceField, switchField, textField } from "../ui/fields";
+import { countOf, isolated } from "../text";
+import { box, element, fill, note, row, whenChanged } from "../ui/dom";
+import { choiceField, textField } from "../ui/fields";
 import type { Page } from "../ui/page";
-import { length, type Vec } from "../vec";
+import { fullTurn, length, type Vec } from "../vec";
 import { colorOf, css, fixedColor } from "../view/palette";
-import { common, mixed, numberRow, readout, type Axis, type Control, type Reading } from "./controls";
-import { idsIn, nameOf, type Group, type Part } from "./selected";
+import { common, mixed, numberRow, readout, switchRow, type Axis, type Control, type Reading } from "./controls";
+import { extraControls, extrasIn } from "./extra-controls";
+import { idsIn, nameOf, type Group } from "./selected";
+
+const maxListedWraps = 6;
 
 function traitOf(part: Part, { property }: Key): number | Vec | undefined {
   const traits: object = "shape" in part ? part.shape : part;
@@ -33,16 +38,19 @@ function readMotion(room: Room, { parts }: Group, read: (motion: { position: Vec
 
 /** The row for one key of all the parts of a group. */
 export function keyRow({ room, stage }: Page, key: Key): Control<Group> {
+  const isReeled = ({ kind }: Group): boolean => kind === "string" && key.key === "length";
   const read = (group: Group, axis: Axis): Reading => {
     if (key.isMotion) return readMotion(room, group, (motion) => motion[key.property as keyof typeof motion][axis]);
     return common(group.parts, (part) => {
-      const trait = traitOf(part, key);
+      const reeled = isReeled(group) ? room.newest?.lengths.get(part.id) : undefined;
+      const trait = reeled ?? traitOf(part, key);
       return typeof trait === "object" ? trait[axis] : (trait ?? "");
     });
   };
   const write = (group: Group, axis: Axis, value: number): Promise<void> =>
     stage.editor.set(idsIn(group), { [key.key]: !key.isVector ? value : axis === "x" ? [value, null] : [null, value] });
-  return numberRow(key, room.mayBuild, read, write);
+  // A winch changes a length as the world runs.
+  return { ...numberRow(key, room.mayBuild, read, write), isLive: key.isMotion || key.key === "length" };
 }
 
 /** The colour of all the groups, beside a name that can be changed or a caption that cannot. */
@@ -65,17 +73,39 @@ export function labelLine({ room, stage }: Page, caption?: string): Control<read
   };
 }
 
-function fixedSwitch({ stage }: Page): Control<Group> {
-  let latest: Group;
-  const field = switchField("Fixed in place", (fixed) => stage.editor.set(idsIn(latest), { fixed }));
-  return {
-    node: field.node,
-    show(group) {
-      latest = group;
-      const fixed = common(group.parts as Body[], (body) => body.fixed);
-      field.show(fixed === mixed ? undefined : fixed);
-    },
-  };
+/** Only a fixed body can have a drive. */
+const fixedSwitch = ({ stage }: Page): Control<Group> =>
+  switchRow(
+    "Fixed in place",
+    true,
+    ({ parts }) => common(parts as Body[], (body) => body.fixed),
+    (group, fixed) => stage.editor.set(idsIn(group), fixed ? { fixed } : { fixed, drive: null }),
+  );
+
+const wrapsSwitch = ({ room, stage }: Page): Control<Group> =>
+  switchRow(
+    "Wraps round bodies",
+    room.mayBuild,
+    ({ parts }) => common(parts as Cord[], (cord) => cord.wraps),
+    (group, wraps) => stage.editor.set(idsIn(group), { wraps }),
+  );
+
+/** The bodies that one string runs round just now. */
+function routeRow({ room }: Page): Control<Group> {
+  const control = readout<Group>("Runs over", "", ({ parts: [cord] }) => {
+    const { newest } = room;
+    const now = newest?.structure.string(cord.id);
+    if (!newest || !now) return "";
+    const { bends } = routeOf(newest, now);
+    const names = bends.slice(0, maxListedWraps).map(({ body, radius, angle }) => {
+      const name = isolated(nameOf("body", newest.structure.body(body) as Body));
+      return radius > 0 && angle >= fullTurn ? `${name} (${countOf(Math.floor(angle / fullTurn), "lap")})` : name;
+    });
+    const more = bends.length - names.length;
+    return [...names, ...(more > 0 ? [`${more} more`] : [])].join(", ") || "nothing";
+  });
+  control.node.classList.add("wide");
+  return control;
 }
 
 function ownerRow({ room }: Page, id: number): Control<Group> {
@@ -101,26 +131,36 @@ function ownerRow({ room }: Page, id: number): Control<Group> {
   };
 }
 
-export function greatestTension({ gauges }: Room, { parts }: Group): Reading {
-  if (!gauges.tensions.has(parts[0].id)) return "";
-  return parts.reduce((most, { id }) => Math.max(most, gauges.tensions.get(id) ?? 0), 0);
+/** The hardest pull or push. */
+export function greatestTension({ gauges }: Room, group: Group): Reading {
+  const tensions = idsIn(group).flatMap((part) => gauges.tensionOf(part) ?? []);
+  return least(tensions, (tension) => -Math.abs(tension)) ?? "";
 }
 
 /** Circles and boxes are both zones, and have no key in common. */
-export const keysOf = ({ kind, parts }: Group): Key[] =>
+const keysOf = ({ kind, parts }: Group): Key[] =>
   keys[kind]
-    .filter((key) => key.row > 0 && (key.isMotion || parts.every((part) => traitOf(part, key) !== undefined)))
+    .filter((key) => key.row > 0 && !key.isFlag && !key.isOptional)
+    .filter((key) => key.isMotion || parts.every((part) => traitOf(part, key) !== undefined))
     .sort((a, b) => a.row - b.row);
+
+/** When this changes, the group needs other rows. */
+export const layoutOf = (group: Group): unknown => [keysOf(group).length, extrasIn(group)];
+
+function tieControls(page: Page, { kind, parts }: Group): Control<Group>[] {
+  const { room } = page;
+  const isOne = parts.length === 1;
+  const tension = readout<Group>(isOne ? "Tension" : "Most tension", "N", (group) => greatestTension(room, group));
+  if (kind === "string") return [tension, ...(isOne ? [routeRow(page)] : []), wrapsSwitch(page)];
+  return [tension, { node: note("A push is negative."), show: () => undefined }];
+}
 
 export function partControls(page: Page, first: Group): Control<Group>[] {
   const { room } = page;
   const controls = keysOf(first).map((key) => keyRow(page, key));
   const isOne = first.parts.length === 1;
-  if (first.kind === "string") {
-    controls.push(readout(isOne ? "Tension" : "Most tension", "N", (group) => greatestTension(room, group)));
-  }
-  if (first.kind !== "body") return controls;
-  if (isOne) {
+  if (isTieKind(first.kind)) controls.push(...tieControls(page, first));
+  if (first.kind === "body" && isOne) {
     controls.push(
       readout("Speed", "m/s", (group) => readMotion(room, group, ({ velocity }) => length(velocity))),
       readout("Kinetic energy", "J", (group) =>
@@ -129,6 +169,6 @@ export function partControls(page: Page, first: Group): Control<Group>[] {
     );
     if (room.isHost) controls.push(ownerRow(page, first.parts[0].id));
   }
-  if (room.mayBuild) controls.push(fixedSwitch(page));
-  return controls;
+  if (first.kind === "body" && room.mayBuild) controls.push(fixedSwitch(page));
+  return [...controls, ...extraControls(page, first)];
 }

@@ -2,7 +2,7 @@ import { csvOf } from "../measure/csv";
 import { makePartList } from "../measure/part-list";
 import { Plot } from "../measure/plot";
 import { PlotView, zoomStep, type Mark } from "../measure/plot-view";
-import { quantities, quantityFor, type QuantityName } from "../measure/quantities";
+import { quantities, quantityFor, subjectOf, type QuantityName } from "../measure/quantities";
 import { plottedOf, Recorder } from "../measure/recorder";
 import type { Subject } from "../measure/recording";
 import { worldKey } from "../measure/samples";
@@ -76,15 +76,16 @@ export function makePlotsPanel({ room, stage, theme }: Page): Panel {
 
   /** Sees to it that some plot shows the part, and leaves alone what the user has chosen. */
   const suit = (part: PartId, mayReplace: boolean): void => {
-    const structure = room.newest?.structure;
-    if (!structure) return;
-    const fitting = plots.find(({ quantity }) => quantities[quantity].of === part.kind);
+    const { newest } = room;
+    if (!newest) return;
+    const fitting = plots.find(({ quantity }) => quantities[quantity].of === subjectOf(part.kind));
     const idle = plots.find(
-      ({ quantity }) => ![worldKey, ...recorder.parts.map(({ kind }) => kind)].includes(quantities[quantity].of),
+      ({ quantity }) =>
+        ![worldKey, ...recorder.parts.map(({ kind }) => subjectOf(kind))].includes(quantities[quantity].of),
     );
     const plot = fitting ?? (idle?.isChosen ? undefined : idle);
-    if (!plot && plots.length < maxPlots) addPlot(quantityFor(part, structure), "prepend");
-    else if (plot && !plot.isChosen && (mayReplace || !fitting)) plot.quantity = quantityFor(part, structure);
+    if (!plot && plots.length < maxPlots) addPlot(quantityFor(part, newest), "prepend");
+    else if (plot && !plot.isChosen && (mayReplace || !fitting)) plot.quantity = quantityFor(part, newest);
   };
   const parts = makePartList(room, recorder, (added) => {
     if (added) suit(added, recorder.parts.length === 1);
@@ -96,7 +97,7 @@ export function makePlotsPanel({ room, stage, theme }: Page): Panel {
   const follow = (): void => {
     if (followed === stage.selection || !room.newest) return;
     const all = plottedOf(room.newest.structure, stage.selection);
-    // Tensions come for all strings or none, which is too many bytes to ask for unseen.
+    // Tensions come for all ties or none, which is too many bytes to ask for unseen.
     const wanted = all.filter(({ kind }) => kind === "body" || content.isConnected);
     if (wanted.length === all.length) followed = stage.selection;
     recorder.select(wanted);
@@ -143,7 +144,7 @@ export function makePlotsPanel({ room, stage, theme }: Page): Panel {
     const size = [content.clientWidth, content.clientHeight];
     const quantityNames = plots.map(({ quantity }) => quantity);
     render([recording.version, viewVersion, recorder.parts, quantityNames, theme.isDark, size], () => {
-      const isAwaited = (kind: string): boolean => recorder.parts.some((part) => part.kind === kind);
+      const isAwaited = (kind: string): boolean => recorder.parts.some((part) => subjectOf(part.kind) === kind);
       const shown = subjects();
       for (const plot of plots) plot.show(shown, isAwaited, theme.palette);
     });

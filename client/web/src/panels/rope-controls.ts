@@ -1,8 +1,7 @@
 import { keys } from "../net/generated";
-import type { Body, Cord, PartId, Structure } from "../net/structure";
+import type { Body, Cord, Structure } from "../net/structure";
 import { checkRange, tidy } from "../numbers";
-import { newGesture, type Editor } from "../tools/editor";
-import type { Fields } from "../tools/pieces";
+import type { Change } from "../tools/editor";
 import type { Page } from "../ui/page";
 import { common, keyNamed, numberRow, readout, within, type Control } from "./controls";
 import type { RopeGroup } from "./selected";
@@ -21,8 +20,6 @@ interface Pieces {
   beads: Body[];
   links: Cord[];
 }
-
-type Change = [PartId, Fields];
 
 function piecesOf({ ropes, beads, links }: RopeGroup): Pieces[] {
   const [bodies, cords] = [beads, links].map(({ parts }) => new Map(parts.map((part) => [part.id, part])));
@@ -56,19 +53,6 @@ function withLength({ beads, links }: Pieces, length: number, structure: Structu
   ];
 }
 
-/** One step for Undo, and one command for all the parts that change alike. */
-function make(editor: Editor, changes: Change[]): Promise<unknown> {
-  const alike = new Map<string, { parts: PartId[]; fields: Fields }>();
-  for (const [part, fields] of changes) {
-    const key = JSON.stringify(fields);
-    const entry = alike.get(key) ?? { parts: [], fields };
-    entry.parts.push(part);
-    alike.set(key, entry);
-  }
-  const gesture = newGesture();
-  return Promise.all([...alike.values()].map(({ parts, fields }) => editor.set(parts, fields, gesture)));
-}
-
 export function ropeControls(page: Page): Control<RopeGroup>[] {
   const { room, stage } = page;
   const total = (
@@ -81,10 +65,7 @@ export function ropeControls(page: Page): Control<RopeGroup>[] {
       room.mayBuild,
       (group) => common(piecesOf(group), (rope) => sum(shares(rope))),
       (group, _, value) =>
-        make(
-          stage.editor,
-          piecesOf(group).flatMap((rope) => spread(rope, value, room.newest?.structure)),
-        ),
+        stage.editor.setEach(piecesOf(group).flatMap((rope) => spread(rope, value, room.newest?.structure))),
     );
   const ofEachBead = [
     { ...beadRadius, label: "Bead radius" },

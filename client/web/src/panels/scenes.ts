@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { StructurePartSchema } from "../../generated/tautline/v1/world_pb";
 import type { Exhibit } from "../net/protocol";
+import { routesIn } from "../net/routes";
 import { Structure } from "../net/structure";
 import type { World } from "../net/world";
 import { bytesOf, type Room } from "../room";
@@ -34,7 +35,11 @@ const blanks = [
   { title: "No gravity", gravity: zero, walls: [] },
 ];
 
-function pictureOf(structure: Structure, motions: number[], palette: Palette): { picture: HTMLElement; pen: Pen } {
+function pictureOf(
+  structure: Structure,
+  { motions, routes }: Pick<Exhibit, "motions" | "routes">,
+  palette: Palette,
+): { picture: HTMLElement; pen: Pen } {
   const world: World = {
     epoch: 0,
     tick: 0,
@@ -43,6 +48,7 @@ function pictureOf(structure: Structure, motions: number[], palette: Palette): {
     accuracy: 0,
     structure,
     motions: new Float64Array(motions),
+    ...routesIn(routes),
   };
   const picture = element("canvas");
   const camera = new Camera(10);
@@ -59,11 +65,12 @@ function card(page: Page, picture: HTMLElement, title: string, load: () => void)
   return element("button", { type: "button", onclick }, picture, element("span", {}, title));
 }
 
-function exhibitCard({ name, structure: piece, motions }: Exhibit, page: Page): HTMLElement | undefined {
+function exhibitCard(exhibit: Exhibit, page: Page): HTMLElement | undefined {
+  const { name, structure: piece } = exhibit;
   const { room, theme } = page;
   if (!piece) return undefined;
   const structure = new Structure([piece]);
-  return card(page, pictureOf(structure, motions, theme.palette).picture, structure.title, () =>
+  return card(page, pictureOf(structure, exhibit, theme.palette).picture, structure.title, () =>
     room.act({ case: "load", value: { from: { case: "builtIn", value: name } } }),
   );
 }
@@ -73,7 +80,7 @@ function blankCard({ title, gravity, walls }: (typeof blanks)[number], page: Pag
   const piece = create(StructurePartSchema, {
     walls: walls.map((wall, index) => ({ ...wall, id: BigInt(index + 1) })),
   });
-  const { picture, pen } = pictureOf(new Structure([piece]), [], theme.palette);
+  const { picture, pen } = pictureOf(new Structure([piece]), { motions: [], routes: [] }, theme.palette);
   if (gravity.y < 0) {
     pen.context.beginPath();
     pen.traceArrow({ x: pictureSize.x / 2, y: 0.3 * pictureSize.y }, { x: pictureSize.x / 2, y: 0.65 * pictureSize.y });

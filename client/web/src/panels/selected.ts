@@ -1,11 +1,9 @@
-import type { PartId, PartKind, Structure } from "../net/structure";
+import { listNames, partKinds, type Part, type PartId, type PartKind, type Structure } from "../net/structure";
 import { gather, keyOf, type Parts } from "../parts";
 import { countOf } from "../text";
 import { partsOfRope, ropeOf, type Rope } from "../ropes";
 
 // A selection, sorted into what can be edited together.
-
-export type Part = Parts[keyof Parts][number];
 
 export interface Group {
   readonly kind: PartKind;
@@ -25,12 +23,7 @@ export interface Groups {
   readonly ropes?: RopeGroup;
 }
 
-export const byKind = ({ bodies, strings, walls, zones }: Parts): Group[] => [
-  { kind: "body", parts: bodies },
-  { kind: "string", parts: strings },
-  { kind: "wall", parts: walls },
-  { kind: "zone", parts: zones },
-];
+export const byKind = (all: Parts): Group[] => partKinds.map((kind) => ({ kind, parts: all[listNames[kind]] }));
 
 export const idsIn = ({ kind, parts }: Group): PartId[] => parts.map(({ id }) => ({ kind, id }));
 

@@ -1,11 +1,15 @@
-import type { Cord, PartId, Structure } from "../net/structure";
-import { gather, idsOf, withEnds } from "../parts";
+import { fileUnder } from "../lists";
+import { isCord, isSpring, type PartId, type Tie } from "../net/structure";
+import { bodiesOf, lengthNow, routeOf, type World } from "../net/world";
+import { gather, idsOf, tiesWhere, withEnds } from "../parts";
+import { ropeOf } from "../ropes";
+import { lengthOf, spansOf } from "../route";
 import { sub, type Vec } from "../vec";
-import { ropeOf, stringsByBody } from "../ropes";
 import type { Skipped } from "./snapping";
 
-/** A string or a rope from a body that is moved to one that stays. */
+/** A string, a rope or a rod from a body that is moved to one that stays. */
 export interface Tether {
+  readonly first: Tie;
   readonly body: number;
   readonly anchor: number;
   readonly length: number;
@@ -22,20 +26,24 @@ export interface Load {
   readonly parts: readonly PartId[];
   readonly tethers: readonly Tether[];
 
+  /** The ties that have only some of their bodies among the parts. */
+  readonly pulled?: readonly Tie[];
+
   /** The ids of what leaves its place, and so cannot be snapped to. */
   readonly lifted?: Skipped;
 }
 
-type Tied = Map<number, Cord[]>;
+/** By a body's id, the ties that end on it or run round it. */
+type Tied = Map<number, Tie[]>;
 
-const otherEnd = ({ a, b }: Cord, id: number): number => (a === id ? b : a);
-const offsetAt = (cord: Cord, id: number): Vec => (cord.a === id ? cord.offsetA : cord.offsetB);
+const otherEnd = ({ a, b }: Tie, id: number): number => (a === id ? b : a);
+const offsetAt = (tie: Tie, id: number): Vec => (tie.a === id ? tie.offsetA : tie.offsetB);
 
 /** The bodies that hang from the moved ones alone. Loose bodies on a string do not hang from each other. */
-function hangingFrom(structure: Structure, tied: Tied, moved: ReadonlySet<number>): number[] {
-  const isFixed = (id: number): boolean => structure.body(id)?.fixed === true;
+function hangingFrom(world: World, tied: Tied, moved: ReadonlySet<number>): number[] {
+  const isFixed = (id: number): boolean => world.structure.body(id)?.fixed === true;
   const neighbours = (id: number): number[] =>
-    (tied.get(id) ?? []).map((cord) => otherEnd(cord, id)).filter((other) => !moved.has(other));
+    (tied.get(id) ?? []).flatMap((tie) => bodiesOf(world, tie)).filter((other) => other !== id && !moved.has(other));
   const seen = new Set<number>();
   const loose: number[][] = [];
   let isHeld = [...moved].some(isFixed);
@@ -53,38 +61,61 @@ function hangingFrom(structure: Structure, tied: Tied, moved: ReadonlySet<number
   return isHeld ? loose.flat() : [];
 }
 
-/** Follows a string from a body, and on along any rope to its far end. */
-function follow(structure: Structure, tied: Tied, moved: ReadonlySet<number>, body: number, first: Cord): Tether {
+/** Follows a straight tie from a body, and on along any rope to its far end. */
+function follow(world: World, tied: Tied, moved: ReadonlySet<number>, body: number, first: Tie): Tether {
+  const { structure } = world;
   const beads: { id: number; along: number }[] = [];
-  let [cord, anchor, length] = [first, otherEnd(first, body), first.length];
+  let [tie, anchor, length] = [first, otherEnd(first, body), lengthNow(world, first)];
   const leadsOn = (id: number): boolean =>
     !moved.has(id) &&
     tied.get(id)?.length === 2 &&
+    !!tied.get(id)?.every((link) => isCord(link) && bodiesOf(world, link).length === 2) &&
     !structure.body(id)?.fixed &&
     !!ropeOf(structure, { kind: "body", id });
   while (leadsOn(anchor)) {
     beads.push({ id: anchor, along: length });
-    [cord] = (tied.get(anchor) ?? []).filter((next) => next !== cord);
-    anchor = otherEnd(cord, anchor);
-    length += cord.length;
+    [tie] = (tied.get(anchor) ?? []).filter((next) => next !== tie);
+    anchor = otherEnd(tie, anchor);
+    length += lengthNow(world, tie);
   }
-  return { body, anchor, length, beads, offset: sub(offsetAt(cord, anchor), offsetAt(first, body)) };
+  return { first, body, anchor, length, beads, offset: sub(offsetAt(tie, anchor), offsetAt(first, body)) };
 }
 
-/** So a peg carries its pendulum along, and a bob stays within reach of its peg. */
-export function loadOf(structure: Structure, selection: readonly PartId[]): Load {
-  const { bodies: chosen, walls, zones } = gather(structure, withEnds(structure, selection));
-  const tied = stringsByBody(structure);
-  const bodies = new Set(chosen.map(({ id }) => id));
-  for (const id of hangingFrom(structure, tied, bodies)) bodies.add(id);
+/** A body at the end of a route swings about the nearest bend, unless another on the string is free to give way. */
+function tetherOver(world: World, body: number, first: Tie): Tether[] {
+  const others = bodiesOf(world, first).filter((id) => id !== body);
+  if (![first.a, first.b].includes(body) || others.some((id) => !world.structure.body(id)?.fixed)) return [];
+  const route = routeOf(world, first);
+  const spans = spansOf(route);
+  const [bend, span] =
+    first.a === body ? [route.bends[0], spans[0]] : [route.bends[spans.length - 2], spans[spans.length - 1]];
+  const offset = sub(sub(first.a === body ? span.to : span.from, bend.center), offsetAt(first, body));
+  const length = span.length + Math.max(lengthNow(world, first) - lengthOf(route), 0);
+  return [{ first, body, anchor: bend.body, length, offset, beads: [] }];
+}
 
-  const leads = [...bodies].flatMap((id) =>
-    (tied.get(id) ?? []).map((cord) => follow(structure, tied, bodies, id, cord)),
-  );
+/** So a peg carries its pendulum along, a wheel its weights, and a bob stays within reach of its peg. */
+export function loadOf(world: World, selection: readonly PartId[]): Load {
+  const { structure } = world;
+  const { bodies: chosen, walls, zones } = gather(structure, withEnds(world, selection));
+  const tied: Tied = new Map();
+  for (const tie of structure.ties) for (const id of new Set(bodiesOf(world, tie))) fileUnder(tied, id, tie);
+  const bodies = new Set(chosen.map(({ id }) => id));
+  for (const id of hangingFrom(world, tied, bodies)) bodies.add(id);
+
+  const leadsFrom = (id: number, tie: Tie): Tether[] =>
+    isSpring(tie)
+      ? []
+      : bodiesOf(world, tie).length > 2
+        ? tetherOver(world, id, tie)
+        : [follow(world, tied, bodies, id, tie)];
+  const leads = [...bodies].flatMap((id) => (tied.get(id) ?? []).flatMap((tie) => leadsFrom(id, tie)));
   for (const { anchor, beads } of leads) if (bodies.has(anchor)) for (const { id } of beads) bodies.add(id);
-  const strings = structure.strings.filter(({ a, b }) => bodies.has(a) && bodies.has(b));
+  const isCarried = (tie: Tie): boolean => bodiesOf(world, tie).every((id) => bodies.has(id));
+  const carried = [...bodies].flatMap((id) => structure.body(id) ?? []);
   return {
-    parts: idsOf({ bodies: [...bodies].flatMap((id) => structure.body(id) ?? []), strings, walls, zones }),
+    parts: idsOf({ bodies: carried, ...tiesWhere(structure, isCarried), walls, zones }),
+    pulled: [...new Set([...bodies].flatMap((id) => tied.get(id) ?? []))].filter((tie) => !isCarried(tie)),
     lifted: { bodies, walls: new Set(walls.map(({ id }) => id)) },
     tethers: leads.filter(({ anchor }) => !bodies.has(anchor)),
   };

@@ -2,14 +2,22 @@ import { lasting } from "../memory";
 import { Signal } from "../signal";
 import { isPreset, presets, type Material, type Preset } from "./materials";
 
-export type Solid = "ball" | "peg" | "wall";
-export type Made = Solid | "string" | "rope" | "zone";
-export type Measure = "radius" | "length" | "angle";
+export type Solid = "ball" | "peg" | "wheel" | "wall";
+export type Line = "string" | "rope" | "winch" | "rod" | "spring";
+export type Made = Solid | Line | "arc" | "drive" | "zone";
+export type Measure = "radius" | "length" | "angle" | "stiffness" | "to" | "speed" | "amplitude" | "frequency";
 
-const usualPresets: Record<Solid, Preset> = { ball: "Steel", peg: "Neutral", wall: "Neutral" };
-const usualSwitches = { grid: true, touch: true, roundZones: false };
+const usualPresets: Record<Solid, Preset> = { ball: "Steel", peg: "Neutral", wheel: "Wood", wall: "Neutral" };
+const usualSwitches = {
+  grid: true,
+  touch: true,
+  wraps: true,
+  freeWheels: false,
+  roundDrives: false,
+  roundZones: false,
+};
 
-type Switch = keyof typeof usualSwitches;
+export type Switch = keyof typeof usualSwitches;
 
 /** What a person has chosen for the building tools. The browser remembers the switches and the materials. */
 export class Choices {
@@ -38,7 +46,7 @@ export class Choices {
     this.changed.emit();
   }
 
-  /** In metres or degrees. Undefined leaves it to the hand. */
+  /** In SI units or degrees. Undefined leaves it to the hand, or to what suits. */
   typed(made: Made, measure: Measure): number | undefined {
     return this.measures.get(`${made} ${measure}`);
   }
@@ -72,7 +80,7 @@ export class Choices {
     };
     const { restitution, friction } = presets[usualPresets[solid]];
     const surface = { restitution: own("restitution", restitution), friction: own("friction", friction) };
-    return solid === "ball" ? { ...surface, mass: own("mass", 1) } : surface;
+    return solid === "ball" || solid === "wheel" ? { ...surface, mass: own("mass", 1) } : surface;
   }
 
   setOwn(solid: Solid, key: keyof Material, value: number): void {

@@ -1,9 +1,11 @@
+import { least } from "../lists";
 import type { PartId } from "../net/structure";
 import type { World } from "../net/world";
 import { gather, withEnds } from "../parts";
 import { add, distance, scale, sub, type Vec } from "../vec";
 import { Extent } from "../view/extent";
 import { paintHalos } from "../view/halos";
+import { lineOf } from "../walls";
 import { handleOf, planShift } from "./moving";
 import { discsNear, stepOf } from "./snapping";
 import { discOf, type Disc, type Plan } from "./survey";
@@ -12,13 +14,10 @@ import type { Bench } from "./tool";
 /** How many places along are tried for one that is free. */
 const maxPlacesTried = 20;
 
-const least = <Item>(items: Item[], valueOf: (item: Item) => number): Item | undefined =>
-  items.reduce((best, item) => (valueOf(item) < valueOf(best) ? item : best), items[0]);
-
 function discsAndScenery(world: World, parts: readonly PartId[]): { discs: Disc[]; scenery: Extent } {
   const { bodies, walls, zones } = gather(world.structure, parts);
   const scenery = new Extent();
-  for (const { a, b } of walls) scenery.include(a).include(b);
+  for (const wall of walls) scenery.includeAll(lineOf(wall));
   for (const { shape } of zones) scenery.includeZone(shape);
   return { discs: bodies.map((body) => discOf(world, body)), scenery };
 }
@@ -78,7 +77,7 @@ export class Copier {
   }
 
   paste(bench: Bench, parts: readonly PartId[], point: Vec | undefined): void {
-    if (withEnds(bench.world.structure, parts).length > 0) this.copy(bench, parts, undefined, point);
+    if (withEnds(bench.world, parts).length > 0) this.copy(bench, parts, undefined, point);
     else bench.room.refused.emit("what you copied has since been erased");
   }
 
@@ -89,7 +88,7 @@ export class Copier {
       isRelative: true,
       needs: earlier?.then((copies) => copies.length > 0 && (source = expected = copies)),
       plan(locate) {
-        const parts = withEnds(bench.world.structure, source);
+        const parts = withEnds(bench.world, source);
         if (parts.length === 0) return undefined;
         return { parts, by: (point ? planAt(bench, parts, point) : planBeside(bench, parts))(locate) };
       },

@@ -1,20 +1,18 @@
 import { byId, type Action } from "../net/commands";
 import type { Added, IdRange } from "../net/protocol";
-import type { PartId, PartKind } from "../net/structure";
+import { listNames, partKinds, type PartId, type PartKind, type Structure } from "../net/structure";
 import { bytesOf, type Room } from "../room";
 import { zero, type Vec } from "../vec";
 import type { Fields, Piece } from "./pieces";
 import type { Workshop } from "./workshop";
 
 const maxEditsPerBatch = 1024;
-const listNames = { body: "bodies", string: "strings", wall: "walls", zone: "zones" } as const;
-const kinds = Object.keys(listNames) as PartKind[];
 
 const json = (value: unknown): Uint8Array => bytesOf(JSON.stringify(value));
 const idsIn = (range?: IdRange): number[] =>
   Array.from({ length: range?.count ?? 0 }, (_, i) => Number(range?.first) + i);
 const partsIn = (added?: Added): PartId[] =>
-  kinds.flatMap((kind) => idsIn(added?.[listNames[kind]]).map((id) => ({ kind, id })));
+  partKinds.flatMap((kind) => idsIn(added?.[listNames[kind]]).map((id) => ({ kind, id })));
 export const refOf = ({ kind, id }: PartId) => ({ by: { case: `${kind}Id` as const, value: BigInt(id) } });
 
 function shiftOf(parts: readonly PartId[], { x, y }: Vec) {
@@ -29,6 +27,13 @@ export function batchesOf(edits: Action[]): Action[] {
     value: { edits: edits.slice(i * maxEditsPerBatch, (i + 1) * maxEditsPerBatch).map((action) => ({ action })) },
   }));
 }
+
+export type Change = [PartId, Fields];
+
+const setting = ([part, fields]: Change): Action => ({
+  case: "set",
+  value: { part: refOf(part), fields: json(fields) },
+});
 
 /** Edits that are given the same one are one step for Undo. */
 export const newGesture = (): bigint => BigInt(crypto.getRandomValues(new Uint32Array(1))[0]) + 1n;
@@ -48,9 +53,13 @@ export class Editor {
     return partsIn(answer?.reply.added);
   }
 
-  /** Strings go with their bodies, whether they are among the parts or not. */
+  /** Ties go with their bodies, whether they are among the parts or not. */
   async copy(parts: readonly PartId[], by: Vec): Promise<PartId[]> {
     return partsIn((await this.room.attempt({ case: "copy", value: shiftOf(parts, by) }))?.reply.added);
+  }
+
+  async change(part: PartId, fields: Fields): Promise<PartId[]> {
+    return (await this.room.attempt(setting([part, fields]))) ? [part] : [];
   }
 
   /** Also puts the bodies in `places` there, at rest. False if it was refused. */
@@ -67,13 +76,38 @@ export class Editor {
   // These wait for earlier strokes, and reject with the server's reason, which belongs beside the field.
 
   /** A null in a pair keeps that coordinate. */
-  async set(parts: readonly PartId[], fields: Fields, gesture = newGesture()): Promise<void> {
-    const changes = parts.map((part): Action => ({ case: "set", value: { part: refOf(part), fields: json(fields) } }));
-    if (await this.workshop.turn())
-      await Promise.all(batchesOf(changes).map((batch) => this.room.ask(batch, { gesture })));
+  set(parts: readonly PartId[], fields: Fields): Promise<void> {
+    return this.setEach(parts.map((part) => [part, fields]));
+  }
+
+  async setEach(changes: Change[]): Promise<void> {
+    if (await this.workshop.turn()) await this.send(changes);
+  }
+
+  /** For changes that build on what the parts have. They wait for earlier ones to show, or they would undo those. */
+  async amend(changesIn: (structure: Structure) => Change[]): Promise<void> {
+    let answer: Promise<void> | undefined;
+    await this.workshop.submit({
+      isRelative: true,
+      plan: () => undefined,
+      send: () => {
+        const changes = this.room.newest ? changesIn(this.room.newest.structure) : [];
+        answer = this.send(changes);
+        return answer.then(
+          () => changes.map(([part]) => part),
+          () => [],
+        );
+      },
+    });
+    await answer;
   }
 
   async setSettings(value: { title?: string; gravityX?: number; gravityY?: number }): Promise<void> {
     if (await this.workshop.turn()) await this.room.ask({ case: "setSettings", value });
+  }
+
+  private async send(changes: Change[]): Promise<void> {
+    const gesture = newGesture();
+    await Promise.all(batchesOf(changes.map(setting)).map((batch) => this.room.ask(batch, { gesture })));
   }
 }

@@ -1,10 +1,10 @@
 import { Refused, type Action } from "../net/commands";
 import { Refusal_Reason } from "../net/protocol";
 import type { PartId, Structure } from "../net/structure";
-import { gather, idsOf, keyOf } from "../parts";
+import { gather, idsOf, keyOf, tiesWhere } from "../parts";
 import { between, distance, type Vec } from "../vec";
 import { paintHalos } from "../view/halos";
-import { pickPart, pickString } from "../view/picking";
+import { pickPart, pickTie } from "../view/picking";
 import { batchesOf, newGesture, refOf } from "./editor";
 import { partsOfRope, ropeOf, withWholeRopes } from "../ropes";
 import type { Bench, Stroke, Tool } from "./tool";
@@ -12,10 +12,10 @@ import type { Bench, Stroke, Tool } from "./tool";
 const maxAttempts = 3;
 const trailPoints = 12;
 
-/** Those that are still there, without the strings that their bodies take along. */
+/** Those that are still there, without the ties that their bodies take along. */
 function removable(structure: Structure, parts: readonly PartId[], goes: (bodyId: number) => boolean): PartId[] {
   const found = gather(structure, parts);
-  return idsOf({ ...found, strings: found.strings.filter(({ a, b }) => !goes(a) && !goes(b)) });
+  return idsOf({ ...found, ...tiesWhere(found, ({ a, b }) => !goes(a) && !goes(b)) });
 }
 
 /** A part that someone else has just removed is no fault, but it spoils its batch, so the rest are sent again. */
@@ -73,7 +73,7 @@ function sweep({ reach }: Bench, start: Vec, visit: (point: Vec) => void): Requi
   };
 }
 
-const stringAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickString(world, point, reach);
+const tieAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickTie(world, point, reach);
 const partAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickPart(world, point, reach);
 
 /** It cuts as it goes, since the instant matters to a swinging ball. */
@@ -81,15 +81,15 @@ export const cut: Tool = {
   name: "Cut",
   icon: "cut",
   key: "c",
-  hint: "Swipe across a string or a rope.",
+  hint: "Swipe across a string, a rope, a rod or a spring.",
   needs: "build",
-  target: stringAt,
+  target: tieAt,
   begin(bench, start) {
     const gesture = newGesture();
     const met = new Set<string>();
     const uncut: PartId[] = [];
     const { move, paint } = sweep(bench, start, (point) => {
-      const link = stringAt(bench, point);
+      const link = tieAt(bench, point);
       if (!link || met.has(keyOf(link))) return;
       const rope = ropeOf(bench.world.structure, link);
       for (const part of rope ? partsOfRope(rope) : [link]) met.add(keyOf(part));

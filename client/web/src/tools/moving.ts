@@ -1,8 +1,9 @@
-import type { PartId } from "../net/structure";
-import { positionOf, type World } from "../net/world";
-import { add, between, degreesBetween, distance, down, length, scale, sub, turned, unit, type Vec } from "../vec";
+import { isRod, type PartId } from "../net/structure";
+import { positionAt, positionOf, type World } from "../net/world";
+import { add, between, degreesBetween, distance, down, length, pair, scale, sub, turned, unit, type Vec } from "../vec";
 import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
 import { paintHalos } from "../view/halos";
+import { lineOfTie } from "../view/paint-ties";
 import type { Pen } from "../view/pen";
 import { catenary } from "../view/strings";
 import { loadOf, type Load, type Tether } from "./carrying";
@@ -43,14 +44,14 @@ export function handleOf(world: World, part: PartId, near: Vec): Handle | undefi
   return { part, point: discOf(world, found).position };
 }
 
-/** A bob is lifted along its string's arc, to a round angle. */
+/** A bob is lifted along the arc of its string or rod, to a round angle. */
 function planArc(bench: Bench, { tethers }: Load, bob: Disc, wanted: Vec): Plan<Omit<Shift, "from">> | undefined {
   const own = tethers.filter(({ body }) => body === bob.id);
   const anchor = own.length === 1 && !bob.fixed && discFor(bench.world, own[0].anchor);
   if (!anchor) return undefined;
-  const [{ offset, length: reach }] = own;
+  const [{ first, offset, length: reach }] = own;
   const arm = sub(wanted, add(anchor.position, offset));
-  if (length(arm) < (1 - arcPull) * reach) return undefined;
+  if (!isRod(first) && length(arm) < (1 - arcPull) * reach) return undefined;
   const direction = turned(down, snapAngle(bench, degreesBetween(down, arm)));
   return (locate) => {
     const pivot = add(locate(anchor), offset);
@@ -70,21 +71,23 @@ function planTouch(bench: Bench, load: Load, by: Vec): Plan<Vec> | undefined {
   return undefined;
 }
 
-/** Shortens a move until it stretches no string by more than snapshots are rounded. */
+/** Shortens a move until it stretches no string, and changes no rod's length, by more than snapshots are rounded. */
 function withinTethers(world: World, tethers: readonly Tether[], wanted: Vec): Vec {
-  const limits = tethers.flatMap(({ body, anchor, offset, length: radius }) => {
+  const limits = tethers.flatMap(({ first, body, anchor, offset, length: radius }) => {
     const [from, to] = [positionOf(world, body), positionOf(world, anchor)];
-    return from && to ? { center: sub(add(to, offset), from), radius } : [];
+    return from && to ? { center: sub(add(to, offset), from), radius, isRigid: isRod(first) } : [];
   });
-  const stretched = (by: Vec): typeof limits =>
-    limits.filter(({ center, radius }) => distance(by, center) > radius + 4 * world.accuracy);
+  const strain = (by: Vec, { center, radius, isRigid }: (typeof limits)[number]): number =>
+    isRigid ? Math.abs(distance(by, center) - radius) : distance(by, center) - radius;
+  const stretched = (by: Vec): typeof limits => limits.filter((limit) => strain(by, limit) > 4 * world.accuracy);
   let by = wanted;
   for (let round = 0; round < tetherRounds && stretched(by).length > 0; round++) {
-    for (const { center, radius } of stretched(by)) {
-      if (distance(by, center) > radius) by = add(center, scale(unit(sub(by, center)), radius));
+    for (const limit of stretched(by)) {
+      const { center, radius } = limit;
+      if (strain(by, limit) > 0 && distance(by, center) > 0) by = add(center, scale(unit(sub(by, center)), radius));
     }
   }
-  // Strings that pull against each other leave little room, which the rounds above may miss.
+  // Ties that pull against each other leave little room, which the rounds above may miss.
   for (let round = 0; round < tetherRounds && stretched(by).length > 0; round++) by = scale(by, 0.5);
   return by;
 }
@@ -95,7 +98,7 @@ export function planShift(bench: Bench, load: Load, handle: Handle, wanted: Vec)
   const disc = handle.part.kind === "body" ? discFor(world, handle.part.id) : undefined;
   const arc = disc && planArc(bench, load, disc, wanted);
   const touching = !arc && planTouch(bench, load, sub(wanted, disc?.position ?? handle.point));
-  const wallEnd = handle.part.kind === "wall" ? wallEndNear(bench, wanted, load.lifted?.walls) : undefined;
+  const wallEnd = handle.part.kind === "wall" ? wallEndNear(bench, wanted, load.lifted?.walls)?.point : undefined;
   const onGrid = snapPoint(bench, wanted);
   return (locate) => {
     const from = disc ? locate(disc) : handle.point;
@@ -106,7 +109,7 @@ export function planShift(bench: Bench, load: Load, handle: Handle, wanted: Vec)
   };
 }
 
-/** The line in which a tether would hang after the move, from its body on. */
+/** The line in which a rope would hang after the move, from its body on. */
 function lineOf(world: World, { body, anchor, offset, length: total }: Tether, by: Vec): Vec[] {
   const [from, to] = [positionOf(world, body), positionOf(world, anchor)];
   if (!from || !to) return [];
@@ -116,7 +119,7 @@ function lineOf(world: World, { body, anchor, offset, length: total }: Tether, b
 
 /** Where a rope's beads go, so that it follows the body that it is tied to. */
 function beadPlaces(world: World, tether: Tether, by: Vec): [id: number, position: Vec][] {
-  const line = lineOf(world, tether, by);
+  const line = tether.beads.length > 0 ? lineOf(world, tether, by) : [];
   const marks = [0];
   for (let i = 1; i < line.length; i++) marks.push(marks[i - 1] + distance(line[i - 1], line[i]));
   return (line.length > 0 ? tether.beads : []).map(({ id, along }) => {
@@ -126,11 +129,22 @@ function beadPlaces(world: World, tether: Tether, by: Vec): [id: number, positio
   });
 }
 
+function shifted(world: World, { parts }: Load, by: Vec): World {
+  const motions = world.motions.slice();
+  for (const { kind, id } of parts) {
+    const index = kind === "body" ? world.structure.indexOf(id) : -1;
+    if (index >= 0) motions.set(pair(add(positionAt(world, index), by)), 4 * index);
+  }
+  return { ...world, motions };
+}
+
 function paintShift(pen: Pen, world: World, load: Load, { from, to }: Shift): void {
   const by = sub(to, from);
   paintHalos(pen, world, load.parts, pen.palette.accent, by);
-  pen.context.beginPath();
-  for (const tether of load.tethers) pen.trace(lineOf(world, tether, by).map((point) => pen.camera.toScreen(point)));
+  const ropes = load.tethers.filter(({ beads }) => beads.length > 0);
+  const ties = (load.pulled ?? []).filter((tie) => !ropes.some(({ first }) => first === tie));
+  const after = shifted(world, load, by);
+  pen.lines([...ropes.map((rope) => lineOf(world, rope, by)), ...ties.map((tie) => lineOfTie(tie, after, pen.camera))]);
   pen.faded(0.6, () => pen.stroke(pen.palette.accent, 1.5));
 }
 
@@ -153,7 +167,7 @@ export function dragging(bench: Bench, parts: readonly PartId[], pressed: PartId
       ? planShift(bench, load, handle, add(handle.point, sub(point, start)))
       : undefined;
   return {
-    move: () => (load ??= loadOf(bench.world.structure, parts)),
+    move: () => (load ??= loadOf(bench.world, parts)),
     finish(point) {
       const [plan, carried, { world, workshop }] = [planTo(point), load, bench];
       if (!plan || !carried || carried.parts.length === 0) return;

@@ -12,10 +12,10 @@ import type { Bench, Stroke, Tool } from "./tool";
 const picksSeveral = ({ grip, choices, room }: Bench): boolean =>
   grip.withShift || (choices.picksSeveral && room.mayBuild);
 
-function isMoving({ world }: Bench, { kind, id }: PartId): boolean {
+function isMoving({ world }: Bench, part: PartId): boolean {
   const { structure } = world;
-  const cord = kind === "string" ? structure.string(id) : undefined;
-  const bodies = cord ? [cord.a, cord.b] : kind === "body" ? [id] : [];
+  const tie = structure.tie(part);
+  const bodies = tie ? [tie.a, tie.b] : part.kind === "body" ? [part.id] : [];
   return world.clockSpeed > 0 && bodies.some((body) => length(velocityAt(world, structure.indexOf(body))) > 0);
 }
 

@@ -1,19 +1,20 @@
-import { distance, right, roundBelow, roundTo, sub, type Vec } from "../vec";
-import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
+import { distance, roundBelow, roundTo, sub, type Vec } from "../vec";
+import { inMetres, paintFigure } from "../view/dimensions";
 import { Extent } from "../view/extent";
 import type { Pen } from "../view/pen";
 import { addSketch, paintSketch, type NewBody, type Sketch } from "./sketch";
-import { fineStep, snapPoint, snapToTouch, stepOf, toMetres, typedEnd, wallEndNear } from "./snapping";
+import { fineStep, snapPoint, snapToTouch, stepOf, toMetres } from "./snapping";
 import type { Plan } from "./survey";
 import type { Bench, Stroke, Tool } from "./tool";
 
-// The tools that draw one thing: Ball, Peg, Wall and Zone.
+// The tools that draw one body or zone.
 
-// In CSS pixels, so that what is built suits the view.
-const usualRadii = { ball: 22, peg: 9, zone: 60 };
+// In CSS pixels, so that what is built suits the view. Two balls hang from a wheel without touching.
+const usualRadii = { ball: 22, peg: 9, wheel: 56, zone: 60 };
 const minDraggedRadius = 8;
 
 type Round = keyof typeof usualRadii;
+type BodyName = "ball" | "peg" | "wheel" | "eye";
 
 /** What was typed, or else as far as the pointer was pulled (m), or else what suits the view. */
 export function radiusOf(bench: Bench, made: Round, pulled = 0): number {
@@ -24,12 +25,11 @@ export function radiusOf(bench: Bench, made: Round, pulled = 0): number {
   );
 }
 
-export const newBody = ({ choices }: Bench, made: "ball" | "peg", position: Vec, radius: number): NewBody => ({
-  position,
-  radius,
-  fixed: made === "peg",
-  material: choices.material(made),
-});
+export function newBody({ choices }: Bench, name: BodyName, position: Vec, radius: number): NewBody {
+  const material = choices.material(name === "eye" ? "peg" : name);
+  const fixed = name === "wheel" ? !choices.isOn("freeWheels") : name !== "ball";
+  return { name, position, radius, mass: material.mass ?? 1, fixed, material };
+}
 
 /** A stroke that shows its sketch with figures, and adds it. `planTo` gets no point for a tap. */
 export function sketching(
@@ -49,32 +49,33 @@ export function sketching(
       const plan = planAt(point);
       if (!plan) return;
       const sketch = bench.workshop.survey.estimate(plan);
-      paintSketch(pen, sketch, bench.world.structure.gravity, 0.7);
+      paintSketch(pen, sketch, bench.world.structure, 0.7);
       paintFigures(pen, sketch, point);
     },
   };
 }
 
-function planDisc(bench: Bench, made: "ball" | "peg", center: Vec, rim = center): Plan<Sketch> {
-  const body = newBody(bench, made, center, radiusOf(bench, made, distance(center, rim)));
+function planDisc(bench: Bench, name: BodyName, center: Vec, rim = center): Plan<Sketch> {
+  const body = newBody(bench, name, center, name === "eye" ? 0 : radiusOf(bench, name, distance(center, rim)));
   const [touching, onGrid] = [snapToTouch(bench, body), snapPoint(bench, center)()];
   return (locate) => ({ bodies: [{ ...body, position: touching?.(locate) ?? onGrid }] });
 }
 
-const discTool = (made: "ball" | "peg"): Omit<Tool, "name" | "key" | "hint"> => ({
-  icon: made,
+const discTool = (name: BodyName): Omit<Tool, "name" | "key" | "hint"> => ({
+  icon: name,
   needs: "build",
-  options: { material: made, measures: [[made, "radius"]] },
+  options: name === "eye" ? {} : { material: name, measures: [[name, "radius"]] },
   preview(pen, bench, point) {
-    const sketch = bench.workshop.survey.estimate(planDisc(bench, made, point));
-    paintSketch(pen, sketch, bench.world.structure.gravity, 0.2);
+    const sketch = bench.workshop.survey.estimate(planDisc(bench, name, point));
+    paintSketch(pen, sketch, bench.world.structure, 0.2);
   },
   begin: (bench, center) =>
     sketching(
       bench,
       center,
-      (rim) => planDisc(bench, made, center, rim),
-      (pen, { bodies: [{ radius }] = [] }, point) => paintFigure(pen, `radius ${inMetres(radius)}`, point),
+      (rim) => planDisc(bench, name, center, rim),
+      (pen, { bodies: [{ radius }] = [] }, point) =>
+        name !== "eye" && paintFigure(pen, `radius ${inMetres(radius)}`, point),
     ),
 });
 
@@ -91,36 +92,29 @@ export const peg: Tool = {
   ...discTool("peg"),
 };
 
-function planWall(bench: Bench, a: Vec, pointer: Vec | undefined): Plan<Sketch> | undefined {
-  const b =
-    typedEnd(bench, "wall", right, pointer)?.(a) ??
-    (pointer && (wallEndNear(bench, pointer) ?? snapPoint(bench, pointer)(a)));
-  const material = bench.choices.material("wall");
-  return b && distance(a, b) > 0 ? () => ({ wall: { a, b, material } }) : undefined;
-}
-
-export const wall: Tool = {
-  name: "Wall",
-  icon: "wall",
-  key: "w",
-  hint: "Drag to draw a wall.",
-  needs: "build",
+export const wheel: Tool = {
+  name: "Wheel",
+  key: "u",
+  hint: "Press to add a wheel. Then choose String, and drag round it.",
+  ...discTool("wheel"),
   options: {
-    material: "wall",
-    measures: [
-      ["wall", "length"],
-      ["wall", "angle"],
-    ],
+    ...discTool("wheel").options,
+    fork: {
+      caption: "Axle",
+      name: "freeWheels",
+      ways: [
+        ["Fixed", false],
+        ["Free", true],
+      ],
+    },
   },
-  begin(bench, start) {
-    const a = wallEndNear(bench, start) ?? snapPoint(bench, start)();
-    return sketching(
-      bench,
-      start,
-      (pointer) => planWall(bench, a, pointer),
-      (pen, sketch) => sketch.wall && paintLengthAndAngle(pen, a, sketch.wall.b, right),
-    );
-  },
+};
+
+export const eye: Tool = {
+  name: "Eye",
+  key: "y",
+  hint: "Press to add a fixed ring. Then choose String, and drag through it.",
+  ...discTool("eye"),
 };
 
 function planZone(bench: Bench, start: Vec, pointer = start): Plan<Sketch> | undefined {
@@ -146,6 +140,16 @@ export const zone: Tool = {
   key: "z",
   hint: "Drag to mark out a goal or a pocket. Balls pass through it.",
   needs: "build",
-  options: { measures: [["zone", "radius"]] },
+  options: {
+    fork: {
+      caption: "Shape",
+      name: "roundZones",
+      ways: [
+        ["Box", false],
+        ["Circle", true],
+      ],
+    },
+    measures: [["zone", "radius"]],
+  },
   begin: (bench, start) => sketching(bench, start, (pointer) => planZone(bench, start, pointer), paintZoneSize),
 };

@@ -1,18 +1,7 @@
+import { least } from "../lists";
 import { positionAt } from "../net/world";
-import {
-  add,
-  cross,
-  degreesBetween,
-  distance,
-  dot,
-  nearestOnSegment,
-  roundTo,
-  scale,
-  sub,
-  turned,
-  unit,
-  type Vec,
-} from "../vec";
+import { add, cross, degreesBetween, distance, dot, roundTo, scale, sub, turned, unit, zero, type Vec } from "../vec";
+import { endsOf, nearestOnWall, type WallEnd } from "../walls";
 import type { Made } from "./choices";
 import { discOf, type Disc, type Locate, type Plan } from "./survey";
 import type { Bench } from "./tool";
@@ -44,12 +33,21 @@ export const snapAngle = ({ choices }: Bench, degrees: number): number =>
   roundTo(degrees, angleSteps[choices.isOn("grid") ? "grid" : "free"]);
 
 /** A wall's end that is close by, so that walls join without a gap. */
-export function wallEndNear(bench: Bench, point: Vec, skipped?: ReadonlySet<number>): Vec | undefined {
+export function wallEndNear(bench: Bench, point: Vec, skipped?: ReadonlySet<number>): WallEnd | undefined {
   if (!bench.choices.isOn("touch")) return undefined;
-  const ends = bench.world.structure.walls.flatMap(({ id, a, b }) => (skipped?.has(id) ? [] : [a, b]));
-  return [...ends, ...bench.workshop.wallEnds]
-    .filter((end) => distance(end, point) <= bench.reach)
-    .sort((a, b) => distance(a, point) - distance(b, point))[0];
+  const isNear = (end: Vec): boolean => distance(end, point) <= bench.reach;
+  const ends = [...bench.world.structure.walls.filter(({ id }) => !skipped?.has(id)), ...bench.workshop.walls]
+    .filter(({ a, b }) => isNear(a) || isNear(b))
+    .flatMap(endsOf);
+  return least(ends, (end) => distance(end.point, point));
+}
+
+/** The point on the line from `from` along the unit `direction`, if the pointer is about there. */
+export function alongLine(bench: Bench, from: Vec, direction: Vec, pointer: Vec, slope: number): Vec | undefined {
+  const ahead = dot(sub(pointer, from), direction);
+  if (ahead <= 0 || Math.abs(cross(direction, sub(pointer, from))) > Math.max(bench.reach, slope * ahead))
+    return undefined;
+  return add(from, scale(direction, dot(sub(snapPoint(bench, pointer)(), from), direction)));
 }
 
 /** The end of a line that keeps to what was typed for it, with its angle from `base`. Undefined if nothing was. */
@@ -76,6 +74,14 @@ export function discsNear({ world, workshop }: Bench, point: Vec, range: number)
   ];
 }
 
+/** The body, or the ghost of one, that a press there is on. */
+export const discAt = (bench: Bench, point: Vec): Disc | undefined =>
+  least(discsNear(bench, point, bench.reach), ({ position, radius }) => distance(position, point) - radius);
+
+/** A ghost and the body that it becomes are one. */
+export const isSameDisc = ({ reach }: Bench, a: Disc, b: Disc): boolean =>
+  a.id === b.id || (a.radius === b.radius && distance(a.position, b.position) < reach / 4);
+
 /** A body or a wall, as a new disc meets it. */
 interface Obstacle {
   /** How far the disc's centre is from the core when they touch. */
@@ -84,7 +90,7 @@ interface Obstacle {
   /** A body's centre, or a wall's nearest point. */
   core(center: Vec, locate: Locate): Vec;
 
-  /** Tidies a place near it: in line with a body, or on the grid along a wall. */
+  /** Tidies a place near it: in line with a body, or on the grid along a straight wall. */
   aim(center: Vec, locate: Locate): Vec;
 }
 
@@ -133,11 +139,14 @@ function obstaclesNear(bench: Bench, { position, radius, fixed }: Omit<Disc, "id
   // A peg may well sit in a wall, as a hook does.
   const walls = (fixed ? [] : bench.world.structure.walls)
     .filter(({ id }) => !skipped?.walls.has(id))
-    .map(({ a, b }): Obstacle => ({
-      clearance: radius,
-      core: (center) => nearestOnSegment(center, a, b),
-      aim: (center) => add(center, scale(unit(sub(b, a)), dot(sub(onGrid, center), unit(sub(b, a))))),
-    }));
+    .map((wall): Obstacle => {
+      const along = wall.through ? zero : unit(sub(wall.b, wall.a));
+      return {
+        clearance: radius,
+        core: (center) => nearestOnWall(center, wall),
+        aim: (center) => add(center, scale(along, dot(sub(onGrid, center), along))),
+      };
+    });
   const gap = (obstacle: Obstacle): number => gapOf(obstacle, position, asDrawn);
   return [...bodies, ...walls]
     .filter((obstacle) => gap(obstacle) <= reach && gap(obstacle) > -0.9 * radius)

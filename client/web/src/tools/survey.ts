@@ -9,17 +9,27 @@ const maxSurveyed = 4;
 /** A body as it is drawn. One that the server has yet to make has only the promise of an id. */
 export interface Disc {
   readonly id: number | Promise<number | undefined>;
+  readonly name: string;
   readonly radius: number;
+  readonly mass: number;
   readonly fixed: boolean;
   position: Vec;
 }
 
-export const discOf = (world: World, { id, radius, fixed }: Body): Disc => ({
+export const discOf = (world: World, { id, name, radius, mass, fixed }: Body): Disc => ({
   id,
+  name,
   radius,
+  mass,
   fixed,
   position: positionAt(world, world.structure.indexOf(id)),
 });
+
+/** The same body, where it is drawn now. */
+export function following(world: World, disc: Disc): Disc {
+  const body = typeof disc.id === "number" && world.structure.body(disc.id);
+  return body ? discOf(world, body) : disc;
+}
 
 export type Locate = (disc: Disc) => Vec;
 

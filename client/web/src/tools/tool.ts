@@ -5,7 +5,7 @@ import type { Vec } from "../vec";
 import type { Camera } from "../view/camera";
 import type { Pen } from "../view/pen";
 import type { IconName } from "../ui/icons";
-import type { Choices, Made, Measure, Solid } from "./choices";
+import type { Choices, Made, Measure, Solid, Switch } from "./choices";
 import type { Editor } from "./editor";
 import type { Workshop } from "./workshop";
 
@@ -52,6 +52,13 @@ export interface Stroke {
   paint?(pen: Pen, point: Vec): void;
 }
 
+/** A choice between two ways, each with the words on its button. */
+export interface Fork {
+  readonly caption: string;
+  readonly name: Switch;
+  readonly ways: readonly (readonly [words: string, isOn: boolean])[];
+}
+
 export interface Tool {
   readonly name: string;
   readonly icon: IconName;
@@ -61,6 +68,7 @@ export interface Tool {
 
   /** What a builder may choose for it. */
   readonly options?: {
+    readonly fork?: Fork;
     readonly material?: Solid;
     readonly measures?: readonly (readonly [Made, Measure])[];
   };

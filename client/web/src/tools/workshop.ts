@@ -1,8 +1,8 @@
 import type { PartId } from "../net/structure";
 import type { World } from "../net/world";
 import type { Room } from "../room";
-import type { Vec } from "../vec";
 import type { Pen } from "../view/pen";
+import type { WallShape } from "../walls";
 import { Survey, type Disc, type Plan } from "./survey";
 
 const maxUnsentEdits = 32;
@@ -23,16 +23,16 @@ interface Edit<Planned> {
 
   /** What other strokes may meanwhile snap and tie to. */
   readonly discs?: readonly Disc[];
-  readonly wallEnds?: readonly Vec[];
+  readonly wall?: WallShape;
 
   /** Draws its ghost. */
-  paint(pen: Pen, planned: Planned, world: World): void;
+  paint?(pen: Pen, planned: Planned, world: World): void;
 
   /** Gives the parts that it made, changed or removed, and none if it was refused. */
   send(planned: Planned): Promise<readonly PartId[]>;
 }
 
-type Ghost = Pick<Edit<unknown>, "discs" | "wallEnds"> & { paint(pen: Pen, world: World): void };
+type Ghost = Pick<Edit<unknown>, "discs" | "wall"> & { paint(pen: Pen, world: World): void };
 
 /** Sends the tools' edits in the order made, and stands in for each with a ghost, so that a slow link feels sound. */
 export class Workshop {
@@ -65,8 +65,8 @@ export class Workshop {
     return [...this.ghosts].flatMap(({ discs }) => discs ?? []);
   }
 
-  get wallEnds(): Vec[] {
-    return [...this.ghosts].flatMap(({ wallEnds }) => wallEnds ?? []);
+  get walls(): WallShape[] {
+    return [...this.ghosts].flatMap(({ wall }) => wall ?? []);
   }
 
   /** For what must not overtake the edits so far. False if by then it would land in another world, which it says. */
@@ -116,7 +116,7 @@ export class Workshop {
   private async carryOut<Planned>(edit: Edit<Planned>): Promise<readonly PartId[]> {
     const { era, survey } = this;
     let planned = survey.estimate(edit.plan);
-    const ghost: Ghost = { ...edit, paint: (pen, world) => edit.paint(pen, planned, world) };
+    const ghost: Ghost = { ...edit, paint: (pen, world) => edit.paint?.(pen, planned, world) };
     this.ghosts.add(ghost);
     this.unsent++;
     const sending = Promise.all([this.allSent, edit.needs, edit.isRelative && this.relativesShown]).then(async () => {

@@ -1,5 +1,5 @@
 import { lasting } from "../memory";
-import { tools } from "../stage";
+import { tools } from "../tools/toolbox";
 import { element, setText } from "./dom";
 import type { Page } from "./page";
 

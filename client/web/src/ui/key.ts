@@ -26,10 +26,12 @@ export function addKey({ stage, main }: Page): void {
           text: `${amount(value)} ${units[kind]}`,
         };
       });
-      const tension = scales.tension && `0 to ${amount(scales.tension)} N`;
+      const mayPush = structure.ties.length > structure.strings.length;
+      const most = scales.tension && amount(scales.tension);
+      const tension = most && (mayPush ? `push ${most} to pull ${most} N` : `0 to ${most} N`);
       // The strip stays while a scale is missing for a moment, or the world would jump.
       const isWanted =
-        shown.has("velocity") || shown.has("momentum") || (shown.has("tension") && structure.strings.length > 0);
+        shown.has("velocity") || shown.has("momentum") || (shown.has("tension") && structure.ties.length > 0);
       render([arrows, tension, isWanted], () => {
         const entries = arrows.map(({ kind, color, width, text }) => {
           const arrow = box(`arrow ${kind}`);
@@ -37,7 +39,7 @@ export function addKey({ stage, main }: Page): void {
           return box("line", arrow, text);
         });
         const ramp = box("ramp");
-        ramp.style.background = `linear-gradient(to right, ${[0, 0.25, 0.5, 0.75, 1].map(heat).join()})`;
+        ramp.style.background = `linear-gradient(to right, ${[...(mayPush ? [-1, -0.5] : []), 0, 0.25, 0.5, 0.75, 1].map(heat).join()})`;
         fill(strip, ...entries, !!tension && box("line", ramp, tension));
         main.classList.toggle("has-scales", isWanted);
         if (!isWanted) strip.remove();

@@ -1,4 +1,4 @@
-import type { PartId, Structure } from "../net/structure";
+import type { Part, PartId, Structure } from "../net/structure";
 import { positionOf, type World } from "../net/world";
 import { byKind, nameOf } from "../panels/selected";
 import { includes } from "../parts";
@@ -6,6 +6,7 @@ import { isolated } from "../text";
 import { flick, flickBy, paintFlick } from "../tools/play";
 import { partsOfRope, ropeOf, type Rope } from "../ropes";
 import { between, clamp, right, scale, sub, turned, type Vec } from "../vec";
+import { middleOf } from "../walls";
 import { element, setText } from "./dom";
 import type { Page } from "./page";
 
@@ -33,6 +34,13 @@ interface Stop {
   readonly parts: PartId[];
 }
 
+/** What the picture shows of it and its name does not say. */
+function remarkOn(part: Part): string {
+  if ("fixed" in part) return part.drive ? " (driven)" : " (fixed)";
+  if ("reel" in part && part.reel) return " (on a winch)";
+  return "through" in part && part.through ? " (an arc)" : "";
+}
+
 /** Free bodies come first, since they are what can be flicked and plotted. A rope is one stop. */
 function stopsIn(structure: Structure): Stop[] {
   const ropes = new Set<Rope>();
@@ -43,18 +51,19 @@ function stopsIn(structure: Structure): Stop[] {
       const rope = ropeOf(structure, id);
       if (rope) ropes.add(rope);
       else if ("fixed" in part && !part.fixed) free.push({ words: nameOf(kind, part), parts: [id] });
-      else rest.push({ words: nameOf(kind, part) + (kind === "body" ? " (fixed)" : ""), parts: [id] });
+      else rest.push({ words: nameOf(kind, part) + remarkOn(part), parts: [id] });
     }
   }
   return [...free, ...[...ropes].map((rope) => ({ words: rope.name, parts: partsOfRope(rope) })), ...rest];
 }
 
-function placeOf(world: World, { kind, id }: PartId): Vec | undefined {
+function placeOf(world: World, part: PartId): Vec | undefined {
   const { structure } = world;
-  if (kind === "body" || kind === "string")
-    return positionOf(world, kind === "body" ? id : (structure.string(id)?.b ?? 0));
+  const { kind, id } = part;
+  const body = kind === "body" ? id : structure.tie(part)?.b;
+  if (body !== undefined) return positionOf(world, body);
   const wall = kind === "wall" ? structure.wall(id) : undefined;
-  if (wall) return between(wall.a, wall.b, 0.5);
+  if (wall) return middleOf(wall);
   const shape = structure.zone(id)?.shape;
   return shape && ("center" in shape ? shape.center : between(shape.min, shape.max, 0.5));
 }

@@ -9,7 +9,7 @@ const labelOf = (key: string): string | undefined =>
 /** The server places a fault as it would in a file, as in "set: line 1: mass: must be…". Beside a field that is noise. */
 export function inPlainWords(reason: string): string {
   const placed = reason.replace(/^edit \d+ of the batch: /, "").replace(/^\w+: line \d+: (\w+\[\d+\](\.|: ))?/, "");
-  const [, key, fault] = /^(\w+): (.*)$/.exec(placed) ?? [];
+  const [, key, fault] = /^(?:\w+\.)?(\w+): (.*)$/.exec(placed) ?? [];
   if (!key) return sentence(placed);
   const label = labelOf(key);
   if (/^(must|is|would) /.test(fault)) return sentence(`${label ?? key} ${fault.replace(/, not (\[|the text).*/, "")}`);

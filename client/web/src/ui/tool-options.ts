@@ -1,11 +1,13 @@
 import { keys, type Key } from "../net/generated";
 import type { PartId, Structure } from "../net/structure";
+import { keyNamed } from "../panels/controls";
 import type { Choices, Made, Measure, Solid } from "../tools/choices";
 import { isPreset, presets, type Material } from "../tools/materials";
 import { ropeOf } from "../ropes";
 import { select } from "../tools/select";
 import { zone } from "../tools/shapes";
-import type { Tool } from "../tools/tool";
+import type { Fork, Tool } from "../tools/tool";
+import { familyOf } from "../tools/toolbox";
 import { box, element, fill, setPressed, whenChanged } from "./dom";
 import { numberField, type NumberOptions } from "./fields";
 import type { Page } from "./page";
@@ -22,9 +24,14 @@ const angle: Quantity = { label: "Angle", unit: "°", min: -360, max: 360 };
 
 /** As a scene file has it. A wall has no length there, so it takes a string's. */
 function quantityOf(made: Made, name: Measure | keyof Material): Quantity {
-  const known = made === "zone" ? keys.zone : [...keys.body, ...keys.string];
+  if (name === "amplitude") return { ...keyNamed(keys.drive, "sine"), label: "Amplitude", min: 0 };
+  const known =
+    made === "zone" || made === "arc" ? keys.zone : [keys.body, keys.string, keys.spring, keys.reel, keys.drive].flat();
   return known.find(({ key }) => key === name) ?? angle;
 }
+
+/** These are left to what suits, and the others to the hand. */
+const automatic: readonly Measure[] = ["stiffness", "to", "speed", "frequency"];
 
 const captioned = (caption: string, control: HTMLElement): HTMLElement =>
   box("option", element("span", {}, caption), control);
@@ -36,7 +43,7 @@ function quantityControl(
   options: Pick<NumberOptions, "apply" | "allowsEmpty" | "placeholder">,
 ): Control {
   const quantity = quantityOf(made, key);
-  const field = numberField({ ...quantity, label: `New ${made}'s ${key}`, ...options });
+  const field = numberField({ ...quantity, label: `New ${made}'s ${quantity.label.toLowerCase()}`, ...options });
   // Enter hands the keys back to the tools, and puts a phone's keyboard away.
   field.input.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && field.input.getAttribute("aria-invalid") !== "true") field.input.blur();
@@ -50,7 +57,7 @@ function quantityControl(
 const measureControl = (choices: Choices, made: Made, measure: Measure): Control =>
   quantityControl(made, measure, () => choices.typed(made, measure), {
     allowsEmpty: true,
-    placeholder: "any",
+    placeholder: automatic.includes(measure) ? "auto" : "any",
     apply: (value) => choices.type(made, measure, value),
   });
 
@@ -115,15 +122,30 @@ function snapControl(choices: Choices): Control {
   return group(() => "Snap to", one("grid", "Grid", "Snap to grid"), one("touch", "Touch", "Snap to touch"));
 }
 
-function shapeControl(choices: Choices): Control {
-  const one = (text: string, isRound: boolean): Control =>
+function forkControl(choices: Choices, { caption, name, ways }: Fork): Control {
+  const controls = ways.map(([words, isOn]) =>
     switchControl(
-      text,
-      text,
-      () => choices.isOn("roundZones") === isRound,
-      () => choices.turn("roundZones", isRound),
+      words,
+      words,
+      () => choices.isOn(name) === isOn,
+      () => choices.turn(name, isOn),
+    ),
+  );
+  return group(() => caption, ...controls);
+}
+
+function familyControl({ stage }: Page, family: readonly Tool[]): Control {
+  const controls = family.map((tool) => {
+    const control = switchControl(
+      tool.name,
+      `${tool.name} tool`,
+      () => stage.tool === tool,
+      () => stage.choose(tool),
     );
-  return group(() => "Shape", one("Box", false), one("Circle", true));
+    control.node.title = `${tool.name} (${tool.key.toUpperCase()})`;
+    return control;
+  });
+  return group(() => "Tool", ...controls);
 }
 
 /** A rope counts as one. */
@@ -160,18 +182,29 @@ function selectionControls({ room, stage }: Page, actions: SelectionActions): Co
   ];
 }
 
+/** They go to another line of the bar together. */
+const together = (controls: Control[]): Control => ({
+  node: box("together", ...controls.map(({ node }) => node)),
+  update: () => controls.forEach(({ update }) => update?.()),
+});
+
 function controlsFor(page: Page, tool: Tool, actions: SelectionActions): Control[] {
   const { choices } = page.stage;
   if (tool === select) return selectionControls(page, actions);
   if (!tool.options) return [];
-  const { material, measures = [] } = tool.options;
+  const { fork, material, measures = [] } = tool.options;
+  const family = familyOf(tool);
   const isBox = tool === zone && !choices.isOn("roundZones");
-  return [
-    ...(tool === zone ? [shapeControl(choices)] : []),
+  const kinds = [
+    ...(family.length > 1 ? [familyControl(page, family)] : []),
+    ...(fork ? [forkControl(choices, fork)] : []),
+  ];
+  const settings = [
     ...(isBox ? [] : measures.map(([made, measure]) => measureControl(choices, made, measure))),
     ...(material ? materialControls(choices, material) : []),
     snapControl(choices),
   ];
+  return [kinds, settings].filter(({ length }) => length > 0).map(together);
 }
 
 /** Lets a number be typed in the middle of a stroke, and applies it before the stroke ends. */

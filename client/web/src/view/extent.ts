@@ -1,6 +1,9 @@
-import type { Zone } from "../net/structure";
-import { positionAt, type World } from "../net/world";
+import { pathOf } from "../drives";
+import { isCord, isSpring, type Structure, type Tie, type Zone } from "../net/structure";
+import { bodiesOf, lengthNow, positionAt, routeOf, type World } from "../net/world";
+import { lengthOf, spansOf } from "../route";
 import { add, length, scale, zero, type Vec } from "../vec";
+import { lineOf } from "../walls";
 
 /** The smallest box round some discs. */
 export class Extent {
@@ -25,6 +28,11 @@ export class Extent {
     return this;
   }
 
+  includeAll(points: readonly Vec[]): this {
+    for (const point of points) this.include(point);
+    return this;
+  }
+
   includeZone(shape: Zone["shape"]): this {
     return "center" in shape ? this.include(shape.center, shape.radius) : this.include(shape.min).include(shape.max);
   }
@@ -34,14 +42,33 @@ export class Extent {
   }
 }
 
-/** For each body that hangs from a fixed one, that anchor and the length of string between them. */
+/** m that it is likely to reach. A weight that is let go on a spring falls twice as far as it comes to hang. */
+function reachOf(world: World, tie: Tie): number {
+  const { structure } = world;
+  if (!isSpring(tie)) return Math.max(lengthNow(world, tie), (isCord(tie) && tie.reel?.to) || 0);
+  const masses = [tie.a, tie.b].flatMap((id) => structure.body(id) ?? []).map(({ fixed, mass }) => (fixed ? 0 : mass));
+  const sag = (Math.max(...masses) * length(structure.gravity)) / tie.stiffness || 0;
+  return tie.length + 2 * Math.min(sag, tie.length);
+}
+
+/** By a body's index, whether so many rods and springs hold it that it is a joint of a frame, and cannot swing. */
+function jointsIn(structure: Structure): boolean[] {
+  const counts = structure.bodies.map(() => 0);
+  for (const { a, b } of [...structure.rods, ...structure.springs])
+    for (const end of [a, b]) counts[structure.indexOf(end)]++;
+  return counts.map((count) => count > 2);
+}
+
+/** For each body that hangs straight from a fixed one, that anchor and the length of the ties between them. */
 function tethers(world: World): Map<number, { anchor: Vec; reach: number }> {
   const { structure } = world;
   const neighbours = structure.bodies.map((): [number, number][] => []);
-  for (const cord of structure.strings) {
-    const [a, b] = [structure.indexOf(cord.a), structure.indexOf(cord.b)];
-    neighbours[a].push([b, cord.length]);
-    neighbours[b].push([a, cord.length]);
+  const isJoint = jointsIn(structure);
+  for (const tie of structure.ties) {
+    const [a, b] = [structure.indexOf(tie.a), structure.indexOf(tie.b)];
+    if (routeOf(world, tie).bends.length > 0) continue;
+    if (!isJoint[b]) neighbours[a].push([b, reachOf(world, tie)]);
+    if (!isJoint[a]) neighbours[b].push([a, reachOf(world, tie)]);
   }
   const found = new Map<number, { anchor: Vec; reach: number }>();
   structure.bodies.forEach(
@@ -55,11 +82,30 @@ function tethers(world: World): Map<number, { anchor: Vec; reach: number }> {
   return found;
 }
 
+/** Each weight that hangs over a fixed pulley, that pulley, and how far from it the weight can get. */
+function weightsOnPulleys(world: World): { pulley: Vec; reach: number }[] {
+  const { structure } = world;
+  const isFree = (id: number): boolean => structure.body(id)?.fixed === false;
+  return structure.strings.flatMap((cord) => {
+    const route = routeOf(world, cord);
+    if (route.bends.length === 0) return [];
+    const stops = bodiesOf(world, cord);
+    const held = spansOf(route).filter((_, i) => isFree(stops[i]) || isFree(stops[i + 1]));
+    const reach = held.reduce((sum, span) => sum + span.length, reachOf(world, cord) - lengthOf(route));
+    return [
+      { end: cord.a, bend: route.bends[0] },
+      { end: cord.b, bend: route.bends[route.bends.length - 1] },
+    ]
+      .filter(({ end, bend }) => isFree(end) && !isFree(bend.body))
+      .map(({ end, bend }) => ({ pulley: bend.center, reach: reach + (structure.body(end)?.radius ?? 0) }));
+  });
+}
+
 /** The scenery, all that can swing from it, and the bodies that have not run away. */
 export function regionToShow(world: World): Extent {
   const { structure } = world;
   const walls = new Extent();
-  for (const { a, b } of structure.walls) walls.include(a).include(b);
+  for (const wall of structure.walls) walls.includeAll(lineOf(wall));
   const region = Object.assign(new Extent(), walls);
   for (const { shape } of structure.zones) region.includeZone(shape);
   const down = scale(structure.gravity, 1 / (length(structure.gravity) || 1));
@@ -70,6 +116,11 @@ export function regionToShow(world: World): Extent {
     if (!swings) region.include(anchor, reach + radius);
     for (const arm of swings ?? []) region.include(add(anchor, scale(arm, reach)), radius);
   }
+  for (const { pulley, reach } of weightsOnPulleys(world)) {
+    if (!walls.contains(pulley)) region.include(add(pulley, scale(down, reach)), swings ? 0 : reach);
+  }
+  for (const { drive, radius } of structure.bodies)
+    for (const point of drive ? pathOf(drive) : []) region.include(point, radius);
   const scenery = Object.assign(new Extent(), region);
   const runaway = scenery.isEmpty ? 0 : 2 * length(scenery.size);
   structure.bodies.forEach(({ radius }, index) => {

@@ -1,19 +1,20 @@
 import { fileUnder } from "../lists";
-import type { Cord, PartId, Structure } from "../net/structure";
+import type { Cord, PartId, Structure, Tie } from "../net/structure";
 import { positionAt, type World } from "../net/world";
-import { gather, type Parts } from "../parts";
+import { gather, tiesIn, type Parts } from "../parts";
 import { ropeOf, type Rope } from "../ropes";
 import { add, zero, type Vec } from "../vec";
+import { lineOf } from "../walls";
+import { lineOfTie } from "./paint-ties";
 import { drawnRadius, traceZone } from "./paint-world";
 import type { Pen } from "./pen";
-import { curveOf } from "./strings";
 
 /** More bodies than this are marked with squares, which are much quicker to draw than rings. */
 const maxRings = 400;
 const maxWideParts = 1000;
 
 // In CSS pixels.
-const lineWidth = 9;
+const lineWidth = 10;
 const ringGap = 4;
 
 /** A whole rope is one band, since rings round its beads would hide it. */
@@ -48,16 +49,16 @@ export function paintHalos(pen: Pen, world: World, ids: readonly PartId[], color
   const earlier = known.get(ids);
   const outlines = earlier?.structure === structure ? earlier.outlines : outlinesOf(structure, ids);
   known.set(ids, { structure, outlines });
-  const { bodies, strings, ropes, walls, zones } = outlines;
+  const { bodies, ropes, walls, zones } = outlines;
   const onScreen = (point: Vec): Vec => camera.toScreen(add(point, by));
 
-  const band = (lines: Vec[][], width: number): void => {
+  const band = (lines: (readonly Vec[])[], width: number): void => {
     context.beginPath();
     for (const line of lines) pen.trace(line.map(onScreen));
     pen.faded(0.4, () => pen.stroke(color, ids.length > maxWideParts ? 1 : width));
   };
-  const curves = (cords: readonly Cord[]): Vec[][] => cords.map((cord) => curveOf(cord, world));
-  band([...curves(strings), ...walls.map(({ a, b }) => [a, b])], lineWidth);
+  const curves = (ties: readonly Tie[]): Vec[][] => ties.map((tie) => lineOfTie(tie, world, camera));
+  band([...curves(tiesIn(outlines)), ...walls.map(lineOf)], lineWidth);
   for (const { beadRadius, links } of ropes) band(curves(links), 2 * beadRadius * camera.pixelsPerMetre + lineWidth);
 
   for (const { shape } of zones) {

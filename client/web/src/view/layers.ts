@@ -1,6 +1,7 @@
-import type { Cord } from "../net/structure";
+import type { Tensions } from "../gauges";
 import type { World } from "../net/world";
 import { Arrows } from "./arrows";
+import type { Tint } from "./paint-ties";
 import { heat } from "./palette";
 import type { Pen } from "./pen";
 import { Trails } from "./trails";
@@ -9,6 +10,7 @@ export const layerNames = ["velocity", "momentum", "trails", "tension", "center"
 export type LayerName = (typeof layerNames)[number];
 
 const heatLevels = 12;
+const idleShare = 1e-6; // Of the peak. A rod that carries nothing still reads a little.
 const tensionHalfLife = 4; // s
 
 /** The scales of the latest frame. One is left out while there is nothing for it to measure. */
@@ -17,7 +19,7 @@ export interface Scales {
   velocity?: number;
   momentum?: number;
 
-  /** N, of the reddest string. */
+  /** N, of the hardest pull or push. */
   tension?: number;
 }
 
@@ -36,17 +38,20 @@ export class Layers {
   }
 
   /** Undefined unless tension is shown. */
-  stringColor(tensions: Map<number, number>, time: number, slackColor: string): ((cord: Cord) => string) | undefined {
+  tint(tensions: Tensions, time: number, slackColor: string): Tint | undefined {
     this.scales.tension = undefined;
     if (!this.shown.has("tension")) return undefined;
     // One hard catch would otherwise leave every string blue for good.
     let peak = this.peakTension.value * 0.5 ** (Math.max(time - this.peakTension.time, 0) / tensionHalfLife);
-    for (const tension of tensions.values()) peak = Math.max(peak, tension);
+    const lists = Object.values(tensions);
+    for (const list of lists) for (const tension of list.values()) peak = Math.max(peak, Math.abs(tension));
     this.peakTension = { value: peak, time };
-    if (tensions.size > 0 && peak > 0) this.scales.tension = peak;
-    return ({ id }) => {
-      const tension = tensions.get(id) ?? 0;
-      return tension > 0 ? heat(Math.round((heatLevels * tension) / peak) / heatLevels) : slackColor;
+    if (lists.some(({ size }) => size > 0) && peak > 0) this.scales.tension = peak;
+    return (kind, id) => {
+      const tension = tensions[kind].get(id) ?? 0;
+      return Math.abs(tension) > idleShare * peak
+        ? heat(Math.round((heatLevels * tension) / peak) / heatLevels)
+        : slackColor;
     };
   }
 

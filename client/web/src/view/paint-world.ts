@@ -1,10 +1,12 @@
-import { fileUnder } from "../lists";
-import type { Cord, Structure, Zone } from "../net/structure";
+import { groupBy } from "../lists";
+import type { Structure, Zone } from "../net/structure";
 import { positionAt, type World } from "../net/world";
 import { clamp } from "../vec";
-import { colorOf, css, legible, type Palette } from "./palette";
+import { lineOf } from "../walls";
+import { paintDrivePaths, paintFittings } from "./paint-fittings";
+import { paintTies, type Tint } from "./paint-ties";
+import { colorOf, css, legible, ownOr, type Palette } from "./palette";
 import type { Pen } from "./pen";
-import { curveOf } from "./strings";
 
 // In CSS pixels.
 const pointRadius = 3.5;
@@ -56,12 +58,6 @@ export function traceZone(pen: Pen, shape: Zone["shape"]): Pen {
   if ("center" in shape) return pen.circle(camera.toScreen(shape.center), shape.radius * camera.pixelsPerMetre);
   const [a, b] = [camera.toScreen(shape.min), camera.toScreen(shape.max)];
   return pen.path([a, { x: b.x, y: a.y }, b, { x: a.x, y: b.y }, a]);
-}
-
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, number[]> {
-  const groups = new Map<Key, number[]>();
-  items.forEach((item, index) => fileUnder(groups, keyOf(item), index));
-  return groups;
 }
 
 /** What a frame needs of each body, laid out once for each structure and theme. */
@@ -127,28 +123,21 @@ function paintBodies(pen: Pen, world: World): void {
 export interface Look {
   /** Of all lines; less for a small picture. */
   weight?: number;
-  stringColor?: (cord: Cord) => string;
+  tint?: Tint;
 }
 
-export function paintWorld(pen: Pen, world: World, { weight = 1, stringColor }: Look = {}): void {
-  const { context, camera, palette } = pen;
-  const { zones, walls, strings } = world.structure;
-  const own = (color: number | undefined, fallback: string): string =>
-    color === undefined ? fallback : legible(color, palette);
+export function paintWorld(pen: Pen, world: World, { weight = 1, tint }: Look = {}): void {
+  const { palette } = pen;
+  const { zones, walls } = world.structure;
   for (const zone of zones) {
-    const color = own(zone.color, palette.zone);
+    const color = ownOr(palette.zone, zone.color, palette);
     pen.faded(0.15, () => traceZone(pen, zone.shape).fill(color));
     pen.faded(0.55, () => pen.stroke(color, 1.2 * weight));
   }
-  for (const [color, indices] of groupBy(walls, (wall) => wall.color)) {
-    context.beginPath();
-    for (const index of indices) pen.trace([camera.toScreen(walls[index].a), camera.toScreen(walls[index].b)]);
-    pen.stroke(own(color, palette.wall), 3 * weight);
-  }
-  for (const [color, indices] of groupBy(strings, (cord) => stringColor?.(cord) ?? cord.color)) {
-    context.beginPath();
-    for (const index of indices) pen.trace(curveOf(strings[index], world).map((point) => camera.toScreen(point)));
-    pen.stroke(typeof color === "string" ? color : own(color, palette.string), (stringColor ? 3 : 1.5) * weight);
-  }
+  paintDrivePaths(pen, world, weight);
+  for (const [color, indices] of groupBy(walls, (wall) => wall.color))
+    pen.lines(indices.map((index) => lineOf(walls[index]))).stroke(ownOr(palette.wall, color, palette), 3 * weight);
+  paintTies(pen, world, weight, tint);
   paintBodies(pen, world);
+  paintFittings(pen, world, weight);
 }

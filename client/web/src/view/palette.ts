@@ -9,6 +9,8 @@ export interface Palette {
   quiet: string;
   wall: string;
   string: string;
+  rod: string;
+  spring: string;
   zone: string;
   rim: string;
   accent: string;
@@ -25,6 +27,8 @@ export const light: Palette = {
   quiet: "#626d7e",
   wall: "#566276",
   string: "#4c4a45",
+  rod: "#9a6b3c",
+  spring: "#2f7f93",
   zone: "#1f9e7d",
   rim: "#1f273377",
   accent: "#2563d9",
@@ -40,6 +44,8 @@ export const dark: Palette = {
   quiet: "#94a0b5",
   wall: "#8593ab",
   string: "#d8d2c0",
+  rod: "#c9a273",
+  spring: "#7cc4d6",
   zone: "#58c4a7",
   rim: "#ffffff55",
   accent: "#7db0ff",
@@ -80,5 +86,9 @@ export function legible(color: number, palette: Palette): string {
   return css(channels.reduce((sum, channel) => 256 * sum + Math.round(channel), 0));
 }
 
-/** From blue at 0 through green and amber to red at 1. */
-export const heat = (share: number): string => `hsl(${Math.round(215 * (1 - share))} 85% 50%)`;
+/** A part's own colour if it has one. */
+export const ownOr = (fallback: string, color: number | undefined, palette: Palette): string =>
+  color === undefined ? fallback : legible(color, palette);
+
+/** From blue at 0 through green and amber to red at 1, and the other way to violet at -1, which is a push. */
+export const heat = (share: number): string => `hsl(${Math.round(215 - share * (share < 0 ? 75 : 215))} 85% 50%)`;

@@ -32,9 +32,10 @@ export class Pen {
   }
 
   faded(opacity: number, draw: () => void): void {
-    this.context.globalAlpha = opacity;
+    const before = this.context.globalAlpha;
+    this.context.globalAlpha = before * opacity;
     draw();
-    this.context.globalAlpha = 1;
+    this.context.globalAlpha = before;
   }
 
   trace(points: readonly Vec[]): void {
@@ -55,6 +56,13 @@ export class Pen {
   path(points: readonly Vec[]): this {
     this.context.beginPath();
     this.trace(points);
+    return this;
+  }
+
+  /** A path of lines whose points are in the world. */
+  lines(lines: Iterable<readonly Vec[]>): this {
+    this.context.beginPath();
+    for (const line of lines) this.trace(line.map((point) => this.camera.toScreen(point)));
     return this;
   }
 

@@ -1,7 +1,8 @@
-import type { PartId } from "../net/structure";
-import { positionAt, type World } from "../net/world";
-import { idsOf } from "../parts";
+import { isCord, listNames, tieKinds, type PartId, type Tie } from "../net/structure";
+import { axisOf, bodiesOf, positionAt, type World } from "../net/world";
+import { idsOf, tiesWhere } from "../parts";
 import { distance, distanceToSegment, type Vec } from "../vec";
+import { lineOf } from "../walls";
 import { Extent } from "./extent";
 import { curveOf } from "./strings";
 
@@ -18,37 +19,38 @@ export function pickBody(world: World, point: Vec, reach: number, freeOnly = fal
   return nearest;
 }
 
-function pickLine<Part extends { id: number }>(
-  parts: readonly Part[],
-  lineOf: (part: Part) => Vec[],
-  point: Vec,
-  reach: number,
-): number | undefined {
-  let nearest: number | undefined;
-  for (const part of parts) {
-    const line = lineOf(part);
+function pickLine(lines: Iterable<[PartId, readonly Vec[]]>, point: Vec, reach: number): PartId | undefined {
+  let nearest: PartId | undefined;
+  for (const [part, line] of lines) {
     for (let i = 1; i < line.length; i++) {
       const gap = distanceToSegment(point, line[i - 1], line[i]);
       if (gap > reach) continue;
       reach = gap;
-      nearest = part.id;
+      nearest = part;
     }
   }
   return nearest;
 }
 
-export function pickString(world: World, point: Vec, reach: number): PartId | undefined {
-  const id = pickLine(world.structure.strings, (cord) => curveOf(cord, world), point, reach);
-  return id === undefined ? undefined : { kind: "string", id };
+/** A spring is picked by its axis. */
+function* linesOfTies(world: World): Iterable<[PartId, Vec[]]> {
+  for (const kind of tieKinds) {
+    const ties: readonly Tie[] = world.structure[listNames[kind]];
+    for (const tie of ties) yield [{ kind, id: tie.id }, isCord(tie) ? curveOf(tie, world) : axisOf(world, tie)];
+  }
 }
 
+function* linesOfWalls({ structure }: World): Iterable<[PartId, readonly Vec[]]> {
+  for (const wall of structure.walls) yield [{ kind: "wall", id: wall.id }, lineOf(wall)];
+}
+
+export const pickTie = (world: World, point: Vec, reach: number): PartId | undefined =>
+  pickLine(linesOfTies(world), point, reach);
+
 export function pickPart(world: World, point: Vec, reach: number): PartId | undefined {
-  const body = pickBody(world, point, reach);
-  if (body) return body;
-  const cord = pickString(world, point, reach);
-  if (cord) return cord;
-  const wall = pickLine(world.structure.walls, ({ a, b }) => [a, b], point, reach);
-  if (wall !== undefined) return { kind: "wall", id: wall };
+  const part =
+    pickBody(world, point, reach) ?? pickTie(world, point, reach) ?? pickLine(linesOfWalls(world), point, reach);
+  if (part) return part;
   const zone = world.structure.zones.find(({ shape }) =>
     "center" in shape
       ? distance(point, shape.center) <= shape.radius
@@ -63,8 +65,8 @@ export function pickWithin(world: World, box: Extent): PartId[] {
   const holds = (bodyId: number): boolean => box.contains(positionAt(world, structure.indexOf(bodyId)));
   return idsOf({
     bodies: structure.bodies.filter(({ id }) => holds(id)),
-    strings: structure.strings.filter(({ a, b }) => holds(a) && holds(b)),
-    walls: structure.walls.filter(({ a, b }) => box.contains(a) && box.contains(b)),
+    ...tiesWhere(structure, (tie) => bodiesOf(world, tie).every(holds)),
+    walls: structure.walls.filter((wall) => lineOf(wall).every((point) => box.contains(point))),
     zones: structure.zones.filter(({ shape }) => {
       const { min, max } = new Extent().includeZone(shape);
       return box.contains(min) && box.contains(max);

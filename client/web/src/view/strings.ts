@@ -1,10 +1,33 @@
-import type { Cord } from "../net/structure";
-import { positionAt, type World } from "../net/world";
-import { add, between, cross, dot, length, scale, sub, type Vec } from "../vec";
+import { perStructure, type Cord, type Structure } from "../net/structure";
+import { lengthNow, routeOf, type World } from "../net/world";
+import { lengthOf, spansOf, tangentPoint, type Bend, type Route, type Span } from "../route";
+import {
+  add,
+  between,
+  clamp,
+  cross,
+  distance,
+  dot,
+  fullTurn,
+  heading,
+  length,
+  radiansBetween,
+  right,
+  scale,
+  sub,
+  type Vec,
+} from "../vec";
+import { lineOf } from "../walls";
 
 const segments = 24;
 const hiddenSlack = 0.002; // Of the length; less than this is drawn straight.
 const maxStringWallPairs = 20_000; // Beyond this, slack strings hang through walls.
+const segmentsPerLap = 64;
+const maxDrawnLaps = 4;
+const lapSpacing = 2; // Times the string's thickness.
+
+/** rad from which a string starts to climb outward, to clear the place where it came on. */
+const climbingAngle = 0.75 * fullTurn;
 
 /** The z > 0 with sinh(z) / z = ratio, for a ratio above 1. */
 function solveSinhRatio(ratio: number): number {
@@ -30,11 +53,15 @@ export function catenary(a: Vec, b: Vec, total: number, gravity: Vec): Vec[] {
   });
 }
 
+const segmentsIn = perStructure(({ walls }) =>
+  walls.map(lineOf).flatMap((line) => line.slice(1).map((b, i) => ({ a: line[i], b }))),
+);
+
 /** Where a point that hangs from `from` towards `to` comes to lie. */
-function restOnWalls(from: Vec, to: Vec, world: World): Vec {
+function restOnWalls(from: Vec, to: Vec, structure: Structure): Vec {
   const fall = sub(to, from);
   let share = 1;
-  for (const { a, b } of world.structure.walls) {
+  for (const { a, b } of segmentsIn(structure)) {
     const slant = cross(fall, sub(b, a));
     const alongWall = cross(sub(a, from), fall) / slant;
     const alongFall = cross(sub(a, from), sub(b, a)) / slant;
@@ -43,14 +70,42 @@ function restOnWalls(from: Vec, to: Vec, world: World): Vec {
   return between(from, to, share);
 }
 
-/** The points, in the world, through which a string is drawn. The physics knows only its ends. */
-export function curveOf(cord: Cord, world: World): Vec[] {
-  const { structure } = world;
-  const a = add(positionAt(world, structure.indexOf(cord.a)), cord.offsetA);
-  const b = add(positionAt(world, structure.indexOf(cord.b)), cord.offsetB);
-  const total = cord.length * (1 - hiddenSlack) - Math.min(2 * world.accuracy, cord.length / 2);
-  if (length(sub(b, a)) >= total * (1 - 1e-6)) return [a, b];
+function hanging(a: Vec, b: Vec, total: number, structure: Structure): Vec[] {
+  if (distance(a, b) >= total * (1 - 1e-6)) return [a, b];
   const points = catenary(a, b, total, structure.gravity);
-  if (structure.strings.length * structure.walls.length > maxStringWallPairs) return points;
-  return points.map((point, i) => restOnWalls(between(a, b, i / segments), point, world));
+  if (structure.strings.length * segmentsIn(structure).length > maxStringWallPairs) return points;
+  return points.map((point, i) => restOnWalls(between(a, b, i / segments), point, structure));
+}
+
+/** The string lies on the rim, and each lap on the one before, so that laps can be counted. */
+function windingOn(bend: Bend, arriving: Span, thickness: number): Vec[] {
+  const { center, radius, turn, angle } = bend;
+  if (radius === 0) return [center];
+  const drawn = angle - fullTurn * Math.max(Math.floor(angle / fullTurn) - maxDrawnLaps, 0);
+  const climb = lapSpacing * thickness * clamp((angle - climbingAngle) / fullTurn, 0, maxDrawnLaps);
+  const start = radiansBetween(right, sub(tangentPoint(bend, arriving.direction), center));
+  const count = Math.max(Math.ceil((segmentsPerLap * drawn) / fullTurn), 1);
+  return Array.from({ length: count + 1 }, (_, i) =>
+    add(center, scale(heading(start + (turn * drawn * i) / count), radius + thickness / 2 + (climb * i) / count)),
+  );
+}
+
+/** The points through which a string of that `total` length and `thickness` (m) is drawn. Its spans share any slack. */
+export function curveAlong(route: Route, total: number, structure: Structure, thickness = 0): Vec[] {
+  if (route.bends.length === 0) return hanging(route.a, route.b, total, structure);
+  const spans = spansOf(route);
+  const slackPerMetre = Math.max(total - lengthOf(route), 0) / (spans.reduce((sum, span) => sum + span.length, 0) || 1);
+  const stops = [[route.a], ...route.bends.map((bend, i) => windingOn(bend, spans[i], thickness)), [route.b]];
+  return stops.flatMap((points, i) => {
+    if (i === spans.length) return points;
+    const [from, to] = [points[points.length - 1], stops[i + 1][0]];
+    return [...points, ...hanging(from, to, distance(from, to) * (1 + slackPerMetre), structure).slice(1, -1)];
+  });
+}
+
+/** The points, in the world, through which a string is drawn. The physics knows only its route. */
+export function curveOf(cord: Cord, world: World, thickness = 0): Vec[] {
+  const [route, total] = [routeOf(world, cord), lengthNow(world, cord)];
+  const rounding = 2 * world.accuracy * (1 + route.bends.length);
+  return curveAlong(route, total * (1 - hiddenSlack) - Math.min(rounding, total / 2), world.structure, thickness);
 }
