@@ -42,9 +42,23 @@ TEST_P(Readings, SoDoesOneOnANutThatOnlyTouchesItsWall) {
 }
 
 TEST_P(Readings, ASnapBelowALightKnotReportsTheWholeMomentum) {
-    const BodyId knot = hang(falling, {0, 0}, with_mass(0.01, ball({0, -1})), 1).bob;
-    const StringId lower = falling.add(String{knot, falling.add(with_mass(10, ball({0, -1.5}))), 1.5});
-    EXPECT_NEAR(impulse_on(lower, record(falling, 1)) / (10 * std::sqrt(2 * g)), 1, 1e-3);
+    for (const double fall : {1.0, 3e-4}) {
+        World world(falling.settings());
+        const BodyId knot = hang(world, {0, 0}, with_mass(0.01, ball({0, -1})), 1).bob;
+        const StringId lower = world.add(String{knot, world.add(with_mass(10, ball({0, -1.5}))), 0.5 + fall});
+        EXPECT_NEAR(impulse_on(lower, record(world, 1)) / (10 * std::sqrt(2 * g * fall)), 1, 1e-3) << fall;
+    }
+}
+
+TEST_P(Readings, LikeStringsShareASnap) {
+    for (const double fall : {0.5, 3e-3}) {
+        World world(falling.settings());
+        const Pendulum first = hang(world, {0, 0}, with_mass(10, ball({0, -1})), 1 + fall);
+        const StringId second = world.add(String{first.bob, first.pivot, 1 + fall});
+        const auto events = record(world, 1);
+        for (const StringId cord : {first.cord, second})
+            EXPECT_NEAR(impulse_on(cord, events) / (5 * std::sqrt(2 * g * fall)), 1, 1e-3) << fall;
+    }
 }
 
 TEST_P(Readings, AShortSnapIsAnEventAndNoTension) {
@@ -70,6 +84,13 @@ TEST_P(Readings, AShortDropIsOneImpact) {
     const auto impacts = only<Impact>(record(falling, 1));
     ASSERT_EQ(impacts.size(), 1);
     EXPECT_NEAR(impacts[0].impulse / (100 * std::sqrt(2 * g * fall)), 1, 1e-3);
+}
+
+TEST_P(Readings, SlidingOverTheJointsOfAFloorIsNoImpact) {
+    for (int i = 0; i < 40; ++i) falling.add(Wall{{0.25 * i, 0}, {0.25 * (i + 1), 0}});
+    falling.add(ball({0.1, 0.1}, {0.3, 0}, 0));
+    falling.add(ball({2.1, 0.1}, {2.3, 0}, 0));
+    EXPECT_THAT(only<Impact>(record(falling, 3)), testing::IsEmpty());
 }
 
 TEST_P(Readings, LikeStringsShareALoadAwakeOrAsleep) {

@@ -57,15 +57,15 @@ TEST_P(SmallEffects, AClothHoldsPucksThatAreTiedTogether) {
 
 TEST_P(SmallEffects, NothingSleepsWhileAWeakForceChangesItsSpeed) {
     constexpr double acceleration = 1e-4;  // m/s^2
-    for (const double speed : {0.0, -2 * acceleration}) {
+    for (const auto& [count, speed] : {std::pair(2, 0.0), {2, -2 * acceleration}, {30, 0.0}}) {
         World world(falling.settings());
         world.add(ground);
         Body pushed = ball({0, 0.1}, {speed, 0});
-        pushed.force = {2 * acceleration, 0};
+        pushed.force = {count * acceleration, 0};
         world.add(pushed);
-        const BodyId ahead = world.add(ball({0.2, 0.1}, {speed, 0}));
+        for (int i = 1; i < count; ++i) world.add(ball({0.2 * i, 0.1}, {speed, 0}));
         run_for(world, 5);
-        EXPECT_NEAR(world.body(ahead).velocity.x, speed + 5 * acceleration, 0.01 * acceleration) << speed;
+        EXPECT_NEAR(world.momentum().x / count, speed + 5 * acceleration, 0.01 * acceleration) << count;
     }
 }
 

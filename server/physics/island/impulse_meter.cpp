@@ -4,6 +4,8 @@
 #include <cmath>
 #include <variant>
 
+#include "server/physics/island/twins.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -29,10 +31,12 @@ double* impulse_of(Event& event) {
 void ImpulseMeter::begin() {
     blows_.clear();
     if (!movers_.frame().reports_events) return;
+    // Before the forces are known, a link to a body that will turn out to be held up is not bound.
+    const unsigned unbound_too = clock_.substep_number == 1 && !holds_.is_heap() ? ~0U : 0;
     for (const Section& section : rows_.sections()) {
         if (section.law().touches && holds_.is_heap()) continue;
         for (const RowBlock& block : section.blocks()) {
-            for (unsigned bits = block.bound & ((1U << block.count) - 1); bits != 0; bits &= bits - 1) {
+            for (unsigned bits = (block.bound | unbound_too) & ((1U << block.count) - 1); bits != 0; bits &= bits - 1) {
                 const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
                 if (block.force[lane] == 0) look_for_landing(block.link[lane]);
             }
@@ -41,17 +45,20 @@ void ImpulseMeter::begin() {
 }
 
 void ImpulseMeter::look_for_landing(std::uint32_t index) {
+    const Budget::Scope uncounted(nullptr);
     const Link& link = links_[index];
-    const Parabola line = links_.line_of(link, clock_.now);
-    const Gap gap = links_.gap_of(link, line.position);
-    const double room = std::max(gap.distance, 0.0);
-    const double speed = -dot(gap.normal, line.velocity);
-    const double pressing = links_.visit(link, [&](const auto& kind) { return kind.pressing(link, gap.normal, line); });
-    const double arrival = std::sqrt(std::max(speed * speed + 2 * pressing * room, 0.0));
+    const double pull = std::max(movers_[link.a].pull, movers_[link.b].pull);
+    Parabola line = links_.line_of(link, clock_.now);
+    // Ends that are expected to fall together meet only if one of them is held up.
+    if (line.acceleration == Vec2{} && line.velocity == Vec2{})
+        line.acceleration = links_.gap_of(link, line.position).normal * -pull;
+    const double horizon = 2 * (clock_.substep_end - clock_.now);  // The solver also stops one that is all but closed.
+    const double delay = links_.time_to_close(link, line, horizon);
+    if (!(delay <= horizon)) return;
+    const double speed = -dot(links_.gap_of(link, line.position_at(delay)).normal, line.velocity_at(delay));
     const double fall = (links_.touches(link) ? least_drop : least_slack) * links_.shape(link).size;
-    const double least = std::sqrt(2 * std::max(pressing, holds_.top_pull()) * fall) + links_.speed_noise(link);
-    if (arrival <= least || (speed <= 0 && pressing <= 0)) return;
-    blow_on(index).time = clock_.now + (speed > 0 ? 2 * room / (speed + arrival) : (arrival - speed) / pressing);
+    if (speed > std::sqrt(2 * holds_.top_pull() * fall) + links_.speed_noise(link))
+        blow_on(index).time = clock_.now + delay;
 }
 
 void ImpulseMeter::note_impact(std::uint32_t link, double impulse, std::size_t first_event) {
@@ -61,7 +68,7 @@ void ImpulseMeter::note_impact(std::uint32_t link, double impulse, std::size_t f
     if (first_event < events_.size() && impulse_of(events_[first_event]) != nullptr) {
         blow.event = first_event;
     } else {
-        blow.unreported += impulse;
+        blow.impulse += impulse;
     }
 }
 
@@ -94,15 +101,24 @@ double ImpulseMeter::passed_on(const Blow& blow, double second_impulse) const {
 }
 
 void ImpulseMeter::report() {
+    // Reporting a snap marks its string taut, which must happen anyway. It is about to for one that pulls.
+    std::erase_if(blows_, [&](const Blow& blow) {
+        const Link& link = links_[blow.link];
+        return !blow.event && !links_.touches(link) && row_of(link, rows_)[&RowBlock::force] == 0;
+    });
+    for (Blow& blow : blows_) {
+        const RowRef row = row_of(links_[blow.link], rows_);
+        blow.normal = row.normal();
+        blow.impulse += passed_on(blow, row[&RowBlock::impulse]);
+    }
+    share_among_twins<Blow>(links_, blows_);
     for (const Blow& blow : blows_) {
         const Link& link = links_[blow.link];
-        const RowRef row = row_of(link, rows_);
-        const double impulse = blow.unreported + passed_on(blow, row[&RowBlock::impulse]);
         if (blow.event) {
-            *impulse_of(events_[*blow.event]) += impulse;
-        } else if (impulse > 0 && (links_.touches(link) || row[&RowBlock::force] > 0)) {
-            // A string that pulls is about to be marked taut whether or not it is reported.
-            const Bounce landing{movers_.frame().start + std::min(blow.time, clock_.now), impulse, row.normal(), true};
+            *impulse_of(events_[*blow.event]) += blow.impulse;
+        } else if (blow.impulse > 0) {
+            const Bounce landing{movers_.frame().start + std::min(blow.time, clock_.now), blow.impulse, blow.normal,
+                                 true};
             links_.visit(link, [&](auto& kind) { kind.report(link, landing, events_); });
         }
     }

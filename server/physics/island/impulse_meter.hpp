@@ -17,7 +17,7 @@ namespace tautline::physics {
 ///
 ///     p1 h = B r + F r^2 / 2,    p1 + p2 = B + F r,    so    B = 2 p1 h / r - (p1 + p2)
 ///
-/// It only runs while events are reported, so it must neither change the motion nor `spend`.
+/// It only runs while events are reported, so it must neither change the motion nor draw on the frame's Budget.
 class ImpulseMeter {
 public:
     ImpulseMeter(const FrameClock& clock, const Movers& movers, Links& links, Rows& rows, const Holds& holds,
@@ -41,9 +41,10 @@ private:
         std::uint32_t link = 0;
         double time = 0;                   ///< s into the frame.
         std::optional<std::size_t> event;  ///< The latest that has the link's impulse.
-        double unreported = 0;             ///< N s, of impacts that had no event of their own.
+        double impulse = 0;                ///< N s that no event has yet.
         double carried = 0;                ///< N s of p1, and of p2, that come of the force that it had before.
         double first_impulse = 0;
+        Vec2 normal;
     };
 
     void look_for_landing(std::uint32_t index);

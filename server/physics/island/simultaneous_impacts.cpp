@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/physics/island/twins.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -47,6 +49,7 @@ void SimultaneousImpacts::solve(Movers& movers, const Links& links, std::span<Hi
         apply_friction(cluster);
     }
     for (const Row& row : rows) hits[row.source].impulse = row.impulse;
+    share_among_twins(links, hits);
     for (std::size_t i = 1; i < mover_of_.size(); ++i)
         movers[mover_of_[i]].path.velocity = problem_.particles[i].velocity;
 }
