@@ -50,15 +50,18 @@ void ImpulseMeter::look_for_landing(std::uint32_t index) {
     const double pull = std::max(movers_[link.a].pull, movers_[link.b].pull);
     Parabola line = links_.line_of(link, clock_.now);
     // Ends that are expected to fall together meet only if one of them is held up.
-    if (line.acceleration == Vec2{} && line.velocity == Vec2{})
-        line.acceleration = links_.gap_of(link, line.position).normal * -pull;
+    const bool together = line.acceleration == Vec2{} && line.velocity == Vec2{};
+    if (together) line.acceleration = links_.gap_of(link, line.position).normal * -pull;
+    if (!together && !row_of(link, rows_).is_bound()) return;
     const double horizon = 2 * (clock_.substep_end - clock_.now);  // The solver also stops one that is all but closed.
     const double delay = links_.time_to_close(link, line, horizon);
     if (!(delay <= horizon)) return;
     const double speed = -dot(links_.gap_of(link, line.position_at(delay)).normal, line.velocity_at(delay));
     const double fall = (links_.touches(link) ? least_drop : least_slack) * links_.shape(link).size;
-    if (speed > std::sqrt(2 * holds_.top_pull() * fall) + links_.speed_noise(link))
-        blow_on(index).time = clock_.now + delay;
+    if (speed <= std::sqrt(2 * holds_.top_pull() * fall) + links_.speed_noise(link)) return;
+    Blow& blow = blow_on(index);
+    blow.time = clock_.now + delay;
+    blow.least = wavering * speed / (movers_[link.a].inverse_mass + movers_[link.b].inverse_mass);
 }
 
 void ImpulseMeter::note_impact(std::uint32_t link, double impulse, std::size_t first_event) {
@@ -101,10 +104,10 @@ double ImpulseMeter::passed_on(const Blow& blow, double second_impulse) const {
 }
 
 void ImpulseMeter::report() {
-    // Reporting a snap marks its string taut, which must happen anyway. It is about to for one that pulls.
+    // Reporting a snap marks its string taut, so it is left out unless that is about to happen anyway.
     std::erase_if(blows_, [&](const Blow& blow) {
         const Link& link = links_[blow.link];
-        return !blow.event && !links_.touches(link) && row_of(link, rows_)[&RowBlock::force] == 0;
+        return !blow.event && !links_.touches(link) && !Strings::is_taut(row_of(link, rows_));
     });
     for (Blow& blow : blows_) {
         const RowRef row = row_of(links_[blow.link], rows_);
@@ -116,7 +119,7 @@ void ImpulseMeter::report() {
         const Link& link = links_[blow.link];
         if (blow.event) {
             *impulse_of(events_[*blow.event]) += blow.impulse;
-        } else if (blow.impulse > 0) {
+        } else if (blow.impulse > blow.least) {
             const Bounce landing{movers_.frame().start + std::min(blow.time, clock_.now), blow.impulse, blow.normal,
                                  true};
             links_.visit(link, [&](auto& kind) { kind.report(link, landing, events_); });

@@ -44,6 +44,7 @@ private:
         double impulse = 0;                ///< N s that no event has yet.
         double carried = 0;                ///< N s of p1, and of p2, that come of the force that it had before.
         double first_impulse = 0;
+        double least = 0;  ///< N s; a landing that was foreseen but brought no more did not take place.
         Vec2 normal;
     };
 

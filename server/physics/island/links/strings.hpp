@@ -77,13 +77,17 @@ public:
             set_taut(strings_[link.source], taut, bounce.time, bounce.impulse, events);
     }
 
+    /// At the end of a sub-step: it pulls, or it rests at its length while a twin does.
+    static bool is_taut(const RowRef& row) {
+        return row[&RowBlock::force] > 0 || (row[&RowBlock::target] == 0 && row.is_bound());
+    }
+
     /// Reports the strings that took up or dropped their load in the sub-step that ended at world time `time`.
     void report_forces(Section& rows, double time, Scratch<Event>& events) {
         rows.for_each_row([&](const RowRef& row) {
             LoadedString& string = strings_[row.link()];
-            const bool pulls = row[&RowBlock::force] > 0;
-            if (pulls != string.taut && (pulls || row[&RowBlock::target] != 0))
-                set_taut(string, pulls, time, 0, events);
+            const bool taut = is_taut(row);
+            if (taut != string.taut && (taut || row[&RowBlock::target] != 0)) set_taut(string, taut, time, 0, events);
         });
     }
 
