@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "server/physics/island/stillness.hpp"
 
@@ -106,16 +105,18 @@ void TensionMeter::start_rows() {
 /// Sweeps give a load to whichever string comes first. Of all the tensions that pull the bodies in the same way, a
 /// direct solve that starts from none finds those with the least sum of squares, in which like strings carry alike.
 void TensionMeter::share_evenly() {
-    taut_.particles.assign(1, {});
-    taut_.rows.clear();
-    particles_.assign(movers_.size(), 0);
+    if (!sharing_) sharing_ = std::make_unique<Sharing>();
+    Problem& taut = sharing_->taut;
+    taut.particles.assign(1, {});
+    taut.rows.clear();
+    sharing_->particles.assign(movers_.size(), 0);
     const auto particle_for = [&](std::uint32_t point, Vec2 force) {
-        std::uint32_t& particle = particles_[point];
+        std::uint32_t& particle = sharing_->particles[point];
         if (point != 0 && particle == 0) {
-            particle = static_cast<std::uint32_t>(taut_.particles.size());
-            taut_.particles.push_back({{}, rows_.inverse_masses[point]});
+            particle = static_cast<std::uint32_t>(taut.particles.size());
+            taut.particles.push_back({{}, rows_.inverse_masses[point]});
         }
-        taut_.particles[particle].velocity -= force * rows_.inverse_masses[point];
+        taut.particles[particle].velocity -= force * rows_.inverse_masses[point];
         return particle;
     };
     double greatest = 0;
@@ -125,25 +126,25 @@ void TensionMeter::share_evenly() {
         const double easing = dot(row.normal(), rows_.velocities[row.b()] - rows_.velocities[row.a()]) - target;
         if (tension == 0 && easing > not_easing / row[&RowBlock::inverse_size] + not_opening * std::abs(target)) return;
         greatest = std::max(greatest, tension);
-        taut_.rows.push_back({.a = particle_for(row.a(), row.normal() * -tension),
-                              .b = particle_for(row.b(), row.normal() * tension),
-                              .normal = row.normal(),
-                              .mass = 1 / (rows_.inverse_masses[row.a()] + rows_.inverse_masses[row.b()]),
-                              .weight = row[&RowBlock::inverse_size],
-                              .source = row.link()});
+        taut.rows.push_back({.a = particle_for(row.a(), row.normal() * -tension),
+                             .b = particle_for(row.b(), row.normal() * tension),
+                             .normal = row.normal(),
+                             .mass = 1 / (rows_.inverse_masses[row.a()] + rows_.inverse_masses[row.b()]),
+                             .weight = row[&RowBlock::inverse_size],
+                             .source = row.link()});
     });
-    if (greatest == 0 || taut_.particles.size() > DirectSolver::max_particles ||
-        direct_.prepare(taut_) > BlockCholesky::max_work)
+    if (greatest == 0 || taut.particles.size() > DirectSolver::max_particles ||
+        sharing_->direct.prepare(taut) > BlockCholesky::max_work)
         return;
     double imbalance = never;
     for (int sharings = 0; sharings < max_sharings && imbalance > balanced * greatest; ++sharings) {
-        direct_.improve(taut_, max_revisions, sharings == 0);
+        sharing_->direct.improve(taut, max_revisions, sharings == 0);
         imbalance = 0;
-        for (const Particle& particle : std::span(taut_.particles).subspan(1))
+        for (const Particle& particle : std::span(taut.particles).subspan(1))
             imbalance = std::max(imbalance, length(particle.velocity) / particle.inverse_mass);
     }
     if (!(imbalance <= nearly_balanced * greatest)) return;
-    for (const Row& row : taut_.rows) rows_.strings()[row.source][&RowBlock::force] = row.impulse;
+    for (const Row& row : taut.rows) rows_.strings()[row.source][&RowBlock::force] = row.impulse;
 }
 
 }  // namespace tautline::physics

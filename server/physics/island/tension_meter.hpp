@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "server/physics/island/holds.hpp"
 #include "server/physics/scratch.hpp"
@@ -31,6 +32,12 @@ public:
     void measure();
 
 private:
+    struct Sharing {
+        DirectSolver direct;
+        Problem taut;                      ///< A row's `source` is its number among the strings.
+        Scratch<std::uint32_t> particles;  ///< Of `taut`, by mover.
+    };
+
     [[nodiscard]] bool is_closed(const Link& link);
     [[nodiscard]] double target_of(const Link& link, Vec2 normal) const;
     void start_points();
@@ -42,9 +49,7 @@ private:
     Rows& rows_;
     Holds& holds_;
     Solver& solver_;
-    DirectSolver direct_;
-    Problem taut_;                      ///< A row's `source` is its number among the strings.
-    Scratch<std::uint32_t> particles_;  ///< Of `taut_`, by mover.
+    std::unique_ptr<Sharing> sharing_;  ///< Made at its first use, which most worlds never come to.
 };
 
 }  // namespace tautline::physics
