@@ -7,6 +7,10 @@ add_library(tautline_physics STATIC
     waker.cpp
     workers.cpp
     world.cpp
+    coupling/coupled_impacts.cpp
+    coupling/couplings.cpp
+    coupling/route.cpp
+    coupling/routes.cpp
     geometry/arc_shape.cpp
     geometry/box_filing.cpp
     geometry/box_grid.cpp
@@ -34,6 +38,7 @@ add_library(tautline_physics STATIC
     island/tension_meter.cpp
     rope/rope_bundle.cpp
     rope/rope_stepper.cpp
+    rope/tether_stepper.cpp
     solver/block_cholesky.cpp
     solver/chain_solver.cpp
     solver/contact_sweep.cpp
@@ -46,6 +51,7 @@ add_library(tautline_physics STATIC
     step/partition.cpp
     step/stepper.cpp
     step/reach_kernel.cpp
+    step/rigging.cpp
     step/rough_frame.cpp
     step/rough_neighbours.cpp
     step/string_paths.cpp

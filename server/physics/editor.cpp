@@ -112,6 +112,7 @@ void Editor::add(BodyId id, const Body& body) {
 void Editor::add(StringId id, const String& string) {
     add_tied(id, string);
     attachments.note_route(id, string);
+    if (!string.over.empty()) refresh_angles(state_.strings.parts.back(), circles());
     const auto end = [&](BodyId body, Vec2 offset) { return state_.motions[index_of(body)].position + offset; };
     const double used = string.over.empty() ? length(end(string.b, string.offset_b) - end(string.a, string.offset_a))
                                             : route_length(string, circles());
@@ -174,7 +175,9 @@ void Editor::set(std::uint32_t index, const Body& body) {
 void Editor::set(std::uint32_t index, const String& string) {
     const String old = set_tied<StringId>(index, string);
     attachments.note_route(state_.strings.ids[index], string);
-    if (old.a != string.a || old.b != string.b) state_.string_memories[index].tension = 0;
+    if (!string.over.empty()) refresh_angles(state_.strings.parts[index], circles());
+    if (old.a != string.a || old.b != string.b || old.over.size() != string.over.size())
+        state_.string_memories[index].tension = 0;
     if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string ||
         old.is_routed())
         layout_.note_ties_changed();

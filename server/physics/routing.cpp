@@ -169,6 +169,16 @@ double route_length(const String& string, const CircleOf& circle_of) {
     return length;
 }
 
+void refresh_angles(String& string, const CircleOf& circle_of) {
+    constexpr double rounding =
+        1e-9;  // rad. A running total keeps its own, so that a restored world has the same bits.
+    const Stops stops(string, circle_of);
+    for (std::size_t i = 0; i < string.over.size(); ++i) {
+        if (stops.radius(i) > 0 && std::abs(stops.angle(i) - string.over[i].angle) > rounding)
+            string.over[i].angle = stops.angle(i);
+    }
+}
+
 String without(String string, BodyId body, const CircleOf& circle_of) {
     for (auto found = string.over.begin();
          (found = std::ranges::find(string.over, body, &Wrap::body)) != string.over.end();)
@@ -189,6 +199,7 @@ void follow_move(String& string, BodyId body, const Circle& old, const CircleOf&
     };
     for (std::size_t i = 0; i < string.over.size(); ++i)
         string.over[i].angle += sign_of(string.over[i].turn) * (turn_of(i + 1) - turn_of(i));
+    refresh_angles(string, circle_of);  // An eye that has been given a radius had none.
 }
 
 }  // namespace tautline::physics

@@ -33,6 +33,9 @@ struct WrittenWrap {
 /// m, arcs included.
 [[nodiscard]] double route_length(const String& string, const CircleOf& circle_of);
 
+/// Mends the angles that the bodies' places do not bear out, keeping the nearest count of laps.
+void refresh_angles(String& string, const CircleOf& circle_of);
+
 /// The string once a body that it runs round is gone.
 [[nodiscard]] String without(String string, BodyId body, const CircleOf& circle_of);
 

@@ -24,6 +24,7 @@ std::uint64_t checksum(const Header& header, std::span<const std::byte> contents
     for (const std::byte byte : contents) mix(std::to_integer<std::uint64_t>(byte));
     for (const BodyId id : state.bodies.ids) mix(number(id));
     for (const StringId id : state.strings.ids) mix(number(id));
+    for (const RodId id : state.rods.ids) mix(number(id));
     const auto mix_all = [&](std::initializer_list<double> values) {
         for (const double value : values) {
             const auto bits = std::bit_cast<std::uint64_t>(value);
@@ -36,6 +37,7 @@ std::uint64_t checksum(const Header& header, std::span<const std::byte> contents
     for (const Body& body : state.bodies.parts)
         mix_all({body.radius, body.fixed ? 0 : body.mass, body.friction, body.force.x, body.force.y});
     for (const String& string : state.strings.parts) mix_all({string.length});
+    for (const Rod& rod : state.rods.parts) mix_all({rod.length});
     for (const Wall& wall : state.walls.parts) {
         mix_all({wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.friction});
         if (wall.through) mix_all({wall.through->x, wall.through->y});
@@ -64,6 +66,7 @@ std::vector<std::byte> write_solver_block(const State& state) {
     std::vector<std::byte> block(sizeof(Header));
     append(block, std::span(state.naps));
     append(block, std::span(state.string_memories));
+    append(block, std::span(state.rod_tensions));
     append(block, std::span(state.remembered));
     for (std::size_t body = 0; body < state.memories.size(); ++body) {
         if (state.remembered[body] == 0) continue;
@@ -88,10 +91,12 @@ void read_solver_block(std::span<const std::byte> block, State& state) {
         return;
     std::vector<std::uint64_t> naps(state.naps.size());
     std::vector<StringMemory> strings(state.string_memories.size());
+    std::vector<double> rods(state.rod_tensions.size());
     std::vector<std::uint8_t> remembered(state.remembered.size());
     std::vector<BodyMemory> memories(state.memories.size());
     std::vector<Loads> loads(state.loads.size());
-    if (!take(block, std::span(naps)) || !take(block, std::span(strings)) || !take(block, std::span(remembered)))
+    if (!take(block, std::span(naps)) || !take(block, std::span(strings)) || !take(block, std::span(rods)) ||
+        !take(block, std::span(remembered)))
         return;
     for (std::size_t body = 0; body < memories.size(); ++body) {
         if (remembered[body] != 0 && !take(block, std::span(memories).subspan(body, 1))) return;
@@ -100,6 +105,7 @@ void read_solver_block(std::span<const std::byte> block, State& state) {
     }
     state.naps = std::move(naps);
     state.string_memories = std::move(strings);
+    state.rod_tensions = std::move(rods);
     state.remembered = std::move(remembered);
     state.memories = std::move(memories);
     state.loads = std::move(loads);

@@ -49,12 +49,23 @@ struct World::Inside {
     Scratch<std::pair<double, std::size_t>> event_order;
     TiedIds lost_ties;
     bool lost_edit_events = false;
-    std::vector<double> tensions;  ///< By string; empty until they are read, after each step or edit.
+    Tensions tensions;
+    bool has_tensions = false;  ///< They are measured when first read, after each step or edit.
 
     /// With no gaps, and with all that edits have disturbed awake.
     State& whole_state() {
         editor.flush();
         return state;
+    }
+
+    /// This changes indices, as `whole_state` does.
+    const Tensions& measured_tensions() {
+        if (!has_tensions) {
+            editor.flush();
+            stepper.measure_tensions(workers, tensions);
+            has_tensions = true;
+        }
+        return tensions;
     }
 
     template <class Id>
@@ -80,7 +91,7 @@ struct World::Inside {
     void add(Id id, const PartOf<Id>& part, std::size_t present) {
         validate_count<Id>(present + 1);
         check(part);
-        tensions.clear();
+        has_tensions = false;
         editor.add(id, part);
     }
 
@@ -176,7 +187,7 @@ void World::step(const StepOptions& options) {
     in.events.assign(in.edit_events.begin(), in.edit_events.end());
     in.edit_events.clear();
     std::apply([](auto&... ids) { (ids.clear(), ...); }, in.lost_ties);
-    in.tensions.clear();
+    in.has_tensions = false;
     const double rate = settings().tick_rate;
     const int frames = static_cast<int>(std::ceil(Stepper::min_frame_rate / rate));
     const double duration = 1 / (rate * frames);
@@ -227,21 +238,21 @@ template <class Id>
 void World::set(Id id, const PartOf<Id>& part) {
     const std::uint32_t index = inside_->index_of(id);
     inside_->check(part);
-    inside_->tensions.clear();
+    inside_->has_tensions = false;
     inside_->editor.set(index, part);
     inside_->editor.flush_if_behind();
 }
 
 template <class Id>
 void World::remove(Id id) {
-    inside_->tensions.clear();
+    inside_->has_tensions = false;
     inside_->editor.remove(inside_->index_of(id), id);
     inside_->editor.flush_if_behind();
 }
 
 void World::apply_impulse(BodyId id, Vec2 impulse) {
     const Vec2 velocity = velocity_after(impulse, body(id));
-    inside_->tensions.clear();
+    inside_->has_tensions = false;
     inside_->editor.set_velocity(inside_->index_of(id), velocity);
     inside_->editor.flush_if_behind();
 }
@@ -260,7 +271,7 @@ void World::set_length(StringId id, double length) {
 
 void World::set_gravity(Vec2 gravity) {
     validate(Settings{gravity});
-    inside_->tensions.clear();
+    inside_->has_tensions = false;
     inside_->editor.set_gravity(gravity);
 }
 
@@ -300,7 +311,10 @@ std::vector<StringId> World::routed_strings() const {
     return {routed.begin(), routed.end()};
 }
 
-double World::tension(RodId id) const { return inside_->state.rod_tensions[inside_->index_of(id)]; }
+double World::tension(RodId id) const {
+    const Tensions& tensions = inside_->measured_tensions();
+    return tensions.rods[inside_->index_of(id)];
+}
 
 double World::tension(SpringId id) const {
     const Spring own = spring(id);
@@ -308,12 +322,8 @@ double World::tension(SpringId id) const {
 }
 
 double World::tension(StringId id) const {
-    Inside& in = *inside_;
-    if (in.tensions.empty()) {
-        in.editor.flush();
-        in.stepper.measure_tensions(in.workers, in.tensions);
-    }
-    return in.tensions[in.index_of(id)];
+    const Tensions& tensions = inside_->measured_tensions();
+    return tensions.strings[inside_->index_of(id)];
 }
 
 template <class Id>

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <optional>
 
 #include "tests/physics/laboratory.hpp"
 #include "tests/physics/random_scene.hpp"
+#include "tests/physics/route_shape.hpp"
 #include "tests/physics/transcript.hpp"
 
 namespace tautline::physics {
@@ -46,7 +49,7 @@ TEST_F(AnyScene, KeepsItsMomentumWithoutOutsideForces) {
         double mass = 0;
         for (const auto& [id, body] : scene.start.bodies.parts) mass += body.mass;
         const Vec2 momentum = world.momentum();
-        const double most_possible = std::sqrt(2 * mass * world.kinetic_energy());  // N s, if all moved as one.
+        const double most_possible = std::sqrt(2 * mass * energy_of(world));  // N s, if all moved as one.
         run_for(world, duration, [&] { RC_ASSERT(length(world.momentum() - momentum) <= 1e-9 * most_possible); });
     };
     EXPECT_TRUE(holds(Start::valid, Surroundings::none, property));
@@ -58,7 +61,7 @@ TEST_F(AnyScene, KeepsItsMomentumWithoutOutsideForces) {
 TEST_F(AnyScene, GainsNoEnergyFromAValidStart) {
     constexpr double share_of_peak = 2e-3;
     constexpr double lift = 1e-4;  // m
-    EXPECT_TRUE(holds(Start::valid, Surroundings::any, [&](const RandomScene& /*scene*/, World& world) {
+    EXPECT_TRUE(holds(Start::valid, Surroundings::passive, [&](const RandomScene& /*scene*/, World& world) {
         const double first = energy_of(world);
         std::vector<double> peaks(world.body_ids().size());
         const auto check = [&] {
@@ -81,7 +84,7 @@ TEST_F(AnyScene, LetsNoBodyWithARadiusThroughAWall) {
     const auto property = [](const RandomScene& scene, World& world) {
         run_for(world, duration, [&] {
             for (const auto& [id, body] : scene.start.bodies.parts) {
-                if (body.radius == 0) continue;
+                if (body.radius == 0 || body.drive) continue;
                 const Vec2 now = world.body(id).position;
                 for (const Pen& pen : scene.pens) RC_ASSERT(is_within(pen, now) == is_within(pen, body.position));
             }
@@ -89,6 +92,43 @@ TEST_F(AnyScene, LetsNoBodyWithARadiusThroughAWall) {
     };
     EXPECT_TRUE(holds(Start::valid, Surroundings::any, property));
     EXPECT_TRUE(holds(Start::tangled, Surroundings::any, property));
+}
+
+TEST_F(AnyScene, KeepsAStringThatWrapsOutOfEveryBody) {
+    EXPECT_TRUE(holds(Start::valid, Surroundings::any, [](const RandomScene& /*scene*/, World& world) {
+        run_for(world, duration, [&] {
+            for (const StringId id : world.string_ids()) {
+                const String string = world.string(id);
+                if (string.wraps) RC_ASSERT(!cuts_a_body(world, string, 0.01));
+            }
+        });
+    }));
+}
+
+// A body that had passed through between two ticks would have the fence go round it another number of times.
+TEST_F(AnyScene, LetsNoBodyWithARadiusThroughAFenceOfStrings) {
+    EXPECT_TRUE(holds(Start::valid, Surroundings::passive, [](const RandomScene& scene, World& world) {
+        const auto laps_round = [&](BodyId id) -> std::optional<long> {
+            std::vector<Vec2> corners;
+            for (const StringId rail : scene.fence) {
+                const String string = world.string(rail);
+                if (std::ranges::count(string.over, id, &Wrap::body) > 0) return std::nullopt;
+                for (const auto& [from, to] : spans_of(world, string)) corners.insert(corners.end(), {from, to});
+            }
+            double angle = 0;
+            const Vec2 center = world.body(id).position;
+            for (std::size_t i = 0; i < corners.size(); ++i)
+                angle += angle_between(corners[i] - center, corners[(i + 1) % corners.size()] - center);
+            return std::lround(angle / full_turn);
+        };
+        std::map<BodyId, std::optional<long>> first;
+        for (const auto& [id, body] : scene.start.bodies.parts) {
+            if (body.radius > 0 && !body.fixed) first[id] = laps_round(id);
+        }
+        run_for(world, scene.fence.empty() ? 0 : duration, [&] {
+            for (const auto& [id, laps] : first) RC_ASSERT(laps_round(id).value_or(laps.value()) == laps.value());
+        });
+    }));
 }
 
 TEST_F(AnyScene, GivesTheSameBitsOnEveryRunWithOrWithoutEvents) {

@@ -5,6 +5,9 @@
 #include <numbers>
 #include <random>
 
+#include "tests/physics/laboratory.hpp"
+#include "tests/physics/route_shape.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -54,15 +57,22 @@ double distance_to(const Wall& wall, Vec2 point) {
 class SceneMaker {
 public:
     SceneMaker(Start start, Surroundings surroundings)
-        : valid_(start == Start::valid), surrounded_(surroundings == Surroundings::any) {}
+        : valid_(start == Start::valid),
+          surrounded_(surroundings != Surroundings::none),
+          powered_(surroundings == Surroundings::any) {}
 
     void add_surroundings(Dice dice) {
+        has_mechanisms_ = dice.chance(2.0 / 3);
+        powered_ = powered_ && has_mechanisms_ && dice.chance(0.5);
         world_.set_gravity({});
         if (!surrounded_) return;
         if (dice.chance(0.8)) world_.set_gravity(dice.chance(0.7) ? Settings{}.gravity : dice.vector(0.1, 30));
         add_pen(outer_pen, dice);
         while (dice.chance(0.4)) add_pen({dice.place(), dice.place(), dice.place()}, dice);
         while (dice.chance(0.6)) add_wall({dice.place(), dice.place()}, dice);
+        if (!has_mechanisms_) return;
+        while (dice.chance(0.3)) add_arc(dice);
+        if (dice.chance(0.4)) add_fence(dice);
     }
 
     void add_body(Dice dice) {
@@ -77,6 +87,9 @@ public:
             body.drag = dice.sometimes(0.1, 3);
             body.deceleration = dice.sometimes(0.1, 3);
             if (dice.chance(0.1)) body.force = dice.vector(0.1, 30) * body.mass;
+            if (powered_ && body.fixed && dice.chance(0.5))
+                body.drive = {dice.magnitude(0.2, 5), dice.vector(0.01, 0.3),
+                              dice.chance(0.5) ? Vec2{} : dice.vector(0.01, 0.3)};
         }
         if (!world_.body_ids().empty() && dice.chance(0.3)) {
             const Body neighbour = world_.body(dice.one_of(world_.body_ids()));
@@ -91,18 +104,68 @@ public:
         String string{dice.one_of(world_.body_ids()), dice.one_of(world_.body_ids()), 0, dice.restitution()};
         if (string.a == string.b) return;
         if (dice.chance(0.15)) string.offset_a = dice.vector(0.01, 0.2);
-        const Vec2 line = world_.body(string.a).position + string.offset_a - world_.body(string.b).position;
+        const double kind = has_mechanisms_ ? dice.between(0, 1) : 1;
+        const double distance = route_length(string, circles_of(world_));
         const double slack = dice.chance(0.5) ? 1 : dice.between(valid_ ? 1 : 0.2, 1.5);
-        string.length = std::max(length(line) * slack, 0.05);
-        world_.add(string);
+        if (kind < 0.2) {
+            if (distance > 0.05) world_.add(Rod{string.a, string.b, distance * (valid_ ? 1 : slack), string.offset_a});
+        } else if (kind < 0.4) {
+            const double mass = std::min(world_.body(string.a).mass, world_.body(string.b).mass);
+            const double stiffness = mass * dice.magnitude(1, slack == 1 ? 1e6 : 300);
+            world_.add(Spring{string.a, string.b, std::max(distance * slack, 0.05), stiffness,
+                              mass * dice.sometimes(0.4, 10), string.offset_a});
+        } else {
+            if (kind < 0.85) route(string, dice);
+            string.length = std::max(route_length(string, circles_of(world_)) * slack, 0.05);
+            if (powered_ && dice.chance(0.2))
+                string.reel = {string.length * dice.between(0.5, 1.5), dice.magnitude(0.1, 3)};
+            if (!valid_ || !string.wraps || !cuts_a_body(world_, string, 0)) world_.add(string);
+        }
     }
 
-    [[nodiscard]] RandomScene scene() const { return {world_.save(), pens_}; }
+    [[nodiscard]] RandomScene scene() const { return {world_.save(), pens_, fence_}; }
 
 private:
     void add_wall(Wall wall, Dice& dice) {
         wall.restitution = dice.chance(0.7) ? 1 : dice.restitution();
         if (length(wall.b - wall.a) > 1e-3) world_.add(wall);
+    }
+
+    void add_arc(Dice& dice) {
+        const Vec2 center = dice.place();
+        const double radius = dice.magnitude(0.2, 2);
+        const double start = dice.between(0, 6);
+        const double sweep = dice.between(0.3, 6);
+        const auto at = [&](double share) { return center + polar(radius, start + sweep * share); };
+        rings_.push_back({center, radius});
+        add_wall({.a = at(0), .b = at(1), .through = at(0.5)}, dice);
+    }
+
+    void add_fence(Dice& dice) {
+        std::array<BodyId, 3> posts{};
+        const double start = dice.between(0, 6);
+        for (std::size_t i = 0; i < posts.size(); ++i)
+            posts[i] = world_.add(
+                Body{.position = polar(1.4, start + 2.1 * static_cast<double>(i)), .radius = 0.05, .fixed = true});
+        for (std::size_t i = 0; i < posts.size(); ++i) {
+            String string{
+                .a = posts[i], .b = posts[(i + 1) % posts.size()], .restitution = dice.restitution(), .wraps = true};
+            string.length = route_length(string, circles_of(world_)) * (1 + dice.sometimes(0.7, 0.2));
+            fence_.push_back(world_.add(string));
+        }
+    }
+
+    void route(String& string, Dice& dice) const {
+        std::vector<WrittenWrap> over;
+        while (dice.chance(0.4)) {
+            const BodyId body = dice.one_of(world_.body_ids());
+            if (body == string.a || body == string.b || (!over.empty() && over.back().body == body)) continue;
+            over.push_back({body});
+            if (dice.chance(0.3))
+                over.back() = {body, dice.chance(0.5) ? Turn::cw : Turn::ccw, dice.chance(0.3) ? 1U : 0U};
+        }
+        string.over = read_wraps(string, over, circles_of(world_));
+        string.wraps = dice.chance(0.8);
     }
 
     void add_pen(const Pen& pen, Dice& dice) {
@@ -116,15 +179,30 @@ private:
             const Body other = world_.body(id);
             return other.radius > 0 && length(other.position - body.position) < other.radius + body.radius - rounding;
         };
-        const auto cuts = [&](WallId id) { return distance_to(world_.wall(id), body.position) < body.radius; };
+        const auto cuts = [&](WallId id) {
+            return !world_.wall(id).through && distance_to(world_.wall(id), body.position) < body.radius;
+        };
+        const auto is_on = [&](const Circle& ring) {
+            return std::abs(length(body.position - ring.center) - ring.radius) < body.radius;
+        };
+        const auto fences_off = [&](StringId id) {
+            const String string = world_.string(id);
+            return distance_to({world_.body(string.a).position, world_.body(string.b).position}, body.position) <
+                   body.radius;
+        };
         return body.radius == 0 ||
-               (std::ranges::none_of(world_.body_ids(), overlaps) && std::ranges::none_of(world_.wall_ids(), cuts));
+               (std::ranges::none_of(world_.body_ids(), overlaps) && std::ranges::none_of(world_.wall_ids(), cuts) &&
+                std::ranges::none_of(rings_, is_on) && std::ranges::none_of(fence_, fences_off));
     }
 
     bool valid_;
     bool surrounded_;
+    bool powered_;
+    bool has_mechanisms_ = false;
     World world_;
     std::vector<Pen> pens_;
+    std::vector<Circle> rings_;  // That the arcs are parts of.
+    std::vector<StringId> fence_;
 };
 
 std::ostream& operator<<(std::ostream& out, Vec2 vector) { return out << '[' << vector.x << ", " << vector.y << ']'; }
@@ -138,6 +216,11 @@ bool is_within(const Pen& pen, Vec2 point) {
 }
 
 std::ostream& operator<<(std::ostream& out, const RandomScene& scene) {
+    const World world(scene.start);
+    const auto begin_tie = [&](const auto& tie) -> std::ostream& {
+        return out << R"({"a": "b)" << number(tie.a) << R"(", "b": "b)" << number(tie.b) << R"(", "length": )"
+                   << tie.length << R"(, "offset_a": )" << tie.offset_a;
+    };
     out.precision(17);
     out << std::boolalpha << R"({"gravity": )" << scene.start.settings.gravity << ",\n\"bodies\": [\n";
     for (const auto& [id, body] : scene.start.bodies.parts) {
@@ -145,17 +228,36 @@ std::ostream& operator<<(std::ostream& out, const RandomScene& scene) {
             << body.velocity << R"(, "radius": )" << body.radius << R"(, "mass": )" << body.mass << R"(, "fixed": )"
             << body.fixed << R"(, "restitution": )" << body.restitution << R"(, "friction": )" << body.friction
             << R"(, "drag": )" << body.drag << R"(, "deceleration": )" << body.deceleration << R"(, "force": )"
-            << body.force << "},\n";
+            << body.force;
+        if (const auto& drive = body.drive) {
+            out << R"(, "drive": {"frequency": )" << drive->frequency << R"(, "sine": )" << drive->sine
+                << R"(, "cosine": )" << drive->cosine << '}';
+        }
+        out << "},\n";
     }
     out << "],\n\"strings\": [\n";
     for (const auto& [id, string] : scene.start.strings.parts) {
-        out << R"({"a": "b)" << number(string.a) << R"(", "b": "b)" << number(string.b) << R"(", "length": )"
-            << string.length << R"(, "restitution": )" << string.restitution << R"(, "offset_a": )" << string.offset_a
-            << "},\n";
+        begin_tie(string) << R"(, "restitution": )" << string.restitution << R"(, "wraps": )" << string.wraps
+                          << R"(, "over": [)";
+        for (const WrittenWrap& wrap : write_wraps(string, circles_of(world))) {
+            out << R"({"body": "b)" << number(wrap.body) << R"(", "turn": ")" << (wrap.turn == Turn::cw ? "cw" : "ccw")
+                << R"(", "laps": )" << wrap.laps << "},";
+        }
+        out << ']';
+        if (string.reel)
+            out << R"(, "reel": {"to": )" << string.reel->to << R"(, "speed": )" << string.reel->speed << '}';
+        out << "},\n";
     }
+    out << "],\n\"rods\": [\n";
+    for (const auto& [id, rod] : scene.start.rods.parts) begin_tie(rod) << "},\n";
+    out << "],\n\"springs\": [\n";
+    for (const auto& [id, spring] : scene.start.springs.parts)
+        begin_tie(spring) << R"(, "stiffness": )" << spring.stiffness << R"(, "damping": )" << spring.damping << "},\n";
     out << "],\n\"walls\": [\n";
     for (const auto& [id, wall] : scene.start.walls.parts) {
-        out << R"({"a": )" << wall.a << R"(, "b": )" << wall.b << R"(, "restitution": )" << wall.restitution << "},\n";
+        out << R"({"a": )" << wall.a << R"(, "b": )" << wall.b << R"(, "restitution": )" << wall.restitution;
+        if (wall.through) out << R"(, "through": )" << *wall.through;
+        out << "},\n";
     }
     return out << "]}";
 }

@@ -18,7 +18,8 @@ bool is_within(const Pen& pen, Vec2 point);
 
 struct RandomScene {
     Checkpoint start;
-    std::vector<Pen> pens;  ///< Their walls are in `start`. The first, if any, is round all the bodies.
+    std::vector<Pen> pens;        ///< Their walls are in `start`. The first, if any, is round all the bodies.
+    std::vector<StringId> fence;  ///< If any, strings that wrap and run from post to post in a loop.
 };
 
 /// Prints a scene file, so that `tautline-server simulate` can replay a failure.
@@ -30,11 +31,13 @@ enum class Start : std::uint8_t {
 };
 
 enum class Surroundings : std::uint8_t {
-    none,  ///< Free bodies and their strings only.
-    any,   ///< Also gravity, forces, drag, walls and fixed bodies.
+    none,     ///< Free bodies and what ties them only.
+    passive,  ///< Also gravity, forces, drag, walls and fixed bodies.
+    any,      ///< Also drives and winches.
 };
 
-/// Up to about 30 bodies, from 3 to 50 cm in radius, 10 g to 100 kg, and still to 200 m/s.
+/// Up to about 30 bodies, from 3 to 50 cm in radius, 10 g to 100 kg, and still to 200 m/s. Two scenes in three also
+/// have rods, springs, arcs and strings that wrap.
 rc::Gen<RandomScene> random_scenes(Start start, Surroundings surroundings);
 
 }  // namespace tautline::physics

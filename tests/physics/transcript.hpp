@@ -53,6 +53,12 @@ inline Transcript transcript_of(const World& world) {
     transcript.write(world.time());
     for (const BodyId id : world.body_ids()) transcript.write(id, world.body(id).position, world.body(id).velocity);
     for (const StringId id : world.string_ids()) transcript.write(id, world.tension(id));
+    for (const StringId id : world.routed_strings()) {
+        const String string = world.string(id);
+        transcript.write(string.length);
+        for (const Wrap& wrap : string.over) transcript.write(wrap.body, wrap.angle);
+    }
+    for (const RodId id : world.ids<RodId>()) transcript.write(id, world.tension(id));
     return transcript;
 }
 

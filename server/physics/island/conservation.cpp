@@ -38,16 +38,17 @@ auto weigh_held(const Movers& movers, Term term) {
 template <class Change>
 void change_held_velocities(Movers& movers, Change change) {
     movers.for_each([&](Mover& mover) {
-        if (mover.held()) mover.path.velocity = change(mover.path.velocity);
+        if (mover.held() && !mover.is_driven()) mover.path.velocity = change(mover.path.velocity);
     });
 }
 
 }  // namespace
 
-[[gnu::flatten]] EnergyBalance energy_balance_of(const Movers& movers) {
+[[gnu::flatten]] EnergyBalance energy_balance_of(const Movers& movers, const EnergyBalance& others) {
     auto balance = sum_over_movers<EnergyBalance>(movers, [&](EnergyBalance& sum, const Mover& mover) {
         sum.add(movers.frame(), mover.body, {mover.path.position, mover.path.velocity}, mover.held());
     });
+    balance += others;
     balance.close();
     return balance;
 }

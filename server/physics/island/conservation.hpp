@@ -6,7 +6,8 @@
 /// What keeps an island that has held movers from gaining energy or losing momentum, once it is through a frame.
 namespace tautline::physics {
 
-EnergyBalance energy_balance_of(const Movers& movers);
+/// `others` is what the island's couplings add to it.
+EnergyBalance energy_balance_of(const Movers& movers, const EnergyBalance& others);
 
 /// Gives back any momentum that added inertia, or rounding in huge opposed impulses, took. Only for a frame in which
 /// neither the ground nor any resistance had a hand.

@@ -39,7 +39,8 @@ struct Members {
     std::span<const std::uint32_t> places;
     std::span<const std::uint32_t> paths;
     std::span<const Pair> pairs;  ///< Mostly in the order of `places`.
-    bool among_flyers = false;    ///< Its held bodies should be stepped with those in flight next time too.
+    std::span<const std::uint32_t> couplings;
+    bool among_flyers = false;  ///< Its held bodies should be stepped with those in flight next time too.
     Ration ration{};
 };
 
@@ -49,6 +50,7 @@ struct Outcome {
     std::vector<std::uint8_t> remembered;
     std::vector<BodyMemory> memories;
     std::vector<StringMemory> string_memories;
+    std::vector<CouplingOutcome> couplings;
 };
 
 /// A stretch of time, a tick or a part of one, as every island sees it.
@@ -61,7 +63,8 @@ struct Frame {
     const BoxGrid& awake;                   ///< Of the bodies' reaches at the start.
     std::span<const std::uint32_t> bodies;  ///< By place.
     std::span<const Location> locations;    ///< By place.
-    std::span<const std::uint32_t> places;  ///< By body; kept only while a string is awake.
+    std::span<const std::uint32_t> places;  ///< By body; kept only for strings and couplings.
+    std::span<const Rig> rigs;              ///< By coupling.
     bool reports_events;
     bool traces_paths;  ///< Zones are being watched, which takes Waypoints.
 

@@ -7,6 +7,8 @@ namespace {
 
 constexpr double touching = 0.01;  // Of a link's size.
 
+double mass_of(const Mover& mover) { return mover.is_driven() ? 0 : 1 / mover.inverse_mass; }
+
 }  // namespace
 
 void Holds::reset() {
@@ -40,7 +42,7 @@ void Holds::load() {
             const std::uint32_t index = movers_.index_of(mover);
             region.active.push_back(index);
             if (!mover.held()) region.flagged.push_back(index);
-            sum += {1 / mover.inverse_mass, mover.held() ? 1U : 0U, start_hold(index, mover.path.acceleration)};
+            sum += {mass_of(mover), mover.held() ? 1U : 0U, start_hold(index, mover.path.acceleration)};
         }
         return sum;
     });
@@ -102,7 +104,7 @@ void Holds::activate(std::uint32_t index) {
     mover.role = Role::adjacent;
     adjacent_.push_back(index);
     regions_[rows_.regions.of(index)].active.push_back(index);
-    rows_.total_mass += 1 / mover.inverse_mass;
+    rows_.total_mass += mass_of(mover);
     movers_.advance(mover, clock_.now);
     extremes_ += start_hold(index, movers_.traits(mover).acceleration);
     present(index, mover);
@@ -122,7 +124,8 @@ inline Holds::Extremes Holds::start_hold(std::uint32_t index, Vec2 weight) {
     rows_.weights[index] = weight;
     rows_.inverse_masses[index] = mover.inverse_mass;
     rows_.supports[index] = {clock_.now == 0 ? static_cast<double>(mover.supports) : 0, mover.pull};
-    return {rest::noise_in(mover.path.position), mover.inverse_mass, mover.inverse_mass, mover.pull};
+    return {rest::noise_in(mover.path.position), mover.is_driven() ? never : mover.inverse_mass, mover.inverse_mass,
+            mover.pull};
 }
 
 bool Holds::is_consistent() const {
@@ -132,7 +135,8 @@ bool Holds::is_consistent() const {
         return link.has_row() && &links_[row_of(link, rows_).link()] == &link && is_active(link.a) && is_active(link.b);
     };
     return std::ranges::all_of(links_.all(), is_sound) &&
-           std::cmp_equal(std::ranges::count_if(links_.all(), &Link::has_row), rows_.count) &&
+           std::cmp_equal(std::ranges::count_if(links_.all(), &Link::has_row),
+                          rows_.count - rows_.coupled.rows.size()) &&
            std::cmp_equal(std::ranges::count_if(movers_.all(), &Mover::held), held_count_);
 }
 

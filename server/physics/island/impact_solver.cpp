@@ -17,11 +17,6 @@ constexpr std::size_t base_budget = 40'000;
 constexpr std::size_t budget_per_link = 24;
 constexpr std::uint16_t impacts_when_over_budget = 2;
 
-// A light ball rattling between heavy ones rightly needs thousands of elastic impacts. With losses, a few times
-// 1 / (1 - e) leave next to nothing, and the rest would be an inelastic collapse.
-constexpr double max_impacts = 4096;
-constexpr double impacts_per_loss = 8;
-
 // Links solved in a frame for the sake of cuts. The more elastic an impact, the more an error in its energy shows.
 constexpr std::size_t cut_budget = 64;
 constexpr std::size_t elastic_cut_budget = 2000;
@@ -42,6 +37,7 @@ void ImpactSolver::start(std::span<const Entry> first_impacts, const Ration& rat
     budget_ = static_cast<std::size_t>(std::min(usual, ration.predictions()));
     spend(40 * first_impacts.size());
     queue_.start(first_impacts, movers_.frame().duration);
+    coupled_.find_frames();
 }
 
 void ImpactSolver::predict_due() {
@@ -53,9 +49,11 @@ void ImpactSolver::predict_due() {
         if (!section.law().touches || cut_work_ + rows_.count > cut_budget) continue;
         section.for_each_row([&](const RowRef& row) { change = std::min(change, time_to_change(row)); });
     }
-    if (clock_.now + change >= clock_.substep_end) return;
-    clock_.substep_end = clock_.now + change;
-    cut_work_ += rows_.count;
+    if (clock_.now + change < clock_.substep_end) {
+        clock_.substep_end = clock_.now + change;
+        cut_work_ += rows_.count;
+    }
+    if (!couplings_.empty()) couplings_.routes.predict_all();
 }
 
 double ImpactSolver::time_to_change(const RowRef& row) const {
@@ -114,7 +112,7 @@ double ImpactSolver::rest_speed(const Link& link, double restitution, Vec2 norma
 }
 
 bool ImpactSolver::is_spent(const Link& link, double restitution) {
-    if (work_ <= budget_ && link.impacts < max_impacts) return link.impacts * (1 - restitution) >= impacts_per_loss;
+    if (work_ <= budget_ && link.impacts < rest::max_impacts) return rest::is_spent(link.impacts, restitution);
     const bool spent = work_ > 2 * budget_ || link.impacts >= impacts_when_over_budget;
     ran_out_ = ran_out_ || spent;
     return spent;
@@ -130,7 +128,8 @@ ImpactSolver::Result ImpactSolver::run() {
 /// Moves the clock to the next impact of this sub-step, and collects all that happen at that instant.
 bool ImpactSolver::pop_instant() {
     instant_.clear();
-    double until = clock_.substep_end;
+    const double snap = couplings_.routes.first_snap();
+    double until = std::min(clock_.substep_end, snap + same_instant);
     for (Entry entry{}; queue_.pop(until, entry);) {
         abandon_if_stopped();
         if (!is_current(entry)) continue;
@@ -141,7 +140,9 @@ bool ImpactSolver::pop_instant() {
         instant_.push_back(entry);
     }
     fetch_ahead();
-    return !instant_.empty();
+    if (instant_.empty() && snap <= clock_.substep_end) clock_.now = std::max(clock_.now, snap);
+    is_snapping_ = snap <= clock_.now + same_instant;
+    return !instant_.empty() || is_snapping_;
 }
 
 /// Impacts fall all over a large island, so each would otherwise wait for memory many times in a row. What an impact
@@ -170,10 +171,13 @@ void ImpactSolver::fetch_ahead() const {
 
 bool ImpactSolver::cut_before_instant() {
     if (clock_.now - clock_.substep_start <= just_begun * clock_.substep || rows_.count > max_rows_to_cut) return false;
+    const auto can_afford = [&](double restitution) {
+        return cut_work_ + rows_.count <= (restitution > elastic ? elastic_cut_budget : cut_budget);
+    };
     const auto deserves_cut = [&](const Entry& entry) {
         const Link& link = links_[entry.link];
         const double restitution = links_.material(link).restitution;
-        if (cut_work_ + rows_.count > (restitution > elastic ? elastic_cut_budget : cut_budget)) return false;
+        if (!can_afford(restitution)) return false;
         if (handover_.is_enough(link)) return false;
         if (link.has_row()) return true;
         if (restitution == 1) return false;
@@ -183,7 +187,8 @@ bool ImpactSolver::cut_before_instant() {
         return -dot(normal, line.velocity) * restitution <=
                links_.rest_speed(link, restitution, normal, line, clock_.substep);
     };
-    if (std::ranges::none_of(instant_, deserves_cut)) return false;
+    const bool for_snap = is_snapping_ && can_afford(couplings_.routes.restitution_by(clock_.now + same_instant));
+    if (!for_snap && std::ranges::none_of(instant_, deserves_cut)) return false;
     cut_work_ += rows_.count + 1;
     clock_.substep_end = clock_.now;
     for (const Entry& entry : instant_) queue_.push(entry);
@@ -196,10 +201,15 @@ void ImpactSolver::take_instant() {
     hits_.expect(instant_.size());
     handed_over_.clear();
     for (const Entry& entry : instant_) arrive(entry);
-    simultaneous_.solve(movers_, links_, hits_);
+    const bool is_coupled = !couplings_.empty() && take_coupled();
+    if (!is_coupled) simultaneous_.solve(movers_, links_, hits_);
 
     struck_.clear();
     const std::uint32_t seen = movers_.fresh_mark();
+    if (is_coupled) {
+        struck_.assign(coupled_.moved().begin(), coupled_.moved().end());
+        for (const std::uint32_t mover : struck_) movers_[mover].mark = seen;
+    }
     for (const Hit& hit : hits_) {
         assert(!(hit.impulse < 0) && "an impact only pushes");
         abandon_if_stopped();
@@ -228,6 +238,20 @@ void ImpactSolver::take_instant() {
     // A fine track has a joint for each of its many links, which is no sign of endless impacts.
     if (!handed_over_.empty() && !is_rough_) work_ = earlier_work;
     work_ += handed_over_.size() + hits_.size();
+    if (couplings_.empty()) return;
+    if (is_snapping_ || std::ranges::any_of(struck_, [&](std::uint32_t mover) { return movers_[mover].held(); }))
+        couplings_.routes.predict_marked(done);
+}
+
+/// False, with the hits still to be solved, unless a routed string snaps or a rod is struck.
+bool ImpactSolver::take_coupled() {
+    snaps_.clear();
+    if (is_snapping_) couplings_.routes.arrive_at_snaps(clock_.now + same_instant, snaps_);
+    if (snaps_.empty() && !coupled_.strikes_a_frame(hits_)) return false;
+    coupled_.solve(hits_, snaps_);
+    couplings_.routes.leave_snaps(snaps_, events_);
+    result_.struck_midway = result_.struck_midway || clock_.now - clock_.substep_start > just_begun * clock_.substep;
+    return true;
 }
 
 void ImpactSolver::arrive(const Entry& entry) {

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "server/physics/coupling/coupled_impacts.hpp"
+#include "server/physics/coupling/couplings.hpp"
 #include "server/physics/island/handover.hpp"
 #include "server/physics/island/impact_queue.hpp"
 #include "server/physics/island/impulse_meter.hpp"
@@ -29,13 +31,14 @@ public:
     };
 
     ImpactSolver(FrameClock& clock, Movers& movers, Links& links, Rows& rows, Holds& holds, LinkSearch& search,
-                 Scratch<Event>& events, ImpulseMeter& impulses)
+                 Couplings& couplings, Scratch<Event>& events, ImpulseMeter& impulses)
         : clock_(clock),
           movers_(movers),
           links_(links),
           rows_(rows),
           holds_(holds),
           search_(search),
+          couplings_(couplings),
           events_(events),
           impulses_(impulses) {}
 
@@ -66,6 +69,7 @@ private:
     void fetch_ahead() const;
     bool cut_before_instant();
     void take_instant();
+    bool take_coupled();
     void arrive(const Entry& entry);
     void leave(const Hit& hit);
     void hand_over(const Link& link, Vec2 normal, bool rests);
@@ -79,14 +83,18 @@ private:
     Rows& rows_;
     Holds& holds_;
     LinkSearch& search_;
+    Couplings& couplings_;
     Scratch<Event>& events_;
     ImpulseMeter& impulses_;
     Handover handover_{clock_, movers_, links_, rows_, holds_};
     Result result_;
     SimultaneousImpacts simultaneous_;
+    CoupledImpacts coupled_{clock_, movers_, links_, rows_, couplings_.rods};
     ImpactQueue queue_;
     Scratch<Entry> instant_;  ///< The impacts that are due now.
     Scratch<Hit> hits_;
+    bool is_snapping_ = false;  ///< Some routed strings are due too.
+    Scratch<Hit> snaps_;
     Scratch<std::uint32_t> struck_;
     Scratch<std::uint32_t> handed_over_;  ///< Movers whose support changed at this instant.
     std::size_t work_ = 0;                ///< Predictions in this frame.

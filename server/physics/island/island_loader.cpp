@@ -23,7 +23,8 @@ std::size_t first_pair_of(std::uint32_t mover, std::span<const Pair> pairs, std:
 }  // namespace
 
 /// Each region is loaded whole while it is in the cache. What it leaves over is links that reach outside it.
-Movers::Needs IslandLoader::load(const Frame& frame, const Members& members, Workers* workers) {
+Movers::Needs IslandLoader::load(const Frame& frame, Members members, Workers* workers) {
+    if (!members.couplings.empty()) members.pairs = pairs_that_give(frame, members.pairs);
     spend(600 + 50 * members.places.size() + 30 * members.pairs.size());
     // Waypoints go on one list, so one thread takes all the regions if there are any.
     rows_.reset(members.places.size() + 1, frame.traces_paths ? nullptr : workers, section_laws,
@@ -59,6 +60,16 @@ Movers::Needs IslandLoader::load(const Frame& frame, const Members& members, Wor
     if (needs.held) holds_.load();
     spend(40 * rows_.count + 40 * rows_.string_count + 80 * holds_.held_count());
     return needs;
+}
+
+/// A driven body passes through walls, and through bodies that are fixed or driven.
+std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::span<const Pair> pairs) {
+    const auto is_free = [&](std::uint32_t place) { return !frame.layout.traits[frame.bodies[place]].driven; };
+    pairs_.clear();
+    for (const Pair& pair : pairs) {
+        if (is_free(pair.place) || (!pair.is_dormant() && is_free(pair.other))) pairs_.add(pair);
+    }
+    return pairs_;
 }
 
 [[gnu::flatten]] void IslandLoader::load_contacts(std::size_t region, std::span<const Pair> pairs,

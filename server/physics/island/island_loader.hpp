@@ -16,7 +16,7 @@ public:
         : movers_(movers), links_(links), rows_(rows), holds_(holds) {}
 
     /// `workers` may be null.
-    Movers::Needs load(const Frame& frame, const Members& members, Workers* workers);
+    Movers::Needs load(const Frame& frame, Members members, Workers* workers);
 
     /// The impacts in this frame of the links without rows. Call once the resisted movers have been steered.
     std::span<const ImpactQueue::Entry> first_impacts();
@@ -29,6 +29,7 @@ private:
     };
 
     void load_contacts(std::size_t region, std::span<const Pair> pairs, std::uint32_t first_link);
+    std::span<const Pair> pairs_that_give(const Frame& frame, std::span<const Pair> pairs);
     void load_strings(std::span<const std::uint32_t> paths);
     void take_in(std::uint32_t index, Region& region, std::uint8_t section);
     void predict_close(Region& region) const;
@@ -39,6 +40,7 @@ private:
     Rows& rows_;
     Holds& holds_;
     ScratchList<Region> regions_;
+    Scratch<Pair> pairs_;
     std::uint32_t loaded_links_ = 0;
     Scratch<ImpactQueue::Entry> impacts_;
 };

@@ -25,9 +25,9 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
         findings_.go_back_to(before);
         start(frame, members, workers);
         if (!run_substeps()) continue;
-        balance = holds_.held_count() > 0 ? energy_balance_of(movers_) : EnergyBalance{};
+        balance = holds_.held_count() > 0 ? energy_balance_of(movers_, couplings_.energy_balance()) : EnergyBalance{};
         if (!(balance.share_of_allowance() > 1)) break;
-        excess_ += rows_.string_count > 0 ? Excess{.strings = excess_of_a_gain} : Excess{.contacts = excess_of_a_gain};
+        excess_ += workload().strings > 0 ? Excess{.strings = excess_of_a_gain} : Excess{.contacts = excess_of_a_gain};
         if (!raise_pace()) break;
     }
     if (holds_.held_count() > 0 && !anchored_ && !needs_.resisted) restore_momentum(movers_, balance);
@@ -39,21 +39,26 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
     append(findings_.reaches, search_.reaches());
     append(findings_.outsiders, search_.outsiders());
     const Pace next_pace = pace::next(pace_, workload(), excess_);
-    const bool may_sleep = store_outcome(
+    const bool is_still = store_outcome(
         {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings_.loads);
+    couplings_.for_each([&](auto& kind) { kind.store(outcome); });
+    const bool may_sleep = is_still && !couplings_.is_running();
     // A sleeper is not measured again, and the step has already found any tensions that mechanics settles.
-    if (may_sleep && tensions_.may_be_redundant()) {
-        tensions_.measure();
-        links_.strings().store(rows_.strings(), outcome);
-    }
-    return {may_sleep, impacts_.ran_out()};
+    if (may_sleep && tensions_.may_be_redundant()) store_tensions(outcome);
+    return {may_sleep, impacts_.ran_out() || couplings_.routes.overflowed()};
 }
 
 void IslandStepper::measure_tensions(const Frame& frame, const Members& members, Outcome& outcome) {
     clock_ = {};
     loader_.load(frame, members, nullptr);
+    couplings_.load(members.couplings);
+    store_tensions(outcome);
+}
+
+void IslandStepper::store_tensions(Outcome& outcome) {
     tensions_.measure();
     links_.strings().store(rows_.strings(), outcome);
+    couplings_.for_each([&](auto& kind) { kind.store(outcome); });
 }
 
 void IslandStepper::start(const Frame& frame, const Members& members, Workers* workers) {
@@ -62,15 +67,16 @@ void IslandStepper::start(const Frame& frame, const Members& members, Workers* w
     past_slop_ = anchored_ = false;
     needs_ = loader_.load(frame, members, workers);
     search_.reset(members.island, ration_);
+    couplings_.load(members.couplings);
     assert(holds_.is_consistent() && "the rows are those of the held movers");
 
     if (redos_ == 0) pace_ = needs_.pace;
     const pace::Caps caps(workload());
     const double wanted = std::max<double>(pace_.substeps, std::ceil(needs_.drag * frame.duration / max_drag_step));
-    double allowed = std::min(wanted, rows_.string_count > 0 ? caps.strings : caps.contacts);
-    if (rows_.string_count > 0 && allowed == caps.strings) allowed = caps.for_whirl(fastest_whirl() * frame.duration);
+    double allowed = std::min(wanted, workload().strings > 0 ? caps.strings : caps.contacts);
+    if (workload().strings > 0 && allowed == caps.strings) allowed = caps.for_whirl(fastest_whirl() * frame.duration);
     pace_.substeps = static_cast<std::uint16_t>(
-        std::min(allowed, ration_.substeps(movers_.size(), links_.size(), rows_.string_count)));
+        std::min(allowed, ration_.substeps(movers_.size(), links_.size(), workload().strings)));
     assert(pace_.substeps >= 1 && pace_.substeps <= pace::max_whirl_substeps && "the sub-steps are within their cap");
     clock_.substep = frame.duration / pace_.substeps;
     for (std::uint32_t i = 1; i < movers_.size() && needs_.resisted; ++i) {
@@ -79,9 +85,9 @@ void IslandStepper::start(const Frame& frame, const Members& members, Workers* w
     impacts_.start(loader_.first_impacts(), ration_);
 }
 
-/// rad/s at which the fastest of the taut strings turns, at the start of the frame.
+/// rad/s at which the fastest of the rods and taut strings turns, at the start of the frame.
 double IslandStepper::fastest_whirl() const {
-    double fastest = 0;
+    double fastest = std::max(couplings_.rods.fastest_whirl(), couplings_.routes.fastest_whirl());
     for (const Link& link : links_.all().first(rows_.string_count)) {
         const Parabola line = links_.settled_line_of(link);
         const double squared = length_squared(line.position);
@@ -114,6 +120,7 @@ bool IslandStepper::run_substeps() {
         const SubstepSolver::Result solved = substeps_.finish(struck.struck_midway, budget);
         impulses_.report();
         links_.strings().report_forces(rows_.strings(), frame.start + clock_.now, findings_.events);
+        couplings_.routes.report(findings_.events);
         excess_ += solved.excess;
         past_slop_ = past_slop_ || solved.past_slop;
         anchored_ = anchored_ || struck.anchored || solved.anchored;

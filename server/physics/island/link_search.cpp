@@ -55,7 +55,8 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
         const Location location = movers_.frame().locations[place];
         if (location.island != island_) {
             outsiders_.push_back(place);
-        } else if (std::exchange(movers_[location.mover].mark, linked) != linked) {
+        } else if (std::exchange(movers_[location.mover].mark, linked) != linked &&
+                   !(mover.is_driven() && movers_[location.mover].is_driven())) {
             const std::uint32_t link = links_.add();
             links_.join_discs(link, index, location.mover);
             take_in(link);
@@ -89,7 +90,8 @@ void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
         const bool is_wall = (thing & wall_bit) != 0;
         if (!is_wall && movers_.frame().state.naps[thing] != 0) {
             if (finds_movers_) outsiders_.push_back(thing | dormant_bit);
-        } else if ((!is_wall || layout.walls.may_touch(thing, reach)) && !is_linked(thing)) {
+        } else if (!movers_[index].is_driven() && (!is_wall || layout.walls.may_touch(thing, reach)) &&
+                   !is_linked(thing)) {
             const std::uint32_t link = links_.add();
             links_.join_to_thing(link, index, thing);
             take_in(link);

@@ -13,7 +13,8 @@ constexpr std::uint32_t no_link = ~0U;
 enum class Role : std::uint8_t {
     free,      ///< It follows its parabola from one impact to the next, whatever the sub-steps.
     adjacent,  ///< The same, but the solver could push it, since it is linked to one that is held.
-    held,      ///< It has a string or a bound link. It stops at every sub-step, and each of its links has a row.
+    held,      ///< It has a string, a coupling or a bound link. It stops at every sub-step, and each of its links has a
+               ///< row.
 };
 
 struct Material {
@@ -21,7 +22,8 @@ struct Material {
     double friction = 0;
 };
 
-/// A free body while its island is stepped. Mover 0 is the ground, which stands in for walls and fixed bodies.
+/// A free or driven body while its island is stepped. Mover 0 is the ground, which stands in for walls and fixed
+/// bodies.
 struct alignas(64) Mover {
     static constexpr std::uint8_t many_walls = 0xFF;
 
@@ -48,6 +50,7 @@ struct alignas(64) Mover {
     [[nodiscard]] bool has_room_for(const Box& box) const { return encloses(room.exact(), box); }
     [[nodiscard]] bool has_room_at(Vec2 point) const { return encloses(room.exact(), point); }
     [[nodiscard]] bool held() const { return role == Role::held; }
+    [[nodiscard]] bool is_driven() const { return inverse_mass == 0; }  ///< Or the ground.
     [[nodiscard]] Parabola path_from(double time) const { return path.from(time - clock); }
 };
 

@@ -35,7 +35,7 @@ bool PositionSolver::run(const Ration& ration) {
     }
     start_move();
     // A rough frame knows few of a crowd's pairs, and a sweep would part just those and so hide the crowd.
-    if (rows_.count > large_heap && rows_.string_count == 0 && !ration.is_rough()) {
+    if (rows_.count > large_heap && rows_.tie_count() == 0 && !ration.is_rough()) {
         const double worst = push_apart();
         finish_move();
         if (worst < deep) return worst > visible;
@@ -44,7 +44,7 @@ bool PositionSolver::run(const Ration& ration) {
 
     error_ = measure();
     const PositionError before = error_;
-    if (rows_.string_count > 0 || holds_.held_count() <= small_island) {
+    if (rows_.tie_count() > 0 || holds_.held_count() <= small_island) {
         double budget = std::min(direct_budget, ration.solver_work());
         for (int solves = 0;
              solves < max_joint_solves && ration.has_plenty() && error_.past_slop && solve_together(budget);)
@@ -118,8 +118,10 @@ bool PositionSolver::keep_if_better() {
 
 PositionError PositionSolver::measure() {
     links_.walls().measure_moved(rows_, holds_.all());
-    return rows_.sum_over_sections(
+    PositionError error = rows_.sum_over_sections(
         [&](Section& section) { return measure_error(section, rows_.positions.data(), nominal_rate); });
+    couplings_.for_each([&](auto& kind) { kind.measure(nominal_rate, error); });
+    return error;
 }
 
 /// One step of Newton's method, which reels in a whole rope whatever its masses. The rows must be freshly measured.
@@ -149,7 +151,9 @@ bool PositionSolver::spread_crowds(double cover) {
     spend(20 * std::size_t{links_.size()} + 40 * movers_.size());
     crowds_.reset(movers_.size());
     for (const Link& link : links_.all()) {
-        if (!links_.joins_free_discs(link) || !link.has_row()) continue;
+        if (!links_.joins_free_discs(link) || !link.has_row() || movers_[link.a].is_driven() ||
+            movers_[link.b].is_driven())
+            continue;
         const LinkShape shape = links_.shape(link);
         if (length(links_.settled_line_of(link).position) < shape.span - deep * shape.size)
             crowds_.join(link.a, link.b);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "server/physics/coupling/couplings.hpp"
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/link_search.hpp"
 #include "server/physics/island/position_kernels.hpp"
@@ -22,8 +23,15 @@ namespace tautline::physics {
 /// and, for a crowd that lies deep in itself, a scaling about its centre of mass.
 class PositionSolver {
 public:
-    PositionSolver(Movers& movers, const Links& links, Rows& rows, Holds& holds, LinkSearch& search, Solver& solver)
-        : movers_(movers), links_(links), rows_(rows), holds_(holds), search_(search), solver_(solver) {}
+    PositionSolver(Movers& movers, const Links& links, Rows& rows, Holds& holds, LinkSearch& search,
+                   Couplings& couplings, Solver& solver)
+        : movers_(movers),
+          links_(links),
+          rows_(rows),
+          holds_(holds),
+          search_(search),
+          couplings_(couplings),
+          solver_(solver) {}
 
     /// Every mover's clock must be at the end of the frame. Returns whether anything moved enough to see.
     bool run(const Ration& ration);
@@ -51,6 +59,7 @@ private:
     Rows& rows_;
     Holds& holds_;
     LinkSearch& search_;
+    Couplings& couplings_;
     Solver& solver_;
     PositionError error_;
     Scratch<Vec2> step_;  ///< By mover.

@@ -66,6 +66,9 @@ void Remedies::add_inertia(double substep) {
             inertia_[link.b] += needed;
         });
     }
+    for (const CoupledRow& row : rows_.coupled.rows) {
+        for (const Term& term : rows_.coupled.terms_of(row)) inertia_[term.point] += substep * substep * row.stiffening;
+    }
     holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
         const double own = movers_.traits(mover).inverse_mass;
         const double inertia = std::min(inertia_[index], holds_.top_mass() / inertia_ratio);
@@ -86,7 +89,7 @@ bool Remedies::keep_inside_walls(std::uint32_t index) {
 bool Remedies::has_blown_up(double substep) const {
     double excess = 0;
     for (const Mover& mover : movers_.without_ground()) {
-        if (!mover.held()) continue;
+        if (!mover.held() || mover.is_driven()) continue;
         const double fall = mover.pull * substep;
         excess += (length_squared(rows_.velocities[movers_.index_of(mover)]) -
                    blown_up * (length_squared(mover.path.velocity) + fall * fall)) /
@@ -95,10 +98,48 @@ bool Remedies::has_blown_up(double substep) const {
     return excess > 0;
 }
 
+/// N
+double Remedies::jamming_force(const Drives& drives) const {
+    constexpr double spare = 2;
+    return spare * rows_.total_mass * (holds_.top_pull() + drives.acceleration());
+}
+
+bool Remedies::is_jammed(const Drives& drives) const {
+    if (drives.empty()) return false;
+    double force = 0;
+    drives.for_each_mover([&](std::uint32_t mover) {
+        links_.for_each_of(mover, [&](std::uint32_t index) {
+            spend(10);
+            if (links_.touches(links_[index])) force = std::max(force, row_of(links_[index], rows_)[&RowBlock::force]);
+        });
+    });
+    return force > jamming_force(drives);
+}
+
+void Remedies::ease_jam(const Drives& drives) {
+    const Frame& frame = movers_.frame();
+    const double batted = Drives::most_boost * drives.speed();
+    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
+        const double most =
+            std::max(batted, length(frame.state.motions[mover.body].velocity) + mover.pull * frame.duration);
+        const double speed = length(mover.path.velocity);
+        if (speed > most)
+            rows_.velocities[index] = holds_[index].known_velocity = mover.path.velocity =
+                mover.path.velocity * (most / speed);
+    });
+    double greatest = 0;
+    rows_.for_each_row([&](const RowRef& row, const RowLaw&) { greatest = std::max(greatest, row[&RowBlock::force]); });
+    const double share = std::min(2 * jamming_force(drives) / greatest, 1.0);
+    rows_.for_each_row([&](const RowRef& row, const RowLaw&) {
+        row[&RowBlock::force] *= share;
+        row.set(&RowBlock::side_force, row[&RowBlock::side_force] * share);
+    });
+}
+
 void Remedies::stand_still(double substep) {
     holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
         rows_.sums[index] = {};
-        if (!mover.held()) return;
+        if (!mover.held() || mover.is_driven()) return;
         const Hold& hold = holds_[index];
         rows_.positions[index] = mover.path.position = hold.safe_position;
         rows_.velocities[index] =
@@ -107,6 +148,7 @@ void Remedies::stand_still(double substep) {
     for (Section& section : rows_.sections()) {
         for (RowBlock& block : section.blocks()) block.impulse = block.side_impulse = {};
     }
+    for (CoupledRow& row : rows_.coupled.rows) row.impulse = 0;
 }
 
 }  // namespace tautline::physics

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "server/physics/coupling/drives.hpp"
 #include "server/physics/island/holds.hpp"
 #include "server/physics/scratch.hpp"
 
@@ -28,7 +29,18 @@ public:
     /// this sub-step, and the links act afresh on their velocities alone, which can only lose energy.
     void stand_still(double substep);
 
+    /// Whether a drive presses on something with far more force than it would take to carry the whole island. It has
+    /// then trapped bodies that cannot give way, and nothing slows it.
+    [[nodiscard]] bool is_jammed(const Drives& drives) const;
+
+    /// For the end of such a sub-step. Mechanics would shoot a wedged body out at any speed, so none goes faster than a
+    /// drive could bat it, or than it already did. And the forces that the next sub-step expects are kept within
+    /// reason.
+    void ease_jam(const Drives& drives);
+
 private:
+    [[nodiscard]] double jamming_force(const Drives& drives) const;
+
     Movers& movers_;
     const Links& links_;
     Rows& rows_;

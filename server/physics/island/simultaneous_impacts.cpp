@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/physics/island/impact_law.hpp"
 #include "server/physics/island/twins.hpp"
 
 namespace tautline::physics {
 namespace {
 
-/// A hit this much slower than another on the same body waits its turn. Lumped in, it would ruin a Newton's cradle.
-constexpr double slow_share = 0.1;
+/// What `impact_law` works on.
+struct PairHits {
+    Problem& problem;
+    std::span<const Hit> hits;
 
-constexpr double precision = 1e-13;  // Of a hit's speed.
-
-std::size_t sweeps_for(std::size_t rows) { return std::clamp<std::size_t>(2000 / rows, 4, 400); }
+    [[nodiscard]] const Hit& hit(const Row& row) const { return hits[row.source]; }
+    [[nodiscard]] double shortfall(const Row& row) const { return problem.shortfall(row); }
+    [[nodiscard]] double slip(const Row& row) const { return cross(row.normal, problem.relative_velocity(row)); }
+    static double side_mass(const Row& row) { return row.mass; }
+    void set_impulses(Row& row, double impulse, double side) const { problem.set_impulses(row, impulse, side); }
+};
 
 /// The law of impact for one link.
 void strike(Movers& movers, const Links& links, Hit& hit) {
@@ -43,10 +49,8 @@ void SimultaneousImpacts::solve(Movers& movers, const Links& links, std::span<Hi
     std::ranges::sort(rows, stoppable(), [&](const Row& row) { return std::pair(cluster_of(row), row.source); });
     for (std::size_t first = 0, last = 1; first < rows.size(); first = last++) {
         while (last < rows.size() && cluster_of(rows[last]) == cluster_of(rows[first])) ++last;
-        const std::span<Row> cluster = std::span(rows).subspan(first, last - first);
-        stop(cluster);
-        bounce(hits, cluster);
-        apply_friction(cluster);
+        const PairHits cluster{problem_, hits};
+        impact_law::resolve(cluster, std::span(rows).subspan(first, last - first));
     }
     for (const Row& row : rows) hits[row.source].impulse = row.impulse;
     share_among_twins(links, hits);
@@ -86,58 +90,11 @@ void SimultaneousImpacts::gather(Movers& movers, const Links& links, std::span<c
                                  .source = i});
     }
     std::erase_if(problem_.rows, [&](const Row& row) {
-        return hits[row.source].speed < slow_share * std::max(fastest_[row.a], fastest_[row.b]);
+        return hits[row.source].speed < impact_law::slow_share * std::max(fastest_[row.a], fastest_[row.b]);
     });
     clusters_.reset(mover_of_.size());
     for (const Row& row : problem_.rows) {
         if (row.a != 0 && row.b != 0) clusters_.join(row.a, row.b);
-    }
-}
-
-void SimultaneousImpacts::stop(std::span<Row> rows) {
-    double change = 1;
-    for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
-        spend(12 * rows.size());
-        change = 0;
-        for (Row& row : rows) {
-            const double impulse = std::max(row.impulse + problem_.shortfall(row) * row.mass, 0.0);
-            change = std::max(change, std::abs(impulse - row.impulse) / row.mass * row.weight);
-            problem_.set_impulses(row, impulse, 0);
-        }
-    }
-}
-
-void SimultaneousImpacts::bounce(std::span<const Hit> hits, std::span<Row> rows) {
-    const auto scale_by = [&](auto factor) {
-        for (Row& row : rows) problem_.set_impulses(row, row.impulse * factor(row), 0);
-    };
-    const auto share_that_stops = [&] {
-        double before = 0;
-        double after = 0;
-        for (const Row& row : rows) {
-            before += row.impulse * hits[row.source].speed;
-            after += row.impulse * problem_.shortfall(row);
-        }
-        return before > after ? before / (before - after) : 1;
-    };
-    const double share = share_that_stops();
-    scale_by([&](const Row& row) { return share * (1 + hits[row.source].material.restitution); });
-    const double most = 2 * share_that_stops();
-    if (most < 1) scale_by([&](const Row&) { return most; });
-}
-
-void SimultaneousImpacts::apply_friction(std::span<Row> rows) {
-    double change = 1;
-    for (std::size_t sweep = 0; sweep < sweeps_for(rows.size()) && change > precision; ++sweep) {
-        spend(12 * rows.size());
-        change = 0;
-        for (Row& row : rows) {
-            const double grip = row.friction * row.impulse;
-            const double slip = cross(row.normal, problem_.relative_velocity(row));
-            const double side = std::clamp(row.side_impulse - slip * row.mass, -grip, grip);
-            change = std::max(change, std::abs(side - row.side_impulse) / row.mass * row.weight);
-            problem_.set_impulses(row, row.impulse, side);
-        }
     }
 }
 

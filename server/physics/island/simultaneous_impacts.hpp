@@ -38,9 +38,6 @@ public:
 
 private:
     void gather(Movers& movers, const Links& links, std::span<const Hit> hits);
-    void stop(std::span<Row> rows);
-    void bounce(std::span<const Hit> hits, std::span<Row> rows);
-    void apply_friction(std::span<Row> rows);
 
     Problem problem_;                  ///< A row's `source` is the index of its hit.
     Scratch<std::uint32_t> mover_of_;  ///< By particle.

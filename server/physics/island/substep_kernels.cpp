@@ -16,15 +16,11 @@ namespace {
 
 // Shares of a link's size.
 constexpr double near_margin = 0.01;  // The solver might close a gap this small.
-constexpr double closed = 1e-5;
 constexpr double heap_hop = 0.01;
 constexpr double lively_hop = 0.05;
 
 constexpr double recovery = 0.03;  // Of an overlap, each sub-step.
-constexpr double foothold = 1e-3;  // Of a sudden force, which is kept so that the link counts as loaded.
 constexpr double lively = 0.7;     // Restitution.
-constexpr double sliver = 0.02;    // Of a sub-step.
-constexpr double whole = 0.99;
 
 /// How a link's ends are weighed down, in m/s^2.
 struct Pressure {
@@ -198,7 +194,7 @@ RowReport turn_rows(Section& section, Rows& rows) {
             if (section.offsets_of(block) != nullptr)
                 anchored = Or(anchored, And(pushing, Min(ends().a, ends().b) == zero()));
 
-            Mask holds = Or(pushing, share <= all(closed));
+            Mask holds = Or(pushing, share <= all(rest::closed));
             const Mask unbound = AndNot(row.bound(), holds);
             if (any(unbound)) {
                 // A link that the solver only grazed keeps its speed, and meets it as an impact in the next sub-step.
@@ -224,9 +220,7 @@ RowReport turn_rows(Section& section, Rows& rows) {
 
 RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading) {
     const Wide to_force = all(2 / settings.length);
-    // What is left of the last solve's error looks like a great force when it is stopped in a short time.
-    const double share = settings.length / settings.usual_length;
-    const double trust = share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
+    const double trust = trust_in(settings, reading);
     Wide shake = zero();
     section.loaded_contacts = 0;
     for (RowBlock& block : section.blocks()) {
@@ -241,8 +235,9 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
                 const Wide before = row[&RowBlock::force];
                 Wide most = before + (force - before) * all(trust);
                 if (reading == Reading::shocked) {
-                    most = Min(most, all(1.5) * before + all(2) * row[&RowBlock::pressing] / inverse_mass() +
-                                         all(foothold) * force);
+                    most = Min(most, all(sudden::growth) * before +
+                                         all(sudden::weights) * row[&RowBlock::pressing] / inverse_mass() +
+                                         all(sudden::foothold) * force);
                 }
                 side_force = side_force * Min(most / Max(force, all(1e-200)), all(1));
                 force = Min(force, most);

@@ -58,6 +58,22 @@ enum class Reading : std::uint8_t {
     unconverged,  ///< Blow or not, the next solve needs all the head start that it can get.
 };
 
+/// What a shocked reading allows: the force before, the load that presses the link shut, and the force that was read.
+namespace sudden {
+constexpr double growth = 1.5;
+constexpr double weights = 2;
+constexpr double foothold = 1e-3;  ///< So that the link counts as loaded.
+}  // namespace sudden
+
+/// The share of a rise in force that is believed. What is left of the last solve's error looks like a great force when
+/// it is stopped in a short time.
+constexpr double trust_in(const SubstepSettings& settings, Reading reading) {
+    constexpr double sliver = 0.02;  // Of a sub-step.
+    constexpr double whole = 0.99;
+    const double share = settings.length / settings.usual_length;
+    return share < (reading == Reading::unconverged ? whole : sliver) ? share : 1;
+}
+
 /// Turns the impulses into forces, and counts the loaded contacts in `Rows::supports`.
 RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& settings, Reading reading);
 

@@ -36,6 +36,7 @@ void SubstepSolver::begin(bool at_cap, bool braked) {
     // The last sub-step left the solver's points as this one needs them.
     if (clock_.now == 0)
         holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+    couplings_.for_each([&](auto& kind) { kind.begin(settings_); });
     links_.walls().measure(rows_);
     reports_ = run([&](Section& section) { return sort_rows(section, rows_, settings_); });
 
@@ -72,12 +73,15 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     if (holds_.held_count() == 0) return {};
     settings_ = {clock_.substep, clock_.substep_end - clock_.substep_start, holds_.rounding(), holds_.is_heap()};
     holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+    couplings_.for_each([&](auto& kind) { kind.arrive(settings_); });
     assert(clock_.now == clock_.substep_end && "the impacts of a sub-step come before its solves");
-    // Bodies deep in each other make demands that conflict, which a direct solve would meet with huge opposed forces.
+    // Bodies deep in each other, or jammed, make demands that conflict, which a direct solve would meet with huge
+    // opposed forces.
     double nothing = 0;
-    double& spendable = reports_.contacts.depth > deep ? nothing : budget;
+    double& spendable = reports_.contacts.depth > deep || remedies_.is_jammed(couplings_.drives) ? nothing : budget;
     const double position_error = hold_positions(spendable);
     impulses_.note_first_impulses();
+    couplings_.routes.note_first_impulses();
     cloth_.restart();
     const double velocity_error = hold_velocities(spendable);
     cloth_.remove_brakes();
@@ -86,10 +90,12 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     Reading reading = shocked ? Reading::shocked : Reading::steady;
     if (std::max(position_error, velocity_error) > near_enough * Solver::converged) reading = Reading::unconverged;
     reports_ += run([&](Section& section) { return read_forces(section, rows_, settings_, reading); });
+    couplings_.for_each([&](auto& kind) { kind.read_forces(settings_, reading, reports_.strings); });
+    if (remedies_.is_jammed(couplings_.drives)) remedies_.ease_jam(couplings_.drives);
     const RowReport& strings = reports_.strings;
     const RowReport& contacts = reports_.contacts;
     return {
-        {pace::string_excess({strings.new_error, strings.turn, strings.shake}, rows_.string_count, clock_.substep),
+        {pace::string_excess({strings.new_error, strings.turn, strings.shake}, rows_.tie_count(), clock_.substep),
          std::max(pace::contact_excess({contacts.new_error, contacts.turn, contacts.fall, correction_}, clock_.substep),
                   pace::arc_excess(links_.walls().fastest_turn(rows_) * clock_.substep, holds_.held_count()))},
         strings.past_slop || contacts.past_slop,
@@ -98,13 +104,14 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
 
 /// Rounds of: aim the rows at the present positions, solve, move.
 double SubstepSolver::hold_positions(double& budget) {
-    const std::size_t rounds = std::clamp(rows_per_stage / (rows_.count + 1),
-                                          rows_.string_count > 0 ? min_rounds_with_strings : 1, max_rounds);
+    const std::size_t rounds =
+        std::clamp(rows_per_stage / (rows_.count + 1), rows_.tie_count() > 0 ? min_rounds_with_strings : 1, max_rounds);
     const double settled = pace::settled_error(rows_.count);
     double error = 0;
     for (std::size_t round = 0; round < rounds && (round < min_rounds_with_strings || budget > 0); ++round) {
         links_.walls().measure_for_aim(rows_, holds_.all(), round == 0);
-        const Reports aimed = run([&](Section& section) { return aim_rows(section, rows_, settings_, round == 0); });
+        Reports aimed = run([&](Section& section) { return aim_rows(section, rows_, settings_, round == 0); });
+        couplings_.for_each([&](auto& kind) { kind.aim(settings_, round == 0, aimed.strings); });
         const bool has_new_brakes = braked_ && cloth_.add_brakes(settings_.length / 2);
         if (round > 0 && !has_new_brakes &&
             std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
@@ -114,6 +121,7 @@ double SubstepSolver::hold_positions(double& budget) {
                 rows_.velocities[index] += std::exchange(rows_.sums[index], {}) * half;
             });
         }
+        couplings_.for_each([](auto& kind) { kind.redirect(); });
         error = solver_.solve(rows_, settings_.length, budget);
         holds_.hold_pushed();
         move();
@@ -155,7 +163,9 @@ double SubstepSolver::hold_velocities(double& budget) {
     }
     const auto turn = [&] {
         links_.walls().measure_for_turn(rows_, settings_.length);
-        return run([&](Section& section) { return turn_rows(section, rows_); });
+        Reports reports = run([&](Section& section) { return turn_rows(section, rows_); });
+        couplings_.for_each([&](auto& kind) { kind.turn(settings_, reports.strings); });
+        return reports;
     };
     const Reports turned = turn();
     reports_ += turned;

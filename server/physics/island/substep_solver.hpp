@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "server/physics/coupling/couplings.hpp"
 #include "server/physics/island/cloth.hpp"
 #include "server/physics/island/impulse_meter.hpp"
 #include "server/physics/island/link_search.hpp"
@@ -37,13 +38,14 @@ public:
     };
 
     SubstepSolver(FrameClock& clock, Movers& movers, const Links& links, Rows& rows, Holds& holds, LinkSearch& search,
-                  Solver& solver, ImpulseMeter& impulses)
+                  Couplings& couplings, Solver& solver, ImpulseMeter& impulses)
         : clock_(clock),
           movers_(movers),
           links_(links),
           rows_(rows),
           holds_(holds),
           search_(search),
+          couplings_(couplings),
           solver_(solver),
           impulses_(impulses) {}
 
@@ -80,6 +82,7 @@ private:
     Rows& rows_;
     Holds& holds_;
     LinkSearch& search_;
+    Couplings& couplings_;
     Solver& solver_;
     ImpulseMeter& impulses_;
     Cloth cloth_{movers_, rows_, holds_};

@@ -11,13 +11,9 @@ namespace {
 constexpr double moment = 1.0 / 120;  // s: T.
 constexpr double instant = 1e-30;     // s: a step so short that no string needs its `side_damping`.
 
-// Shares of a link's size. The step leaves a loaded link a little way off its place.
-constexpr double closed = 1e-5;
-constexpr double closed_if_loaded = 1e-3;
-constexpr double probe = 1e-5;  // The move over which a normal's turn is measured.
+constexpr double probe = 1e-5;  // Of a link's size: the move over which a normal's turn is measured.
 
-constexpr double not_opening = 1e-6;  // Of its ends' relative speed, and of its size a second.
-constexpr double not_easing = 1e-3;   // Of its size a second squared.
+constexpr double not_easing = 1e-3;  // Of its size a second squared.
 
 constexpr int max_solves = 4;
 constexpr double solver_budget = 2e6;  // See Solver.
@@ -46,9 +42,11 @@ void TensionMeter::measure() {
     }
     start_points();
     start_rows();
+    couplings_.for_each([](auto& kind) { kind.start_measuring(moment); });
     double budget = solver_budget;
     for (int solves = 1; solver_.solve(rows_, instant, budget) > Solver::converged && solves < max_solves;) ++solves;
     rows_.brakes.clear();
+    couplings_.for_each([](auto& kind) { kind.finish_measuring(); });
     rows_.strings().for_each_row([](const RowRef& row) { row[&RowBlock::force] = row[&RowBlock::impulse]; });
     if (may_be_redundant()) share_evenly();
 }
@@ -59,8 +57,8 @@ bool TensionMeter::is_closed(const Link& link) {
     const double size = links_.shape(link).size;
     const double force = row_of(link, rows_)[&RowBlock::force];
     const double stopped_by_load = force * (movers_[link.a].inverse_mass + movers_[link.b].inverse_mass) * moment;
-    return gap.distance <= (force > 0 ? closed_if_loaded : closed) * size + holds_.rounding() &&
-           dot(gap.normal, line.velocity) <= not_opening * (length(line.velocity) + size) + stopped_by_load;
+    return rest::stays_closed(gap.distance - holds_.rounding(), dot(gap.normal, line.velocity), length(line.velocity),
+                              size, stopped_by_load);
 }
 
 double TensionMeter::target_of(const Link& link, Vec2 normal) const {
@@ -78,8 +76,10 @@ void TensionMeter::start_points() {
         const Traits& traits = movers_.traits(mover);
         const Body& body = movers_.frame().state.bodies.parts[mover.body];
         rows_.inverse_masses[index] = traits.inverse_mass;
-        rows_.velocities[index] = traits.acceleration + mover.path.velocity * (1 / moment - body.drag);
-        if (body.deceleration > 0)
+        rows_.positions[index] = mover.path.position;
+        rows_.velocities[index] =
+            traits.acceleration + mover.path.velocity * (1 / moment - (traits.resisted ? body.drag : 0));
+        if (body.deceleration > 0 && !mover.is_driven())
             rows_.brakes.push_back({index, 1 / stillness::size_of(mover.radius), body.deceleration, {}});
     });
 }
@@ -112,7 +112,7 @@ void TensionMeter::share_evenly() {
     sharing_->particles.assign(movers_.size(), 0);
     const auto particle_for = [&](std::uint32_t point, Vec2 force) {
         std::uint32_t& particle = sharing_->particles[point];
-        if (point != 0 && particle == 0) {
+        if (rows_.inverse_masses[point] > 0 && particle == 0) {
             particle = static_cast<std::uint32_t>(taut.particles.size());
             taut.particles.push_back({{}, rows_.inverse_masses[point]});
         }
@@ -124,7 +124,8 @@ void TensionMeter::share_evenly() {
         const double target = row[&RowBlock::target];
         const double tension = row[&RowBlock::force];
         const double easing = dot(row.normal(), rows_.velocities[row.b()] - rows_.velocities[row.a()]) - target;
-        if (tension == 0 && easing > not_easing / row[&RowBlock::inverse_size] + not_opening * std::abs(target)) return;
+        if (tension == 0 && easing > not_easing / row[&RowBlock::inverse_size] + rest::not_opening * std::abs(target))
+            return;
         greatest = std::max(greatest, tension);
         taut.rows.push_back({.a = particle_for(row.a(), row.normal() * -tension),
                              .b = particle_for(row.b(), row.normal() * tension),
@@ -138,7 +139,8 @@ void TensionMeter::share_evenly() {
         return;
     double imbalance = never;
     for (int sharings = 0; sharings < max_sharings && imbalance > balanced * greatest; ++sharings) {
-        sharing_->direct.improve(taut, max_revisions, sharings == 0);
+        sharing_->direct.improve(taut, max_revisions,
+                                 sharings == 0 ? DirectSolver::Start::all_push : DirectSolver::Start::warm);
         imbalance = 0;
         for (const Particle& particle : std::span(taut.particles).subspan(1))
             imbalance = std::max(imbalance, length(particle.velocity) / particle.inverse_mass);

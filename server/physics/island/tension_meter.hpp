@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "server/physics/island/holds.hpp"
+#include "server/physics/coupling/couplings.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/solver/solver.hpp"
 
@@ -21,14 +21,14 @@ namespace tautline::physics {
 /// count. The velocities only tell friction which way to act: what it could stop in the time T counts as stuck.
 class TensionMeter {
 public:
-    TensionMeter(Movers& movers, const Links& links, Rows& rows, Holds& holds, Solver& solver)
-        : movers_(movers), links_(links), rows_(rows), holds_(holds), solver_(solver) {}
+    TensionMeter(Movers& movers, const Links& links, Rows& rows, Holds& holds, Couplings& couplings, Solver& solver)
+        : movers_(movers), links_(links), rows_(rows), holds_(holds), couplings_(couplings), solver_(solver) {}
 
     /// Whether the strings could share a load in more than one way.
     [[nodiscard]] bool may_be_redundant();
 
-    /// For movers whose clocks agree. Leaves the tensions in the strings' `RowBlock::force`, and the island of no
-    /// further use.
+    /// For movers whose clocks agree. Leaves the tensions in the strings' `RowBlock::force` and with the couplings, and
+    /// the island of no further use.
     void measure();
 
 private:
@@ -48,6 +48,7 @@ private:
     const Links& links_;
     Rows& rows_;
     Holds& holds_;
+    Couplings& couplings_;
     Solver& solver_;
     std::unique_ptr<Sharing> sharing_;  ///< Made at its first use, which most worlds never come to.
 };

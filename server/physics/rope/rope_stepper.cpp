@@ -6,6 +6,7 @@
 #include "server/physics/island/energy_balance.hpp"
 #include "server/physics/island/pace.hpp"
 #include "server/physics/island/stillness.hpp"
+#include "server/physics/rope/clearance.hpp"
 #include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {
@@ -31,11 +32,6 @@ void for_each_bead(const Layout& layout, const Path& path, Visit visit) {
 
 /// The anchored end is counted as held too, which makes no odds.
 pace::Workload workload_of(const Path& path, double duration) { return {path.count, path.count, path.count, duration}; }
-
-/// Whether the straight way from one line to another keeps them longer than `distance`.
-bool keeps_apart(Vec2 before, Vec2 after, double distance) {
-    return std::min({length_squared(before), dot(before, after), length_squared(after)}) > distance * distance;
-}
 
 }  // namespace
 
@@ -69,7 +65,7 @@ void RopeStepper::step(const Frame& frame, std::span<const Members> islands, Out
 /// False unless the island is all ropes that pulled at the end of the last frame and that nothing else loaded.
 bool RopeStepper::take_in(const Frame& frame, const Members& members) {
     const State& state = frame.state;
-    if (members.among_flyers) return false;
+    if (members.among_flyers || !members.couplings.empty()) return false;
     std::size_t all_beads = 0;
     for (const std::uint32_t number : members.paths) {
         const Path& path = frame.layout.paths[number];
@@ -190,36 +186,10 @@ std::optional<RopeStepper::Result> RopeStepper::result(const Frame& frame, std::
                                                        const Outcome& outcome) const {
     const Attempt& attempt = attempts_[index];
     if (attempt.failed) return std::nullopt;
-    const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
-    const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
     const auto deviation = [&](std::uint32_t place) {
         return deviations_[attempt.first_deviation + frame.locations[place].mover];
     };
-
-    // A bead that kept to its room can have met only what it was paired with.
-    const BoxGrid::Rooms rooms = frame.awake.rooms();
-    for (const std::uint32_t place : members.places) {
-        if (place >= frame.awake.items().size()) continue;
-        const std::uint32_t body = frame.bodies[place];
-        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), deviation(place))))
-            return std::nullopt;
-    }
-    for (const Pair& pair : members.pairs) {
-        const std::uint32_t body = frame.bodies[pair.place];
-        const double reach = frame.layout.traits[body].radius + deviation(pair.place);
-        bool clear = false;
-        if (!pair.is_dormant()) {
-            const std::uint32_t other = frame.bodies[pair.other];
-            clear = keeps_apart(start(body) - start(other), end(body) - end(other),
-                                reach + frame.layout.traits[other].radius + deviation(pair.other));
-        } else if ((pair.thing() & wall_bit) == 0) {
-            clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
-                                reach + frame.layout.traits[pair.thing()].radius);
-        } else {
-            clear = frame.layout.walls.stays_clear(pair.thing(), {start(body), end(body) - start(body)}, reach, 1);
-        }
-        if (!clear) return std::nullopt;
-    }
+    if (!touched_nothing(frame, members, outcome, deviation)) return std::nullopt;
     return Result{
         !attempt.restless,
         std::span(waypoints_).subspan(attempt.first_waypoint, attempt.last_waypoint - attempt.first_waypoint)};

@@ -90,6 +90,13 @@ void BlockCholesky::add_spring(std::size_t edge, Vec2 direction, double stiffnes
     blocks_[edge_blocks_[edge]].add_outer(direction, -stiffness);
 }
 
+void BlockCholesky::add_mutual(std::size_t edge, Vec2 on_first, Vec2 on_second, double stiffness) {
+    if (ranks_[edges_[edge].first] > ranks_[edges_[edge].second]) std::swap(on_first, on_second);
+    Block& block = blocks_[edge_blocks_[edge]];
+    block.top += on_first * (on_second.x * stiffness);
+    block.bottom += on_first * (on_second.y * stiffness);
+}
+
 void BlockCholesky::factorise() {
     pivots_.resize(diagonal_.size());
     for (std::size_t rank = 0; rank < diagonal_.size(); ++rank) {

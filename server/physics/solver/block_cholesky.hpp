@@ -36,6 +36,14 @@ public:
 
     void start(std::span<const double> masses);
     void add_spring(std::size_t edge, Vec2 direction, double stiffness);
+
+    /// For a spring that pushes any number of points, each its own way e: this adds k e e^T for one of them, and the
+    /// next k e_a e_b^T for an edge between two.
+    void add_own(std::uint32_t point, Vec2 direction, double stiffness) {
+        diagonal_[ranks_[point]].add_outer(direction, stiffness);
+    }
+    void add_mutual(std::size_t edge, Vec2 on_first, Vec2 on_second, double stiffness);
+
     void factorise();
     void solve(std::span<Vec2> values);
 

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "server/physics/budget.hpp"
+#include "server/physics/geometry/polynomial.hpp"
+#include "server/physics/solver/row_block.hpp"
 #include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {
@@ -17,42 +19,67 @@ constexpr double friction_agreement = 1e-2;
 constexpr double damping_agreement = 0.1;
 constexpr int revisions_that_only_drop = 3;  // So that a guess that will not settle still ends with no row pulling.
 
+constexpr double max_length_ratio = 100;  // Up to which a shorter coupled row is stiffer.
+
+/// Calls `visit(one term, a later one)`.
+template <class Visit>
+void for_each_pair(std::span<const Term> terms, Visit visit) {
+    for (std::size_t second = 1; second < terms.size(); ++second) {
+        for (const Term& first : terms.first(second)) visit(first, terms[second]);
+    }
+}
+
 }  // namespace
+
+double DirectSolver::stiffness_among(std::span<const double> masses) {
+    double total = 0;
+    for (const double mass : masses) total += mass < out_of_reach ? mass : 0;
+    return std::min(stiffness_for(total), max_condition * std::ranges::min(masses));
+}
 
 std::size_t DirectSolver::prepare(const Problem& problem) {
     masses_.resize(problem.particles.size() - 1);
-    for (std::size_t i = 0; i < masses_.size(); ++i) masses_[i] = 1 / problem.particles[i + 1].inverse_mass;
-    stiffness_ = std::min(stiffness_for(std::accumulate(masses_.begin(), masses_.end(), 0.0)),
-                          max_condition * std::ranges::min(masses_));
+    for (std::size_t i = 0; i < masses_.size(); ++i)
+        masses_[i] = std::min(1 / problem.particles[i + 1].inverse_mass, out_of_reach);
+    stiffness_ = stiffness_among(masses_);
     edges_.clear();
     for (const Row& row : problem.rows) {
         const auto [low, high] = std::minmax(row.a, row.b);
         edges_.emplace_back(low == 0 ? BlockCholesky::fixed : low - 1, high - 1);
     }
+    for (const CoupledRow& row : problem.coupled.rows) {
+        for_each_pair(problem.coupled.terms_of(row), [&](const Term& first, const Term& second) {
+            edges_.emplace_back(first.point - 1, second.point - 1);
+        });
+        if (edges_.size() > BlockCholesky::max_work / 6) return BlockCholesky::max_work + 1;
+    }
     matrix_.analyse(static_cast<std::uint32_t>(masses_.size()), edges_);
     // As if the layout were new, since whether it is depends on what this thread did before.
     spend(2 * matrix_.work() + masses_.size() * masses_.size() / 8);
-    return matrix_.work() + 6 * edges_.size();
+    return matrix_.work() + 6 * (edges_.size() + problem.coupled.rows.size());
 }
 
-int DirectSolver::improve(Problem& problem, int max_revisions, bool all_push) {
+int DirectSolver::improve(Problem& problem, int max_revisions, Start start) {
     guesses_.clear();
     for (const Row& row : problem.rows) {
-        const bool pushing = all_push || row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
+        const bool pushing =
+            start == Start::all_push || row.impulse > 0 || problem.shortfall(row) * row.weight > -nearly_closed;
         const bool sticking = std::abs(row.side_impulse) < row.friction * row.impulse;
         guesses_.push_back({row.impulse, row.side_impulse, side_damping(row.impulse * row.lean, row.mass / row.hub),
                             pushing, sticking});
     }
     guess_brakes(problem);
+    guess_coupled(problem, start);
     int revisions = 0;
     bool settled = false;
     while (!settled && revisions < max_revisions) {
-        spend(3 * matrix_.work() + 25 * guesses_.size() + 20 * masses_.size());
+        spend(3 * matrix_.work() + 25 * (edges_.size() + coupled_guesses_.size()) + 20 * masses_.size());
         solve_guess(problem);
         ++revisions;
         const bool may_add = revisions + revisions_that_only_drop <= max_revisions;
         settled = !revise_guess(problem, may_add);
         if (revise_brakes(problem, may_add)) settled = false;
+        if (revise_coupled(problem, may_add)) settled = false;
     }
     const double share = settled ? 1 : best_share(problem);
     for (std::size_t i = 0; i < guesses_.size(); ++i) {
@@ -60,6 +87,11 @@ int DirectSolver::improve(Problem& problem, int max_revisions, bool all_push) {
         const Guess& guess = guesses_[i];
         problem.set_impulses(row, guess.impulse + (1 - share) * (row.impulse - guess.impulse),
                              guess.side_impulse + (1 - share) * (row.side_impulse - guess.side_impulse));
+    }
+    for (std::size_t i = 0; i < coupled_guesses_.size(); ++i) {
+        CoupledRow& row = problem.coupled.rows[i];
+        problem.set_impulse(row,
+                            coupled_guesses_[i].impulse + (1 - share) * (row.impulse - coupled_guesses_[i].impulse));
     }
     return revisions;
 }
@@ -105,8 +137,67 @@ void DirectSolver::solve_guess(const Problem& problem) {
         add_impulse(problem.rows[i],
                     across * (-guess.damping * dot(across, problem.relative_velocity(problem.rows[i]))));
     }
+    add_coupled(problem);
     matrix_.factorise();
     matrix_.solve(changes_);
+}
+
+void DirectSolver::guess_coupled(const Problem& problem, Start start) {
+    double longest = never;
+    for (const CoupledRow& row : problem.coupled.rows) longest = std::min(longest, row.inverse_size);
+    coupled_guesses_.clear();
+    for (const CoupledRow& row : problem.coupled.rows) {
+        const double stiffness = stiffness_ * std::min(row.inverse_size / longest, max_length_ratio);
+        const bool acting =
+            !row.only_pulls || row.impulse > 0 || problem.shortfall(row) * row.inverse_size > -nearly_closed;
+        const bool forgets = start == Start::afresh && row.is_rigid();
+        coupled_guesses_.push_back({forgets ? 0 : row.impulse, 1 / (1 / stiffness + row.softness), acting});
+    }
+    coupled_error_ = start == Start::afresh ? never : 0;
+}
+
+void DirectSolver::add_coupled(const Problem& problem) {
+    std::size_t edge = problem.rows.size();
+    for (std::size_t i = 0; i < coupled_guesses_.size(); ++i) {
+        const CoupledRow& row = problem.coupled.rows[i];
+        const CoupledGuess& guess = coupled_guesses_[i];
+        const double stiffness = guess.acting ? guess.stiffness : 0;
+        const double push =
+            guess.impulse - row.impulse + stiffness * (problem.shortfall(row) - row.softness * guess.impulse);
+        for (const Term& term : problem.coupled.terms_of(row)) {
+            matrix_.add_own(term.point - 1, term.direction, stiffness);
+            changes_[term.point - 1] += term.direction * push;
+        }
+        for_each_pair(problem.coupled.terms_of(row), [&](const Term& first, const Term& second) {
+            matrix_.add_mutual(edge++, first.direction, second.direction, stiffness);
+        });
+    }
+}
+
+/// As `revise_guess`.
+bool DirectSolver::revise_coupled(const Problem& problem, bool may_add) {
+    bool revised = false;
+    double error = 0;
+    for (std::size_t i = 0; i < coupled_guesses_.size(); ++i) {
+        const CoupledRow& row = problem.coupled.rows[i];
+        CoupledGuess& guess = coupled_guesses_[i];
+        double shortfall = problem.shortfall(row) - row.softness * guess.impulse;
+        for (const Term& term : problem.coupled.terms_of(row))
+            shortfall -= dot(term.direction, changes_[term.point - 1]);
+        if (!guess.acting) {
+            guess.acting = may_add && shortfall * row.inverse_size > negligible;
+            revised = revised || guess.acting;
+            continue;
+        }
+        guess.impulse += guess.stiffness * shortfall;
+        if (row.softness == 0) error = std::max(error, std::abs(shortfall) * row.inverse_size);
+        if (!row.only_pulls || guess.impulse >= 0) continue;
+        guess = {0, guess.stiffness, false};
+        revised = true;
+    }
+    const bool is_gaining = may_add && error > negligible / 10 && error < coupled_error_ / 2;
+    if (coupled_error_ > 0) coupled_error_ = revised ? never : error;
+    return revised || is_gaining;
 }
 
 /// Reads the impulses off the answer, cuts them to what is allowed, and says whether the guess was wrong.
@@ -203,6 +294,13 @@ double DirectSolver::best_share(const Problem& problem) {
         slope += push * problem.shortfall(row) - side * cross(row.normal, problem.relative_velocity(row));
     }
     double curvature = 0;
+    for (std::size_t i = 0; i < coupled_guesses_.size(); ++i) {
+        const CoupledRow& row = problem.coupled.rows[i];
+        const double push = coupled_guesses_[i].impulse - row.impulse;
+        for (const Term& term : problem.coupled.terms_of(row)) changes_[term.point - 1] += term.direction * push;
+        slope += push * (problem.shortfall(row) - row.softness * row.impulse);
+        curvature += push * push * row.softness;
+    }
     for (std::size_t i = 0; i < masses_.size(); ++i) curvature += length_squared(changes_[i]) / masses_[i];
     return curvature > 0 ? std::clamp(slope / curvature, 0.0, 1.0) : 0;
 }

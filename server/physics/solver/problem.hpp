@@ -5,10 +5,11 @@
 #include <tautline/vec2.hpp>
 
 #include "server/physics/scratch.hpp"
+#include "server/physics/solver/coupled_rows.hpp"
 
 namespace tautline::physics {
 
-/// Particle 0 is the ground, which never moves.
+/// Particle 0 is the ground, which never moves. A driven one has no inverse mass either.
 struct Particle {
     Vec2 velocity;
     double inverse_mass = 0;
@@ -34,6 +35,7 @@ struct Row {
 struct Problem {
     Scratch<Particle> particles;
     Scratch<Row> rows;
+    CoupledRows coupled;  ///< With no term on the ground.
 
     /// N s. The last rows stand for as many Brakes: their impulses may point any way, and together reach these sizes.
     Scratch<double> brake_limits;
@@ -47,6 +49,20 @@ struct Problem {
     /// m/s by which the row falls short of its target.
     [[nodiscard]] double shortfall(const Row& row) const {
         return row.target - dot(row.normal, relative_velocity(row));
+    }
+
+    [[nodiscard]] double shortfall(const CoupledRow& row) const {
+        double speed = 0;
+        for (const Term& term : coupled.terms_of(row)) speed += dot(term.direction, particles[term.point].velocity);
+        return row.target - speed;
+    }
+
+    void set_impulse(CoupledRow& row, double impulse) {
+        for (const Term& term : coupled.terms_of(row)) {
+            Particle& particle = particles[term.point];
+            particle.velocity += term.direction * ((impulse - row.impulse) * particle.inverse_mass);
+        }
+        row.impulse = impulse;
     }
 
     void set_impulses(Row& row, double impulse, double side_impulse) {

@@ -24,6 +24,7 @@ void Rows::reset(std::size_t point_count, Workers* workers, const SectionLaws& l
     sections_[borders_section()].reset(laws.contacts, 0, blocks_left_);
     walls().reset(laws.walls, 0, blocks_left_);
     brakes.clear();
+    coupled.clear();
     chains.clear();
     chains_meet = false;
     count = string_count = 0;

@@ -7,6 +7,7 @@
 
 #include "server/physics/scratch.hpp"
 #include "server/physics/solver/brakes.hpp"
+#include "server/physics/solver/coupled_rows.hpp"
 #include "server/physics/solver/regions.hpp"
 #include "server/physics/solver/section.hpp"
 #include "server/physics/workers.hpp"
@@ -39,11 +40,15 @@ public:
     Scratch<double> inverse_masses;
 
     Scratch<Brake> brakes;  ///< At most one for a point.
+    CoupledRows coupled;
     Scratch<Chain> chains;
     bool chains_meet = false;
-    std::size_t count = 0;
+    std::size_t count = 0;  ///< The coupled rows too.
     std::size_t string_count = 0;
     double total_mass = 0;  ///< kg, of the points in rows.
+
+    /// The rows of strings, rods and springs, which show every error where a heap of contacts would hide it.
+    [[nodiscard]] std::size_t tie_count() const { return string_count + coupled.rows.size(); }
 
     /// `workers` may be null.
     void reset(std::size_t point_count, Workers* workers, const SectionLaws& laws, std::size_t max_blocks);

@@ -6,6 +6,8 @@
 
 #include "server/physics/solver/contact_sweep.hpp"
 
+#include "server/physics/solver/string_law.hpp"
+
 namespace tautline::physics {
 namespace {
 
@@ -29,7 +31,7 @@ constexpr int min_revisions = 4;
 double tolerable_error(const Rows& rows) {
     constexpr std::size_t few_rows = 48;
     if (rows.count <= few_rows) return 10 * Solver::converged;
-    return 4 * rows.string_count > rows.count ? 2e-3 : 0.1;
+    return 4 * rows.tie_count() > rows.count ? 2e-3 : 0.1;
 }
 
 template <class Visit>
@@ -56,7 +58,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     spend(10 * rows.string_count);
     chains_.prepare(rows);
     if (!rows.brakes.empty()) sweep_brakes(rows.brakes, rows.velocities.data());
-    const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.string_count);
+    const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.tie_count());
     std::size_t sweeps = 0;
     double error = never;
     const auto sweep_while = [&](auto wanted) {
@@ -65,11 +67,14 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
             budget -= sweep_work;
         }
     };
+    // Sweeps are hopeless in a frame of rods, and would leave it with stresses that depend on their order.
+    if (std::ranges::count_if(rows.coupled.rows, &CoupledRow::is_rigid) > 1) solve_directly(rows, true, budget);
+
     const std::size_t most = std::clamp(rows_per_solve / rows.count, fewest_sweeps, most_sweeps);
     sweep_while([&](double last) { return sweeps < fewest_sweeps || (sweeps < most && error < good_progress * last); });
 
     const double tolerable = tolerable_error(rows);
-    for (int pass = 0; pass < max_direct_passes && error > tolerable && solve_directly(rows, budget); ++pass) {
+    for (int pass = 0; pass < max_direct_passes && error > tolerable && solve_directly(rows, false, budget); ++pass) {
         error = never;
         sweep_while([&, until = sweeps + sweeps_after_direct](double) { return sweeps < until; });
     }
@@ -79,17 +84,23 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
 }
 
 /// False if the rows are too many, or the budget too small.
-bool Solver::solve_directly(Rows& rows, double& budget) {
-    if (rows.count > max_direct_rows || budget < min_revisions * least_direct_work * static_cast<double>(rows.count))
+bool Solver::solve_directly(Rows& rows, bool only_coupled, double& budget) {
+    const std::size_t count = only_coupled ? rows.coupled.rows.size() : rows.count;
+    if (count > max_direct_rows || budget < min_revisions * least_direct_work * static_cast<double>(count))
         return false;
-    pick_near_rows(rows);
-    if (problem_.rows.empty() || problem_.particles.size() > DirectSolver::max_particles) return false;
-    pick_brakes(rows);
+    pick_rows(rows, only_coupled);
+    if (problem_.particles.size() == 1 || problem_.particles.size() > DirectSolver::max_particles) return false;
+    // Rows that share no point need only a sweep.
+    if (only_coupled && problem_.particles.size() > problem_.coupled.terms.size()) return false;
+    problem_.brake_limits.clear();
+    if (!only_coupled) pick_brakes(rows);
     const auto work = static_cast<double>(direct_.prepare(problem_));
     budget -= work;
     if (budget < min_revisions * work || work > BlockCholesky::max_work) return false;
-    budget -= work * direct_.improve(problem_, static_cast<int>(std::min<double>(budget / work, max_revisions)));
-    put_back(rows);
+    const auto revisions = static_cast<int>(std::min<double>(budget / work, max_revisions));
+    budget -= work * direct_.improve(problem_, revisions,
+                                     only_coupled ? DirectSolver::Start::afresh : DirectSolver::Start::warm);
+    put_back(rows, only_coupled);
     return true;
 }
 
@@ -104,18 +115,21 @@ double Solver::sweep(Rows& rows) {
         }
         return error;
     };
-    const double error = rows.sum_over_sections(sweep_section).value;
+    double error = rows.coupled.rows.empty()
+                       ? 0
+                       : rows.coupled.sweep(rows.inverse_masses, rows.velocities, stiffness_for(rows.total_mass));
+    error = std::max(error, rows.sum_over_sections(sweep_section).value);
     return rows.brakes.empty() ? error : std::max(error, sweep_brakes(rows.brakes, rows.velocities.data()));
 }
 
-void Solver::pick_near_rows(Rows& rows) {
+void Solver::pick_rows(Rows& rows, bool only_coupled) {
     problem_.particles.assign(1, {});
     problem_.rows.clear();
     points_.assign(1, 0);
     if (particles_.size() < rows.velocities.size()) particles_.resize(rows.velocities.size());
     const auto particle_for = [&](std::uint32_t point) {
         const double inverse_mass = rows.inverse_masses[point];
-        if (inverse_mass == 0) return 0U;
+        if (inverse_mass == 0 && rows.velocities[point] == Vec2{}) return 0U;
         std::uint32_t& particle = particles_[point];
         if (particle >= points_.size() || points_[particle] != point) {
             particle = static_cast<std::uint32_t>(points_.size());
@@ -124,6 +138,19 @@ void Solver::pick_near_rows(Rows& rows) {
         }
         return particle;
     };
+    problem_.coupled.clear();
+    for (const CoupledRow& row : rows.coupled.rows) {
+        if (!row.acts) continue;
+        problem_.coupled.rows.add(row);
+        CoupledRow& copy = problem_.coupled.rows.back();
+        copy.first = static_cast<std::uint32_t>(problem_.coupled.terms.size());
+        for (const Term& term : rows.coupled.terms_of(row)) {
+            if (const std::uint32_t particle = particle_for(term.point))
+                problem_.coupled.terms.add({particle, term.direction});
+        }
+        copy.count = static_cast<std::uint32_t>(problem_.coupled.terms.size()) - copy.first;
+    }
+    if (only_coupled) return;
     for_each_near_row(rows, [&](const RowRef& row, bool chained) {
         if (problem_.particles.size() > DirectSolver::max_particles) return;  // It is of no use now.
         problem_.rows.add({.a = particle_for(row.a()),
@@ -141,7 +168,6 @@ void Solver::pick_near_rows(Rows& rows) {
 }
 
 void Solver::pick_brakes(const Rows& rows) {
-    problem_.brake_limits.clear();
     for (std::uint32_t i = 0; i < rows.brakes.size(); ++i) {
         const Brake& brake = rows.brakes[i];
         const std::uint32_t particle = particles_[brake.point];
@@ -158,7 +184,13 @@ void Solver::pick_brakes(const Rows& rows) {
     }
 }
 
-void Solver::put_back(Rows& rows) {
+void Solver::put_back(Rows& rows, bool only_coupled) {
+    for (std::size_t i = 1; i < points_.size(); ++i) rows.velocities[points_[i]] = problem_.particles[i].velocity;
+    auto solved_coupled = problem_.coupled.rows.begin();
+    for (CoupledRow& row : rows.coupled.rows) {
+        if (row.acts) row.impulse = solved_coupled++->impulse;
+    }
+    if (only_coupled) return;
     auto solved = problem_.rows.begin();
     for_each_near_row(rows, [&](const RowRef& row, bool) {
         row[&RowBlock::impulse] = solved->impulse;
@@ -167,7 +199,6 @@ void Solver::put_back(Rows& rows) {
     });
     for (; solved != problem_.rows.end(); ++solved)
         rows.brakes[solved->source].change = Vec2{solved->impulse, solved->side_impulse} / solved->mass;
-    for (std::size_t i = 1; i < points_.size(); ++i) rows.velocities[points_[i]] = problem_.particles[i].velocity;
 }
 
 }  // namespace tautline::physics

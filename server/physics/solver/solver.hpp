@@ -25,7 +25,7 @@ namespace tautline::physics {
 ///     |q| <= mu p                       with t.u = 0 short of that limit, and q against t.u at it
 ///     q = -d t.u                        instead, for a string, where d (kg) is its `side_damping`
 ///
-/// A point may also have a Brake, which is met along with the rows.
+/// A point may also have a Brake, and each CoupledRow has a demand of its own. They are met along with the rows.
 ///
 /// That is done by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then directly if those fall
 /// short and the rows are few enough. A sweep's error is the greatest (|change of p| + |change of q|) / (m size).
@@ -40,10 +40,10 @@ public:
 
 private:
     double sweep(Rows& rows);
-    bool solve_directly(Rows& rows, double& budget);
-    void pick_near_rows(Rows& rows);
+    bool solve_directly(Rows& rows, bool only_coupled, double& budget);
+    void pick_rows(Rows& rows, bool only_coupled);
+    void put_back(Rows& rows, bool only_coupled);
     void pick_brakes(const Rows& rows);
-    void put_back(Rows& rows);
 
     ChainSolver chains_;
     DirectSolver direct_;

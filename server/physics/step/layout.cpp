@@ -12,12 +12,13 @@ Traits traits_of(const Body& body, Vec2 gravity, std::uint16_t strings) {
     return {acceleration,
             body.radius,
             body.fixed ? 0 : 1 / body.mass,
-            body.mass,
+            body.drive ? 0 : body.mass,
             body.restitution,
             body.friction,
             static_cast<float>(length(acceleration)),
             strings,
-            body.drag > 0 || body.deceleration > 0};
+            !body.fixed && (body.drag > 0 || body.deceleration > 0),
+            body.drive.has_value()};
 }
 
 }  // namespace
@@ -46,7 +47,10 @@ void Layout::refresh(const State& state) {
         for (const Body& body : state.bodies.parts) traits.push_back(traits_of(body, state.settings.gravity, 0));
     }
     abandon_if_stopped();
-    if (bodies_stale_ || ties_stale_) find_paths(state);
+    if (bodies_stale_ || ties_stale_) {
+        find_paths(state);
+        find_couplings(state);
+    }
     abandon_if_stopped();
     if (walls_stale_) walls = WallShapes(state.walls.parts);
     if (bodies_stale_ || ties_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
@@ -73,8 +77,25 @@ void Layout::find_paths(const State& state) {
     }
 }
 
+void Layout::find_couplings(const State& state) {
+    couplings.clear();
+    reels.clear();
+    for (std::uint32_t body = 0; body < traits.size(); ++body) {
+        if (traits[body].driven) couplings.push_back({Coupling::Kind::drive, body, body, body});
+    }
+    const auto add = [&](Coupling::Kind kind, std::uint32_t index, const Tied auto& part) {
+        couplings.push_back({kind, index, state.bodies.find(part.a).value(), state.bodies.find(part.b).value()});
+    };
+    for (std::uint32_t i = 0; i < state.rods.size(); ++i) add(Coupling::Kind::rod, i, state.rods.parts[i]);
+    for (std::uint32_t i = 0; i < state.springs.size(); ++i) add(Coupling::Kind::spring, i, state.springs.parts[i]);
+    for (std::uint32_t i = 0; i < state.strings.size(); ++i) {
+        const String& string = state.strings.parts[i];
+        if (string.is_routed()) add(Coupling::Kind::route, i, string);
+        if (string.reel) reels.push_back(i);
+    }
+}
+
 void Layout::sort_by_sleep(const State& state) {
-    const auto is_awake = [&](std::uint32_t body) { return traits[body].inverse_mass > 0 && state.naps[body] == 0; };
     dormant_bodies.clear();
     awake_bodies.clear();
     awake_discs.clear();
@@ -84,7 +105,7 @@ void Layout::sort_by_sleep(const State& state) {
     awake_discs.reserve(traits.size());
     for (std::uint32_t body = 0; body < traits.size(); ++body) {
         const Vec2 center = state.motions[body].position;
-        if (is_awake(body)) {
+        if (is_awake(state, body)) {
             awake_bodies.push_back(body);
             (traits[body].radius > 0 ? awake_discs : awake_points).push_back(body);
         } else {
@@ -98,7 +119,7 @@ void Layout::sort_by_sleep(const State& state) {
 
     awake_paths.clear();
     for (std::uint32_t path = 0; path < paths.size(); ++path) {
-        if (is_awake(paths[path].body)) awake_paths.push_back(path);
+        if (is_awake(state, paths[path].body)) awake_paths.push_back(path);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "server/physics/geometry/box_grid.hpp"
 #include "server/physics/geometry/wall_shapes.hpp"
 #include "server/physics/state.hpp"
+#include "server/physics/step/coupling.hpp"
 #include "server/physics/step/string_paths.hpp"
 
 namespace tautline::physics {
@@ -16,12 +17,15 @@ struct alignas(64) Traits {
     Vec2 acceleration;  ///< From gravity and its own force.
     double radius = 0;
     double inverse_mass = 0;  ///< 0 if fixed.
-    double mass = 0;
+    double mass = 0;          ///< 0 if driven, which keeps it out of sums of energy and momentum.
     double restitution = 0;
     double friction = 0;
     float pull = 0;             ///< m/s^2: the size of `acceleration`.
     std::uint16_t strings = 0;  ///< That a free body is tied to, up to the most that this can count.
     bool resisted = false;      ///< By drag or deceleration.
+    bool driven = false;
+
+    [[nodiscard]] bool moves() const { return inverse_mass > 0 || driven; }
 };
 
 /// What the step works out from a State and keeps until that changes. It holds nothing that a State does not.
@@ -30,6 +34,8 @@ public:
     std::vector<Traits> traits;
     std::vector<Tie> ties;
     std::vector<Path> paths;
+    std::vector<Coupling> couplings;   ///< The drives come first.
+    std::vector<std::uint32_t> reels;  ///< The strings that have one.
     WallShapes walls;
     std::vector<std::uint32_t> dormant_bodies;
     std::vector<std::uint32_t> awake_bodies;
@@ -40,6 +46,11 @@ public:
 
     [[nodiscard]] std::span<const Tie> ties_of(const Path& path) const {
         return std::span(ties).subspan(path.first, path.count);
+    }
+
+    /// A driven body always is.
+    [[nodiscard]] bool is_awake(const State& state, std::uint32_t body) const {
+        return traits[body].moves() && state.naps[body] == 0;
     }
 
     void note_bodies_changed() { bodies_stale_ = true; }
@@ -58,6 +69,7 @@ public:
 
 private:
     void find_paths(const State& state);
+    void find_couplings(const State& state);
     void sort_by_sleep(const State& state);
 
     std::vector<BoxGrid::Entry> entries_;

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "server/physics/drive.hpp"
 #include "server/physics/step/reach_kernel.hpp"
 
 namespace tautline::physics {
@@ -14,6 +15,18 @@ constexpr double moving_room = 1.5;
 constexpr std::size_t many_pairs = 6;  // For each body.
 constexpr std::size_t few_pairs = 200;
 
+/// Where a driven body at `position` may go in `duration`.
+Box driven_room(const Drive& drive, Vec2 position, double duration) {
+    const Motion motion = motion_of(drive);
+    const double turn = angular_frequency(drive) * duration;
+    if (turn > 1) {
+        const Vec2 center = position - motion.position - drive.cosine;
+        const Vec2 half{length({drive.sine.x, drive.cosine.x}), length({drive.sine.y, drive.cosine.y})};
+        return {center - half, center + half};
+    }
+    return widened(box_around(position, position + motion.velocity * duration), top_speed(drive) * duration * turn / 2);
+}
+
 }  // namespace
 
 void Neighbours::build_grid(const State& state, const Layout& layout, double duration, Workers* workers) {
@@ -22,6 +35,15 @@ void Neighbours::build_grid(const State& state, const Layout& layout, double dur
     in_shares(workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         find_reaches(state, layout, duration, first, last, reaches_);
     });
+    for (const Coupling& coupling : layout.couplings) {
+        if (coupling.kind != Coupling::Kind::drive) break;
+        const double radius = layout.traits[coupling.a].radius;
+        if (radius == 0) continue;
+        const Box room =
+            driven_room(state.bodies.parts[coupling.a].drive.value(), state.motions[coupling.a].position, duration);
+        reaches_.set(static_cast<std::size_t>(std::ranges::lower_bound(discs, coupling.a) - discs.begin()),
+                     reach_of(room, {}, radius, duration, false));
+    }
     grid.build(reaches_, discs, workers);
     bodies.assign(grid.items().begin(), grid.items().end());
     bodies.insert(bodies.end(), layout.awake_points.begin(), layout.awake_points.end());

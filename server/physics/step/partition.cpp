@@ -16,14 +16,16 @@ constexpr std::uint32_t joins_flyers = in_flight - 1;
 
 }  // namespace
 
-void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers) {
+void Partition::build(const State& state, const Layout& layout, const Neighbours& neighbours, const Rigging& rigging,
+                      Workers& workers) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
+    rigging_ = &rigging;
     spend(25 * bodies.size() + 12 * neighbours.pair_count());
     locations_.resize(bodies.size());
     places_.resize(bodies.size());
     paths_.resize(layout.awake_paths.size());
     pairs_.resize(neighbours.pair_count());
-    if (!layout.awake_paths.empty()) {
+    if (!layout.awake_paths.empty() || !layout.couplings.empty()) {
         place_of_body_.resize(state.bodies.size());
         for (std::uint32_t place = 0; place < bodies.size(); ++place) place_of_body_[bodies[place]] = place;
     }
@@ -37,8 +39,10 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
     };
     flyers_ = 0;
     std::uint32_t islands = 1;
-    if (neighbours.is_rough() || (marks & 1U) != 0 || !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
+    if (neighbours.is_rough() || (marks & 1U) != 0 || !rigging.active().empty() ||
+        !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
         join_neighbours(layout, neighbours, workers);
+        if (!rigging.active().empty()) join_driven_and_coupled(state, layout);
         islands = number_islands(state, layout, neighbours);
     }
     if (islands == 1) {
@@ -81,6 +85,21 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
     }
 }
 
+void Partition::join_driven_and_coupled(const State& state, const Layout& layout) {
+    const auto join = [&](std::uint32_t awake, std::uint32_t body) {
+        if (layout.is_awake(state, body)) sets_.join(place_of_body_[awake], place_of_body_[body]);
+    };
+    for (const std::uint32_t index : layout.awake_paths) {
+        const Path& path = layout.paths[index];
+        for (const std::uint32_t end : {layout.ties_of(path).front().a, layout.ties_of(path).back().b})
+            join(path.body, end);
+    }
+    for (const std::uint32_t coupling : rigging_->active()) {
+        const Rig& rig = rigging_->rigs()[coupling];
+        for_each_body(layout.couplings[coupling], rig, [&](std::uint32_t body) { join(rig.body, body); });
+    }
+}
+
 /// Leaves each body's island in `locations_`, and returns how many there are.
 std::uint32_t Partition::number_islands(const State& state, const Layout& layout, const Neighbours& neighbours) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
@@ -99,6 +118,7 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
         if (neighbours.is_rough() || state.remembered[bodies[place]] != 0) set_apart(place);
     }
     for (const std::uint32_t path : layout.awake_paths) set_apart(place_of_body_[layout.paths[path].body]);
+    for (const std::uint32_t coupling : rigging_->active()) set_apart(place_of_body_[rigging_->rigs()[coupling].body]);
 
     // A root comes before the rest of its set.
     std::uint32_t last = 0;
@@ -113,17 +133,20 @@ std::uint32_t Partition::number_islands(const State& state, const Layout& layout
 void Partition::make_one_island(const Layout& layout, const Neighbours& neighbours) {
     std::iota(places_.begin(), places_.end(), 0U);
     std::ranges::copy(layout.awake_paths, paths_.begin());
+    couplings_.assign(rigging_->active().begin(), rigging_->active().end());
     neighbours.for_each_pair([next = pairs_.begin()](const Pair& pair) mutable { *next++ = pair; });
     for (std::uint32_t place = 0; place < locations_.size(); ++place) locations_[place] = {0, place + 1};
     starts_.assign(1, {});
     starts_.push_back({static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(paths_.size()),
-                       static_cast<std::uint32_t>(pairs_.size())});
+                       static_cast<std::uint32_t>(pairs_.size()), static_cast<std::uint32_t>(couplings_.size())});
 }
 
 /// A counting sort. Counts go in two places up, so that filling the islands leaves each one's start behind.
 void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands) {
     spend(10 * (islands + places_.size() + paths_.size() + pairs_.size()));
     starts_.assign(islands + 2, {});
+    couplings_.resize(rigging_->active().size());
+    const auto place_of_rig = [&](std::uint32_t coupling) { return place_of_body_[rigging_->rigs()[coupling].body]; };
     const auto starts_of = [&](std::uint32_t place, std::uint32_t up) -> Starts& {
         return starts_[locations_[place].island + up];
     };
@@ -132,12 +155,15 @@ void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighb
         locations_[place].mover = ++starts_of(place, 2).place;
     for (const std::uint32_t path : layout.awake_paths) ++starts_of(place_of(path), 2).path;
     neighbours.for_each_pair([&](const Pair& pair) { ++starts_of(pair.place, 2).pair; });
+    for (const std::uint32_t coupling : rigging_->active()) ++starts_of(place_of_rig(coupling), 2).coupling;
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin(), [](const Starts& a, const Starts& b) {
-        return Starts{a.place + b.place, a.path + b.path, a.pair + b.pair};
+        return Starts{a.place + b.place, a.path + b.path, a.pair + b.pair, a.coupling + b.coupling};
     });
     for (std::uint32_t place = 0; place < locations_.size(); ++place) places_[starts_of(place, 1).place++] = place;
     for (const std::uint32_t path : layout.awake_paths) paths_[starts_of(place_of(path), 1).path++] = path;
     neighbours.for_each_pair([&](const Pair& pair) { pairs_[starts_of(pair.place, 1).pair++] = pair; });
+    for (const std::uint32_t coupling : rigging_->active())
+        couplings_[starts_of(place_of_rig(coupling), 1).coupling++] = coupling;
     starts_.pop_back();
     assert(starts_.back().place == places_.size() && starts_.back().path == paths_.size() &&
            starts_.back().pair == pairs_.size() && "each awake body, path and pair is in one island");
@@ -157,9 +183,12 @@ void Partition::merge(std::span<const std::uint32_t> islands) {
 Members Partition::members(std::uint32_t island) const {
     const Starts& first = starts_[island];
     const Starts& last = starts_[island + 1];
-    return {island, std::span(places_).subspan(first.place, last.place - first.place),
+    return {island,
+            std::span(places_).subspan(first.place, last.place - first.place),
             std::span(paths_).subspan(first.path, last.path - first.path),
-            std::span(pairs_).subspan(first.pair, last.pair - first.pair), among_flyers_ && island == flyers_};
+            std::span(pairs_).subspan(first.pair, last.pair - first.pair),
+            std::span(couplings_).subspan(first.coupling, last.coupling - first.coupling),
+            among_flyers_ && island == flyers_};
 }
 
 }  // namespace tautline::physics

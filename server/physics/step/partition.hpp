@@ -6,7 +6,7 @@
 #include "server/physics/geometry/disjoint_sets.hpp"
 #include "server/physics/island/frame.hpp"
 #include "server/physics/scratch.hpp"
-#include "server/physics/step/neighbours.hpp"
+#include "server/physics/step/rigging.hpp"
 
 namespace tautline::physics {
 
@@ -16,7 +16,8 @@ namespace tautline::physics {
 /// After a rough search there is no island of flyers, so that none has to wait for a crowd that it is nowhere near.
 class Partition {
 public:
-    void build(const State& state, const Layout& layout, const Neighbours& neighbours, Workers& workers);
+    void build(const State& state, const Layout& layout, const Neighbours& neighbours, const Rigging& rigging,
+               Workers& workers);
 
     /// Makes a new island of the members of these, which must not be used again. It is empty until `regroup`.
     void merge(std::span<const std::uint32_t> islands);
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
     [[nodiscard]] Members members(std::uint32_t island) const;
     [[nodiscard]] std::span<const Location> locations() const { return locations_; }
+    [[nodiscard]] std::uint32_t island_of(std::uint32_t body) const { return locations_[place_of_body_[body]].island; }
     [[nodiscard]] std::span<const std::uint32_t> places() const { return place_of_body_; }
 
 private:
@@ -35,6 +37,7 @@ private:
         std::uint32_t place = 0;
         std::uint32_t path = 0;
         std::uint32_t pair = 0;
+        std::uint32_t coupling = 0;
     };
 
     struct alignas(64) Crossings {
@@ -42,14 +45,17 @@ private:
     };
 
     void join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers);
+    void join_driven_and_coupled(const State& state, const Layout& layout);
     std::uint32_t number_islands(const State& state, const Layout& layout, const Neighbours& neighbours);
     void make_one_island(const Layout& layout, const Neighbours& neighbours);
     void sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands);
 
+    const Rigging* rigging_ = nullptr;
     Scratch<Starts> starts_;
     Scratch<std::uint32_t> places_;
     Scratch<std::uint32_t> paths_;
     Scratch<Pair> pairs_;
+    Scratch<std::uint32_t> couplings_;
     Scratch<Location> locations_;
     Scratch<std::uint32_t> place_of_body_;
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.

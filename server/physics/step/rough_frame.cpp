@@ -31,13 +31,15 @@ void Stepper::finish_roughly(double start, double duration) {
 /// Each island is stepped once, on this thread. With `crowds_wait`, those that lack some pairs sit this time out.
 void Stepper::step_roughly(double start, double duration, bool crowds_wait) {
     layout_.refresh(state_);
-    if (layout_.awake_bodies.empty()) return;
+    if (layout_.awake_bodies.empty()) return wind_reels(duration);
     neighbours_.find_roughly(state_, layout_, duration, limits_);
+    rigging_.find(state_, layout_, limits_, duration, neighbours_);
     const Frame frame = begin_islands(start, duration);
     runs_.resize(partition_.count());
     const auto weight_of = [&](const Members& members) {
         std::size_t parts = members.places.size();
         for (const std::uint32_t path : members.paths) parts += layout_.paths[path].count;
+        for (const std::uint32_t coupling : members.couplings) parts += 1 + rigging_.rigs()[coupling].bodies.size() / 4;
         return 4 * parts + members.pairs.size();
     };
     std::size_t total_weight = 0;
@@ -101,6 +103,7 @@ void Stepper::stand_still(const Members& members, double kept) {
         outcome_.remembered[body] = kept == 1 ? state_.remembered[body] : 0;
         outcome_.memories[body] = state_.memories[body];
     }
+    for (const std::uint32_t coupling : members.couplings) outcome_.couplings[coupling].stood_still = true;
     for (const std::uint32_t path : members.paths) {
         for (const Tie& tie : layout_.ties_of(layout_.paths[path])) {
             outcome_.string_memories[tie.string] = state_.string_memories[tie.string];

@@ -6,6 +6,7 @@
 
 #include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
+#include "server/physics/reel.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -78,7 +79,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
     for (int attempt = 0;; ++attempt) {
         layout_.refresh(state_);
         assert(tables_agree(state_, layout_) && "each body and string has one entry in each of its tables");
-        if (layout_.awake_bodies.empty()) return;
+        if (layout_.awake_bodies.empty()) return wind_reels(duration);
         share_tried_ = share;
         neighbours_.find(state_, layout_, duration, limits_, *workers_);
         Budget::settle();
@@ -88,6 +89,7 @@ void Stepper::step_frame(double start, double duration, int halvings) {
             return;
         }
         if (neighbours_.too_many) throw OverBudget();
+        if (neighbours_.disturbed.empty()) rigging_.find(state_, layout_, limits_, duration, neighbours_);
         if (neighbours_.disturbed.empty() && step_islands(begin_islands(start, duration))) break;
         Budget::settle();
         if (attempt < max_wakings) {
@@ -121,11 +123,12 @@ void Stepper::wake_disturbed() {
 }
 
 Frame Stepper::begin_islands(double start, double duration) {
-    partition_.build(state_, layout_, neighbours_, *workers_);
+    partition_.build(state_, layout_, neighbours_, rigging_, *workers_);
     outcome_.motions.resize(state_.motions.size());
     outcome_.remembered.resize(state_.motions.size());
     outcome_.memories.resize(state_.motions.size());
     outcome_.string_memories.resize(state_.string_memories.size());
+    outcome_.couplings.resize(layout_.couplings.size());
     for (const std::unique_ptr<Workspace>& workspace : workspaces_) {
         if (workspace) workspace->findings.go_back_to({});
     }
@@ -139,6 +142,7 @@ Frame Stepper::begin_islands(double start, double duration) {
             neighbours_.bodies,
             partition_.locations(),
             partition_.places(),
+            rigging_.rigs(),
             events_ != nullptr,
             events_ != nullptr && state_.zones.size() > 0};
 }
@@ -155,6 +159,8 @@ void Stepper::end_islands(double start, double duration) {
     };
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(layout_.awake_bodies, has_moved);
     commit();
+    commit_couplings();
+    wind_reels(duration);
 }
 
 /// False if a body was thrown within reach of a sleeper.
@@ -215,11 +221,15 @@ void Stepper::run_small(std::span<const Members> islands, const Frame& frame, st
     own.ropes.step(frame, islands, outcome_);
     for (std::size_t i = 0; i < islands.size(); ++i) {
         const std::optional<RopeStepper::Result> stepped = own.ropes.result(frame, i, islands[i], outcome_);
+        const Counts before = own.findings.counts();
         if (!stepped) {
-            run_island(islands[i], workspace, frame, nullptr);
+            if (const std::optional<bool> may_sleep = own.tethers.step(frame, islands[i], outcome_, own.findings)) {
+                runs_[islands[i].island] = {workspace, before, own.findings.counts(), {.may_sleep = *may_sleep}};
+            } else {
+                run_island(islands[i], workspace, frame, nullptr);
+            }
             continue;
         }
-        const Counts before = own.findings.counts();
         Scratch<Waypoint>& waypoints = own.findings.waypoints;
         const auto room = static_cast<std::ptrdiff_t>(limits_.waypoints + 1 - waypoints.size());
         for (const Waypoint& waypoint : stepped->waypoints | std::views::take(room)) waypoints.add(waypoint);
@@ -232,11 +242,6 @@ void Stepper::find_clashes(std::uint32_t first_new) {
     spend(20 * runs_.size());
     clashes_.reset(runs_.size());
     clashing_.clear();
-    const auto clash = [&](std::uint32_t a, std::uint32_t b) {
-        if (clashes_.root(a) == clashes_.root(b)) return;
-        clashes_.join(a, b);
-        clashing_.insert(clashing_.end(), {a, b});
-    };
     const std::span<const Location> locations = partition_.locations();
     later_reaches_.clear();
     std::size_t islands_that_strayed = 0;
@@ -255,10 +260,33 @@ void Stepper::find_clashes(std::uint32_t first_new) {
             }
         }
     }
-    if (islands_that_strayed < 2) return;
-    require_room(later_reaches_.size(), limits_.later_reaches);
-    spend(80 * later_reaches_.size());
-    later_grid_.build(later_reaches_);
+    if (islands_that_strayed >= 2 || (islands_that_strayed > 0 && rigging_.has_wrapping())) {
+        require_room(later_reaches_.size(), limits_.later_reaches);
+        spend(80 * later_reaches_.size());
+        later_grid_.build(later_reaches_);
+    }
+    if (islands_that_strayed >= 2) find_later_clashes();
+    if (rigging_.has_wrapping()) find_missed_catches();
+}
+
+void Stepper::clash(std::uint32_t island, std::uint32_t other) {
+    if (clashes_.root(island) == clashes_.root(other)) return;
+    clashes_.join(island, other);
+    clashing_.insert(clashing_.end(), {island, other});
+}
+
+/// A string's island is stepped again for a disc that it did not know of, even if the disc is its own.
+void Stepper::find_missed_catches() {
+    const auto missed = [this](std::uint32_t body, std::uint32_t other) {
+        clashing_.push_back(partition_.island_of(body));
+        clash(partition_.island_of(body), partition_.island_of(other));
+    };
+    rigging_.find_missed(outcome_.couplings, later_reaches_.empty() ? nullptr : &later_grid_, missed);
+}
+
+/// Between the reaches that bodies of different islands took on.
+void Stepper::find_later_clashes() {
+    const std::span<const Location> locations = partition_.locations();
     const auto island_at = [&](std::uint32_t place) { return locations[later_grid_.items()[place]].island; };
     const auto take = [&](const PairList& batch) {
         batch.for_each([&](std::uint32_t a, std::uint32_t b) { clash(island_at(a), island_at(b)); });
@@ -372,6 +400,36 @@ void Stepper::commit() {
     }
 }
 
+void Stepper::commit_couplings() {
+    for (const std::uint32_t index : rigging_.active()) {
+        const Coupling& coupling = layout_.couplings[index];
+        CouplingOutcome& outcome = outcome_.couplings[index];
+        if (std::exchange(outcome.stood_still, false)) continue;
+        switch (coupling.kind) {
+            case Coupling::Kind::drive:
+                state_.bodies.parts[coupling.part].drive.value().phase = outcome.phase;
+                break;
+            case Coupling::Kind::rod:
+                state_.rod_tensions[coupling.part] = outcome.memory.tension;
+                break;
+            case Coupling::Kind::spring:
+                break;
+            case Coupling::Kind::route:
+                state_.string_memories[coupling.part] = outcome.memory;
+                state_.strings.parts[coupling.part].over.assign(outcome.over.begin(), outcome.over.end());
+                break;
+        }
+    }
+}
+
+/// A winch runs even if no body is awake.
+void Stepper::wind_reels(double duration) {
+    for (const std::uint32_t index : layout_.reels) {
+        String& string = state_.strings.parts[index];
+        string.length = length_after(string, duration);
+    }
+}
+
 void Stepper::commit_loads(std::span<const NewLoad> loads) {
     constexpr std::size_t lead = 32;  // Loads by which the loop asks for memory ahead.
     in_shares(workers_, loads.size(), [&](std::size_t, std::size_t first, std::size_t last) {
@@ -397,7 +455,7 @@ void Stepper::note_lost() {
     });
     if (!any_lost) return;
     for (const std::uint32_t body : bodies) {
-        if (!is_lost(body)) continue;
+        if (!is_lost(body) || layout_.traits[body].driven) continue;
         lost_.push_back(body);
         // It stays for the rest of a halved frame, whose searches could not take it if the solver has failed.
         Motion& motion = outcome_.motions[body];

@@ -6,6 +6,7 @@
 
 #include "server/physics/island/island_stepper.hpp"
 #include "server/physics/rope/rope_stepper.hpp"
+#include "server/physics/rope/tether_stepper.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/step/neighbours.hpp"
 #include "server/physics/step/partition.hpp"
@@ -13,6 +14,12 @@
 #include "server/physics/workers.hpp"
 
 namespace tautline::physics {
+
+/// N, by index.
+struct Tensions {
+    std::vector<double> strings;
+    std::vector<double> rods;
+};
 
 /// Takes a world through a frame: a tick, or a part of a long one.
 ///
@@ -40,7 +47,7 @@ public:
 
     /// Finds each string's tension (N) as the world is now, by its index, and leaves the State as it is. A string that
     /// sleeps, or that there is no budget left for, has the one that the step remembers. In tensions.cpp.
-    void measure_tensions(Workers& workers, std::vector<double>& tensions);
+    void measure_tensions(Workers& workers, Tensions& tensions);
 
 private:
     /// One thread's tools and findings.
@@ -48,6 +55,7 @@ private:
         Findings findings;
         IslandStepper stepper{findings};
         RopeStepper ropes;
+        TetherStepper tethers;
     };
 
     using Counts = Findings::Counts;
@@ -74,11 +82,16 @@ private:
     void run_island(const Members& members, std::size_t workspace, const Frame& frame, Workers* workers);
     void run_from(std::uint32_t first, const Frame& frame);
     void find_clashes(std::uint32_t first_new);
+    void clash(std::uint32_t island, std::uint32_t other);
+    void find_later_clashes();
+    void find_missed_catches();
     void merge_clashing();
     void discard(IslandRun& run);
     void wake_disturbed();
     void report(double start, double duration);
     void commit();
+    void commit_couplings();
+    void wind_reels(double duration);
     void commit_loads(std::span<const NewLoad> loads);
     void note_lost();
 
@@ -109,6 +122,7 @@ private:
     /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
     std::vector<std::unique_ptr<Workspace>> workspaces_;
     Neighbours neighbours_;
+    Rigging rigging_;
     Partition partition_;
     Outcome outcome_;
     Scratch<IslandRun> runs_;  ///< By island.

@@ -19,7 +19,7 @@ public:
             const String& string = state.strings.parts[i];
             const Tie tie{i, state.bodies.find(string.a).value_or(0), state.bodies.find(string.b).value_or(0), false,
                           string.offset_b - string.offset_a};
-            if (is_fixed(tie.a) && is_fixed(tie.b)) continue;
+            if (string.is_routed() || (is_fixed(tie.a) && is_fixed(tie.b))) continue;
             loose_.push_back(tie);
             ++left_[tie.a];
             ++left_[tie.b];

@@ -25,7 +25,7 @@ struct Path {
 };
 
 /// Cuts the strings into paths, by how they are joined and whatever order they were tied in. A path meets no free
-/// body twice and ends at a fixed one. Strings between two fixed bodies are left out.
+/// body twice and ends at a fixed one. Routed strings, and those between two fixed bodies, are left out.
 std::vector<Tie> cut_into_paths(const State& state);
 
 }  // namespace tautline::physics

@@ -113,6 +113,7 @@ bool ZoneWatcher::report(const State& state, const Paths& paths, Limits& limits,
         abandon_if_stopped();
         const auto first = next;
         while (next != paths.waypoints.end() && (*next)->body == body) ++next;
+        if (state.bodies.parts[body].fixed) continue;
         if (!report_body(state, paths, body, {first, next}, limits, events)) return false;
     }
     return true;

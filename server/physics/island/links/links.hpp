@@ -144,8 +144,7 @@ public:
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line,
                                     double substep) const {
         const double pressing = visit(link, [&](const auto& kind) { return kind.pressing(link, normal, line); });
-        return std::max(pressing, 0.0) * substep * std::max(rest::least_share, 2 * (1 - restitution)) +
-               speed_noise(link);
+        return std::max(pressing, 0.0) * substep * rest::share(restitution) + speed_noise(link);
     }
 
     /// m/s: a relative speed below this is only rounding.

@@ -9,8 +9,8 @@
 
 namespace tautline::physics {
 
-/// Links whose gap is a string's length less the distance between the points that it is tied to. A fixed end is the
-/// ground. They come first among an island's links and always have rows, so a string's link, its row and its
+/// Links whose gap is a string's length less the distance between the points that it is tied to. An end that stays put
+/// is the ground. They come first among an island's links and always have rows, so a string's link, its row and its
 /// `Link::source` all have one number.
 class Strings : public KindBase {
 public:
@@ -31,7 +31,7 @@ public:
         string = {tie.offset, state.strings.parts[tie.string].length, tie.string,
                   state.string_memories[tie.string].taut != 0};
         const auto end_at = [&](std::uint32_t body, double side) {
-            if (frame().layout.traits[body].inverse_mass > 0) return frame().locations[frame().places[body]].mover;
+            if (frame().layout.traits[body].moves()) return frame().locations[frame().places[body]].mover;
             string.offset += state.motions[body].position * side;
             return 0U;
         };

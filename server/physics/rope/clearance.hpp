@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "server/physics/island/frame.hpp"
+
+namespace tautline::physics {
+
+/// Whether the straight way from one line to another keeps them longer than `distance`.
+inline bool keeps_apart(Vec2 before, Vec2 after, double distance) {
+    return std::min({length_squared(before), dot(before, after), length_squared(after)}) > distance * distance;
+}
+
+/// For an island that was stepped to `outcome` in the hope that its bodies would touch nothing. The path of each left
+/// the straight way to its end by no more than `deviation(place)` (m).
+template <class Deviation>
+bool touched_nothing(const Frame& frame, const Members& members, const Outcome& outcome, Deviation deviation) {
+    const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
+    const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
+
+    // A body that kept to its room can have met only what it was paired with.
+    const BoxGrid::Rooms rooms = frame.awake.rooms();
+    for (const std::uint32_t place : members.places) {
+        if (place >= frame.awake.items().size()) continue;
+        const std::uint32_t body = frame.bodies[place];
+        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), deviation(place))))
+            return false;
+    }
+    for (const Pair& pair : members.pairs) {
+        const std::uint32_t body = frame.bodies[pair.place];
+        const double reach = frame.layout.traits[body].radius + deviation(pair.place);
+        bool clear = false;
+        if (!pair.is_dormant()) {
+            const std::uint32_t other = frame.bodies[pair.other];
+            clear = keeps_apart(start(body) - start(other), end(body) - end(other),
+                                reach + frame.layout.traits[other].radius + deviation(pair.other));
+        } else if ((pair.thing() & wall_bit) == 0) {
+            clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
+                                reach + frame.layout.traits[pair.thing()].radius);
+        } else {
+            clear = frame.layout.walls.stays_clear(pair.thing(), {start(body), end(body) - start(body)}, reach, 1);
+        }
+        if (!clear) return false;
+    }
+    return true;
+}
+
+}  // namespace tautline::physics
