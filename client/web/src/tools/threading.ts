@@ -1,7 +1,7 @@
 import { isEye, isWheel } from "../fittings";
 import { least } from "../lists";
 import { maxLengths } from "../net/generated";
-import { velocityAt } from "../net/world";
+import { velocityAt, type Wrap } from "../net/world";
 import { remeasured, spansOf, type Bend, type Route, type Span } from "../route";
 import { add, between, cross, distance, distanceToSegment, dot, length, scale, sub, type Vec } from "../vec";
 import { discsNear, isSameDisc, toMetres } from "./snapping";
@@ -110,6 +110,11 @@ export class Threader {
     return isWheel(disc) || (disc.fixed && disc.radius >= toMetres(this.bench, minPulleyRadius));
   }
 
+  private isEye(disc: Disc): boolean {
+    const isOnRoute = (wraps: readonly Wrap[]): boolean => wraps.some(({ body }) => body === disc.id);
+    return isEye(disc) || (disc.radius === 0 && [...this.bench.world.wraps.values()].some(isOnRoute));
+  }
+
   private stepsBetween(from: Vec, to: Vec): Vec[] {
     const count = Math.min(Math.floor(distance(from, to) / toMetres(this.bench, stepLength)) + 1, maxSteps);
     return Array.from({ length: count }, (_, i) => between(from, to, (i + 1) / count));
@@ -140,7 +145,7 @@ export class Threader {
     const { bench, way } = this;
     if (this.hub && distance(point, this.hub.position) <= this.hub.radius + 1.5 * bench.reach) return;
     const isOver = (disc: Disc): boolean =>
-      distance(point, disc.position) <= (disc.radius / 2 || bench.reach) && (isEye(disc) || this.isPulley(disc));
+      distance(point, disc.position) <= (disc.radius / 2 || bench.reach) && (this.isEye(disc) || this.isPulley(disc));
     const hub = (this.hub = discs.find(isOver));
     if (!hub) return;
     const last = lastOf(way.bends);

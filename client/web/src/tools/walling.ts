@@ -37,6 +37,9 @@ const roundSweep = { step: fullTurn / 4, within: 0.25 };
 /** m that a ring is left open, since a wall's ends must be as far apart as the shortest string is long. */
 const ringGap = 2 * (keyNamed(keys.string, "length").min ?? 0);
 
+/** Of its width: a trail that comes back this close to its start is a ring. */
+const closingShare = 0.15;
+
 const maxTrailPoints = 1000;
 
 function planWall(bench: Bench, a: Vec, joint: WallEnd | undefined, pointer?: Vec): Plan<Sketch> | undefined {
@@ -81,23 +84,37 @@ function smoothSweep(joint: WallEnd | undefined, b: Vec, drawn?: number): number
   return isMeant ? sweep : undefined;
 }
 
+/** The trail's furthest point from its start, if it has come back there after that. */
+function farSideOf(trail: Vec[], reach: number): Vec | undefined {
+  let [far, width] = [trail[0], 0];
+  for (const point of trail) {
+    const away = distance(point, trail[0]);
+    if (away > width) [far, width] = [point, away];
+    if (width > 4 * reach && away <= Math.max(2 * reach, closingShare * width)) return far;
+  }
+  return undefined;
+}
+
+/** A loop that goes on from a wall stays open by a quarter, or no ball could come in along that wall. */
 function ringThrough(a: Vec, far: Vec, joint: WallEnd | undefined): WallShape {
   const sweep = smoothSweep(joint, far);
-  const center = (sweep && arcOf({ a, b: far, through: bulgeOf(a, far, sweep) })?.center) || between(a, far, 0.5);
-  const arm = sub(a, center);
-  const degrees = (360 * ringGap) / (fullTurn * distance(a, center));
-  return { a, b: add(center, turned(arm, -Math.sign(sweep ?? 1) * degrees)), through: sub(center, arm) };
+  const loop = sweep === undefined ? undefined : arcOf({ a, b: far, through: bulgeOf(a, far, sweep) });
+  const center = loop?.center ?? between(a, far, 0.5);
+  const degrees = loop ? 270 * Math.sign(loop.sweep) : 360 * (1 - ringGap / (fullTurn * distance(a, center)));
+  const [b, through] = [degrees, degrees / 2].map((angle) => add(center, turned(sub(a, center), angle)));
+  return { a, b, through };
 }
 
 /** The arc that the pointer's trail comes closest to. */
 function arcAlong(bench: Bench, a: Vec, joint: WallEnd | undefined, trail: Vec[], pointer: Vec): WallShape | undefined {
   const { reach } = bench;
-  const far = least(trail, (point) => -Math.min(distance(point, trail[0]), distance(point, pointer))) ?? a;
-  if (distance(a, pointer) <= 2 * reach) return distance(a, far) > 4 * reach ? ringThrough(a, far, joint) : undefined;
+  const farSide = farSideOf(trail, reach);
+  if (farSide) return ringThrough(a, farSide, joint);
 
   const farJoint = wallEndNear(bench, pointer);
   const b = farJoint?.point ?? snapPoint(bench, pointer)(a);
   if (distance(a, b) === 0) return undefined;
+  const far = least(trail, (point) => -Math.min(distance(point, trail[0]), distance(point, pointer))) ?? a;
   const isCurved = distanceToSegment(far, trail[0], pointer) > Math.max(reach, distance(a, b) / 20);
   const drawn = isCurved ? arcOf({ a: trail[0], b: pointer, through: far })?.sweep : undefined;
   const backwards = smoothSweep(farJoint, a, drawn && -drawn);

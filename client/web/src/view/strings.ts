@@ -73,7 +73,8 @@ function restOnWalls(from: Vec, to: Vec, structure: Structure): Vec {
 function hanging(a: Vec, b: Vec, total: number, structure: Structure): Vec[] {
   if (distance(a, b) >= total * (1 - 1e-6)) return [a, b];
   const points = catenary(a, b, total, structure.gravity);
-  if (structure.strings.length * segmentsIn(structure).length > maxStringWallPairs) return points;
+  const affordable = maxStringWallPairs / structure.strings.length;
+  if (structure.walls.length > affordable || segmentsIn(structure).length > affordable) return points;
   return points.map((point, i) => restOnWalls(between(a, b, i / segments), point, structure));
 }
 
