@@ -64,6 +64,15 @@ test("the ghost of a string winds on and off, stays on a wheel that it went over
   }
   await draw(ada, [-1, 0], ...round([0, 2], 0.55, 180, 30));
   await ada.reads("Let go clear of the wheel");
+  await keys(ada, "y");
+  await ada.drag([3, 1]);
+  await keys(ada, "s");
+  await draw(ada, [2, -1], [3, 1], [4, -1]);
+  const [threaded] = (await exported(server, ada)).strings;
+  assert.match(threaded.over[0].body, /^eye/);
+  assertNear(threaded.length, 2 * Math.sqrt(5), 1e-9);
+  await keys(ada, "Control+z");
+
   await ada.press("Pass");
   await draw(ada, [-1, 0], ...round([0, 2], 0.8, 180, 0), [1, 0]);
   const { strings } = await exported(server, ada);
@@ -162,6 +171,11 @@ test("arcs go on smoothly from walls, so a ball keeps its energy down a ramp and
   const [{ position, velocity }] = (await server.tautline("step", "105")).bodies;
   assertNear(Math.hypot(position[0] - 2, position[1] + 1), 0.8, 1e-3);
   assertNear(Math.hypot(...velocity), Math.sqrt(2 * gravity * (y - position[1])), 0.01);
+
+  await keys(ada, "a");
+  await draw(ada, [1, -1], ...round([0, -1], 1, 0, -390));
+  const { b } = (await exported(server, ada)).walls[5];
+  assertAt(b, [0, 0], 0.05); // A whole turn from a wall's end is left open by a quarter.
 
   await inspect(ada, [3, -1]);
   await ada.page.getByRole("switch", { name: "Arc" }).click();

@@ -8,7 +8,7 @@ const words: Record<LayerName, [label: string, detail: string]> = {
   velocity: ["Velocity", "Which way, and how fast"],
   momentum: ["Momentum", "Velocity times mass"],
   trails: ["Trails", "The last few seconds"],
-  tension: ["Tension", "A pull turns from blue to red, and a push violet"],
+  tension: ["Tension", "A pull turns from blue to red, and a push is violet"],
   center: ["Centre of mass", "Of all that can move"],
   grid: ["Grid", "Its scale is in the corner"],
 };

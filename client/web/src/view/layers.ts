@@ -49,9 +49,9 @@ export class Layers {
     if (lists.some(({ size }) => size > 0) && peak > 0) this.scales.tension = peak;
     return (kind, id) => {
       const tension = tensions[kind].get(id) ?? 0;
-      return Math.abs(tension) > idleShare * peak
-        ? heat(Math.round((heatLevels * tension) / peak) / heatLevels)
-        : slackColor;
+      if (Math.abs(tension) <= idleShare * peak) return slackColor;
+      const level = Math.round((heatLevels * tension) / peak);
+      return heat((tension < 0 ? Math.min(level, -1) : level) / heatLevels);
     };
   }
 

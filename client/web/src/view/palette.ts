@@ -90,5 +90,6 @@ export function legible(color: number, palette: Palette): string {
 export const ownOr = (fallback: string, color: number | undefined, palette: Palette): string =>
   color === undefined ? fallback : legible(color, palette);
 
-/** From blue at 0 through green and amber to red at 1, and the other way to violet at -1, which is a push. */
-export const heat = (share: number): string => `hsl(${Math.round(215 - share * (share < 0 ? 75 : 215))} 85% 50%)`;
+/** From blue at 0 through green and amber to red at 1. A push is negative, and goes from violet to magenta at -1. */
+export const heat = (share: number): string =>
+  `hsl(${Math.round(share < 0 ? 265 - 50 * share : 215 * (1 - share))} 85% ${share < 0 ? 60 : 50}%)`;
