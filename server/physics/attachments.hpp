@@ -61,12 +61,16 @@ public:
     /// Routes change as the world runs.
     void note_stepped() { is_passing_stale_ = true; }
 
-    [[nodiscard]] const std::set<StringId>& routed() const { return routed_; }
+    /// A string that does not wrap is plain again once it has left its last body.
+    [[nodiscard]] std::vector<StringId> routed() {
+        std::erase_if(routed_, [this](StringId id) { return !string_of(id).is_routed(); });
+        return {routed_.begin(), routed_.end()};
+    }
 
     [[nodiscard]] std::vector<StringId> strings_over(BodyId body) {
         if (std::exchange(is_passing_stale_, false)) {
             passing_.clear();
-            for (const StringId id : routed_) note_route(id, string_of(id));
+            for (const StringId id : routed()) note_route(id, string_of(id));
         }
         const auto found = passing_.find(body);
         if (found == passing_.end()) return {};

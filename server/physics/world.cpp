@@ -306,10 +306,7 @@ std::vector<StringId> World::strings_over(BodyId id) const {
     return inside_->editor.attachments.strings_over(id);
 }
 
-std::vector<StringId> World::routed_strings() const {
-    const std::set<StringId>& routed = inside_->editor.attachments.routed();
-    return {routed.begin(), routed.end()};
-}
+std::vector<StringId> World::routed_strings() const { return inside_->editor.attachments.routed(); }
 
 double World::tension(RodId id) const {
     const Tensions& tensions = inside_->measured_tensions();

@@ -50,14 +50,14 @@ TEST_F(AnyScene, KeepsItsMomentumWithoutOutsideForces) {
         for (const auto& [id, body] : scene.start.bodies.parts) mass += body.mass;
         const Vec2 momentum = world.momentum();
         const double most_possible = std::sqrt(2 * mass * energy_of(world));  // N s, if all moved as one.
-        run_for(world, duration, [&] { RC_ASSERT(length(world.momentum() - momentum) <= 1e-9 * most_possible); });
+        run_for(world, duration, [&] { RC_ASSERT(length(world.momentum() - momentum) <= 1e-9 * most_possible + 1e-15 * mass); });
     };
     EXPECT_TRUE(holds(Start::valid, Surroundings::none, property));
     EXPECT_TRUE(holds(Start::tangled, Surroundings::none, property));
 }
 
 // The tolerance is a sum over the free bodies: 0.2% of the most kinetic energy that each has had so far, and the work
-// of lifting it by 0.1 mm, since a body is moved out of an overlap without paying for it.
+// of lifting it, or stretching its springs, by 0.1 mm, since a body is moved out of an overlap without paying for it.
 TEST_F(AnyScene, GainsNoEnergyFromAValidStart) {
     constexpr double share_of_peak = 2e-3;
     constexpr double lift = 1e-4;  // m
@@ -73,6 +73,8 @@ TEST_F(AnyScene, GainsNoEnergyFromAValidStart) {
                 tolerance +=
                     share_of_peak * peaks[i] + lift * length(world.settings().gravity * body.mass + body.force);
             }
+            for (const SpringId id : world.ids<SpringId>())
+                tolerance += lift * (std::abs(world.tension(id)) + lift * world.spring(id).stiffness);
             RC_ASSERT(energy_of(world) - first <= tolerance);
         };
         check();

@@ -103,7 +103,7 @@ void Route::revise(double since) {
         const Catch found = find_catch();
         if (found.depth == 0) break;
         Point& point = points_[found.point];
-        point.changed_at = time_of_zero(point.clearance, -found.depth, since, time_);
+        note_change(point, time_of_zero(point.clearance, -found.depth, since, time_));
         ++point.unreported;
         bends_.insert(bends_.begin() + static_cast<std::ptrdiff_t>(found.span + 1), {found.point, found.turn});
         respan(found.span, found.span + 2);
@@ -121,7 +121,7 @@ bool Route::release_one(double since) {
         const Bend& bend = bends_[i];
         Point& point = points_[bend.point];
         if (!(bend.angle < 0) || point.radius == 0) continue;
-        point.changed_at = time_of_zero(bend.last_angle, bend.angle, since, time_);
+        note_change(point, time_of_zero(bend.last_angle, bend.angle, since, time_));
         take_out(i);
         // No span may run from a body to itself.
         while (bends_.size() > 2 && points_[bends_[i - 1].point].body == points_[bends_[i].point].body) {
@@ -155,7 +155,7 @@ void Route::respan(std::size_t first, std::size_t last) {
 /// Returns the deepest, and sets the stride.
 Route::Catch Route::find_catch() {
     spend(15 * bends_.size() + 4 * bends_.size() * points_.size());
-    stride_ = never;
+    stride_ = clearance_ = never;
     for (std::size_t i = 0; i + 1 < bends_.size() && bends_.size() > 2; ++i) {
         if (wider_radius(i) > 0 && can_turn(i)) stride_ = std::min(stride_, widest_turn * arm_of(i));
     }
@@ -182,6 +182,7 @@ Route::Catch Route::find_catch() {
             }
         }
         if (clearance >= 0) point.clearance = clearance;
+        clearance_ = std::min(clearance_, clearance);
         stride_ = std::min(stride_, std::max(clearance, 0.0) + deepest_stride * point.radius);
     }
     return deepest;
@@ -217,8 +218,21 @@ std::uint32_t Route::write_pulls(std::span<Term> terms) const {
     return count;
 }
 
-bool Route::pulls_on_ground() const {
-    return std::ranges::any_of(bends_, [&](const Bend& bend) { return points_[bend.point].hook.mover == 0; });
+bool Route::may_pull_on_ground() const {
+    return std::ranges::any_of(points_, [](const Point& point) { return point.hook.mover == 0; });
+}
+
+bool Route::may_change(double apart) const {
+    for (std::size_t i = 1; i + 1 < bends_.size(); ++i) {
+        const double turn = (can_turn(i - 1) ? apart / arm_of(i - 1) : 0) + (can_turn(i) ? apart / arm_of(i) : 0);
+        if (points_[bends_[i].point].radius > 0 && bends_[i].angle < turn) return true;
+    }
+    return clearance_ < apart;
+}
+
+void Route::note_change(Point& point, double time) {
+    point.changed_at = time;
+    first_change_ = std::min(first_change_, time);
 }
 
 void Route::report(const Frame& frame, StringId string, Scratch<Event>& events) {

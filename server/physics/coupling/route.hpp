@@ -18,7 +18,7 @@ namespace tautline::physics {
 /// Its length is its spans' and its arcs'. Moving a stop by dx lengthens it by (d_in - d_out).dx, where the d are the
 /// directions of the spans on either side, so one tension pulls on every stop. The string catches on a disc when a span
 /// touches it, and leaves when the arc has shrunk to nothing. It is straight there both times, so the length and its
-/// gradient change smoothly, and neither takes an impulse or needs its exact instant. All that counts is on which side
+/// gradient change smoothly, and neither takes an impulse. What must be right is on which side
 /// of each disc the string lies, so the bodies are moved in strides too short for one to cross it unseen.
 class Route {
 public:
@@ -36,6 +36,17 @@ public:
     void follow(double time, PositionOf position_of) {
         for (Point& point : points_) point.goal = position_of(point.hook.mover) + point.hook.offset;
         move_to_goals(time);
+    }
+
+    /// When it would first catch or leave on the way that `follow` would take, or `never`. No two points move apart by more than
+    /// `apart` (m). `trial` is scratch.
+    template <class PositionOf>
+    [[nodiscard]] double time_of_change(double time, PositionOf position_of, double apart, Route& trial) const {
+        if (!may_change(apart)) return never;
+        trial = *this;
+        trial.first_change_ = never;
+        trial.follow(time, position_of);
+        return trial.first_change_;
     }
 
     [[nodiscard]] double length() const { return length_; }  ///< m
@@ -68,7 +79,7 @@ public:
     }
 
     [[nodiscard]] std::size_t span_count() const { return bends_.size() - 1; }
-    [[nodiscard]] bool pulls_on_ground() const;
+    [[nodiscard]] bool may_pull_on_ground() const;
 
     /// Whether it has had to pass through a body, having as many wraps as a string may.
     [[nodiscard]] bool overflowed() const { return overflowed_; }
@@ -132,6 +143,8 @@ private:
         return std::max({bends_[span].span.length, 0.05 * wider_radius(span), 0.01 * ranges::min_size});
     }
 
+    [[nodiscard]] bool may_change(double apart) const;
+    void note_change(Point& point, double time);
     void move_to_goals(double time);
     void turn_spans();
     void revise(double since);
@@ -146,6 +159,8 @@ private:
     double length_ = 0;
     double time_ = 0;
     double stride_ = 0;  ///< m by which any two points may move apart before it must be looked at again.
+    double clearance_ = 0;  ///< m to the nearest disc that it could catch on.
+    double first_change_ = 0;
     double sway_squared_ = 0;
     bool overflowed_ = false;
 };

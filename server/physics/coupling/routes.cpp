@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "server/physics/island/pace.hpp"
 #include "server/physics/reel.hpp"
 
 namespace tautline::physics {
@@ -28,7 +29,7 @@ void Routes::load(std::uint32_t index, const Coupling& coupling) {
     strings_.resize(strings_.all().size() + 1);
     Loaded& string = strings_.all().back();
     const StringMemory& memory = frame().state.string_memories[coupling.part];
-    string = {.route = std::move(string.route),
+    string = {.route = std::move(string.route), .settled = std::move(string.settled),
               .part = &frame().state.strings.parts[coupling.part],
               .coupling = index,
               .force = memory.tension,
@@ -61,6 +62,7 @@ double Routes::touch(const Loaded& string) const { return rest::touch * string.p
 bool Routes::is_spent(const Loaded& string) { return rest::is_spent(string.impacts, string.part->restitution); }
 
 void Routes::follow_points(Loaded& string) const {
+    string.route = string.settled;
     string.route.follow(clock().now, [&](std::uint32_t mover) { return rows().positions[mover]; });
 }
 
@@ -104,6 +106,10 @@ void Routes::begin(const SubstepSettings& settings) {
     }
 }
 
+void Routes::arrive(const SubstepSettings& /*settings*/) {
+    for (Loaded& string : strings_.all()) std::swap(string.settled, string.route);
+}
+
 void Routes::aim(const SubstepSettings& settings, bool first_round, RowReport& report) {
     for (Loaded& string : strings_.all()) {
         CoupledRow& row = row_of(string);
@@ -140,12 +146,12 @@ void Routes::turn(const SubstepSettings& settings, RowReport& report) {
         const double share = gap_at(string, string.route, clock().now) * row.inverse_size;
         const bool pulling = row.acts && row.impulse > 0;
         row.target = -growth_after(*string.part, clock().now);
+        report.anchored = report.anchored || string.route.may_pull_on_ground();
         if (row.acts) {
             report += {.new_error = string.floor * row.inverse_size - share,
                        .turn = pulling ? swing_of(string).rate * settings.length : 0,
                        .past_slop = -share > slop,
-                       .newly_loaded = pulling && !string.bound,
-                       .anchored = string.route.pulls_on_ground()};
+                       .newly_loaded = pulling && !string.bound};
         }
         // One that the solver only grazed keeps its speed, and meets it as a snap in the next sub-step.
         const double speed = row.target - coupled().along(row, rows().velocities);
@@ -169,7 +175,7 @@ void Routes::read_forces(const SubstepSettings& settings, Reading reading, RowRe
         double lightest = 0;
         for (const Term& term : coupled().terms_of(row))
             lightest = std::max(lightest, rows().inverse_masses[term.point]);
-        report.shake = std::max(report.shake, row.stiffening * lightest);
+        report += {.turn = pace::swing_turn(row.stiffening * lightest, settings.length), .shake = row.stiffening * lightest};
     }
 }
 
@@ -223,9 +229,20 @@ void Routes::finish_measuring() {
     for (Loaded& string : strings_.all()) string.force = row_of(string).impulse;
 }
 
-void Routes::store(Outcome& outcome) {
+void Routes::follow_correction(Scratch<Event>& events) {
     for (Loaded& string : strings_.all()) {
-        follow_paths(string.route, clock().now);  // Position correction may have moved its bodies.
+        string.route = string.settled;
+        follow_paths(string.route, clock().now);
+        string.route.report(frame(), id_of(string), events);
+    }
+}
+
+StringId Routes::id_of(const Loaded& string) const {
+    return frame().state.strings.ids[frame().layout.couplings[string.coupling].part];
+}
+
+void Routes::store(Outcome& outcome) {
+    for (const Loaded& string : strings_.all()) {
         CouplingOutcome& own = outcome.couplings[string.coupling];
         own.memory = {string.force, string.taut ? 1U : 0U};
         string.route.store(frame().state, own);
@@ -256,8 +273,8 @@ void Routes::look_for_landing(Loaded& string) const {
 
 void Routes::report(Scratch<Event>& events) {
     for (Loaded& string : strings_.all()) {
-        follow_paths(string.route, clock().now);
-        string.route.report(frame(), frame().state.strings.ids[frame().layout.couplings[string.coupling].part], events);
+        string.route.report(frame(), id_of(string), events);
+        if (clock().now == frame().duration) string.settled = string.route;
         if (std::optional<Blow> blow = std::exchange(string.blow, {})) {
             blow->note_second_impulse(clock(), row_of(string).impulse);
             if (!blow->complete(events) && blow->impulse > blow->least && row_of(string).acts)
@@ -269,7 +286,7 @@ void Routes::report(Scratch<Event>& events) {
 
 void Routes::set_taut(Loaded& string, bool taut, double time, double impulse, Scratch<Event>& events) const {
     if (std::exchange(string.taut, taut) == taut || !frame().wants_more(events)) return;
-    const StringId id = frame().state.strings.ids[frame().layout.couplings[string.coupling].part];
+    const StringId id = id_of(string);
     events.add(taut ? Event{frame().start + time, StringTaut{id, impulse}}
                     : Event{frame().start + time, StringSlack{id}});
 }
@@ -282,6 +299,28 @@ double Routes::reel_speed() const {
 
 bool Routes::overflowed() const {
     return std::ranges::any_of(strings_.all(), [](const Loaded& string) { return string.route.overflowed(); });
+}
+
+/// m/s: no less than any of its movers has in the rest of this sub-step.
+double Routes::top_speed(const Loaded& string) const {
+    double speed = 0;
+    string.route.for_each_mover([&](std::uint32_t mover) {
+        const Parabola path = movers()[mover].path_from(clock().now);
+        speed = std::max(speed, size_sum(path.velocity) + size_sum(path.acceleration) * (clock().substep_end - clock().now));
+    });
+    return speed;
+}
+
+double Routes::time_to_change(double least) {
+    const double end = clock().substep_end;
+    const auto at_end = [&](std::uint32_t mover) { return movers()[mover].path_from(end).position; };
+    double soonest = never;
+    for (const Loaded& string : strings_.all()) {
+        if (string.force == 0) continue;
+        const double delay = string.route.time_of_change(end, at_end, 2 * top_speed(string) * (end - clock().now), trial_) - clock().now;
+        if (delay > least) soonest = std::min(soonest, delay);
+    }
+    return soonest;
 }
 
 void Routes::predict_all() {
@@ -326,13 +365,8 @@ double Routes::time_to_close(const Loaded& string) {
     const double gap = gap_at(string, string.route, now);
     const bool touches = gap <= touch(string);
     if (touches && closing_speed(string, string.route, now) > speed_noise(string)) return now;
-    double fastest = 0;
-    string.route.for_each_mover([&](std::uint32_t mover) {
-        const Parabola path = movers()[mover].path_from(now);
-        fastest = std::max(fastest, size_sum(path.velocity) + size_sum(path.acceleration) * horizon);
-    });
     const auto most_stops = static_cast<double>(string.route.span_count() * (string.route.most_terms() - 1));
-    if (gap > (2 * most_stops * fastest + std::abs(growth_after(*string.part, now))) * horizon) return never;
+    if (gap > (2 * most_stops * top_speed(string) + std::abs(growth_after(*string.part, now))) * horizon) return never;
     const double base = touches ? gap : 0;
     before_ = string.route;
     for (int sample = 1; sample <= samples; ++sample) {

@@ -19,6 +19,7 @@ public:
     void load(std::uint32_t index, const Coupling& coupling);
 
     void begin(const SubstepSettings& settings);
+    void arrive(const SubstepSettings& settings);
     void aim(const SubstepSettings& settings, bool first_round, RowReport& report);
     void turn(const SubstepSettings& settings, RowReport& report);
     void read_forces(const SubstepSettings& settings, Reading reading, RowReport& report);
@@ -33,12 +34,18 @@ public:
     /// Adds the events of the sub-step that has just ended.
     void report(Scratch<Event>& events);
 
+    /// Call once PositionSolver has run. Adds the events that its moves caused.
+    void follow_correction(Scratch<Event>& events);
+
     /// m/s, of the fastest winch that is running.
     [[nodiscard]] double reel_speed() const;
     [[nodiscard]] double fastest_whirl() const;  ///< rad/s, at the start of the frame.
     [[nodiscard]] bool overflowed() const;
 
     // For ImpactSolver. A snap is a Hit whose `link` is the number of its row.
+
+    /// s until a string that pulls will catch or leave, after `least` and within this sub-step. Its force jumps then.
+    [[nodiscard]] double time_to_change(double least);
 
     /// Finds when each string will snap in this sub-step, if the movers keep to their paths.
     void predict_all();
@@ -61,6 +68,7 @@ public:
 private:
     struct Loaded {
         Route route;
+        Route settled;  ///< While the solver tries positions: where the route last truly was. Each try starts from it.
         const String* part = nullptr;
         std::uint32_t coupling = 0;
         std::uint32_t row = 0;
@@ -86,6 +94,8 @@ private:
     [[nodiscard]] static bool is_spent(const Loaded& string);
     [[nodiscard]] Route::Swing swing_of(const Loaded& string) const;
     [[nodiscard]] Route::Swing swing_on_paths(const Loaded& string) const;
+    [[nodiscard]] double top_speed(const Loaded& string) const;
+    [[nodiscard]] StringId id_of(const Loaded& string) const;
     void follow_points(Loaded& string) const;
     void follow_paths(Route& route, double time) const;
     double direct(const Loaded& string) const;

@@ -49,6 +49,8 @@ void ImpactSolver::predict_due() {
         if (!section.law().touches || cut_work_ + rows_.count > cut_budget) continue;
         section.for_each_row([&](const RowRef& row) { change = std::min(change, time_to_change(row)); });
     }
+    if (!couplings_.empty() && cut_work_ + rows_.count <= cut_budget)
+        change = std::min(change, couplings_.routes.time_to_change(just_begun * clock_.substep));
     if (clock_.now + change < clock_.substep_end) {
         clock_.substep_end = clock_.now + change;
         cut_work_ += rows_.count;

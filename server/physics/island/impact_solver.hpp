@@ -46,7 +46,7 @@ public:
     void start(std::span<const ImpactQueue::Entry> first_impacts, const Ration& ration);
 
     /// For a new sub-step: predicts the rows that were picked out as due, as far as its end. That end comes sooner if a
-    /// sliding contact is about to stop or to run off its wall, since the solver takes forces to be steady.
+    /// sliding contact is about to stop or to run off its wall, or a string to catch or leave, since the solver takes forces to be steady.
     void predict_due();
 
     /// Takes the impacts of this sub-step, and the clock to its end. One that strikes a held mover may end the sub-step

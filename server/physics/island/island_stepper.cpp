@@ -32,7 +32,11 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
     }
     if (holds_.held_count() > 0 && !anchored_ && !needs_.resisted) restore_momentum(movers_, balance);
     remove_gain(movers_, balance, anchored_);
-    const bool shifted = has_old_errors() && positions_.run(ration_);
+    bool shifted = false;
+    if (has_old_errors()) {
+        shifted = positions_.run(ration_);
+        couplings_.routes.follow_correction(findings_.events);
+    }
     assert(holds_.is_consistent() && "the rows are those of the held movers");
 
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };

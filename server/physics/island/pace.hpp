@@ -55,6 +55,10 @@ inline double string_excess(const StringErrors& errors, std::size_t strings, dou
                      std::sqrt(2 * errors.shake) * substep / max_phase});
 }
 
+/// rad that count as a routed string's turn in a sub-step, however gently it swings. A pendulum that meets a peg then
+/// needs few changes of pace. `shake` is as in RowReport.
+inline double swing_turn(double shake, double substep) { return 0.7 * std::sqrt(shake) * substep; }
+
 /// Of a radius: the farthest that the solver should move a body. More could carry it past another's centre.
 constexpr double max_correction = 0.4;
 

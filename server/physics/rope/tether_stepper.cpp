@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "server/physics/island/energy_balance.hpp"
 #include "server/physics/island/links/strings.hpp"
@@ -14,6 +15,7 @@ namespace tautline::physics {
 namespace {
 
 constexpr int max_rounds = 4;
+constexpr double sliver = 0.01;  // Of a sub-step.
 constexpr double least_pull = 0.1;  // Of a unit tension. A string that is nearly straight needs an island's care.
 constexpr double last_miss = 1e-4;  // Of the shortest span: one of Newton's steps then leaves nothing that counts.
 
@@ -28,10 +30,10 @@ std::optional<bool> TetherStepper::step(const Frame& frame, const Members& membe
     bool holds = true;
     for (int done = 1; holds && done <= pace_.substeps; ++done) {
         const double time = done < pace_.substeps ? done * substep_ : frame.duration;
-        const Vec2 velocity = motion_.velocity;
-        holds = advance(time);
-        if (frame.traces_paths && findings.waypoints.size() <= frame.limits.waypoints)
-            findings.waypoints.add({body_, time, motion_.position, (motion_.velocity - velocity) / substep_});
+        // The tension jumps where the string catches or leaves, and a sub-step that straddled that would lose energy.
+        const double change = time_of_change(time);
+        if (change > now_ + sliver * substep_ && change < time - sliver * substep_) holds = advance(frame, change, findings);
+        holds = holds && advance(frame, time, findings);
     }
     const std::optional<bool> may_sleep = holds ? store(frame, members, outcome) : std::nullopt;
     if (!may_sleep) {
@@ -67,7 +69,7 @@ bool TetherStepper::take_in(const Frame& frame, const Members& members) {
     pace_ = state.memories[body_].pace;
     if (pace_.substeps >= pace::Caps(workload_of(frame)).strings) return false;
     substep_ = frame.duration / pace_.substeps;
-    top_acceleration_ = 0;
+    now_ = top_acceleration_ = 0;
     errors_ = {};
     const double pressing = tension_ * inverse_mass_ * length_squared(pull_);
     return route_.length() >= string.length * (1 - rest::closed / 10) &&
@@ -79,10 +81,17 @@ void TetherStepper::follow(double time) {
     route_.follow(time, [this](std::uint32_t mover) { return mover == 0 ? Vec2{} : motion_.position; });
 }
 
+double TetherStepper::time_of_change(double end) {
+    const double h = end - now_;
+    const Vec2 way = (motion_.velocity + (weight_ + pull_ * (tension_ * inverse_mass_)) * (h / 2)) * h;
+    const auto at_end = [&](std::uint32_t mover) { return mover == 0 ? Vec2{} : motion_.position + way; };
+    return route_.time_of_change(end, at_end, std::abs(way.x) + std::abs(way.y), trial_);
+}
+
 /// One sub-step, as in SubstepSolver. Every test is written so that a NaN fails it.
-bool TetherStepper::advance(double time) {
+bool TetherStepper::advance(const Frame& frame, double time, Findings& findings) {
     spend(100);
-    const double h = substep_;
+    const double h = time - std::exchange(now_, time);
     const Vec2 first_pull = pull_;
     double push = tension_ * inverse_mass_ * h / 2;  // m/s along `first_pull`.
     Vec2 mean = motion_.velocity + weight_ * (h / 2) + first_pull * push;
@@ -103,7 +112,10 @@ bool TetherStepper::advance(double time) {
     }
     const Vec2 unheld = mean + weight_ * (h / 2);
     const double second_push = -dot(pull_, unheld) / length_squared(pull_);
-    motion_.velocity = unheld + pull_ * second_push;
+    const Vec2 velocity = unheld + pull_ * second_push;
+    if (frame.traces_paths && findings.waypoints.size() <= frame.limits.waypoints)
+        findings.waypoints.add({body_, time, motion_.position, (velocity - motion_.velocity) / h});
+    motion_.velocity = velocity;
     tension_ = second_push * 2 / (h * inverse_mass_);
     const double pressing = std::max(push, second_push) * 2 / h;
     top_acceleration_ = std::max(top_acceleration_, std::abs(weight_.x) + std::abs(weight_.y) +
@@ -115,6 +127,7 @@ bool TetherStepper::advance(double time) {
 
 /// Empty if the island needed more sub-steps, gained energy that it must give back, or may have touched something.
 std::optional<bool> TetherStepper::store(const Frame& frame, const Members& members, Outcome& outcome) {
+    errors_.turn = std::max(errors_.turn, pace::swing_turn(errors_.shake, substep_));
     const Excess excess{.strings = pace::string_excess(errors_, 1, substep_)};
     follow(frame.duration);
     const Motion end{motion_.position, stillness::without_noise(motion_.velocity)};

@@ -18,17 +18,20 @@ public:
 
 private:
     bool take_in(const Frame& frame, const Members& members);
-    bool advance(double time);
+    [[nodiscard]] double time_of_change(double end);
+    bool advance(const Frame& frame, double time, Findings& findings);
     std::optional<bool> store(const Frame& frame, const Members& members, Outcome& outcome);
     void follow(double time);
 
     Route route_;
+    Route trial_;
     Scratch<Term> terms_;
     std::uint32_t body_ = 0;
     Motion motion_;
     Vec2 weight_;  ///< m/s^2
     Vec2 pull_;    ///< Of a unit tension.
     Pace pace_;
+    double now_ = 0;  ///< s into the frame.
     double substep_ = 0;  ///< s
     double length_ = 0;   ///< m, with any stretch that it began the frame with.
     double inverse_mass_ = 0;

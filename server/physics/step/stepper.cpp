@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "server/physics/prefetch.hpp"
+#include "server/physics/drive.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/physics/reel.hpp"
 
@@ -404,11 +405,15 @@ void Stepper::commit_couplings() {
     for (const std::uint32_t index : rigging_.active()) {
         const Coupling& coupling = layout_.couplings[index];
         CouplingOutcome& outcome = outcome_.couplings[index];
-        if (std::exchange(outcome.stood_still, false)) continue;
+        const bool stood_still = std::exchange(outcome.stood_still, false);
+        if (stood_still && coupling.kind != Coupling::Kind::drive) continue;
         switch (coupling.kind) {
-            case Coupling::Kind::drive:
-                state_.bodies.parts[coupling.part].drive.value().phase = outcome.phase;
+            case Coupling::Kind::drive: {
+                Drive& drive = state_.bodies.parts[coupling.part].drive.value();
+                if (!stood_still) drive.phase = outcome.phase;
+                state_.motions[coupling.part].velocity = motion_of(drive).velocity;
                 break;
+            }
             case Coupling::Kind::rod:
                 state_.rod_tensions[coupling.part] = outcome.memory.tension;
                 break;
@@ -417,6 +422,7 @@ void Stepper::commit_couplings() {
             case Coupling::Kind::route:
                 state_.string_memories[coupling.part] = outcome.memory;
                 state_.strings.parts[coupling.part].over.assign(outcome.over.begin(), outcome.over.end());
+                if (!state_.strings.parts[coupling.part].is_routed()) layout_.note_ties_changed();
                 break;
         }
     }
