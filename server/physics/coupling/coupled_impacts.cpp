@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "server/physics/island/impact_law.hpp"
 #include "server/physics/solver/direct_solver.hpp"
@@ -71,14 +72,57 @@ void CoupledImpacts::solve(std::span<Hit> hits, std::span<Hit> snaps) {
     }
     take_in_frames();
     factorise();
+    make_frames_rigid();
     for (Blow& blow : blows_) {
         blow.mass = respond(blow.pushes, false, blow.response);
         if (blow.friction > 0) blow.side_mass = respond(blow.pushes, true, blow.side_response);
+        if (blow.side_mass == never) blow = {.hit = blow.hit, .pushes = blow.pushes, .response = blow.response, .mass = blow.mass};
+        blow.first_slip = slip(blow);
+        blow.hit->speed = blow.mass < never && shortfall(blow) > blocked * blow.hit->speed ? shortfall(blow) : 0;
+        blow.weight = 1 / blow.hit->speed;
     }
-    changes_.assign(mover_of_.size(), {});
+    take_changes();
+    std::erase_if(blows_, [](const Blow& blow) { return blow.hit->speed == 0; });
+    if (blows_.empty()) return;
     impact_law::resolve(*this, std::span<Blow>(blows_));
     for (const Blow& blow : blows_) blow.hit->impulse = blow.impulse;
-    for (std::size_t i = 0; i < mover_of_.size(); ++i) movers_[mover_of_[i]].path.velocity += changes_[i];
+    take_changes();
+}
+
+void CoupledImpacts::take_changes() {
+    for (std::size_t i = 0; i < mover_of_.size(); ++i) movers_[mover_of_[i]].path.velocity += std::exchange(changes_[i], {});
+}
+
+/// The paths only come near to keeping the rods' lengths, and a body that has just been pushed may not at all. A blow
+/// that answered such a speed would make energy, so the rods take it away first.
+void CoupledImpacts::make_frames_rigid() {
+    changes_.assign(mover_of_.size(), {});
+    if (edges_.empty()) return;
+    solve_frames({}, false, stretching_);
+    changes_.assign(answer_.begin(), answer_.end());
+}
+
+/// Leaves in `answer_` the changes of velocity for a unit impulse, with which the rods also stop `stretching` (m/s), if
+/// that is given.
+void CoupledImpacts::solve_frames(std::span<const Term> pushes, bool sideways, std::span<const double> stretching) {
+    const auto stretching_of = [&](std::size_t rod) { return stretching.empty() ? 0 : stretching[rod]; };
+    rod_impulses_.assign(edges_.size(), 0);
+    for (int i = 0; i < refinements; ++i) {
+        spend(matrix_.work() + 20 * edges_.size() + 10 * mover_of_.size());
+        answer_.assign(mover_of_.size(), {});
+        for (const Term& push : pushes) answer_[push.point] += sideways ? perpendicular(push.direction) : push.direction;
+        for (std::size_t rod = 0; rod < edges_.size(); ++rod) {
+            rod_impulses_[rod] += stiffness_ * stretching_of(rod);
+            answer_[edges_[rod].second] -= directions_[rod] * rod_impulses_[rod];
+            if (edges_[rod].first != BlockCholesky::fixed) answer_[edges_[rod].first] += directions_[rod] * rod_impulses_[rod];
+        }
+        matrix_.solve(answer_);
+        for (std::size_t rod = 0; rod < edges_.size(); ++rod) {
+            const auto [first, second] = edges_[rod];
+            const Vec2 across = answer_[second] - (first == BlockCholesky::fixed ? Vec2{} : answer_[first]);
+            rod_impulses_[rod] += stiffness_ * dot(directions_[rod], across);
+        }
+    }
 }
 
 void CoupledImpacts::add_blow(Hit& hit, std::span<const Term> pushes, double slip) {
@@ -90,8 +134,7 @@ void CoupledImpacts::add_blow(Hit& hit, std::span<const Term> pushes, double sli
     blows_.add({.hit = &hit,
                 .pushes = {first, terms_.size() - first},
                 .first_slip = slip,
-                .friction = hit.material.friction,
-                .weight = 1 / hit.speed});
+                .friction = hit.material.friction});
 }
 
 std::uint32_t CoupledImpacts::particle_for(std::uint32_t mover) {
@@ -110,6 +153,7 @@ void CoupledImpacts::take_in_frames() {
     frames_.clear();
     edges_.clear();
     directions_.clear();
+    stretching_.clear();
     for (const std::uint32_t mover : mover_of_) {
         if (!rods_of_frame(mover).empty()) frames_.push_back(frame_of_[mover]);
     }
@@ -121,12 +165,12 @@ void CoupledImpacts::take_in_frames() {
             const Rods::Loaded& rod = rods_.all()[index];
             const std::uint32_t a = particle_for(rod.ends.a.mover);
             const std::uint32_t b = particle_for(rod.ends.b.mover);
-            const auto at = [&](const Hook& end) {
-                return movers_[end.mover].path_from(clock_.now).position + end.offset;
-            };
-            const Vec2 line = at(rod.ends.b) - at(rod.ends.a);
-            edges_.push_back(b == BlockCholesky::fixed ? std::pair(b, a) : std::pair(a, b));
-            directions_.push_back(line == Vec2{} ? rod.direction : line / length(line));
+            const Parabola line = line_between(movers_[rod.ends.a.mover].path_from(clock_.now), movers_[rod.ends.b.mover].path_from(clock_.now), rod.ends.b.offset - rod.ends.a.offset);
+            const Vec2 direction = line.position == Vec2{} ? rod.direction : line.position / length(line.position);
+            const bool is_turned = b == BlockCholesky::fixed;
+            edges_.push_back(is_turned ? std::pair(b, a) : std::pair(a, b));
+            directions_.push_back(is_turned ? -direction : direction);
+            stretching_.push_back(dot(direction, line.velocity));
         }
     }
 }
@@ -144,7 +188,8 @@ void CoupledImpacts::factorise() {
     matrix_.factorise();
 }
 
-/// Lists the response to a unit impulse, along a hit or across it. Returns the mass (kg) that the impulse meets.
+/// Lists the response to a unit impulse, along a hit or across it. Returns the mass (kg) that the impulse meets, which
+/// is `never` if the rods hold it fast.
 double CoupledImpacts::respond(const Run& pushes, bool sideways, Run& response) {
     const auto way_of = [&](const Term& push) { return sideways ? perpendicular(push.direction) : push.direction; };
     const auto loose = [&](const Term& push) { return way_of(push) * movers_[mover_of_[push.point]].inverse_mass; };
@@ -156,23 +201,7 @@ double CoupledImpacts::respond(const Run& pushes, bool sideways, Run& response) 
         for (std::size_t i = pushes.first; i < pushes.first + pushes.count; ++i)
             terms_.add(Term{terms_[i].point, loose(terms_[i])});
     } else {
-        const auto across = [&](const BlockCholesky::Edge& edge) {
-            return answer_[edge.second] - (edge.first == BlockCholesky::fixed ? Vec2{} : answer_[edge.first]);
-        };
-        rod_impulses_.assign(edges_.size(), 0);
-        for (int i = 0; i < refinements; ++i) {
-            spend(matrix_.work() + 20 * edges_.size() + 10 * mover_of_.size());
-            answer_.assign(mover_of_.size(), {});
-            for (const Term& push : terms_of(pushes)) answer_[push.point] += way_of(push);
-            for (std::size_t rod = 0; rod < edges_.size(); ++rod) {
-                answer_[edges_[rod].second] -= directions_[rod] * rod_impulses_[rod];
-                if (edges_[rod].first != BlockCholesky::fixed)
-                    answer_[edges_[rod].first] += directions_[rod] * rod_impulses_[rod];
-            }
-            matrix_.solve(answer_);
-            for (std::size_t rod = 0; rod < edges_.size(); ++rod)
-                rod_impulses_[rod] += stiffness_ * dot(directions_[rod], across(edges_[rod]));
-        }
+        solve_frames(terms_of(pushes), sideways, {});
         held = 0;
         for (const Term& push : terms_of(pushes)) held += dot(way_of(push), answer_[push.point]);
         for (std::uint32_t particle = 0; particle < answer_.size(); ++particle) {
@@ -181,7 +210,7 @@ double CoupledImpacts::respond(const Run& pushes, bool sideways, Run& response) 
         require_room(terms_.size(), movers_.frame().limits.outsiders);
     }
     response.count = terms_.size() - response.first;
-    return 1 / std::max(held, blocked * free);
+    return held > blocked * free ? 1 / held : never;
 }
 
 double CoupledImpacts::shortfall(const Blow& blow) const {

@@ -25,7 +25,7 @@ public:
 
     [[nodiscard]] bool strikes_a_frame(std::span<const Hit> hits) const;
 
-    /// A snap's `link` is the number of its coupled row.
+    /// A snap's `link` is the number of its coupled row. Those that the rods do not let close are given a speed of 0.
     void solve(std::span<Hit> hits, std::span<Hit> snaps);
 
     /// Those whose velocities that may have changed. Their clocks are up to now.
@@ -67,6 +67,9 @@ private:
     std::uint32_t particle_for(std::uint32_t mover);
     void take_in_frames();
     void factorise();
+    void make_frames_rigid();
+    void solve_frames(std::span<const Term> pushes, bool sideways, std::span<const double> stretching);
+    void take_changes();
     double respond(const Run& pushes, bool sideways, Run& response);
 
     const FrameClock& clock_;
@@ -87,8 +90,9 @@ private:
     Scratch<Term> terms_;
     Scratch<Vec2> changes_;  ///< Of velocity, by particle.
     Scratch<std::uint32_t> frames_;
-    Scratch<BlockCholesky::Edge> edges_;  ///< One for each of their rods, as are the next two.
+    Scratch<BlockCholesky::Edge> edges_;  ///< One for each of their rods, as are the next three.
     Scratch<Vec2> directions_;
+    Scratch<double> stretching_;
     Scratch<double> rod_impulses_;
     Scratch<double> masses_;
     Scratch<Vec2> answer_;

@@ -426,8 +426,9 @@ void Routes::arrive_at_snaps(double time, Scratch<Hit>& snaps) {
 
 void Routes::leave_snaps(std::span<const Hit> snaps, Scratch<Event>& events) {
     for (const Hit& snap : snaps) {
-        if (snap.impulse == 0) continue;
         Loaded& string = strings_[snap.link - strings_[0].row];
+        string.bound = string.bound || snap.speed == 0;
+        if (snap.impulse == 0) continue;
         const CoupledRow& row = row_of(string);
         double speed = growth_after(*string.part, clock().now);
         double pressing = 0;

@@ -40,7 +40,8 @@ void bounce(Hits& hits, std::span<Row> rows) {
         }
         return before > after ? before / (before - after) : 1;
     };
-    const double share = share_that_stops();
+    constexpr double most_share = 4;  // Between a drive and a wall, no impulses stop them all.
+    const double share = std::min(share_that_stops(), most_share);
     scale_by([&](const Row& row) { return share * (1 + hits.hit(row).material.restitution); });
     const double most = 2 * share_that_stops();
     if (most < 1) scale_by([&](const Row&) { return most; });

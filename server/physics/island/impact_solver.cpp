@@ -251,6 +251,9 @@ bool ImpactSolver::take_coupled() {
     if (is_snapping_) couplings_.routes.arrive_at_snaps(clock_.now + same_instant, snaps_);
     if (snaps_.empty() && !coupled_.strikes_a_frame(hits_)) return false;
     coupled_.solve(hits_, snaps_);
+    for (const Hit& hit : hits_) {
+        if (hit.speed == 0) bind(links_[hit.link], hit.normal);
+    }
     couplings_.routes.leave_snaps(snaps_, events_);
     result_.struck_midway = result_.struck_midway || clock_.now - clock_.substep_start > just_begun * clock_.substep;
     return true;
