@@ -14,7 +14,7 @@ def passes(case: Case, engine: Engine, seed: int) -> bool:
         holds, report = all(figure.holds for figure in figures), "; ".join(map(str, figures))
     except RunFailed as error:
         holds, report = False, str(error)
-    print(f"{'ok  ' if holds else 'FAIL'} seed {seed:<3} {case.__name__:18} {report}", flush=True)
+    print(f"{'ok  ' if holds else 'FAIL'} seed {seed:<3} {case.__name__:20} {report}", flush=True)
     return holds
 
 

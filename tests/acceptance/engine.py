@@ -6,9 +6,9 @@ import os
 import resource
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from acceptance.scene import Frame, Scene
+from acceptance.scene import Frame, Json, Scene
 
 
 class RunFailed(Exception):
@@ -24,32 +24,22 @@ class Engine:
         self.timeout = timeout
         self.cpu_seconds = 0.0  # of the latest run; for benchmarks, never for a test
 
-    def output(self, scene: Scene, ticks: int, every: int = 1, threads: int = 1) -> bytes:
+    def output(self, scene: Scene, ticks: int, every: int = 1, threads: int = 1, flags: Sequence[str] = ()) -> bytes:
         with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
             file.write(scene.text())
             file.flush()
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            try:
-                done = subprocess.run(
-                    [
-                        self.program,
-                        "simulate",
-                        file.name,
-                        "--ticks",
-                        str(ticks),
-                        "--every",
-                        str(every),
-                        "--threads",
-                        str(threads),
-                    ],
-                    capture_output=True,
-                    env=self.environment,
-                    timeout=self.timeout,
-                    check=False,
-                )
-            except (OSError, subprocess.TimeoutExpired) as error:
-                raise RunFailed(str(error)) from error
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+            counts = ["--ticks", str(ticks), "--every", str(every), "--threads", str(threads)]
+            return self.ask("simulate", file.name, *counts, *flags)
+
+    def ask(self, *words: str) -> bytes:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        try:
+            done = subprocess.run(
+                [self.program, *words], capture_output=True, env=self.environment, timeout=self.timeout, check=False
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise RunFailed(str(error)) from error
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
         self.cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         if done.returncode != 0:
             raise RunFailed(f"exit status {done.returncode}: {done.stderr.decode(errors='replace')[-200:]}")
@@ -79,3 +69,12 @@ class Engine:
 
     def last(self, scene: Scene, ticks: int) -> Frame:
         return self.run(scene, ticks, every=ticks)[-1]
+
+    def readings(self, scene: Scene, ticks: int, every: int = 1) -> list[Json]:
+        """The printed lines, with their events and tensions."""
+        printed = self.output(scene, ticks, every, flags=["--events", "--tensions"])
+        return [json.loads(line) for line in printed.splitlines()]
+
+    def tensions(self, scene: Scene, ticks: int, kind: str = "strings") -> list[float]:
+        """N at the last tick, in each of the strings, rods or springs."""
+        return [part["tension"] for part in self.readings(scene, ticks, every=ticks)[-1][kind]]

@@ -29,6 +29,19 @@ def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
+def name_of(body: int) -> str:
+    return f"b{body}"
+
+
+def wrap(body: int, turn: str | None = None) -> Json:
+    """An entry of a string's `over`. An eye needs no turn."""
+    return {"body": name_of(body), **({"turn": turn} if turn else {})}
+
+
+def tie(a: int, b: int, length: float, **more: Any) -> Json:
+    return {"a": name_of(a), "b": name_of(b), "length": length, **more}
+
+
 class Scene:
     """Builds a scene file; bodies are referred to by the index that `body` returns."""
 
@@ -37,23 +50,34 @@ class Scene:
         self.tick_rate = tick_rate
         self.bodies: list[Json] = []
         self.strings: list[Json] = []
+        self.rods: list[Json] = []
+        self.springs: list[Json] = []
         self.walls: list[Json] = []
 
     def body(self, x: complex, v: complex = 0, radius: float = 0.1, mass: float = 1, **more: Any) -> int:
         index = len(self.bodies)
         self.bodies.append(
-            {"name": f"b{index}", "position": xy(x), "velocity": xy(v), "radius": radius, "mass": mass, **more}
+            {"name": name_of(index), "position": xy(x), "velocity": xy(v), "radius": radius, "mass": mass, **more}
         )
         return index
 
-    def anchor(self, x: complex) -> int:
-        return self.body(x, radius=0, fixed=True)
+    def anchor(self, x: complex, **more: Any) -> int:
+        return self.body(x, radius=0, fixed=True, **more)
 
     def string(self, a: int, b: int, length: float, **more: Any) -> None:
-        self.strings.append({"a": f"b{a}", "b": f"b{b}", "length": length, **more})
+        self.strings.append(tie(a, b, length, **more))
+
+    def rod(self, a: int, b: int, length: float) -> None:
+        self.rods.append(tie(a, b, length))
+
+    def spring(self, a: int, b: int, length: float, stiffness: float, damping: float = 0) -> None:
+        self.springs.append(tie(a, b, length, stiffness=stiffness, damping=damping))
 
     def wall(self, a: complex, b: complex, **more: Any) -> None:
         self.walls.append({"a": xy(a), "b": xy(b), **more})
+
+    def arc(self, a: complex, through: complex, b: complex) -> None:
+        self.wall(a, b, through=xy(through))
 
     def box(self, width: float, height: float) -> None:
         corners = [0j, complex(width, 0), complex(width, height), complex(0, height)]
@@ -68,6 +92,8 @@ class Scene:
                 "bodies": self.bodies,
                 "strings": self.strings,
                 "walls": self.walls,
+                # Left out when empty, so that a release without these parts can still be timed.
+                **{key: parts for key, parts in (("rods", self.rods), ("springs", self.springs)) if parts},
             }
         )
 

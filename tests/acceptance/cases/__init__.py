@@ -1,6 +1,19 @@
 """Small scenes whose right answers are known from mechanics, by topic."""
 
-from acceptance.cases import crowds, impacts, motion, ropes, strings, tight_spots
+from acceptance.cases import (
+    crowds,
+    drives,
+    impacts,
+    linkages,
+    motion,
+    pulleys,
+    readings,
+    ropes,
+    small_effects,
+    strings,
+    tight_spots,
+    tracks,
+)
 from acceptance.figure import Case
 
 TOPICS: dict[str, list[Case]] = {
@@ -10,6 +23,12 @@ TOPICS: dict[str, list[Case]] = {
     "tight_spots": tight_spots.CASES,
     "strings": strings.CASES,
     "ropes": ropes.CASES,
+    "pulleys": pulleys.CASES,
+    "linkages": linkages.CASES,
+    "tracks": tracks.CASES,
+    "drives": drives.CASES,
+    "small_effects": small_effects.CASES,
+    "readings": readings.CASES,
 }
 
 CASES: dict[str, Case] = {case.__name__: case for cases in TOPICS.values() for case in cases}

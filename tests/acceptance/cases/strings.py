@@ -2,12 +2,11 @@
 
 import math
 from cmath import rect
-from itertools import pairwise
 from random import Random
 
 from acceptance.engine import Engine
 from acceptance.figure import Case, Figure, errors
-from acceptance.mechanics import after_impact, direction
+from acceptance.mechanics import after_impact, direction, measured_period, pendulum_period
 from acceptance.scene import DT, G, Scene, xy
 
 
@@ -47,13 +46,7 @@ def pendulum(engine: Engine, rng: Random) -> list[Figure]:
     scene, length, angle = Scene(), rng.uniform(0.5, 2), math.radians(rng.uniform(40, 85))
     scene.string(scene.anchor(0), scene.body(-1j * rect(length, angle)), length)
     frames = engine.run(scene, 36000)
-    a, b = 1.0, math.cos(angle / 2)
-    for _ in range(8):  # the arithmetic-geometric mean gives the elliptic integral
-        a, b = (a + b) / 2, math.sqrt(a * b)
-    period = math.tau * math.sqrt(length / G) / a
-    xs = [f.x[1].real for f in frames]
-    passes = [(i + p / (p - q)) * DT for i, (p, q) in enumerate(pairwise(xs)) if p > 0 >= q]
-    measured = (passes[-1] - passes[0]) / (len(passes) - 1) if len(passes) > 1 else math.inf
+    measured, period = measured_period([f.x[1].real for f in frames]), pendulum_period(length, angle)
     return [
         Figure("energy drift", scene.energy_drift(frames) / (G * length * (1 - math.cos(angle))), 1e-3),
         Figure("period error", abs(measured / period - 1), 5e-4),
