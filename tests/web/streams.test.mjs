@@ -14,14 +14,16 @@ const contents = `
   export { BitReader } from "./src/net/bit-reader";
   export { ServerMessageSchema } from "./src/net/protocol";
   export { Replica } from "./src/net/replica";
-  export { lengthNow, routeOf } from "./src/net/world";`;
+  export { lengthNow, routeOf } from "./src/net/world";
+  export { distance, distanceToSegment } from "./src/vec";
+  export { curveAlong, curveOf } from "./src/view/strings";`;
 const { outputFiles } = await createRequire(web)("esbuild").build({
   stdin: { contents, resolveDir: fileURLToPath(web) },
   bundle: true,
   format: "esm",
   write: false,
 });
-const { fromBinary, BitReader, ServerMessageSchema, Replica, lengthNow, routeOf } = await import(
+const { fromBinary, BitReader, ServerMessageSchema, Replica, lengthNow, routeOf, ...drawing } = await import(
   `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
 );
 
@@ -70,6 +72,16 @@ function assertSameRoutes(world, line) {
   }
 }
 
+const piecesOf = (line) => line.slice(1).map((point, i) => [line[i], point]);
+
+/** The swing of `machines`, in a frame that is no guess. */
+function assertClearOfPeg(world, newest) {
+  const curve = drawing.curveOf(world.structure.string(1), world);
+  const gap = Math.min(...piecesOf(curve).map(([a, b]) => drawing.distanceToSegment({ x: 0, y: 2 }, a, b)));
+  if (world.time <= newest.time)
+    assert.ok(gap > 0.049, `at ${world.time} the string is ${gap} m from the peg's centre`);
+}
+
 for (const scene of ["playground", "gas", "galton-board", "billiards", "machines"]) {
   test(`the page draws the same frames as the SDK from a stream of ${scene}`, async () => {
     const { stdout } = await run(process.env.TAUTLINE_RECORDER_PROGRAM, [files[scene] ?? scene], {
@@ -109,6 +121,7 @@ for (const scene of ["playground", "gas", "galton-board", "billiards", "machines
         });
       assertSameRoutes(world, line);
       routes.add(JSON.stringify(line.routes.map(({ over }) => over.map(({ body }) => body))));
+      if (scene === "machines") assertClearOfPeg(world, replica.newest);
       frames++;
     }
     assert.ok(frames > 700);
@@ -117,6 +130,16 @@ for (const scene of ["playground", "gas", "galton-board", "billiards", "machines
     if (scene === "machines") assert.ok(routes.size >= 3, "strings catch on bodies and leave them");
   });
 }
+
+test("a slack string over a wheel is drawn at its whole length, with the slack shared by its spans", () => {
+  const wheel = { center: { x: 0, y: 0 }, radius: 1, turn: -1, angle: Math.PI / 2 };
+  const route = { a: { x: -3, y: 1 }, bends: [wheel], b: { x: 1, y: -2 } };
+  const curve = drawing.curveAlong(route, 5.5 + Math.PI / 2, { gravity: { x: -7, y: -7 }, strings: [], walls: [] });
+  const lengthOf = (line) => piecesOf(line).reduce((sum, [a, b]) => sum + drawing.distance(a, b), 0);
+  const top = curve.findIndex((point) => drawing.distance(point, { x: 0, y: 1 }) < 1e-9);
+  assert.ok(Math.abs(lengthOf(curve.slice(0, top + 1)) - 3.3) < 0.01);
+  assert.ok(Math.abs(lengthOf(curve.slice(top)) - 2.2 - Math.PI / 2) < 0.01);
+});
 
 test("codes of over 32 bits are read whole, and bits that end too soon are refused", () => {
   // 40 zeros, and then 2^40 + 2^32.

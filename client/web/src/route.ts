@@ -67,8 +67,8 @@ export function remeasured<Each extends Bend>(route: Route<Each>): Route<Each> {
 }
 
 /**
- * Remeasured, with only the bodies on which it lies through more than `least` (rad), and its eyes. `ends` are the bodies
- * that it ties. Each sweep asks of each body whether the string would touch it between the nearest that it does touch.
+ * Remeasured, with only the bodies on which it lies through more than `least` (rad), and its eyes. `ends` are the
+ * bodies that it ties. A sweep asks whether the string would touch each body between the nearest that it does touch.
  */
 export function settled<Each extends Bend & { body: unknown }>(
   route: Route<Each>,

@@ -10,7 +10,7 @@ export interface Pivot {
   readonly offset: Vec;
 }
 
-/** Spreads along the strings and rods from all the fixed bodies at once, so that each body gets the one fewest of them away. */
+/** Spreads along strings and rods from all the fixed bodies at once, so each body gets the one fewest ties away. */
 function findPivots(structure: Structure): Map<number, Pivot> {
   const pivots = new Map<number, Pivot>();
   const neighbours = new Map<number, number[]>();

@@ -67,7 +67,7 @@ function blended(world: World, first: number, was: readonly Wrap[], will: readon
   }
 }
 
-/** Takes the routes of `world`, whose bodies have moved on from its snapshot, `share` of the way to those of `later`. */
+/** Takes the routes of `world`, whose bodies have moved on already, `share` of the way to those of `later`. */
 export function routesBetween(world: World, later: World, share: number): Routes {
   const [wraps, lengths] = [new Map(world.wraps), new Map(world.lengths)];
   for (const id of new Set([...wraps.keys(), ...lengths.keys(), ...later.wraps.keys()])) {

@@ -33,7 +33,7 @@ export const newPeg = (bench: Bench, position: Vec, ballRadius = radiusOf(bench,
 
 const newBall = (bench: Bench, position: Vec): NewBody => newBody(bench, "ball", position, radiusOf(bench, "ball"));
 
-/** The new end is a ball if the other is fixed, and else a peg. A rod's is always a ball, for the next rod to start on. */
+/** The new end is a ball if the other is fixed, and else a peg. A rod's is a ball, for the next rod to start on. */
 export function planNewEnd(bench: Bench, line: Line, from: End, drag: Drag): Plan<NewTie["ends"]> | undefined {
   const typed = typedEnd(bench, line, down, drag.end);
   const aim = typed ?? (drag.end && snapPoint(bench, drag.end));
@@ -74,7 +74,7 @@ function planBeyond(bench: Bench, loop: Loop, sense: number, point: Vec, isWinch
   });
 }
 
-/** For a string that runs round something. A new end hangs plumb from its wheel, or is a peg if it is above it or holds the winch. */
+/** For a string that runs round something. A new end is a ball, unless it is above its wheel or holds the winch. */
 export function planEndsOver(
   bench: Bench,
   line: Line,

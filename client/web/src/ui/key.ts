@@ -39,7 +39,8 @@ export function addKey({ stage, main }: Page): void {
           return box("line", arrow, text);
         });
         const ramp = box("ramp");
-        ramp.style.background = `linear-gradient(to right, ${[...(mayPush ? [-1, -0.5, -0.01] : []), 0, 0.25, 0.5, 0.75, 1].map(heat).join()})`;
+        const shares = [...(mayPush ? [-1, -0.5, -0.01] : []), 0, 0.25, 0.5, 0.75, 1];
+        ramp.style.background = `linear-gradient(to right, ${shares.map(heat).join()})`;
         fill(strip, ...entries, !!tension && box("line", ramp, tension));
         main.classList.toggle("has-scales", isWanted);
         if (!isWanted) strip.remove();

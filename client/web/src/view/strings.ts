@@ -22,6 +22,7 @@ import { lineOf } from "../walls";
 const segments = 24;
 const hiddenSlack = 0.002; // Of the length; less than this is drawn straight.
 const maxStringWallPairs = 20_000; // Beyond this, slack strings hang through walls.
+const leastClaim = 1e-3; // So that rounding does not decide how plumb spans share their slack.
 const segmentsPerLap = 64;
 const maxDrawnLaps = 4;
 const lapSpacing = 2; // Times the string's thickness.
@@ -91,16 +92,26 @@ function windingOn(bend: Bend, arriving: Span, thickness: number): Vec[] {
   );
 }
 
+/** On the slack, by length. A span that comes steeply down on a body has little, or it would hang through that body. */
+function claimsOf(spans: Span[], gravity: Vec): number[] {
+  return spans.map(({ direction, length: metres }, i) => {
+    const fall = dot(direction, gravity) / (length(gravity) || 1);
+    const landsOnBend = fall > 0 ? i < spans.length - 1 : i > 0;
+    return landsOnBend ? metres * Math.max((1 - fall * fall) ** 2, leastClaim) : metres;
+  });
+}
+
 /** The points through which a string of that `total` length and `thickness` (m) is drawn. Its spans share any slack. */
 export function curveAlong(route: Route, total: number, structure: Structure, thickness = 0): Vec[] {
   if (route.bends.length === 0) return hanging(route.a, route.b, total, structure);
   const spans = spansOf(route);
-  const slackPerMetre = Math.max(total - lengthOf(route), 0) / (spans.reduce((sum, span) => sum + span.length, 0) || 1);
+  const [slack, claims] = [Math.max(total - lengthOf(route), 0), claimsOf(spans, structure.gravity)];
+  const slackPerClaim = slack / (claims.reduce((sum, claim) => sum + claim, 0) || 1);
   const stops = [[route.a], ...route.bends.map((bend, i) => windingOn(bend, spans[i], thickness)), [route.b]];
   return stops.flatMap((points, i) => {
     if (i === spans.length) return points;
     const [from, to] = [points[points.length - 1], stops[i + 1][0]];
-    return [...points, ...hanging(from, to, distance(from, to) * (1 + slackPerMetre), structure).slice(1, -1)];
+    return [...points, ...hanging(from, to, distance(from, to) + slackPerClaim * claims[i], structure).slice(1, -1)];
   });
 }
 
