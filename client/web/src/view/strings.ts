@@ -22,7 +22,7 @@ import { lineOf } from "../walls";
 const segments = 24;
 const hiddenSlack = 0.002; // Of the length; less than this is drawn straight.
 const maxStringWallPairs = 20_000; // Beyond this, slack strings hang through walls.
-const leastClaim = 1e-3; // So that rounding does not decide how plumb spans share their slack.
+const leastClaim = 1e-6; // So that rounding does not decide how plumb spans share their slack.
 const segmentsPerLap = 64;
 const maxDrawnLaps = 4;
 const lapSpacing = 2; // Times the string's thickness.
