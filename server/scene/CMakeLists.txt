@@ -1,5 +1,7 @@
 # Each is a file in built_in/. They are listed to people in this order.
-set(built_in_names playground cradle pendulum billiards wrecking-ball double-pendulum bola galton-board gas net)
+set(built_in_names playground cradle pendulum billiards wrecking-ball double-pendulum bola galton-board gas net
+    atwood block-and-tackle galileos-peg tetherball slingshot puck coupled-springs resonance kapitza truss-bridge
+    loop-the-loop)
 set(built_in_entries "")
 foreach(name IN LISTS built_in_names)
     set(path ${CMAKE_CURRENT_SOURCE_DIR}/built_in/${name}.json)

@@ -263,6 +263,10 @@ test("scenes are saved, opened with the loader's errors shown, chosen from the g
   const builtIn = await readdir(new URL("../../server/scene/built_in", import.meta.url));
   assert.equal(await teacher.page.locator(".gallery:not(.blanks) canvas").count(), builtIn.length);
 
+  await teacher.page.getByRole("button", { name: /^Galileo's peg Move the peg/ }).click();
+  await teacher.page.getByRole("heading", { name: "Galileo's peg", exact: true }).waitFor();
+  assert.match(await teacher.page.locator(".advice").innerText(), /^Move the peg/);
+
   const open = (name, buffer) =>
     teacher.page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/json", buffer });
   await open("typo.json", Buffer.from('{"bodies": [{"positon": [0, 0]}]}'));

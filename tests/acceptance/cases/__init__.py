@@ -1,6 +1,7 @@
 """Small scenes whose right answers are known from mechanics, by topic."""
 
 from acceptance.cases import (
+    built_in,
     crowds,
     drives,
     impacts,
@@ -29,6 +30,7 @@ TOPICS: dict[str, list[Case]] = {
     "drives": drives.CASES,
     "small_effects": small_effects.CASES,
     "readings": readings.CASES,
+    "built_in": built_in.CASES,
 }
 
 CASES: dict[str, Case] = {case.__name__: case for cases in TOPICS.values() for case in cases}

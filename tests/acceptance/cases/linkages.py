@@ -63,7 +63,7 @@ def damped_spring(engine: Engine, rng: Random) -> list[Figure]:
 def stiff_spring(engine: Engine, rng: Random) -> list[Figure]:
     """A spring that rings about once in a tick keeps its energy."""
     scene, stiffness, stretch = Scene(gravity=0), 1e5, rng.uniform(0.01, 0.02)
-    weight = scene.body(1 + stretch)
+    weight = scene.body(1 + stretch, radius=0)
     scene.spring(scene.anchor(0), weight, 1, stiffness)
     shares = (
         (abs(f.v[weight]) ** 2 / stiffness + (f.x[weight].real - 1) ** 2) / stretch**2 for f in engine.run(scene, 600)

@@ -3,6 +3,7 @@ import { Directory } from "../directory";
 import { RoomStatus_Health, type RoomStatus, type Site } from "../net/protocol";
 import type { Room } from "../room";
 import { headcount, isolated } from "../text";
+import { splitTitle } from "../title";
 import { confirmThen } from "../ui/dialogs";
 import { box, button, element, fill, form, heading, note, setValue, toggle, whenChanged } from "../ui/dom";
 import type { Page, Panel } from "../ui/page";
@@ -48,7 +49,11 @@ function factsOf({ name, title, clients, people, health, clock, rules }: RoomSta
     rules?.locked && "locked",
   ].flatMap((state) => state || []);
   // Only a host is told who they are, and so that two tabs are one person.
-  return { name, states, detail: [headcount(people.length || clients), isolated(title)].filter(Boolean).join(" · ") };
+  return {
+    name,
+    states,
+    detail: [headcount(people.length || clients), isolated(splitTitle(title).name)].filter(Boolean).join(" · "),
+  };
 }
 
 function entryFor({ name, states, detail }: ReturnType<typeof factsOf>, room: Room, refresh: () => void): HTMLElement {

@@ -5,6 +5,7 @@ import { routesIn } from "../net/routes";
 import { Structure } from "../net/structure";
 import type { World } from "../net/world";
 import { bytesOf, type Room } from "../room";
+import { splitTitle } from "../title";
 import { showTrouble } from "../ui/dialogs";
 import { box, button, download, element, fill, heading, note, whenChanged } from "../ui/dom";
 import type { Page, Panel } from "../ui/page";
@@ -62,7 +63,14 @@ function pictureOf(
 
 function card(page: Page, picture: HTMLElement, title: string, load: () => void): HTMLElement {
   const onclick = (): void => replacingWorld(page, "Load", load);
-  return element("button", { type: "button", onclick }, picture, element("span", {}, title));
+  const { name, advice } = splitTitle(title);
+  return element(
+    "button",
+    { type: "button", onclick },
+    picture,
+    element("span", {}, name),
+    element("small", {}, advice),
+  );
 }
 
 function exhibitCard(exhibit: Exhibit, page: Page): HTMLElement | undefined {
@@ -107,7 +115,7 @@ async function save(room: Room): Promise<void> {
   const answer = await room.attempt({ case: "exportScene", value: {} });
   if (answer)
     download(
-      `${room.newest?.structure.title || room.address.room}.json`,
+      `${splitTitle(room.newest?.structure.title).name || room.address.room}.json`,
       new TextDecoder().decode(answer.attachment),
       "application/json",
     );

@@ -8,6 +8,7 @@ import { makeRoomsPanel } from "../panels/rooms";
 import { makeScenesPanel } from "../panels/scenes";
 import { makeShowPanel } from "../panels/show";
 import { isolated } from "../text";
+import { splitTitle } from "../title";
 import { makeClockBar } from "./clock-bar";
 import { box, element, fill, setText } from "./dom";
 import { dropFocus, missedRefusals } from "./fields";
@@ -23,7 +24,7 @@ import { makeZoomButtons } from "./zoom";
 function makeTitle({ room }: Page): HTMLElement {
   const [title, detail] = [element("h1", {}, "Tautline"), element("small")];
   room.changed.listen(() => {
-    const scene = room.newest?.structure.title || "Tautline";
+    const scene = splitTitle(room.newest?.structure.title).name || "Tautline";
     const count = room.people.length > 1 ? `${room.people.length} people` : "";
     const role = room.isHost ? "Host" : room.address.spectator ? "Watching" : "";
     setText(title, scene);
@@ -32,6 +33,12 @@ function makeTitle({ room }: Page): HTMLElement {
     document.title = scene === "Tautline" ? scene : `${scene} · Tautline`;
   });
   return box("title", element("img", { src: "icon.svg", alt: "" }), box("", title, detail));
+}
+
+function makeAdvice({ room }: Page): HTMLElement {
+  const line = element("p", { className: "advice" });
+  room.changed.listen(() => setText(line, splitTitle(room.newest?.structure.title).advice));
+  return line;
 }
 
 /** A press on the world is for the world alone. */
@@ -83,6 +90,7 @@ export function buildFrame(page: Page): void {
   fill(
     document.body,
     element("header", {}, makeTitle(page), element("nav", { ariaLabel: "Panels" }, ...panelButtons, helpButton())),
+    makeAdvice(page),
     makeToolbar(page),
     page.main,
     clock.bar,
