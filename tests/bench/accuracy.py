@@ -11,6 +11,7 @@ from acceptance.crowds import gas_scene
 from acceptance.engine import Engine, RunFailed
 from acceptance.figure import Figure, measure
 from bench import engines
+from bench.engines import BOX2D, CHIPMUNK, RAPIER
 from bench.markdown import print_head, print_row, two_digits
 
 PEER_STEPS = (1, 8)  # in a tick: as the engine is usually run, and with eight times the work
@@ -22,7 +23,7 @@ class Trial:
     scene: str
     errors: dict[str, str]  # the name of a figure -> how the table describes it
     continuous: bool = False  # whether the peers need continuous collision
-    peers_can_express: bool = True
+    peers: tuple[str, ...] = (BOX2D, CHIPMUNK, RAPIER)  # those that can express the scene
 
 
 def weightless_gas(engine: Engine, rng: Random) -> list[Figure]:
@@ -52,10 +53,32 @@ TRIALS = [
     Trial("newtons_cradle", "Newton's cradle, 30 s", {"middle ball's travel m": "middle ball's travel, m"}),
     Trial("wrecking_ball", "100 kg on 0.1 kg links, 20 s", {"stretch": "stretch", "energy drift": "energy"}),
     Trial("net", "Net of 225 knots", {"stretch": "stretch"}),
-    Trial("pulley", "Atwood's machine", {"fall error": "fall"}),
-    Trial("string_snaps", "Elastic strings snap taut", {"position error m": "position, m"}, peers_can_express=False),
-    Trial("double_pendulum", "Elastic double pendulum, 1 min", {"energy drift": "energy"}, peers_can_express=False),
-    Trial("cloth", "A ball slowed by a cloth", {"run error m": "distance, m"}, peers_can_express=False),
+    Trial("pulley", "A beaded rope over a peg", {"fall error": "fall"}),
+    Trial("damped_spring", "A damped spring, 10 s", {"position error m": "position, m"}),
+    Trial("stiff_spring", "A spring of 50 Hz, 10 s", {"energy drift": "energy"}),
+    Trial("beats", "Coupled springs, 10 s", {"position error m": "position, m"}),
+    Trial("swinging_spring", "A swinging spring, 1 min", {"error in the swing's share": "the swing's energy"}),
+    Trial("resonance", "Resonance", {"steady error": "steady motion"}),
+    Trial("piston", "A driven disc strikes a ball", {"ball's error": "the ball's travel"}),
+    Trial(
+        "rod_pendulum",
+        "A rod from near the top, 1 min",
+        {"energy drift": "energy", "period error": "period"},
+        peers=(BOX2D, CHIPMUNK),
+    ),
+    Trial("winch", "A whirling bob is wound in", {"speed error": "speed"}, peers=(BOX2D, CHIPMUNK)),
+    Trial("atwood", "Atwood's machine, 1 s", {"position error m": "position, m"}, peers=(BOX2D,)),
+    Trial("swinging_atwood", "Swinging Atwood's machine, 10 s", {"energy drift": "energy"}, peers=(BOX2D,)),
+    Trial("through_a_hole", "A puck pulled through a hole, 10 s", {"position error m": "position, m"}, peers=(BOX2D,)),
+    Trial("string_snaps", "Elastic strings snap taut", {"position error m": "position, m"}, peers=()),
+    Trial("double_pendulum", "Elastic double pendulum, 1 min", {"energy drift": "energy"}, peers=()),
+    Trial("cloth", "A ball slowed by a cloth", {"run error m": "distance, m"}, peers=()),
+    Trial("movable_pulley", "A movable pulley, 1 s", {"position error m": "position, m"}, peers=()),
+    Trial("galileos_peg", "Galileo's peg, 1 min", {"energy drift": "energy"}, peers=()),
+    Trial("tetherball", "Tetherball, 10 s", {"position error m": "position, m"}, peers=()),
+    Trial("trampoline", "A ball bounces on a string", {"position error m": "position, m"}, peers=()),
+    Trial("half_pipe", "A half-pipe, 1 min", {"energy drift": "energy"}, peers=()),
+    Trial("rough_ring", "Sliding inside a rough ring", {"speed error": "speed"}, peers=()),
 ]
 
 
@@ -69,8 +92,8 @@ def errors_of(trial: Trial, engine: Engine, seed: int) -> list[str]:
     return [two_digits(max(f.value for f in figures if f.what == name)) for name in trial.errors]
 
 
-def peer_errors_of(trial: Trial, program: Path, seed: int) -> list[str]:
-    if not trial.peers_can_express:
+def peer_errors_of(trial: Trial, peer: str, program: Path, seed: int) -> list[str]:
+    if peer not in trial.peers:
         return ["n/a"] * len(trial.errors)
     runs = []
     for steps in PEER_STEPS:
@@ -91,12 +114,12 @@ def main() -> None:
         if args.only and trial.case not in args.only:
             continue
         columns = [errors_of(trial, Engine(str(engines.tautline(args.build))), args.seed)]
-        columns += [peer_errors_of(trial, program, args.seed) for program in peers.values()]
+        columns += [peer_errors_of(trial, peer, program, args.seed) for peer, program in peers.items()]
         for row in zip(trial.errors.values(), *columns, strict=True):
             print_row(trial.scene, *row)
     print(
         f"\nErrors without a unit are relative. The other engines are shown at {PEER_STEPS[0]} / {PEER_STEPS[1]} steps"
-        " a tick, and n/a marks what they cannot express: a string's restitution, or deceleration."
+        " a tick, and n/a marks what they cannot express."
     )
 
 

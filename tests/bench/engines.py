@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+BOX2D, CHIPMUNK, RAPIER = "Box2D 2.4", "Chipmunk 7", "Rapier 0.19"
+
 
 def tautline(build: Path) -> Path:
     return build / "bin/tautline-server"
@@ -9,7 +11,7 @@ def tautline(build: Path) -> Path:
 
 def peers(build: Path) -> dict[str, Path]:
     return {
-        "Box2D 2.4": build / "tests/bin/peer-box2d",
-        "Chipmunk 7": build / "tests/bin/peer-chipmunk",
-        "Rapier 0.19": Path(__file__).parent / "peers/rapier.mjs",
+        BOX2D: build / "tests/bin/peer-box2d",
+        CHIPMUNK: build / "tests/bin/peer-chipmunk",
+        RAPIER: Path(__file__).parent / "peers/rapier.mjs",
     }

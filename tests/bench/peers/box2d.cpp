@@ -1,6 +1,8 @@
 // Box2D 2.4. Its speed cap, 2 m a step, is fixed when the library is compiled.
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 #include <box2d/box2d.h>
@@ -13,6 +15,14 @@ namespace {
 float single(double value) { return static_cast<float>(value); }
 b2Vec2 single(Vec2 vector) { return {single(vector.x), single(vector.y)}; }
 
+/// Where a string that comes from `end` meets a wheel that it goes round by `turn`.
+Vec2 tangent_point(Vec2 end, const physics::Body& wheel, Turn turn) {
+    const Vec2 to_wheel = wheel.position - end;
+    const double sine = (turn == Turn::cw ? wheel.radius : -wheel.radius) / length(to_wheel);
+    const double cosine = std::sqrt(1 - sine * sine);
+    return end + (to_wheel * cosine + perpendicular(to_wheel) * sine) * cosine;
+}
+
 class Box2d : public Peer, b2ContactListener {
 public:
     Box2d(const physics::World& scene, const Tuning& tuning) : world_(single(scene.settings().gravity)) {
@@ -22,7 +32,19 @@ public:
         world_.SetContactListener(this);
         for (const BodyId id : scene.body_ids()) add(scene.body(id), tuning.continuous);
         for (const StringId id : scene.string_ids()) {
-            if (can_pull(scene, scene.string(id))) add(scene.string(id));
+            const physics::String string = scene.string(id);
+            if (!can_pull(scene, string)) continue;
+            if (string.over.empty()) {
+                add(string);
+            } else {
+                add_pulley(scene, string);
+            }
+        }
+        for (const RodId id : scene.ids<RodId>()) {
+            if (can_pull(scene, scene.rod(id))) add(scene.rod(id));
+        }
+        for (const SpringId id : scene.ids<SpringId>()) {
+            if (can_pull(scene, scene.spring(id))) add(scene.spring(id));
         }
         const b2BodyDef fixed;
         b2Body& ground = *world_.CreateBody(&fixed);
@@ -31,6 +53,10 @@ public:
 
     void step(double seconds) override {
         for (const auto& [body, force] : forces_) body->ApplyForceToCenter(force, false);
+        for (const auto& [body, drive] : drives_) body->SetLinearVelocity(single(step_velocity(drive, time_, seconds)));
+        time_ += seconds;
+        for (const auto& [rope, first_length, reel] : winches_)
+            rope->SetMaxLength(single(reeled_length(first_length, reel, time_)));
         world_.Step(single(seconds), 8, 3);  // The iteration counts that its manual suggests.
     }
 
@@ -41,9 +67,16 @@ public:
     }
 
 private:
+    struct Winch {
+        b2DistanceJoint* rope;
+        double first_length;
+        physics::Reel reel;
+    };
+
     void add(const physics::Body& body, bool continuous) {
         b2BodyDef definition;
         definition.type = body.fixed ? b2_staticBody : b2_dynamicBody;
+        if (body.drive) definition.type = b2_kinematicBody;
         definition.position = single(body.position);
         definition.linearVelocity = single(body.velocity);
         definition.linearDamping = single(body.drag);
@@ -56,17 +89,56 @@ private:
         const b2MassData mass{single(body.mass), {0, 0}, 0};
         made.SetMassData(&mass);
         if (body.force != Vec2{}) forces_.emplace_back(&made, single(body.force));
+        if (body.drive) drives_.emplace_back(&made, *body.drive);
+    }
+
+    template <class Joint>
+    [[nodiscard]] Joint joining(const physics::Tied auto& tie) const {
+        Joint joint;
+        joint.bodyA = bodies_[index_of(tie.a)];
+        joint.bodyB = bodies_[index_of(tie.b)];
+        joint.localAnchorA = single(tie.offset_a);
+        joint.localAnchorB = single(tie.offset_b);
+        joint.collideConnected = true;
+        return joint;
     }
 
     void add(const physics::String& string) {
-        b2DistanceJointDef rope;  // It is one when it has no stiffness and no least length.
-        rope.bodyA = bodies_[index_of(string.a)];
-        rope.bodyB = bodies_[index_of(string.b)];
-        rope.localAnchorA = single(string.offset_a);
-        rope.localAnchorB = single(string.offset_b);
-        rope.collideConnected = true;
+        auto rope = joining<b2DistanceJointDef>(string);  // It is one when it has no stiffness and no least length.
         rope.length = rope.maxLength = single(string.length);
-        world_.CreateJoint(&rope);
+        b2Joint* made = world_.CreateJoint(&rope);
+        if (string.reel) winches_.push_back({static_cast<b2DistanceJoint*>(made), string.length, *string.reel});
+    }
+
+    /// The joint runs through two fixed points and never goes slack, so it is right for taut strings through eyes, or
+    /// that hang straight from fixed wheels.
+    void add_pulley(const physics::World& scene, const physics::String& string) {
+        const Wrap& first = string.over.front();
+        const Wrap& last = string.over.back();
+        const Vec2 a = scene.body(string.a).position + string.offset_a;
+        const Vec2 b = scene.body(string.b).position + string.offset_b;
+        const Vec2 above_a = tangent_point(a, scene.body(first.body), first.turn);
+        const Vec2 above_b = tangent_point(b, scene.body(last.body), last.turn == Turn::cw ? Turn::ccw : Turn::cw);
+        auto pulley = joining<b2PulleyJointDef>(string);
+        pulley.groundAnchorA = single(above_a);
+        pulley.groundAnchorB = single(above_b);
+        pulley.lengthA = single(length(above_a - a));
+        pulley.lengthB = single(length(above_b - b));
+        world_.CreateJoint(&pulley);
+    }
+
+    void add(const physics::Rod& rod) {
+        auto joint = joining<b2DistanceJointDef>(rod);
+        joint.length = joint.minLength = joint.maxLength = single(rod.length);
+        world_.CreateJoint(&joint);
+    }
+
+    void add(const physics::Spring& spring) {
+        auto joint = joining<b2DistanceJointDef>(spring);
+        joint.length = single(spring.length);
+        joint.stiffness = single(spring.stiffness);
+        joint.damping = single(spring.damping);
+        world_.CreateJoint(&joint);
     }
 
     void add(const physics::Wall& wall, b2Body& ground) const {
@@ -97,6 +169,9 @@ private:
     double bounce_threshold_ = 0;  ///< m/s
     std::vector<b2Body*> bodies_;
     std::vector<std::pair<b2Body*, b2Vec2>> forces_;
+    std::vector<std::pair<b2Body*, physics::Drive>> drives_;
+    std::vector<Winch> winches_;
+    double time_ = 0;  ///< s
 };
 
 }  // namespace

@@ -40,6 +40,21 @@ void push_and_drag(cpBody* made, cpVect gravity, cpFloat /*damping*/, cpFloat se
     cpBodyUpdateVelocity(made, gravity + to_chipmunk(body.force / body.mass), std::exp(-body.drag * seconds), seconds);
 }
 
+struct Driven {
+    cpBody* body;
+    physics::Drive drive;
+    cpVect next_velocity;
+};
+
+void aim_drive(cpBody* made, cpVect /*gravity*/, cpFloat /*damping*/, cpFloat /*seconds*/) {
+    cpBodySetVelocity(made, static_cast<const Driven*>(cpBodyGetUserData(made))->next_velocity);
+}
+
+cpBody* new_body(const physics::Body& body) {
+    if (body.drive) return cpBodyNewKinematic();
+    return body.fixed ? cpBodyNewStatic() : cpBodyNew(body.mass, INFINITY);
+}
+
 class Chipmunk : public Peer {
 public:
     Chipmunk(const physics::World& scene, const Tuning& tuning) {
@@ -55,10 +70,27 @@ public:
         for (const StringId id : scene.string_ids()) {
             if (can_pull(scene, scene.string(id))) add(scene.string(id));
         }
+        for (const RodId id : scene.ids<RodId>()) {
+            if (can_pull(scene, scene.rod(id))) add(scene.rod(id));
+        }
+        for (const SpringId id : scene.ids<SpringId>()) {
+            if (can_pull(scene, scene.spring(id))) add(scene.spring(id));
+        }
         for (const WallId id : scene.wall_ids()) add(scene.wall(id));
     }
 
-    void step(double seconds) override { cpSpaceStep(space_, seconds); }
+    void step(double seconds) override {
+        // A step moves bodies by the velocities that the step before it solved for. So a driven body is aimed twice:
+        // here for this move, and in `aim_drive` for the next.
+        for (Driven& driven : drives_) {
+            cpBodySetVelocity(driven.body, to_chipmunk(step_velocity(driven.drive, time_, seconds)));
+            driven.next_velocity = to_chipmunk(step_velocity(driven.drive, time_ + seconds, seconds));
+        }
+        time_ += seconds;
+        for (const auto& [rope, first_length, reel] : winches_)
+            cpSlideJointSetMax(rope, reeled_length(first_length, reel, time_));
+        cpSpaceStep(space_, seconds);
+    }
 
     [[nodiscard]] physics::Motion motion(BodyId id) const override {
         const cpVect position = cpBodyGetPosition(bodies_[index_of(id)]);
@@ -67,6 +99,12 @@ public:
     }
 
 private:
+    struct Winch {
+        cpConstraint* rope;
+        double first_length;
+        physics::Reel reel;
+    };
+
     /// For discs of like size this is faster than the default tree.
     void use_spatial_hash(const physics::World& scene) {
         double diameter = 0;
@@ -75,10 +113,13 @@ private:
     }
 
     void add(const physics::Body& body) {
-        cpBody* made = bodies_.emplace_back(body.fixed ? cpBodyNewStatic() : cpBodyNew(body.mass, INFINITY));
+        cpBody* made = bodies_.emplace_back(new_body(body));
         cpBodySetPosition(made, to_chipmunk(body.position));
         cpBodySetVelocity(made, to_chipmunk(body.velocity));
-        if (body.force != Vec2{} || body.drag > 0) {
+        if (body.drive) {
+            cpBodySetUserData(made, &drives_.emplace_back(Driven{made, *body.drive, cpvzero}));
+            cpBodySetVelocityUpdateFunc(made, aim_drive);
+        } else if (body.force != Vec2{} || body.drag > 0) {
             cpBodySetUserData(made, &pushed_or_dragged_.emplace_back(body));
             cpBodySetVelocityUpdateFunc(made, push_and_drag);
         }
@@ -86,10 +127,21 @@ private:
         if (body.radius > 0) attach(cpCircleShapeNew(made, body.radius, cpvzero), body.restitution, body.friction);
     }
 
+    cpConstraint* join(const physics::Tied auto& tie, auto new_joint, auto... settings) {
+        return cpSpaceAddConstraint(
+            space_, new_joint(bodies_[index_of(tie.a)], bodies_[index_of(tie.b)], to_chipmunk(tie.offset_a),
+                              to_chipmunk(tie.offset_b), settings...));
+    }
+
     void add(const physics::String& string) {
-        cpSpaceAddConstraint(
-            space_, cpSlideJointNew(bodies_[index_of(string.a)], bodies_[index_of(string.b)],
-                                    to_chipmunk(string.offset_a), to_chipmunk(string.offset_b), 0, string.length));
+        cpConstraint* rope = join(string, cpSlideJointNew, 0.0, string.length);
+        if (string.reel) winches_.push_back({rope, string.length, *string.reel});
+    }
+
+    void add(const physics::Rod& rod) { cpPinJointSetDist(join(rod, cpPinJointNew), rod.length); }
+
+    void add(const physics::Spring& spring) {
+        join(spring, cpDampedSpringNew, spring.length, spring.stiffness, spring.damping);
     }
 
     void add(const physics::Wall& wall) {
@@ -106,6 +158,9 @@ private:
     cpSpace* space_ = new_space();
     std::vector<cpBody*> bodies_;
     std::deque<physics::Body> pushed_or_dragged_;  ///< Chipmunk keeps pointers into it.
+    std::deque<Driven> drives_;                    ///< Likewise.
+    std::vector<Winch> winches_;
+    double time_ = 0;  ///< s
 };
 
 }  // namespace

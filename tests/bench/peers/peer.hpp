@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <memory>
+#include <numbers>
 
 #include "server/physics/world.hpp"
 
@@ -15,7 +18,7 @@ struct Tuning {
     bool continuous = false;  ///< PEER_CONTINUOUS: continuous collision between moving bodies, if the engine has it.
 };
 
-/// Runs on one thread, and ignores string restitution, deceleration, zones and bounds.
+/// Runs on one thread, and ignores what its engine cannot express.
 class Peer {
 public:
     virtual ~Peer() = default;
@@ -31,8 +34,22 @@ std::unique_ptr<Peer> make_peer(const physics::World& scene, const Tuning& tunin
 inline std::size_t index_of(BodyId id) { return number(id) - 1; }
 
 /// Engines refuse a joint between two fixed bodies, which would do nothing anyway.
-inline bool can_pull(const physics::World& scene, const physics::String& string) {
-    return !scene.body(string.a).fixed || !scene.body(string.b).fixed;
+bool can_pull(const physics::World& scene, const physics::Tied auto& tie) {
+    return !scene.body(tie.a).fixed || !scene.body(tie.b).fixed;
+}
+
+/// The steady velocity that takes a driven body to where it is due, in a step that starts at `time`.
+inline Vec2 step_velocity(const physics::Drive& drive, double time, double seconds) {
+    const auto offset = [&drive](double when) {
+        const double phase = drive.phase + 2 * std::numbers::pi * drive.frequency * when;
+        return drive.sine * std::sin(phase) + drive.cosine * std::cos(phase);
+    };
+    return (offset(time + seconds) - offset(time)) / seconds;
+}
+
+/// The length that a winch has left its string at `time`.
+inline double reeled_length(double first_length, const physics::Reel& reel, double time) {
+    return first_length + std::clamp(reel.to - first_length, -reel.speed * time, reel.speed * time);
 }
 
 }  // namespace tautline::peers

@@ -28,9 +28,10 @@ function withMaterial(collider, restitution, friction) {
     .setFrictionCombineRule(rapier.CoefficientCombineRule.Min);
 }
 
-function addBody(world, { position, velocity = [0, 0], force, fixed, ...traits }) {
+function addBody(world, { position, velocity = [0, 0], force, fixed, drive, ...traits }) {
   const { radius = 0.5, mass = 1, restitution = 0.5, friction = 0, drag = 0 } = traits;
-  const description = (fixed ? rapier.RigidBodyDesc.fixed() : rapier.RigidBodyDesc.dynamic())
+  const kind = drive ? "kinematicVelocityBased" : fixed ? "fixed" : "dynamic";
+  const description = rapier.RigidBodyDesc[kind]()
     .setTranslation(...position)
     .setLinvel(...velocity)
     .setLinearDamping(drag)
@@ -44,12 +45,24 @@ function addBody(world, { position, velocity = [0, 0], force, fixed, ...traits }
   return body;
 }
 
-function addString(world, a, b, string) {
-  if (a.isFixed() && b.isFixed()) return;
-  const [offsetA, offsetB] = [vector(string.offset_a), vector(string.offset_b)];
+/** A string is a rope joint, and what has a stiffness is a spring joint. */
+function addTie(world, a, b, { length, stiffness, damping = 0, ...tie }) {
+  if (!a.isDynamic() && !b.isDynamic()) return;
+  const offsets = [vector(tie.offset_a), vector(tie.offset_b)];
   const [from, to] = [a.translation(), b.translation()];
-  const distance = Math.hypot(from.x + offsetA.x - to.x - offsetB.x, from.y + offsetA.y - to.y - offsetB.y);
-  world.createImpulseJoint(rapier.JointData.rope(string.length ?? distance, offsetA, offsetB), a, b, true);
+  length ??= Math.hypot(from.x + offsets[0].x - to.x - offsets[1].x, from.y + offsets[0].y - to.y - offsets[1].y);
+  const joint =
+    stiffness === undefined
+      ? rapier.JointData.rope(length, ...offsets)
+      : rapier.JointData.spring(length, stiffness, damping, ...offsets);
+  world.createImpulseJoint(joint, a, b, true);
+}
+
+/** The steady velocity that takes a driven body to where it is due, in a step that starts at `time`. */
+function stepVelocity({ frequency, sine = [0, 0], cosine = [0, 0], phase = 0 }, time, seconds) {
+  const [from, to] = [time, time + seconds].map((when) => phase + 2 * Math.PI * frequency * when);
+  const [bySine, byCosine] = [Math.sin(to) - Math.sin(from), Math.cos(to) - Math.cos(from)];
+  return vector([0, 1].map((axis) => (sine[axis] * bySine + cosine[axis] * byCosine) / seconds));
 }
 
 function addWall(world, { a, b, restitution = 1, friction = 1 }) {
@@ -61,16 +74,23 @@ function stateOf([name, body]) {
   return { name, position: [position.x, position.y], velocity: [velocity.x, velocity.y] };
 }
 
-function simulate({ gravity = [0, -9.81], tick_rate: rate = 60, bodies = [], strings = [], walls = [] }, ticks, every) {
+function simulate({ gravity = [0, -9.81], tick_rate: rate = 60, ...parts }, ticks, every) {
+  const { bodies = [], strings = [], springs = [], walls = [] } = parts;
   const world = new rapier.World(vector(gravity));
-  world.timestep = 1 / (rate * tuning.steps);
+  const seconds = 1 / (rate * tuning.steps);
+  world.timestep = seconds;
   const made = bodies.map((body) => [body.name ?? null, addBody(world, body)]);
   const named = new Map(made);
-  for (const string of strings) addString(world, named.get(string.a), named.get(string.b), string);
+  for (const tie of [...strings, ...springs]) addTie(world, named.get(tie.a), named.get(tie.b), tie);
   for (const wall of walls) addWall(world, wall);
+  const drives = bodies.flatMap(({ drive }, index) => (drive ? [[made[index][1], drive]] : []));
 
   for (let tick = 0; tick <= ticks; tick++) {
-    for (let step = 0; tick > 0 && step < tuning.steps; step++) world.step();
+    for (let step = 0; tick > 0 && step < tuning.steps; step++) {
+      const time = (tick - 1) / rate + step * seconds;
+      for (const [body, drive] of drives) body.setLinvel(stepVelocity(drive, time, seconds), true);
+      world.step();
+    }
     if (tick % every !== 0 && tick !== ticks) continue;
     process.stdout.write(JSON.stringify({ tick, time: tick / rate, bodies: made.map(stateOf) }) + "\n");
   }
