@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <utility>
@@ -17,17 +18,22 @@ class Attachments {
 public:
     explicit Attachments(State& state) : state_(state) {}
 
-    /// By body. A removed part stays listed until the list is read or flushed, so that a large hub stays cheap.
-    std::vector<TiedIds> by_body;
+    /// By body; null until something is tied to it. A removed part stays listed until the list is read or flushed, so
+    /// that a large hub stays cheap.
+    std::vector<std::unique_ptr<TiedIds>> by_body;
 
     template <class Id>
     void tie(Id id, const PartOf<Id>& part) {
-        for (const BodyId end : {part.a, part.b}) std::get<std::vector<Id>>(by_body[index_of(end)]).push_back(id);
+        for (const BodyId end : {part.a, part.b}) {
+            std::unique_ptr<TiedIds>& ids = by_body[index_of(end)];
+            if (!ids) ids = std::make_unique<TiedIds>();
+            std::get<std::vector<Id>>(*ids).push_back(id);
+        }
     }
 
     template <class Id>
     void untie(Id id, const PartOf<Id>& part) {
-        for (const BodyId end : {part.a, part.b}) std::erase(std::get<std::vector<Id>>(by_body[index_of(end)]), id);
+        for (const BodyId end : {part.a, part.b}) std::erase(std::get<std::vector<Id>>(*by_body[index_of(end)]), id);
     }
 
     void note_removed(const Tied auto& part) {
@@ -36,7 +42,8 @@ public:
 
     template <class Id>
     [[nodiscard]] std::span<const Id> tied_to(std::uint32_t body) {
-        auto& ids = std::get<std::vector<Id>>(by_body[body]);
+        if (!by_body[body]) return {};
+        auto& ids = std::get<std::vector<Id>>(*by_body[body]);
         std::erase_if(ids, [this](Id id) { return !state_.table<Id>().find(id); });
         return ids;
     }

@@ -49,6 +49,12 @@ private:
     static constexpr std::size_t first_bytes = 32'768;
 };
 
+/// One that most worlds never use, and that therefore starts with no room.
+template <class Item>
+struct RareScratch : Scratch<Item> {
+    RareScratch() : Scratch<Item>(0) {}
+};
+
 /// A list of things that own memory. Those that it drops when it shrinks keep theirs, for when it grows again.
 template <class Item>
 class ScratchList {

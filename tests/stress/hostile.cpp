@@ -90,6 +90,16 @@ public:
         return *this;
     }
 
+    /// Makes every string so far into what `replace(string)` gives.
+    template <class Replace>
+    Yard& for_strings(Replace replace) {
+        for (const StringId id : std::vector(world_.string_ids().begin(), world_.string_ids().end())) {
+            world_.add(replace(world_.string(id)));
+            world_.remove(id);
+        }
+        return *this;
+    }
+
     /// Each `length` (m) long, about a point within `spread` (m) of `center`, and within `fan` (rad) of `angle`.
     Yard& walls(int count, double length, Vec2 center, double spread, double angle = 0, double fan = turn) {
         for (int i = 0; i < count; ++i) {
@@ -196,6 +206,17 @@ private:
 constexpr Body elastic{.restitution = 1};
 constexpr Body dead{.restitution = 0, .friction = 0.5};
 
+String wrapping(String string) {
+    string.wraps = true;
+    return string;
+}
+
+physics::Rod rod(const String& like) { return {like.a, like.b, like.length}; }
+
+physics::Spring stiffest_spring(const String& like) {
+    return {like.a, like.b, like.length, keys::Spring::stiffness.max};
+}
+
 constexpr auto hostile = std::to_array<HostileScene>({
     {"few_on_one_spot", [](int n) { return Yard().crowd(n).done(); }, 300},
     {"many_on_one_spot", [](int n) { return Yard().crowd(n).done(); }, 3000},
@@ -222,6 +243,19 @@ constexpr auto hostile = std::to_array<HostileScene>({
     {"tangle", [](int n) { return Yard().balls(n, {}, 5).strings(4 * n, n, 1).done(); }, 1100},
     {"chandeliers", [](int n) { return Yard().chandeliers(n / 60, 60).done(); }, 6000},
     {"zones_over_a_gas", [](int n) { return Yard().gravity({}).balls(n, elastic, 30).zones(1000, 0.1).done(); }, 3000},
+    {"tangle_that_wraps", [](int n) { return Yard().balls(n, {}, 5).strings(n, n, 1.2).for_strings(wrapping).done(); },
+     1100},
+    {"one_string_in_a_fast_gas",
+     [](int n) { return Yard().gravity({}).balls(n, elastic, 300).strings(1, 1, 50).for_strings(wrapping).done(); },
+     1500},
+    {"tangle_of_rods", [](int n) { return Yard().balls(n, {}, 5).strings(4 * n, n, 1).for_strings(rod).done(); }, 1100},
+    {"tangle_of_springs",
+     [](int n) { return Yard().balls(n, {}, 5).strings(4 * n, n, 1).for_strings(stiffest_spring).done(); }, 1100},
+    {"drives_in_a_pile",
+     [](int n) {
+         return Yard().balls(n).crowd(20, {.fixed = true, .drive = {{.frequency = 100, .sine = {0.002, 0}}}}, 4).done();
+     },
+     1500},
     // The worst that a search has found.
     {"seed_1129", [](int n) { return random_hostile_scene(1129, n); }, 10'000},
     {"seed_1142", [](int n) { return random_hostile_scene(1142, n); }, 10'000},
@@ -240,7 +274,9 @@ World random_hostile_scene(std::uint32_t seed, int parts) {
 }
 
 std::size_t count_parts(const World& world) {
-    return world.count<BodyId>() + world.count<StringId>() + world.count<WallId>() + world.count<ZoneId>();
+    std::size_t parts = 0;
+    physics::for_each_kind([&]<class Id>(Id) { parts += world.count<Id>(); });
+    return parts;
 }
 
 }  // namespace tautline::stress

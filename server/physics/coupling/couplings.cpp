@@ -36,10 +36,9 @@ EnergyBalance Couplings::energy_balance() const {
     if (driving_speed_ == 0) return balance;
     balance.gain = std::min(balance.gain, 0.0);
     const Frame& frame = movers_.frame();
-    const double boost = Drives::most_boost * driving_speed_;
     for (const Mover& mover : movers_.without_ground()) {
         const double speed = length(frame.state.motions[mover.body].velocity) + mover.pull * frame.duration;
-        balance.gain -= movers_.traits(mover).mass * boost * (speed + boost / 2);
+        balance.gain -= movers_.traits(mover).mass * boost() * (speed + boost() / 2);
     }
     return balance;
 }

@@ -40,6 +40,9 @@ public:
     /// Whether a drive or a winch keeps the island awake.
     [[nodiscard]] bool is_running() const { return !drives.empty() || driving_speed_ > 0; }
 
+    /// m/s: the most that drives and winches add to a body's speed in a frame. One blow adds up to twice their own.
+    [[nodiscard]] double boost() const { return 4 * driving_speed_; }
+
     /// What springs have stored in this frame, less the most that drives and winches may give in one.
     [[nodiscard]] EnergyBalance energy_balance() const;
 

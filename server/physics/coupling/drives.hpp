@@ -11,9 +11,6 @@ class Drives : public CouplingKind {
 public:
     using CouplingKind::CouplingKind;
 
-    /// Times its own speed: the most that a drive or a winch adds to a body's in a frame. One blow adds up to 2.
-    static constexpr double most_boost = 4;
-
     void clear() { drives_.clear(); }
     [[nodiscard]] bool empty() const { return drives_.empty(); }
 
@@ -105,7 +102,7 @@ private:
         return {drive.origin + motion.position, motion.velocity};
     }
 
-    Scratch<Loaded> drives_;
+    RareScratch<Loaded> drives_;
 };
 
 }  // namespace tautline::physics

@@ -59,7 +59,8 @@ public:
             row.target = 0;
             if (!row.acts) continue;
             coupled().add_to(rows().sums, row, row.impulse);
-            report += {.new_error = std::abs(distance - rod.held) * row.inverse_size,
+            report += {.depth = std::abs(distance - rod.length) * row.inverse_size,
+                       .new_error = std::abs(distance - rod.held) * row.inverse_size,
                        .turn = std::abs(cross(before, rod.direction)),
                        .past_slop = std::abs(distance - rod.length) > slop * rod.length,
                        .anchored = row.count < 2};
@@ -131,7 +132,7 @@ private:
         return distance;
     }
 
-    Scratch<Loaded> rods_;
+    RareScratch<Loaded> rods_;
 };
 
 }  // namespace tautline::physics

@@ -29,7 +29,8 @@ void Routes::load(std::uint32_t index, const Coupling& coupling) {
     strings_.resize(strings_.all().size() + 1);
     Loaded& string = strings_.all().back();
     const StringMemory& memory = frame().state.string_memories[coupling.part];
-    string = {.route = std::move(string.route), .settled = std::move(string.settled),
+    string = {.route = std::move(string.route),
+              .settled = std::move(string.settled),
               .part = &frame().state.strings.parts[coupling.part],
               .coupling = index,
               .force = memory.tension,
@@ -148,7 +149,8 @@ void Routes::turn(const SubstepSettings& settings, RowReport& report) {
         row.target = -growth_after(*string.part, clock().now);
         report.anchored = report.anchored || string.route.may_pull_on_ground();
         if (row.acts) {
-            report += {.new_error = string.floor * row.inverse_size - share,
+            report += {.depth = -share,
+                       .new_error = string.floor * row.inverse_size - share,
                        .turn = pulling ? swing_of(string).rate * settings.length : 0,
                        .past_slop = -share > slop,
                        .newly_loaded = pulling && !string.bound};
@@ -175,7 +177,8 @@ void Routes::read_forces(const SubstepSettings& settings, Reading reading, RowRe
         double lightest = 0;
         for (const Term& term : coupled().terms_of(row))
             lightest = std::max(lightest, rows().inverse_masses[term.point]);
-        report += {.turn = pace::swing_turn(row.stiffening * lightest, settings.length), .shake = row.stiffening * lightest};
+        report +=
+            {.turn = pace::swing_turn(row.stiffening * lightest, settings.length), .shake = row.stiffening * lightest};
     }
 }
 
@@ -306,7 +309,8 @@ double Routes::top_speed(const Loaded& string) const {
     double speed = 0;
     string.route.for_each_mover([&](std::uint32_t mover) {
         const Parabola path = movers()[mover].path_from(clock().now);
-        speed = std::max(speed, size_sum(path.velocity) + size_sum(path.acceleration) * (clock().substep_end - clock().now));
+        speed = std::max(speed,
+                         size_sum(path.velocity) + size_sum(path.acceleration) * (clock().substep_end - clock().now));
     });
     return speed;
 }
@@ -317,7 +321,8 @@ double Routes::time_to_change(double least) {
     double soonest = never;
     for (const Loaded& string : strings_.all()) {
         if (string.force == 0) continue;
-        const double delay = string.route.time_of_change(end, at_end, 2 * top_speed(string) * (end - clock().now), trial_) - clock().now;
+        const double delay =
+            string.route.time_of_change(end, at_end, 2 * top_speed(string) * (end - clock().now), trial_) - clock().now;
         if (delay > least) soonest = std::min(soonest, delay);
     }
     return soonest;

@@ -109,7 +109,7 @@ private:
     double first_snap_ = never;
     Route before_;  ///< While predicting: at the latest time that is known to be before the snap.
     Route trial_;
-    Scratch<Term> pulls_;
+    RareScratch<Term> pulls_;
 };
 
 }  // namespace tautline::physics

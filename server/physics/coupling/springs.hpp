@@ -144,7 +144,7 @@ private:
         return spring_energy(*spring.part, moving_line_of(spring.ends).position);
     }
 
-    Scratch<Loaded> springs_;
+    RareScratch<Loaded> springs_;
 };
 
 }  // namespace tautline::physics

@@ -27,8 +27,8 @@ private:
     Movers& movers_;
     Rows& rows_;
     Holds& holds_;
-    Scratch<Vec2> expected_;           ///< m/s, by brake.
-    Scratch<std::uint32_t> brake_of_;  ///< By mover; counts only where the brake points back.
+    RareScratch<Vec2> expected_;           ///< m/s, by brake.
+    RareScratch<std::uint32_t> brake_of_;  ///< By mover; counts only where the brake points back.
 };
 
 }  // namespace tautline::physics

@@ -37,7 +37,9 @@ void ImpactSolver::start(std::span<const Entry> first_impacts, const Ration& rat
     budget_ = static_cast<std::size_t>(std::min(usual, ration.predictions()));
     spend(40 * first_impacts.size());
     queue_.start(first_impacts, movers_.frame().duration);
-    coupled_.find_frames();
+    if (couplings_.empty()) return;
+    if (!coupled_) coupled_.emplace(clock_, movers_, links_, rows_, couplings_.rods);
+    coupled_->find_frames();
 }
 
 void ImpactSolver::predict_due() {
@@ -209,7 +211,7 @@ void ImpactSolver::take_instant() {
     struck_.clear();
     const std::uint32_t seen = movers_.fresh_mark();
     if (is_coupled) {
-        struck_.assign(coupled_.moved().begin(), coupled_.moved().end());
+        struck_.assign(coupled_->moved().begin(), coupled_->moved().end());
         for (const std::uint32_t mover : struck_) movers_[mover].mark = seen;
     }
     for (const Hit& hit : hits_) {
@@ -249,8 +251,8 @@ void ImpactSolver::take_instant() {
 bool ImpactSolver::take_coupled() {
     snaps_.clear();
     if (is_snapping_) couplings_.routes.arrive_at_snaps(clock_.now + same_instant, snaps_);
-    if (snaps_.empty() && !coupled_.strikes_a_frame(hits_)) return false;
-    coupled_.solve(hits_, snaps_);
+    if (snaps_.empty() && !coupled_->strikes_a_frame(hits_)) return false;
+    coupled_->solve(hits_, snaps_);
     for (const Hit& hit : hits_) {
         if (hit.speed == 0) bind(links_[hit.link], hit.normal);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "server/physics/coupling/coupled_impacts.hpp"
@@ -46,7 +47,8 @@ public:
     void start(std::span<const ImpactQueue::Entry> first_impacts, const Ration& ration);
 
     /// For a new sub-step: predicts the rows that were picked out as due, as far as its end. That end comes sooner if a
-    /// sliding contact is about to stop or to run off its wall, or a string to catch or leave, since the solver takes forces to be steady.
+    /// sliding contact is about to stop or to run off its wall, or a string to catch or leave, since the solver takes
+    /// forces to be steady.
     void predict_due();
 
     /// Takes the impacts of this sub-step, and the clock to its end. One that strikes a held mover may end the sub-step
@@ -89,12 +91,12 @@ private:
     Handover handover_{clock_, movers_, links_, rows_, holds_};
     Result result_;
     SimultaneousImpacts simultaneous_;
-    CoupledImpacts coupled_{clock_, movers_, links_, rows_, couplings_.rods};
+    std::optional<CoupledImpacts> coupled_;  ///< Made for the first island that has couplings.
     ImpactQueue queue_;
     Scratch<Entry> instant_;  ///< The impacts that are due now.
     Scratch<Hit> hits_;
     bool is_snapping_ = false;  ///< Some routed strings are due too.
-    Scratch<Hit> snaps_;
+    RareScratch<Hit> snaps_;
     Scratch<std::uint32_t> struck_;
     Scratch<std::uint32_t> handed_over_;  ///< Movers whose support changed at this instant.
     std::size_t work_ = 0;                ///< Predictions in this frame.

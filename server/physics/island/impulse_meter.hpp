@@ -46,8 +46,8 @@ private:
     Rows& rows_;
     const Holds& holds_;
     Scratch<Event>& events_;
-    Scratch<LinkBlow> blows_;
-    Scratch<std::uint32_t> blow_of_;  ///< By link; counts only where the blow points back.
+    RareScratch<LinkBlow> blows_;
+    RareScratch<std::uint32_t> blow_of_;  ///< By link; counts only where the blow points back.
 };
 
 }  // namespace tautline::physics

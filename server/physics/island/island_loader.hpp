@@ -40,7 +40,7 @@ private:
     Rows& rows_;
     Holds& holds_;
     ScratchList<Region> regions_;
-    Scratch<Pair> pairs_;
+    RareScratch<Pair> pairs_;
     std::uint32_t loaded_links_ = 0;
     Scratch<ImpactQueue::Entry> impacts_;
 };

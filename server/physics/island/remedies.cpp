@@ -99,37 +99,56 @@ bool Remedies::has_blown_up(double substep) const {
 }
 
 /// N
-double Remedies::jamming_force(const Drives& drives) const {
+double Remedies::jamming_force() const {
     constexpr double spare = 2;
-    return spare * rows_.total_mass * (holds_.top_pull() + drives.acceleration());
+    return spare * rows_.total_mass * (holds_.top_pull() + couplings_.drives.acceleration());
 }
 
-bool Remedies::is_jammed(const Drives& drives) const {
-    if (drives.empty()) return false;
+/// N: the most with which a drive presses on anything.
+double Remedies::driving_force() const {
     double force = 0;
-    drives.for_each_mover([&](std::uint32_t mover) {
+    couplings_.drives.for_each_mover([&](std::uint32_t mover) {
         links_.for_each_of(mover, [&](std::uint32_t index) {
             spend(10);
             if (links_.touches(links_[index])) force = std::max(force, row_of(links_[index], rows_)[&RowBlock::force]);
         });
     });
-    return force > jamming_force(drives);
+    return force;
 }
 
-void Remedies::ease_jam(const Drives& drives) {
+bool Remedies::is_jammed() const { return !couplings_.drives.empty() && driving_force() > jamming_force(); }
+
+void Remedies::calm(bool strained) {
+    const double force = driving_force();
+    const bool jammed = force > jamming_force();
+    if (jammed) ease_jam();
+    const bool stirs = holds_.is_heap() && rows_.count > 2 * rows_.tie_count();
+    if (force == 0 && !strained && !stirs) return;
     const Frame& frame = movers_.frame();
-    const double batted = Drives::most_boost * drives.speed();
+    const auto unforced = [&](const Mover& mover) {
+        return std::max(couplings_.boost() / 2,
+                        length(frame.state.motions[mover.body].velocity) + mover.pull * frame.duration);
+    };
+    double fastest = stirs ? 0 : never;
+    if (stirs) {
+        for (const Mover& mover : movers_.without_ground()) fastest = std::max(fastest, unforced(mover));
+        spend(8 * movers_.size());
+    }
     holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
-        const double most =
-            std::max(batted, length(frame.state.motions[mover.body].velocity) + mover.pull * frame.duration);
+        const bool is_wedged = jammed || strained || (force > 0 && rows_.supports[index].x >= 2);
+        const double most = is_wedged ? unforced(mover) : fastest;
         const double speed = length(mover.path.velocity);
         if (speed > most)
             rows_.velocities[index] = holds_[index].known_velocity = mover.path.velocity =
                 mover.path.velocity * (most / speed);
     });
+}
+
+/// Keeps the forces that the next sub-step expects within reason.
+void Remedies::ease_jam() {
     double greatest = 0;
     rows_.for_each_row([&](const RowRef& row, const RowLaw&) { greatest = std::max(greatest, row[&RowBlock::force]); });
-    const double share = std::min(2 * jamming_force(drives) / greatest, 1.0);
+    const double share = std::min(2 * jamming_force() / greatest, 1.0);
     rows_.for_each_row([&](const RowRef& row, const RowLaw&) {
         row[&RowBlock::force] *= share;
         row.set(&RowBlock::side_force, row[&RowBlock::side_force] * share);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "server/physics/coupling/drives.hpp"
+#include "server/physics/coupling/couplings.hpp"
 #include "server/physics/island/holds.hpp"
 #include "server/physics/scratch.hpp"
 
@@ -11,8 +11,8 @@ namespace tautline::physics {
 /// What SubstepSolver does where more sub-steps cannot help. `substep` is in s.
 class Remedies {
 public:
-    Remedies(Movers& movers, const Links& links, Rows& rows, Holds& holds)
-        : movers_(movers), links_(links), rows_(rows), holds_(holds) {}
+    Remedies(Movers& movers, const Links& links, Rows& rows, Holds& holds, const Couplings& couplings)
+        : movers_(movers), links_(links), rows_(rows), holds_(holds), couplings_(couplings) {}
 
     /// Steadies the bodies that are too light for their loads. A force F on a link of size L is a sideways spring of
     /// F / L, which a sub-step h follows only for a mass of at least h^2 F / L. The mass added is a tiny share of the
@@ -31,20 +31,24 @@ public:
 
     /// Whether a drive presses on something with far more force than it would take to carry the whole island. It has
     /// then trapped bodies that cannot give way, and nothing slows it.
-    [[nodiscard]] bool is_jammed(const Drives& drives) const;
+    [[nodiscard]] bool is_jammed() const;
 
-    /// For the end of such a sub-step. Mechanics would shoot a wedged body out at any speed, so none goes faster than a
-    /// drive could bat it, or than it already did. And the forces that the next sub-step expects are kept within
-    /// reason.
-    void ease_jam(const Drives& drives);
+    /// For the end of a sub-step in which a drive or a winch ran. Mechanics would shoot a body that it wedges out at
+    /// any speed, so while a drive presses, no lodged body goes faster than it could be batted, or than it already did.
+    /// In a jam, or while a rod or a string is `strained` past its length, no body does. In a heap, none outruns the
+    /// fastest.
+    void calm(bool strained);
 
 private:
-    [[nodiscard]] double jamming_force(const Drives& drives) const;
+    [[nodiscard]] double driving_force() const;
+    [[nodiscard]] double jamming_force() const;
+    void ease_jam();
 
     Movers& movers_;
     const Links& links_;
     Rows& rows_;
     Holds& holds_;
+    const Couplings& couplings_;
     Scratch<double> inertia_;  ///< kg, by mover.
 };
 

@@ -10,6 +10,7 @@ namespace {
 // Shares of a link's size.
 constexpr double deep = 1;
 constexpr double torn = 0.1;
+constexpr double strained = 1e-3;
 
 constexpr double near_enough = 1000;  // Times the error at which the solver stops.
 constexpr std::size_t max_rounds = 6;
@@ -78,7 +79,7 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     // Bodies deep in each other, or jammed, make demands that conflict, which a direct solve would meet with huge
     // opposed forces.
     double nothing = 0;
-    double& spendable = reports_.contacts.depth > deep || remedies_.is_jammed(couplings_.drives) ? nothing : budget;
+    double& spendable = reports_.contacts.depth > deep || remedies_.is_jammed() ? nothing : budget;
     const double position_error = hold_positions(spendable);
     impulses_.note_first_impulses();
     couplings_.routes.note_first_impulses();
@@ -91,7 +92,7 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     if (std::max(position_error, velocity_error) > near_enough * Solver::converged) reading = Reading::unconverged;
     reports_ += run([&](Section& section) { return read_forces(section, rows_, settings_, reading); });
     couplings_.for_each([&](auto& kind) { kind.read_forces(settings_, reading, reports_.strings); });
-    if (remedies_.is_jammed(couplings_.drives)) remedies_.ease_jam(couplings_.drives);
+    if (couplings_.is_running()) remedies_.calm(reports_.strings.depth > strained);
     const RowReport& strings = reports_.strings;
     const RowReport& contacts = reports_.contacts;
     return {

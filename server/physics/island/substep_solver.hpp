@@ -87,7 +87,7 @@ private:
     ImpulseMeter& impulses_;
     Cloth cloth_{movers_, rows_, holds_};
     bool braked_ = false;
-    Remedies remedies_{movers_, links_, rows_, holds_};
+    Remedies remedies_{movers_, links_, rows_, holds_, couplings_};
     SubstepSettings settings_;
     Reports reports_;
     double correction_ = 0;           ///< The farthest that the solver moved a body, as a share of its radius.

@@ -25,13 +25,13 @@ private:
 
     Route route_;
     Route trial_;
-    Scratch<Term> terms_;
+    RareScratch<Term> terms_;
     std::uint32_t body_ = 0;
     Motion motion_;
     Vec2 weight_;  ///< m/s^2
     Vec2 pull_;    ///< Of a unit tension.
     Pace pace_;
-    double now_ = 0;  ///< s into the frame.
+    double now_ = 0;      ///< s into the frame.
     double substep_ = 0;  ///< s
     double length_ = 0;   ///< m, with any stretch that it began the frame with.
     double inverse_mass_ = 0;

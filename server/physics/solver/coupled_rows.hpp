@@ -40,8 +40,8 @@ struct CoupledRow {
 
 /// They are few beside an island's contacts, and are taken one at a time.
 struct CoupledRows {
-    Scratch<Term> terms;
-    Scratch<CoupledRow> rows;
+    RareScratch<Term> terms;
+    RareScratch<CoupledRow> rows;
 
     void clear() {
         terms.clear();

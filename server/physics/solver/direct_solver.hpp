@@ -75,7 +75,7 @@ private:
     Scratch<double> masses_;  ///< These leave the ground out, as does `changes_`.
     Scratch<Vec2> changes_;
     Scratch<Guess> guesses_;
-    Scratch<CoupledGuess> coupled_guesses_;
+    RareScratch<CoupledGuess> coupled_guesses_;
     double stiffness_ = 0;
     double coupled_error_ = 0;  ///< After the last revision. A further one is worth while only if it fell fast.
 };

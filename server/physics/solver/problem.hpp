@@ -38,7 +38,7 @@ struct Problem {
     CoupledRows coupled;  ///< With no term on the ground.
 
     /// N s. The last rows stand for as many Brakes: their impulses may point any way, and together reach these sizes.
-    Scratch<double> brake_limits;
+    RareScratch<double> brake_limits;
 
     [[nodiscard]] std::size_t first_brake() const { return rows.size() - brake_limits.size(); }
 

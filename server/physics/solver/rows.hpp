@@ -39,7 +39,7 @@ public:
     Scratch<Vec2> supports;  ///< x: how many of its contacts carry force. y: its `Mover::pull`.
     Scratch<double> inverse_masses;
 
-    Scratch<Brake> brakes;  ///< At most one for a point.
+    RareScratch<Brake> brakes;  ///< At most one for a point.
     CoupledRows coupled;
     Scratch<Chain> chains;
     bool chains_meet = false;

@@ -55,7 +55,7 @@ private:
     Scratch<std::uint32_t> places_;
     Scratch<std::uint32_t> paths_;
     Scratch<Pair> pairs_;
-    Scratch<std::uint32_t> couplings_;
+    RareScratch<std::uint32_t> couplings_;
     Scratch<Location> locations_;
     Scratch<std::uint32_t> place_of_body_;
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.

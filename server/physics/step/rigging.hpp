@@ -51,9 +51,9 @@ private:
     std::size_t catches_ = 0;     ///< Discs found in this frame, by all strings.
 
     ScratchList<Rig> rigs_;
-    Scratch<std::uint32_t> active_;
-    Scratch<std::uint32_t> wrapping_;
-    Scratch<Capsule> capsules_;  ///< Of the route in hand, as is the next.
+    RareScratch<std::uint32_t> active_;
+    RareScratch<std::uint32_t> wrapping_;
+    RareScratch<Capsule> capsules_;  ///< Of the route in hand, as is the next.
     Box box_;
     ItemList found_;
 };
