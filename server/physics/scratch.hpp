@@ -49,7 +49,7 @@ private:
     static constexpr std::size_t first_bytes = 32'768;
 };
 
-/// One that most worlds never use, and that therefore starts with no room.
+/// One that many worlds never use, and that therefore starts with no room.
 template <class Item>
 struct RareScratch : Scratch<Item> {
     RareScratch() : Scratch<Item>(0) {}

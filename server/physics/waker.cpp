@@ -61,7 +61,24 @@ void Waker::wake_near_capsules() {
         if (disc.reach > 0 && encloses(widened(all, disc.reach), disc.center)) discs.push_back(disc);
     }
     wake_touching(discs, capsules_);
+    wake_strings_across(all);
     capsules_.clear();
+}
+
+/// A fixed disc may have been put on a string that wraps.
+void Waker::wake_strings_across(const Box& box) {
+    for (const String& string : state_.strings.parts) {
+        if (!string.wraps) continue;
+        Box route = box_around(state_.circle_of(string.a).center + string.offset_a,
+                               state_.circle_of(string.b).center + string.offset_b);
+        for (const Wrap& wrap : string.over) {
+            const Circle circle = state_.circle_of(wrap.body);
+            route = merged(route, widened({circle.center, circle.center}, circle.radius));
+        }
+        if (!overlap(route, box)) continue;
+        for (const BodyId end : {string.a, string.b}) wake(state_.bodies.find(end).value());
+        for (const Wrap& wrap : string.over) wake(state_.bodies.find(wrap.body).value());
+    }
 }
 
 /// Halves the discs again and again, and keeps for each half the capsules that come near it. A grid would not do,

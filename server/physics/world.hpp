@@ -101,7 +101,7 @@ public:
     [[nodiscard]] std::span<const StringId> strings_of(BodyId id) const { return tied_to<StringId>(id); }
     [[nodiscard]] std::vector<StringId> strings_over(BodyId id) const;  ///< Those that run round it.
 
-    [[nodiscard]] double tension(StringId id) const;  ///< N at the end of the latest tick; snaps are not counted.
+    [[nodiscard]] double tension(StringId id) const;  ///< N, as the world is now; snaps are not counted.
     [[nodiscard]] double tension(RodId id) const;     ///< Likewise. A push is negative.
     [[nodiscard]] double tension(SpringId id) const;
 

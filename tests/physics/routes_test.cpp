@@ -196,6 +196,20 @@ TEST(Routes, FollowAWheelThatIsMovedAndLeaveOneThatIsMovedAway) {
     EXPECT_TRUE(world.string(machine.cord).over.empty());
 }
 
+TEST(Routes, MakeWayForAPegThatIsPutOnThem) {
+    World world;
+    const BodyId bob = world.add(ball({0, -1}));
+    const StringId cord = thread(world, {world.add(anchor({0, 0})), bob});
+    run_for(world, 1);
+    ASSERT_TRUE(world.at_rest());
+    const BodyId peg = world.add(wheel({0.02, -0.5}, 0.1));
+    world.step();
+    const String string = world.string(cord);
+    ASSERT_EQ(string.over.size(), 1U);
+    EXPECT_EQ(string.over[0].body, peg);
+    EXPECT_NEAR(route_length(string, circles_of(world)), 1, 1e-4);
+}
+
 TEST(Routes, PassThroughBodiesPastTheirLimitOfWraps) {
     World world(weightless);
     const std::size_t most = keys::String::over.most();

@@ -27,6 +27,41 @@ World pile(int bodies, int rows, double spare_width, double friction) {
     return world;
 }
 
+/// A bench of every kind of mechanism, all within reach of each other, and a pendulum on a peg apart from them.
+void add_mechanisms(World& world, Vec2 at, double speed) {
+    const auto ball = [&](Vec2 place, double mass) {
+        return world.add(
+            Body{.position = at + place, .velocity = {speed, 0}, .radius = 0.1, .mass = mass, .friction = 0.2});
+    };
+    const auto wheel = [&](Vec2 place, double radius) {
+        return world.add(Body{.position = at + place, .radius = radius, .fixed = true});
+    };
+    world.add(Wall{.a = at + Vec2{-2, 0}, .b = at + Vec2{2, 0}, .through = at + Vec2{0, -2}});
+    world.add(
+        Body{.position = at + Vec2{0.5, -1.3}, .radius = 0.15, .fixed = true, .drive = {{1, {0.3, 0}, {0, 0.1}}}});
+    const BodyId lifted = ball({0.2, 0}, 3);
+    world.add(String{.a = ball({-0.2, 0}, 1),
+                     .b = lifted,
+                     .length = 4.7,
+                     .restitution = 0.5,
+                     .over = {{wheel({0, 2}, 0.2), Turn::cw, 3}},
+                     .wraps = true,
+                     .reel = {{4.4, 0.2}}});
+    const std::array corners{ball({-1, 0}, 1), ball({-0.6, 0}, 2), ball({-1, 0.3}, 1)};
+    world.add(physics::Rod{corners[0], corners[1], 0.4});
+    world.add(physics::Rod{corners[1], corners[2], 0.5});
+    world.add(physics::Rod{corners[2], corners[0], 0.3});
+    world.add(physics::Spring{corners[2], lifted, 1, 30, 0.1});
+    world.add(String{.a = anchor(world, at + Vec2{0.6, -0.3}),
+                     .b = anchor(world, at + Vec2{1.8, -0.3}),
+                     .length = 1.3,
+                     .restitution = 0.8,
+                     .wraps = true});
+    ball({1, 0.5}, 1);
+    wheel({4.05, 1.5}, 0.05);
+    world.add(String{.a = anchor(world, at + Vec2{4, 2}), .b = ball({3.4, 1.2}, 1), .length = 1, .wraps = true});
+}
+
 }  // namespace
 
 double gas_width(int bodies) { return gas_side(bodies) * gas_spacing; }
@@ -79,6 +114,12 @@ World ropes(int bodies) {
             last = tie(world, last, bead, link);
         }
     }
+    return world;
+}
+
+World mechanisms(int benches) {
+    World world;
+    for (int i = 0; i < benches; ++i) add_mechanisms(world, place_in_grid(i, 12, 8), 0.005 * i);
     return world;
 }
 

@@ -26,6 +26,9 @@ physics::World tied_pile(int bodies, int rows);
 /// A curtain of ropes of 20 bodies, each with a weight, that swing into their neighbours.
 physics::World ropes(int bodies);
 
+/// So many benches of every kind of mechanism, each of eight bodies that move.
+physics::World mechanisms(int benches);
+
 struct Crowd {
     std::string_view name;
     physics::World (*build)(int bodies);

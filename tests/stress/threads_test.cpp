@@ -24,6 +24,7 @@ constexpr auto shared_scenes = std::to_array<GoldenScene>({
     {"one_tied_island", [] { return tied_pile(2200, 10); }, 6},
     {"many_small_islands", [] { return settling_pile(1100, 1); }, 20},
     {"many_ropes", [] { return ropes(2400); }, 16},
+    {"many_mechanisms", [] { return mechanisms(90); }, 8},
 });
 
 class Threads : public testing::TestWithParam<GoldenScene> {};

@@ -53,8 +53,8 @@ void change_held_velocities(Movers& movers, Change change) {
     return balance;
 }
 
-void remove_gain(Movers& movers, EnergyBalance& balance, bool anchored) {
-    if (balance.debt <= balance.allowance) return;
+double remove_gain(Movers& movers, EnergyBalance& balance, bool anchored) {
+    if (balance.debt <= balance.allowance) return 0;
     Vec2 drift;
     double kinetic = balance.held_kinetic;
     if (!anchored) {
@@ -67,6 +67,7 @@ void remove_gain(Movers& movers, EnergyBalance& balance, bool anchored) {
     assert(scale >= 0 && scale <= 1 && "bodies are only ever slowed");
     change_held_velocities(movers, [&](Vec2 velocity) { return drift + (velocity - drift) * scale; });
     balance.debt = balance.allowance;
+    return std::max(due - kinetic, 0.0);
 }
 
 void restore_momentum(Movers& movers, const EnergyBalance& balance) {

@@ -15,6 +15,7 @@ void restore_momentum(Movers& movers, const EnergyBalance& balance);
 
 /// Takes what the debt exceeds the allowance by, D, out of the held movers' kinetic energy E, by scaling their
 /// velocities by sqrt(1 - D / E). They keep their momentum unless the ground has pushed on them (`anchored`).
-void remove_gain(Movers& movers, EnergyBalance& balance, bool anchored);
+/// Returns the part of D that E could not pay.
+double remove_gain(Movers& movers, EnergyBalance& balance, bool anchored);
 
 }  // namespace tautline::physics

@@ -14,6 +14,9 @@ constexpr double solver_budget = 6e7;  // See Solver; for each second of world t
 
 constexpr double excess_of_a_gain = 1.5;
 
+// Of what errors have left in springs, which would come out as speed. It fades, since some may stay there for good.
+constexpr double still_owed = 0.9;
+
 }  // namespace
 
 IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& members, Outcome& outcome,
@@ -31,12 +34,15 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
         if (!raise_pace()) break;
     }
     if (holds_.held_count() > 0 && !anchored_ && !needs_.resisted) restore_momentum(movers_, balance);
-    remove_gain(movers_, balance, anchored_);
+    const double unpaid = remove_gain(movers_, balance, anchored_);
+    const double sprung = couplings_.springs.energies().second;
     bool shifted = false;
     if (has_old_errors()) {
         shifted = positions_.run(ration_);
         couplings_.routes.follow_correction(findings_.events);
     }
+    if (sprung > 0)
+        balance.debt += still_owed * (unpaid + std::max(couplings_.springs.energies().second - sprung, 0.0));
     assert(holds_.is_consistent() && "the rows are those of the held movers");
 
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };

@@ -40,7 +40,7 @@ struct RopeBundle {
         Numbers change;
     };
 
-    Scratch<Knot> knots;
+    RareScratch<Knot> knots;
     double substep = 0;  ///< s
     double settled = 0;  ///< The share of its length by which a string may miss it.
     Numbers least_pivot{};

@@ -49,11 +49,11 @@ private:
     void note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time);
     bool store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome);
 
-    Scratch<Attempt> attempts_;  ///< By island.
-    Scratch<Rope> ropes_;
+    RareScratch<Attempt> attempts_;  ///< By island.
+    RareScratch<Rope> ropes_;
     /// By attempt and mover: m by which its path may have left the straight way to its end.
-    Scratch<float> deviations_;
-    Scratch<Waypoint> waypoints_;
+    RareScratch<float> deviations_;
+    RareScratch<Waypoint> waypoints_;
     RopeBundle bundle_;
 };
 

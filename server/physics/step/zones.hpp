@@ -28,7 +28,7 @@ private:
     bool report_body(const State& state, const Paths& paths, std::uint32_t body, std::span<const Waypoint*> waypoints,
                      Limits& limits, Scratch<Event>& events);
 
-    Scratch<Box> boxes_;           ///< By zone.
+    RareScratch<Box> boxes_;       ///< By zone.
     Scratch<std::uint32_t> near_;  ///< The zones whose edges one body's path comes near.
 };
 
