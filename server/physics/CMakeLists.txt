@@ -47,6 +47,7 @@ add_library(tautline_physics STATIC
     solver/section.cpp
     solver/solver.cpp
     step/layout.cpp
+    step/mechanisms.cpp
     step/neighbours.cpp
     step/partition.cpp
     step/stepper.cpp

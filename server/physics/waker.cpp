@@ -65,8 +65,8 @@ void Waker::wake_near_capsules() {
     capsules_.clear();
 }
 
-/// A fixed disc may have been put on a string that wraps.
-void Waker::wake_strings_across(const Box& box) {
+/// A fixed disc may have been put on a string that wraps. `all` is round the capsules.
+void Waker::wake_strings_across(const Box& all) {
     for (const String& string : state_.strings.parts) {
         if (!string.wraps) continue;
         Box route = box_around(state_.circle_of(string.a).center + string.offset_a,
@@ -75,7 +75,11 @@ void Waker::wake_strings_across(const Box& box) {
             const Circle circle = state_.circle_of(wrap.body);
             route = merged(route, widened({circle.center, circle.center}, circle.radius));
         }
-        if (!overlap(route, box)) continue;
+        const auto is_across = [&](const Capsule& capsule) {
+            return capsule.radius > 0 && overlap(route, capsule.box());
+        };
+        abandon_if_stopped();
+        if (!overlap(route, all) || std::ranges::none_of(capsules_, is_across)) continue;
         for (const BodyId end : {string.a, string.b}) wake(state_.bodies.find(end).value());
         for (const Wrap& wrap : string.over) wake(state_.bodies.find(wrap.body).value());
     }

@@ -58,7 +58,7 @@ private:
 
     void add(const Capsule& capsule);
     void wake_near_capsules();
-    void wake_strings_across(const Box& box);
+    void wake_strings_across(const Box& all);
     void wake_touching(std::span<Disc> discs, std::span<Capsule> capsules);
 
     State& state_;

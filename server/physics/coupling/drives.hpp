@@ -14,13 +14,13 @@ public:
     void clear() { drives_.clear(); }
     [[nodiscard]] bool empty() const { return drives_.empty(); }
 
-    void load(std::uint32_t index, const Coupling& coupling) {
+    void load(std::uint32_t /*index*/, const Coupling& coupling) {
         const Drive& drive = frame().state.bodies.parts[coupling.part].drive.value();
         const Motion motion = motion_of(drive);
         const std::uint32_t mover = Hook(frame(), coupling.a, {}).mover;
         movers()[mover].path.velocity = motion.velocity;
         holds().hold(mover);
-        drives_.add({drive, movers()[mover].path.position - motion.position, mover, index});
+        drives_.add({drive, movers()[mover].path.position - motion.position, mover});
     }
 
     void begin(const SubstepSettings& /*settings*/) {
@@ -75,11 +75,6 @@ public:
         }
     }
 
-    void store(Outcome& outcome) {
-        for (const Loaded& drive : drives_)
-            outcome.couplings[drive.coupling].phase = advanced(drive.drive, frame().duration).phase;
-    }
-
     /// m/s: the fastest one's speed, once more for each cycle that it makes in the frame.
     [[nodiscard]] double speed() const {
         double most = 0;
@@ -93,7 +88,6 @@ private:
         Drive drive;
         Vec2 origin;
         std::uint32_t mover = 0;
-        std::uint32_t coupling = 0;
     };
 
     static Motion motion_at(const Loaded& drive, double time) {

@@ -25,6 +25,7 @@ void Route::load(const Frame& frame, std::uint32_t coupling) {
     const Coupling& own = frame.layout.couplings[coupling];
     const String& string = frame.state.strings.parts[own.part];
     points_.clear();
+    points_.reserve(2 + frame.rigs[coupling].bodies.size());
     const auto add_point = [&](std::uint32_t body, Vec2 offset, double radius) {
         const Vec2 at = frame.state.motions[body].position + offset;
         const bool is_end = body == own.a || body == own.b;

@@ -22,6 +22,7 @@ double size_sum(Vec2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
 
 void Routes::clear() {
     strings_.resize(0);
+    most_snaps_ = static_cast<std::uint32_t>(rest::max_impacts);
     first_snap_ = never;
 }
 
@@ -60,7 +61,9 @@ double Routes::speed_noise(const Loaded& string) const {
 /// m: a gap below this is no gap.
 double Routes::touch(const Loaded& string) const { return rest::touch * string.part->length + 4 * holds().rounding(); }
 
-bool Routes::is_spent(const Loaded& string) { return rest::is_spent(string.impacts, string.part->restitution); }
+bool Routes::is_spent(const Loaded& string) const {
+    return string.impacts >= most_snaps_ || rest::is_spent(string.impacts, string.part->restitution);
+}
 
 void Routes::follow_points(Loaded& string) const {
     string.route = string.settled;
@@ -337,7 +340,8 @@ void Routes::predict_all() {
     }
 }
 
-void Routes::predict_marked(std::uint32_t mark) {
+std::size_t Routes::predict_marked(std::uint32_t mark) {
+    std::size_t count = 0;
     first_snap_ = never;
     for (Loaded& string : strings_.all()) {
         bool is_stale = string.snap_time < 0;
@@ -347,9 +351,11 @@ void Routes::predict_marked(std::uint32_t mark) {
         if (is_stale) {
             follow_paths(string.route, clock().now);
             predict(string);
+            ++count;
         }
         first_snap_ = std::min(first_snap_, string.snap_time);
     }
+    return count;
 }
 
 /// A bound string snaps only when something has knocked it tight, as in `ImpactSolver::time_to_knock`.

@@ -51,7 +51,11 @@ public:
     void predict_all();
 
     /// The same for those that have just snapped, or one of whose movers has this mark.
-    void predict_marked(std::uint32_t mark);
+    /// Returns how many that was.
+    std::size_t predict_marked(std::uint32_t mark);
+
+    /// For the rest of the frame, each string snaps at most so many times.
+    void limit_snaps(std::uint32_t most) { most_snaps_ = most; }
 
     /// s into the frame; `never` if none is due in this sub-step.
     [[nodiscard]] double first_snap() const { return first_snap_; }
@@ -91,7 +95,7 @@ private:
     [[nodiscard]] double closing_speed(const Loaded& string, const Route& route, double time) const;
     [[nodiscard]] double speed_noise(const Loaded& string) const;
     [[nodiscard]] double touch(const Loaded& string) const;
-    [[nodiscard]] static bool is_spent(const Loaded& string);
+    [[nodiscard]] bool is_spent(const Loaded& string) const;
     [[nodiscard]] Route::Swing swing_of(const Loaded& string) const;
     [[nodiscard]] Route::Swing swing_on_paths(const Loaded& string) const;
     [[nodiscard]] double top_speed(const Loaded& string) const;
@@ -107,6 +111,7 @@ private:
 
     ScratchList<Loaded> strings_;
     double first_snap_ = never;
+    std::uint32_t most_snaps_ = 0;
     Route before_;  ///< While predicting: at the latest time that is known to be before the snap.
     Route trial_;
     RareScratch<Term> pulls_;

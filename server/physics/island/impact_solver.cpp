@@ -16,6 +16,9 @@ constexpr double just_begun = 0.02;     // Of a sub-step: an impact this early c
 constexpr std::size_t base_budget = 40'000;
 constexpr std::size_t budget_per_link = 24;
 constexpr std::uint16_t impacts_when_over_budget = 2;
+constexpr std::size_t route_work =
+    20;  // What predicting a routed string counts as, and the next a body of a coupled impact.
+constexpr std::size_t frame_work = 4;
 
 // Links solved in a frame for the sake of cuts. The more elastic an impact, the more an error in its energy shows.
 constexpr std::size_t cut_budget = 64;
@@ -244,7 +247,10 @@ void ImpactSolver::take_instant() {
     work_ += handed_over_.size() + hits_.size();
     if (couplings_.empty()) return;
     if (is_snapping_ || std::ranges::any_of(struck_, [&](std::uint32_t mover) { return movers_[mover].held(); }))
-        couplings_.routes.predict_marked(done);
+        work_ += route_work * couplings_.routes.predict_marked(done);
+    if (work_ <= budget_ || !is_snapping_) return;
+    couplings_.routes.limit_snaps(impacts_when_over_budget);
+    ran_out_ = true;
 }
 
 /// False, with the hits still to be solved, unless a routed string snaps or a rod is struck.
@@ -253,6 +259,7 @@ bool ImpactSolver::take_coupled() {
     if (is_snapping_) couplings_.routes.arrive_at_snaps(clock_.now + same_instant, snaps_);
     if (snaps_.empty() && !coupled_->strikes_a_frame(hits_)) return false;
     coupled_->solve(hits_, snaps_);
+    work_ += frame_work * coupled_->moved().size();
     for (const Hit& hit : hits_) {
         if (hit.speed == 0) bind(links_[hit.link], hit.normal);
     }

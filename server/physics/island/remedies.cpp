@@ -118,12 +118,12 @@ double Remedies::driving_force() const {
 
 bool Remedies::is_jammed() const { return !couplings_.drives.empty() && driving_force() > jamming_force(); }
 
-void Remedies::calm(bool strained) {
+bool Remedies::calm(bool strained) {
     const double force = driving_force();
     const bool jammed = force > jamming_force();
     if (jammed) ease_jam();
     const bool stirs = holds_.is_heap() && rows_.count > 2 * rows_.tie_count();
-    if (force == 0 && !strained && !stirs) return;
+    if (force == 0 && !strained && !stirs) return false;
     const Frame& frame = movers_.frame();
     const auto unforced = [&](const Mover& mover) {
         return std::max(couplings_.boost() / 2,
@@ -142,6 +142,7 @@ void Remedies::calm(bool strained) {
             rows_.velocities[index] = holds_[index].known_velocity = mover.path.velocity =
                 mover.path.velocity * (most / speed);
     });
+    return jammed;
 }
 
 /// Keeps the forces that the next sub-step expects within reason.

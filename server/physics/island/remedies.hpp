@@ -37,7 +37,8 @@ public:
     /// any speed, so while a drive presses, no lodged body goes faster than it could be batted, or than it already did.
     /// In a jam, or while a rod or a string is `strained` past its length, no body does. In a heap, none outruns the
     /// fastest.
-    void calm(bool strained);
+    /// Returns whether it was a jam.
+    bool calm(bool strained);
 
 private:
     [[nodiscard]] double driving_force() const;

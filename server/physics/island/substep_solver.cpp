@@ -92,7 +92,8 @@ SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) 
     if (std::max(position_error, velocity_error) > near_enough * Solver::converged) reading = Reading::unconverged;
     reports_ += run([&](Section& section) { return read_forces(section, rows_, settings_, reading); });
     couplings_.for_each([&](auto& kind) { kind.read_forces(settings_, reading, reports_.strings); });
-    if (couplings_.is_running()) remedies_.calm(reports_.strings.depth > strained);
+    if (couplings_.is_running() && remedies_.calm(reports_.strings.depth > strained))
+        return {.excess = {1, 1}, .past_slop = true, .anchored = true};  // No pace would clear a jam.
     const RowReport& strings = reports_.strings;
     const RowReport& contacts = reports_.contacts;
     return {

@@ -19,7 +19,8 @@ constexpr double friction_agreement = 1e-2;
 constexpr double damping_agreement = 0.1;
 constexpr int revisions_that_only_drop = 3;  // So that a guess that will not settle still ends with no row pulling.
 
-constexpr double max_length_ratio = 100;  // Up to which a shorter coupled row is stiffer.
+constexpr std::size_t max_edges = 20'000;  // A route joins each two of its bodies.
+constexpr double max_length_ratio = 100;   // Up to which a shorter coupled row is stiffer.
 
 /// Calls `visit(one term, a later one)`.
 template <class Visit>
@@ -51,7 +52,7 @@ std::size_t DirectSolver::prepare(const Problem& problem) {
         for_each_pair(problem.coupled.terms_of(row), [&](const Term& first, const Term& second) {
             edges_.emplace_back(first.point - 1, second.point - 1);
         });
-        if (edges_.size() > BlockCholesky::max_work / 6) return BlockCholesky::max_work + 1;
+        if (edges_.size() > max_edges) return BlockCholesky::max_work + 1;
     }
     matrix_.analyse(static_cast<std::uint32_t>(masses_.size()), edges_);
     // As if the layout were new, since whether it is depends on what this thread did before.

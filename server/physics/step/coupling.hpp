@@ -39,7 +39,6 @@ void for_each_body(const Coupling& coupling, const Rig& rig, Visit visit) {
 /// A coupling at the end of a frame.
 struct CouplingOutcome {
     StringMemory memory;       ///< Of a route, or as much as a rod has.
-    double phase = 0;          ///< Of a drive.
     std::vector<Wrap> over;    ///< Of a route, as is the next.
     double sway = 0;           ///< m by which it moved.
     bool stood_still = false;  ///< In a rough frame. The rest then means nothing.

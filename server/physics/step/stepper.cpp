@@ -5,9 +5,7 @@
 #include <ranges>
 
 #include "server/physics/prefetch.hpp"
-#include "server/physics/drive.hpp"
 #include "server/physics/ranges.hpp"
-#include "server/physics/reel.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -160,7 +158,7 @@ void Stepper::end_islands(double start, double duration) {
     };
     state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(layout_.awake_bodies, has_moved);
     commit();
-    commit_couplings();
+    commit_couplings(duration);
     wind_reels(duration);
 }
 
@@ -398,41 +396,6 @@ void Stepper::commit() {
             state_.motions[body].velocity = {};
         }
         layout_.note_sleep_changed();
-    }
-}
-
-void Stepper::commit_couplings() {
-    for (const std::uint32_t index : rigging_.active()) {
-        const Coupling& coupling = layout_.couplings[index];
-        CouplingOutcome& outcome = outcome_.couplings[index];
-        const bool stood_still = std::exchange(outcome.stood_still, false);
-        if (stood_still && coupling.kind != Coupling::Kind::drive) continue;
-        switch (coupling.kind) {
-            case Coupling::Kind::drive: {
-                Drive& drive = state_.bodies.parts[coupling.part].drive.value();
-                if (!stood_still) drive.phase = outcome.phase;
-                state_.motions[coupling.part].velocity = motion_of(drive).velocity;
-                break;
-            }
-            case Coupling::Kind::rod:
-                state_.rod_tensions[coupling.part] = outcome.memory.tension;
-                break;
-            case Coupling::Kind::spring:
-                break;
-            case Coupling::Kind::route:
-                state_.string_memories[coupling.part] = outcome.memory;
-                state_.strings.parts[coupling.part].over.assign(outcome.over.begin(), outcome.over.end());
-                if (!state_.strings.parts[coupling.part].is_routed()) layout_.note_ties_changed();
-                break;
-        }
-    }
-}
-
-/// A winch runs even if no body is awake.
-void Stepper::wind_reels(double duration) {
-    for (const std::uint32_t index : layout_.reels) {
-        String& string = state_.strings.parts[index];
-        string.length = length_after(string, duration);
     }
 }
 

@@ -90,10 +90,12 @@ private:
     void wake_disturbed();
     void report(double start, double duration);
     void commit();
-    void commit_couplings();
-    void wind_reels(double duration);
     void commit_loads(std::span<const NewLoad> loads);
     void note_lost();
+
+    // In mechanisms.cpp.
+    void commit_couplings(double duration);
+    void wind_reels(double duration);
 
     // In rough_frame.cpp.
     [[nodiscard]] std::size_t rough_workspace() const { return state_.bodies.size() >= large_island ? 0 : 1; }
