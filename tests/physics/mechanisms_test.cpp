@@ -195,6 +195,7 @@ TEST(Drives, APaddleStirsAPileCalmlyEvenIfItCrushesIt) {
         double stirred = 0;
         double top = 0;
         run_for(world, 2, [&] {
+            EXPECT_FALSE(world.inexact());
             top = std::max(top, fastest(world));
             stirred = std::max(stirred, world.kinetic_energy());
         });

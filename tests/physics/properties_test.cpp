@@ -50,7 +50,10 @@ TEST_F(AnyScene, KeepsItsMomentumWithoutOutsideForces) {
         for (const auto& [id, body] : scene.start.bodies.parts) mass += body.mass;
         const Vec2 momentum = world.momentum();
         const double most_possible = std::sqrt(2 * mass * energy_of(world));  // N s, if all moved as one.
-        run_for(world, duration, [&] { RC_ASSERT(length(world.momentum() - momentum) <= 1e-9 * most_possible + 1e-15 * mass); });
+        run_for(world, duration, [&] {
+            if (world.inexact()) RC_DISCARD("a tangle that runs out of its budget is slowed");
+            RC_ASSERT(length(world.momentum() - momentum) <= 1e-9 * most_possible + 1e-15 * mass);
+        });
     };
     EXPECT_TRUE(holds(Start::valid, Surroundings::none, property));
     EXPECT_TRUE(holds(Start::tangled, Surroundings::none, property));

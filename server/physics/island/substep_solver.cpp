@@ -64,7 +64,7 @@ void SubstepSolver::begin(bool at_cap, bool braked) {
 inline void SubstepSolver::expect(std::uint32_t index, const Mover& mover) {
     const Vec2 from_links = rows_.sums[index] * mover.inverse_mass;
     const Vec2 net = rows_.weights[index] + from_links;
-    const bool lodged = mover.strings == 0 && rows_.supports[index].x >= (settings_.heap ? 1 : 2);
+    const bool lodged = mover.strings == 0 && !mover.is_driven() && rows_.supports[index].x >= (settings_.heap ? 1 : 2);
     rows_.sums[index] =
         lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
     holds_[index].link_acceleration = from_links - rows_.sums[index];
