@@ -287,6 +287,20 @@ TEST_F(Machines, RodsAndSpringsCountAsPartsAndBelongWithTheirBodies) {
                 HasSubstr("it has 14, and this adds 2"));
 }
 
+TEST_F(Machines, TheCapOnPartsHoldsForTheSumOfWraps) {
+    const auto round_both = [](int times) {
+        std::string over;
+        for (int i = 0; i < times; ++i) over += R"({"body": "wheel"}, {"body": "hook"},)";
+        return R"("over": [)" + over + "]";
+    };
+    does(teacher, "set_rules {max_parts: 30}");
+    EXPECT_THAT(tries_to_set(ada, "belt", round_both(16)), HasSubstr("30 wraps in all; they have 1, and this adds 31"));
+    sets(ada, "belt", round_both(6));
+    const std::string copy = "edits {copy {bodies: [1, 2, 3, 5] by {y: 20}}}";
+    EXPECT_THAT(tries(ada, "batch {" + copy + copy + "}"), HasSubstr("they have 24, and this adds 12"));
+    does(ada, "batch {" + copy + "}");
+}
+
 TEST_F(Machines, UnderACapOnImpulsesOnlyAHostStartsADriveOrAWinch) {
     does(teacher, "set_rules {max_impulse: 5}");
     EXPECT_THAT(tries_to_set(ada, "paddle", R"("drive": {"frequency": 9})"),

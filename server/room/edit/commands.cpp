@@ -128,6 +128,9 @@ private:
                 }
             }
         });
+        std::size_t wraps = 0;
+        for (const auto& [string, label] : piece.strings) wraps += string.over.size();
+        check_wraps(wraps, scene_, permit_);
         check_bodies(piece.bodies.size(), scene_.count<BodyId>(), permit_);
         const scene::IdRange<BodyId> bodies{scene_.next_body(), piece.bodies.size()};
         *reply.mutable_added() = scene_.add(std::move(piece));
@@ -182,7 +185,9 @@ private:
     template <class Id>
     void set(Id id, const std::string& fields) {
         const scene::Labelled<physics::PartOf<Id>> old{scene_.get(id), scene_.label(id)};
-        scene_.set(id, scene::changed(old, fields, scene_, [this](BodyId end) { check_touch(end, scene_, permit_); }));
+        auto entry = scene::changed(old, fields, scene_, [this](BodyId end) { check_touch(end, scene_, permit_); });
+        if constexpr (std::is_same_v<Id, StringId>) check_wraps(wraps_gained(old.part, entry.part), scene_, permit_);
+        scene_.set(id, std::move(entry));
         if constexpr (std::is_same_v<Id, BodyId>) check_change(id, old.part);
     }
 

@@ -40,6 +40,14 @@ void check_bodies(std::size_t added, std::size_t present, const Permit& permit) 
                   fmt::format("the host has capped this room at {} bodies, and it has {}", permit.max_bodies, present));
 }
 
+void check_wraps(std::size_t added, const Transaction& scene, const Permit& permit) {
+    if (permit.max_parts == 0 || added == 0 || scene.wraps_held() + added <= permit.max_parts) return;
+    throw Refusal(v1::Refusal::OVER_LIMIT,
+                  fmt::format("players can take this room's routes to {} wraps in all; they have {}, "
+                              "and this adds {}. A host can raise that with `tautline rules --max-parts N`",
+                              permit.max_parts, scene.wraps_held(), added));
+}
+
 void check_batch_parts(const v1::Batch& batch, const Transaction& scene, const Permit& permit) {
     if (std::ranges::count_if(batch.edits(), &v1::Command::has_add) < 2) return;
     std::size_t added = 0;

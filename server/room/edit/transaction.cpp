@@ -83,6 +83,15 @@ std::map<BodyId, std::string_view> Transaction::named_bodies() const {
     return names;
 }
 
+std::size_t Transaction::wraps_held() const {
+    if (!wraps_in_scene_) {
+        std::size_t wraps = 0;
+        for (const StringId id : world().routed_strings()) wraps += world().string(id).over.size();
+        wraps_in_scene_ = wraps;
+    }
+    return *wraps_in_scene_ + wraps_added_;
+}
+
 std::vector<StringId> Transaction::strings_over(BodyId body) const {
     const auto runs_round_it = [body](const physics::String& string) {
         return std::ranges::count(string.over, body, &Wrap::body) > 0;
@@ -250,6 +259,7 @@ void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is
             overlay<Id>().links.emplace(body, id);
         }
     }
+    if constexpr (std::is_same_v<Id, StringId>) wraps_added_ += wraps_gained(old, part);
     if (is_there) {
         note_change(id, {old, label(id)}, entry, touches_);
     } else {

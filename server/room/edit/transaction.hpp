@@ -17,6 +17,10 @@
 
 namespace tautline::room {
 
+[[nodiscard]] inline std::size_t wraps_gained(const physics::String& before, const physics::String& after) {
+    return after.over.size() - std::min(before.over.size(), after.over.size());
+}
+
 /// Edits that are checked, but not yet made. It shows the scene as they would leave it, and lists them as changes that
 /// the scene is sure to accept. The scene itself is only read, so a refusal has nothing to undo.
 ///
@@ -64,6 +68,9 @@ public:
 
     /// The scene's and all that have been added, since a part that is removed takes memory until the end.
     [[nodiscard]] std::size_t parts_held() const { return count_parts(world()) + parts_added_; }
+
+    /// Likewise the wraps of all strings. The first call takes a pass over the scene's routes.
+    [[nodiscard]] std::size_t wraps_held() const;
 
     /// The strings, rods or springs that end on a body, in rising order.
     template <class Id>
@@ -172,6 +179,8 @@ private:
     v1::Edit edit_;
     std::vector<Touch> touches_;
     std::size_t parts_added_ = 0;
+    std::size_t wraps_added_ = 0;
+    mutable std::optional<std::size_t> wraps_in_scene_;
 };
 
 }  // namespace tautline::room
