@@ -397,10 +397,10 @@ TEST_F(Machines, CatchesAndReleasesGoOnlyToThoseWhoAsk) {
 }
 
 TEST_F(Machines, AHandHaulsOneWeightDownAndTheOtherUp) {
-    does(ada, "grab {body {name: 'left'} target {x: -0.5 y: 0}}");
+    does(ada, "grab {body {name: 'left'} target {x: -0.5 y: 0.7}}");
     run(120);
     EXPECT_NEAR(body_of(room, "right").position.y - 1, 1 - body_of(room, "left").position.y, 1e-3);
-    EXPECT_NEAR(body_of(room, "left").position.y, 0, 0.05);
+    EXPECT_NEAR(body_of(room, "left").position.y, 0.7, 0.05);
     EXPECT_EQ(tries(ada, "grab {body {name: 'paddle'}}"), R"(body "paddle" is fixed)");
 }
 

@@ -1,6 +1,7 @@
 """Kills the server, fills its disk and spoils its files, and checks that nothing is lost."""
 
 import json
+import math
 import os
 import resource
 import shutil
@@ -540,7 +541,26 @@ class Keeping(StoredTest):
     def test_a_folder_of_format_3_opens_whole(self):
         self.assert_opens_whole(3)
 
-    def assert_opens_whole(self, version):
+    def test_a_folder_of_format_4_opens_whole(self):
+        self.assert_opens_whole(4, "shop")
+
+        def shop_after(seconds):
+            scene = self.ask("export", "--room", "shop")
+            paddle, belt = scene["bodies"][3], scene["strings"][1]
+            self.assertAlmostEqual(paddle["drive"]["phase"], math.pi / 2 * seconds)
+            self.assertAlmostEqual(paddle["position"][0], 10 + 2 * math.sin(math.pi / 2 * seconds))
+            self.assertAlmostEqual(belt["length"], 20 - seconds)
+            self.assertEqual(belt["over"], [{"body": "wheel", "turn": "cw", "laps": 1}])
+            self.assertEqual((belt["reel"], scene["walls"][0]["through"]), ({"to": 10, "speed": 1}, [-20, -2]))
+            return scene
+
+        scene = shop_after(1)
+        self.assertEqual((scene["bodies"][3]["mass"], scene.get("rods"), scene.get("springs")), (2, None, None))
+        self.ask("restore", "half", "--room", "shop")
+        scene = shop_after(0.5)
+        self.assertEqual((scene["rods"][0]["name"], scene["springs"][0]["stiffness"]), ("bar", 3))
+
+    def assert_opens_whole(self, version, *more_rooms):
         """formats.md has the commands that made it."""
         shutil.copytree(Path(__file__).parent / f"format-{version}", self.data)
         self.assertAlmostEqual(body(self.replay()[-1], "ball")["position"][0], 12 + 1)
@@ -552,7 +572,7 @@ class Keeping(StoredTest):
             self.assertEqual(state["tick"], tick)
             self.assertAlmostEqual(body(state, "ball")["position"][0], x)
 
-        self.assertEqual(list(self.rooms()), ["lab", "main"])
+        self.assertEqual(list(self.rooms()), ["lab", "main", *more_rooms])
         assert_ball_at(720, 12 + 1)
         scene = self.ask("export")
         self.assertEqual([entry["name"] for entry in scene["bodies"]], ["ball", "moon", "peg", "star"])
