@@ -60,10 +60,13 @@ std::vector<Edit> edits() {
         make_edit("set", "Change some fields of a body, string, rod, spring, wall or zone",
                   {part, {"JSON", R"(Such as '{"mass": 2}')"}},
                   [](const Arguments& given, auto& target, const Client& client) {
+                      if (const auto link = link_named(given.text("NAME"), client))
+                          return target.set_link(*link, given.text("JSON"));
                       return target.set(part_named(given.text("NAME"), client), given.text("JSON"));
                   }),
         make_edit("remove", "Remove a body, string, rope, rod, spring, wall or zone", {part},
                   [](const Arguments& given, auto& target, const Client& client) {
+                      if (const auto link = link_named(given.text("NAME"), client)) return target.remove_link(*link);
                       return target.remove(part_named(given.text("NAME"), client));
                   }),
         make_edit("cut", "Cut a string", {{"NAME", "Its name, or as in string:3"}},

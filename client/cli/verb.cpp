@@ -55,22 +55,38 @@ BodyRef body_named(const std::string& text, const Client& client) {
     return text;
 }
 
-PartRef part_named(const std::string& text, const Client& client) {
+namespace {
+
+/// The kind with its colon, if any, and the id. Empty if the text is a name.
+std::optional<std::pair<std::string, std::uint64_t>> id_in(const std::string& text, const Client& client) {
     const std::shared_ptr<const Structure> world = client.latest().structure;
     const std::size_t digits = text.find(':') + 1;  // 0 without a colon.
     const std::optional<std::uint64_t> id = read_count(text.substr(digits));
     if (!id || has_named(world->bodies, text) || has_named(world->strings, text) || has_named(world->walls, text) ||
         has_named(world->zones, text) || has_named(world->rods, text) || has_named(world->springs, text) ||
         has_named(world->bodies, text + ".bead1")) {
-        return text;
+        return std::nullopt;
     }
-    const std::string kind = text.substr(0, digits);
-    if (kind.empty() || kind == "body:") return BodyId{*id};
-    if (kind == "string:") return StringId{*id};
-    if (kind == "wall:") return WallId{*id};
-    if (kind == "zone:") return ZoneId{*id};
-    if (kind == "rod:") return RodId{*id};
-    if (kind == "spring:") return SpringId{*id};
+    return std::pair(text.substr(0, digits), *id);
+}
+
+}  // namespace
+
+std::optional<LinkRef> link_named(const std::string& text, const Client& client) {
+    const auto given = id_in(text, client);
+    if (given && given->first == "rod:") return RodId{given->second};
+    if (given && given->first == "spring:") return SpringId{given->second};
+    return std::nullopt;
+}
+
+PartRef part_named(const std::string& text, const Client& client) {
+    const auto given = id_in(text, client);
+    if (!given) return text;
+    const auto& [kind, id] = *given;
+    if (kind.empty() || kind == "body:") return BodyId{id};
+    if (kind == "string:") return StringId{id};
+    if (kind == "wall:") return WallId{id};
+    if (kind == "zone:") return ZoneId{id};
     return text;
 }
 

@@ -86,7 +86,7 @@ TEST_F(Mechanisms, RodsAndSpringsAreAddedReadSetAndRemoved) {
     EXPECT_NEAR(bot.readings()->rod_tensions.at(RodId{1}), -20, 1e-3);
     EXPECT_NEAR(bot.readings()->spring_tensions.at(SpringId{1}), 10, 1e-3);
 
-    bot.apply(Batch().set(SpringId{1}, R"({"stiffness": 7})").remove(RodId{1}));
+    bot.apply(Batch().set_link(SpringId{1}, R"({"stiffness": 7})").remove_link(RodId{1}));
     EXPECT_EQ(bot.state().structure->springs.at(0).stiffness, 7);
     EXPECT_TRUE(bot.state().structure->rods.empty());
     bot.remove("coil");

@@ -28,6 +28,11 @@ void write_shift(const Selection& parts, Vec2 by, v1::Shift& out) {
     to_wire(by, out.mutable_by());
 }
 
+void write_set(const v1::PartRef& part, std::string_view fields, v1::Command& edit) {
+    *edit.mutable_set()->mutable_part() = part;
+    edit.mutable_set()->set_fields(std::string(fields));
+}
+
 }  // namespace
 
 Batch& Batch::push(const BodyRef& body, Vec2 impulse) {
@@ -69,10 +74,15 @@ Batch& Batch::copy(const Selection& parts, Vec2 by) {
 }
 
 Batch& Batch::set(const PartRef& part, std::string_view fields) {
-    return append(*this, bytes_, [&](v1::Command& edit) {
-        *edit.mutable_set()->mutable_part() = request::part(part);
-        edit.mutable_set()->set_fields(std::string(fields));
-    });
+    return append(*this, bytes_, [&](v1::Command& edit) { write_set(request::part(part), fields, edit); });
+}
+
+Batch& Batch::set_link(const LinkRef& link, std::string_view fields) {
+    return append(*this, bytes_, [&](v1::Command& edit) { write_set(request::link(link), fields, edit); });
+}
+
+Batch& Batch::remove_link(const LinkRef& link) {
+    return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_remove() = request::link(link); });
 }
 
 Batch& Batch::remove(const PartRef& part) {
@@ -122,6 +132,10 @@ Receipt Client::set(const PartRef& part, std::string_view fields) {
     return inside_->ask(alone(Batch().set(part, fields)));
 }
 Receipt Client::remove(const PartRef& part) { return inside_->ask(alone(Batch().remove(part))); }
+Receipt Client::set_link(const LinkRef& link, std::string_view fields) {
+    return inside_->ask(alone(Batch().set_link(link, fields)));
+}
+Receipt Client::remove_link(const LinkRef& link) { return inside_->ask(alone(Batch().remove_link(link))); }
 Receipt Client::cut(const PartRef& string) { return inside_->ask(alone(Batch().cut(string))); }
 Receipt Client::set_force(const BodyRef& body, Vec2 force) {
     return inside_->ask(alone(Batch().set_force(body, force)));

@@ -36,12 +36,17 @@ v1::PartRef part(const PartRef& named) {
         void operator()(StringId id) const { out.set_string_id(number(id)); }
         void operator()(WallId id) const { out.set_wall_id(number(id)); }
         void operator()(ZoneId id) const { out.set_zone_id(number(id)); }
-        void operator()(RodId id) const { out.set_rod_id(number(id)); }
-        void operator()(SpringId id) const { out.set_spring_id(number(id)); }
         void operator()(const std::string& name) const { out.set_name(part_name(name)); }
     };
     v1::PartRef out;
     std::visit(Writer{out}, named);
+    return out;
+}
+
+v1::PartRef link(const LinkRef& named) {
+    v1::PartRef out;
+    if (const auto* rod = std::get_if<RodId>(&named)) out.set_rod_id(number(*rod));
+    if (const auto* spring = std::get_if<SpringId>(&named)) out.set_spring_id(number(*spring));
     return out;
 }
 

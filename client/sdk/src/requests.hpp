@@ -16,6 +16,7 @@ namespace tautline::request {
 
 [[nodiscard]] v1::BodyRef body(const BodyRef& named);
 [[nodiscard]] v1::PartRef part(const PartRef& named);
+[[nodiscard]] v1::PartRef link(const LinkRef& named);
 [[nodiscard]] v1::PersonRef person(const PersonRef& named);
 [[nodiscard]] v1::Rules rules(const RuleChanges& changes);
 [[nodiscard]] v1::SceneSource scene(const SceneSource& source);

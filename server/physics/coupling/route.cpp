@@ -21,7 +21,7 @@ double time_of_zero(double before, double after, double since, double now) {
 
 }  // namespace
 
-void Route::load(const Frame& frame, std::uint32_t coupling) {
+[[gnu::flatten]] void Route::load(const Frame& frame, std::uint32_t coupling) {
     const Coupling& own = frame.layout.couplings[coupling];
     const String& string = frame.state.strings.parts[own.part];
     points_.clear();
@@ -57,7 +57,7 @@ void Route::load(const Frame& frame, std::uint32_t coupling) {
     revise(0);
 }
 
-void Route::move_to_goals(double time) {
+[[gnu::flatten]] void Route::move_to_goals(double time) {
     for (int strides_left = max_strides; strides_left > 0; --strides_left) {
         Box moves = box_around(points_[0].goal - points_[0].at, points_[1].goal - points_[1].at);
         for (const Point& point : std::span(points_).subspan(2))
@@ -103,11 +103,7 @@ void Route::revise(double since) {
         if (release_one(since)) continue;
         const Catch found = find_catch();
         if (found.depth == 0) break;
-        Point& point = points_[found.point];
-        note_change(point, time_of_zero(point.clearance, -found.depth, since, time_));
-        ++point.unreported;
-        bends_.insert(bends_.begin() + static_cast<std::ptrdiff_t>(found.span + 1), {found.point, found.turn});
-        respan(found.span, found.span + 2);
+        catch_on(found, since);
     }
     length_ = 0;
     for (const Bend& bend : bends_) {
@@ -115,6 +111,14 @@ void Route::revise(double since) {
         length_ += point.radius * bend.angle + bend.span.length;
         sway_squared_ = std::max(sway_squared_, length_squared(point.at - point.start));
     }
+}
+
+[[gnu::noinline]] void Route::catch_on(const Catch& found, double since) {
+    Point& point = points_[found.point];
+    note_change(point, time_of_zero(point.clearance, -found.depth, since, time_));
+    ++point.unreported;
+    bends_.insert(bends_.begin() + static_cast<std::ptrdiff_t>(found.span + 1), {found.point, found.turn});
+    respan(found.span, found.span + 2);
 }
 
 bool Route::release_one(double since) {
@@ -135,14 +139,14 @@ bool Route::release_one(double since) {
     return false;
 }
 
-void Route::take_out(std::size_t bend) {
+[[gnu::noinline]] void Route::take_out(std::size_t bend) {
     --points_[bends_[bend].point].unreported;
     bends_.erase(bends_.begin() + static_cast<std::ptrdiff_t>(bend));
     respan(bend - 1, bend);
 }
 
 /// Lays the spans from one bend to a later one afresh, and with them the angles at their ends.
-void Route::respan(std::size_t first, std::size_t last) {
+[[gnu::noinline]] void Route::respan(std::size_t first, std::size_t last) {
     spend(300);
     for (std::size_t i = first; i < last; ++i)
         bends_[i].span = span_between(stop_of(bends_[i]), stop_of(bends_[i + 1]));
@@ -191,7 +195,7 @@ Route::Catch Route::find_catch() {
 
 /// A string can end at a point that lies inside a disc, since a point collides with nothing. If that end is passing
 /// through, the string catches when the end draws level with the centre, and is round the disc when the end comes out.
-bool Route::may_catch(const Catch& found) const {
+[[gnu::noinline]] bool Route::may_catch(const Catch& found) const {
     spend(150);
     const Point& point = points_[found.point];
     const Stop stop = stop_of({found.point, found.turn});

@@ -38,8 +38,8 @@ public:
         move_to_goals(time);
     }
 
-    /// When it would first catch or leave on the way that `follow` would take, or `never`. No two points move apart by more than
-    /// `apart` (m). `trial` is scratch.
+    /// When it would first catch or leave on the way that `follow` would take, or `never`. No two points move apart by
+    /// more than `apart` (m). `trial` is scratch.
     template <class PositionOf>
     [[nodiscard]] double time_of_change(double time, PositionOf position_of, double apart, Route& trial) const {
         if (!may_change(apart)) return never;
@@ -54,6 +54,16 @@ public:
 
     /// Writes the pull of a unit tension on each mover, and returns how many terms that takes.
     std::uint32_t write_pulls(std::span<Term> terms) const;
+
+    /// The sum of those pulls.
+    [[nodiscard]] Vec2 total_pull() const {
+        Vec2 sum;
+        for (std::size_t i = 0; i + 1 < bends_.size(); ++i) {
+            if (mover_at(i) != 0) sum += bends_[i].span.direction;
+            if (mover_at(i + 1) != 0) sum -= bends_[i].span.direction;
+        }
+        return sum;
+    }
 
     /// m/s at which it grows, if each mover has `velocity_of(mover)`.
     template <class VelocityOf>
@@ -148,6 +158,7 @@ private:
     void move_to_goals(double time);
     void turn_spans();
     void revise(double since);
+    void catch_on(const Catch& found, double since);
     bool release_one(double since);
     void take_out(std::size_t bend);
     Catch find_catch();
@@ -158,7 +169,7 @@ private:
     std::vector<Bend> bends_;
     double length_ = 0;
     double time_ = 0;
-    double stride_ = 0;  ///< m by which any two points may move apart before it must be looked at again.
+    double stride_ = 0;     ///< m by which any two points may move apart before it must be looked at again.
     double clearance_ = 0;  ///< m to the nearest disc that it could catch on.
     double first_change_ = 0;
     double sway_squared_ = 0;

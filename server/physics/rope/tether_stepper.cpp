@@ -15,7 +15,7 @@ namespace tautline::physics {
 namespace {
 
 constexpr int max_rounds = 4;
-constexpr double sliver = 0.01;  // Of a sub-step.
+constexpr double sliver = 0.01;     // Of a sub-step.
 constexpr double least_pull = 0.1;  // Of a unit tension. A string that is nearly straight needs an island's care.
 constexpr double last_miss = 1e-4;  // Of the shortest span: one of Newton's steps then leaves nothing that counts.
 
@@ -23,8 +23,8 @@ pace::Workload workload_of(const Frame& frame) { return {1, 1, 1, frame.duration
 
 }  // namespace
 
-std::optional<bool> TetherStepper::step(const Frame& frame, const Members& members, Outcome& outcome,
-                                        Findings& findings) {
+[[gnu::flatten]] std::optional<bool> TetherStepper::step(const Frame& frame, const Members& members, Outcome& outcome,
+                                                         Findings& findings) {
     if (!take_in(frame, members)) return std::nullopt;
     const Findings::Counts before = findings.counts();
     bool holds = true;
@@ -32,7 +32,8 @@ std::optional<bool> TetherStepper::step(const Frame& frame, const Members& membe
         const double time = done < pace_.substeps ? done * substep_ : frame.duration;
         // The tension jumps where the string catches or leaves, and a sub-step that straddled that would lose energy.
         const double change = time_of_change(time);
-        if (change > now_ + sliver * substep_ && change < time - sliver * substep_) holds = advance(frame, change, findings);
+        if (change > now_ + sliver * substep_ && change < time - sliver * substep_)
+            holds = advance(frame, change, findings);
         holds = holds && advance(frame, time, findings);
     }
     const std::optional<bool> may_sleep = holds ? store(frame, members, outcome) : std::nullopt;
@@ -60,8 +61,7 @@ bool TetherStepper::take_in(const Frame& frame, const Members& members) {
     if (tension_ == 0 || state.memories[body_].supports > 0 || growth_after(string, 0) != 0) return false;
 
     route_.load(frame, members.couplings[0]);
-    terms_.resize(route_.most_terms());
-    pull_ = route_.write_pulls(terms_) > 0 ? terms_[0].direction : Vec2{};
+    pull_ = route_.total_pull();
     motion_ = state.motions[body_];
     weight_ = traits.acceleration;
     inverse_mass_ = traits.inverse_mass;
@@ -99,8 +99,7 @@ bool TetherStepper::advance(const Frame& frame, double time, Findings& findings)
     Route::Swing swing;
     for (int round = 1;; ++round) {
         follow(time);
-        if (route_.write_pulls(terms_) == 0) return false;
-        pull_ = terms_[0].direction;
+        pull_ = route_.total_pull();
         const double effect = dot(first_pull, pull_);
         if (!(effect > least_pull * least_pull) || round > max_rounds) return false;
         const double over = (route_.length() - length_) / effect;

@@ -25,7 +25,6 @@ private:
 
     Route route_;
     Route trial_;
-    RareScratch<Term> terms_;
     std::uint32_t body_ = 0;
     Motion motion_;
     Vec2 weight_;  ///< m/s^2

@@ -33,7 +33,7 @@ struct Limits {
     std::size_t row_blocks = 200 + parts;
     std::size_t later_reaches = 1'000 + 2 * parts;
     std::size_t outsiders = 16 * parts;
-    std::size_t catches = 1'000 + 2 * parts;  ///< Discs that lie near strings that wrap, counted for each string.
+    std::size_t catches = 1'000 + 3 * parts / 2;  ///< Discs that lie near strings that wrap, counted for each string.
 
     // For each of the two passes that then follow.
     std::uint64_t rough_search_work = 1'500 * parts;

@@ -24,19 +24,19 @@ void Rigging::find(const State& state, const Layout& layout, const Limits& limit
     catches_ = 0;
     rigs_.resize(layout.couplings.size());
     active_.clear();
-    wrapping_.clear();
-    if (layout.couplings.empty()) return;
-    most_work_ = static_cast<std::int64_t>(neighbours.is_rough() ? limits.rough_search_work / layout.couplings.size()
-                                                                 : Budget::unlimited);
+    outlines_.clear();
+    capsules_.clear();
     for (std::uint32_t coupling = 0; coupling < layout.couplings.size(); ++coupling) {
         gather(coupling, duration);
         const Coupling& own = layout.couplings[coupling];
-        if (own.kind == Coupling::Kind::route && state.strings.parts[own.part].wraps) {
-            wrapping_.push_back(coupling);
-            outline(coupling);
-            search_awake(coupling, neighbours.grid, {});
-            if (rigs_[coupling].body != Rig::idle) search_dormant(coupling);
-        }
+        if (own.kind == Coupling::Kind::route && state.strings.parts[own.part].wraps) outline(coupling);
+    }
+    if (has_wrapping()) {
+        file_outlines();
+        search(neighbours.grid, Discs::awake);
+        search(layout.dormant, Discs::dormant);
+    }
+    for (std::uint32_t coupling = 0; coupling < layout.couplings.size(); ++coupling) {
         if (rigs_[coupling].body == Rig::idle) continue;
         active_.push_back(coupling);
         disturb_sleepers(coupling);
@@ -45,23 +45,29 @@ void Rigging::find(const State& state, const Layout& layout, const Limits& limit
 
 void Rigging::find_missed(std::span<const CouplingOutcome> outcomes, const BoxGrid* later,
                           const std::function<void(std::uint32_t, std::uint32_t)>& missed) {
-    for (const std::uint32_t coupling : wrapping_) {
-        Rig& rig = rigs_[coupling];
-        const bool was_idle = rig.body == Rig::idle;
-        const bool strayed = !was_idle && outcomes[coupling].sway > rig.sway;
-        if (!strayed && later == nullptr) continue;
-        const std::size_t known = rig.bodies.size();
-        outline(coupling);
-        if (strayed) {
-            rig.sway = std::min(spare_sway * outcomes[coupling].sway, ranges::max_coordinate);
-            search_awake(coupling, neighbours_->grid, {});
-        }
-        if (later != nullptr) search_awake(coupling, *later, neighbours_->bodies);
-        if (strayed || (was_idle && rig.body != Rig::idle)) search_dormant(coupling);
-        if (rig.bodies.size() == known) continue;
-        if (was_idle) active_.push_back(coupling);
-        disturb_sleepers(coupling);
-        for_each_body(layout_->couplings[coupling], rig, [&](std::uint32_t body) {
+    bool has_strayed = false;
+    for (Outline& outline : outlines_) {
+        Rig& rig = rigs_[outline.coupling];
+        outline.known = rig.bodies.size();
+        outline.was_idle = rig.body == Rig::idle;
+        if (outline.was_idle || !(outcomes[outline.coupling].sway > rig.sway)) continue;
+        rig.sway = std::min(spare_sway * outcomes[outline.coupling].sway, ranges::max_coordinate);
+        has_strayed = true;
+    }
+    if (!has_strayed && later == nullptr) return;
+    const std::size_t known = catches_;
+    if (has_strayed) {
+        file_outlines();
+        search(neighbours_->grid, Discs::awake);
+    }
+    if (later != nullptr) search(*later, Discs::later);
+    if (has_strayed || catches_ > known) search(layout_->dormant, Discs::dormant);
+    for (const Outline& outline : outlines_) {
+        const Rig& rig = rigs_[outline.coupling];
+        if (rig.bodies.size() == outline.known) continue;
+        if (outline.was_idle) active_.push_back(outline.coupling);
+        disturb_sleepers(outline.coupling);
+        for_each_body(layout_->couplings[outline.coupling], rig, [&](std::uint32_t body) {
             if (layout_->is_awake(*state_, body)) missed(rig.body, body);
         });
     }
@@ -106,48 +112,55 @@ void Rigging::outline(std::uint32_t coupling) {
     const Coupling& own = layout_->couplings[coupling];
     const String& string = state_->strings.parts[own.part];
     Circle last{state_->motions[own.a].position + string.offset_a, 0};
-    box_ = {last.center, last.center};
-    capsules_.clear();
+    Outline outline{coupling, capsules_.size(), string.over.size() + 1, {last.center, last.center}};
     const auto lead_to = [&](const Circle& next) {
-        capsules_.push_back({last.center, next.center - last.center, std::max(last.radius, next.radius)});
-        box_ = merged(box_, widened({next.center, next.center}, next.radius));
+        capsules_.add({last.center, next.center - last.center, std::max(last.radius, next.radius)});
+        outline.box = merged(outline.box, widened({next.center, next.center}, next.radius));
         last = next;
     };
     for (const Wrap& wrap : string.over) lead_to(state_->circle_of(wrap.body));
     lead_to({state_->motions[own.b].position + string.offset_b, 0});
-    spend(20 * capsules_.size());
+    spend(20 * outline.capsules);
+    outlines_.add(outline);
 }
 
-/// Returns places in the grid. In a rough frame, a string that has too much near it catches on nothing new.
-std::span<const std::uint32_t> Rigging::query(const BoxGrid& grid, const Rig& rig) {
-    found_.clear();
-    const std::int64_t work = grid.query(Reach::of(box_, rig.sway), found_, most_work_) +
-                              static_cast<std::int64_t>(6 * found_.size() * (capsules_.size() + found_.size() / 16));
-    if (work >= most_work_) return {};
-    spend(static_cast<std::uint64_t>(work));
-    return found_.items();
+void Rigging::file_outlines() {
+    entries_.clear();
+    for (const Outline& outline : outlines_)
+        entries_.add(
+            {Reach::of(outline.box, rigs_[outline.coupling].sway), static_cast<std::uint32_t>(entries_.size())});
+    spend(60 * entries_.size());
+    if (!grid_) grid_.emplace();
+    grid_->build(entries_);
 }
 
-/// `body_of_item` is empty if the grid's items are bodies.
-void Rigging::search_awake(std::uint32_t coupling, const BoxGrid& grid, std::span<const std::uint32_t> body_of_item) {
-    for (const std::uint32_t place : query(grid, rigs_[coupling])) {
-        const std::uint32_t item = grid.items()[place];
-        // An impact may turn it any way.
-        offer(coupling, body_of_item.empty() ? item : body_of_item[item], grid.reach(place), 2);
-    }
-}
-
-void Rigging::search_dormant(std::uint32_t coupling) {
-    for (const std::uint32_t place : query(layout_->dormant, rigs_[coupling])) {
-        const std::uint32_t thing = layout_->dormant.items()[place];
-        if ((thing & wall_bit) == 0) offer(coupling, thing, layout_->dormant.reach(place), 1);
-    }
+/// In a rough frame the search ends once it has done its share of the work, and the strings catch on nothing more.
+void Rigging::search(const BoxGrid& grid, Discs discs) {
+    std::uint64_t work = 0;
+    const auto take = [&](const PairList& batch) {
+        batch.for_each([&](std::uint32_t own_place, std::uint32_t place) {
+            const Outline& outline = outlines_[grid_->items()[own_place]];
+            const Rig& rig = rigs_[outline.coupling];
+            const std::uint32_t item = grid.items()[place];
+            const std::size_t cost = 20 + 6 * outline.capsules + rig.bodies.size() / 2;
+            if ((work += cost) > limits_->rough_search_work && neighbours_->is_rough()) return;
+            spend(cost);
+            if (discs != Discs::dormant) {
+                // An impact may turn it any way.
+                offer(outline, discs == Discs::later ? neighbours_->bodies[item] : item, grid.reach(place), 2);
+            } else if ((item & wall_bit) == 0 && rig.body != Rig::idle) {
+                offer(outline, item, grid.reach(place), 1);
+            }
+        });
+        return work <= limits_->rough_search_work || !neighbours_->is_rough();
+    };
+    grid_->find_pairs_with(grid, pairs_, std::cref(take));
 }
 
 /// Takes the disc if it comes near the route, with its room made `spare` times as large.
-void Rigging::offer(std::uint32_t coupling, std::uint32_t body, const Reach& reach, double spare) {
-    const Coupling& own = layout_->couplings[coupling];
-    Rig& rig = rigs_[coupling];
+void Rigging::offer(const Outline& outline, std::uint32_t body, const Reach& reach, double spare) {
+    const Coupling& own = layout_->couplings[outline.coupling];
+    Rig& rig = rigs_[outline.coupling];
     if (body == own.a || body == own.b || std::ranges::find(rig.bodies, body) != rig.bodies.end()) return;
     const Box room = reach.room.exact();
     const Vec2 center = (room.min + room.max) / 2;
@@ -158,7 +171,7 @@ void Rigging::offer(std::uint32_t coupling, std::uint32_t body, const Reach& rea
         const double share = along <= 0 ? 0 : std::min(along / length_squared(capsule.line), 1.0);
         return length_squared(away - capsule.line * share) <= (margin + capsule.radius) * (margin + capsule.radius);
     };
-    if (!std::ranges::any_of(capsules_, is_near)) return;
+    if (!std::ranges::any_of(std::span(capsules_).subspan(outline.first_capsule, outline.capsules), is_near)) return;
     if (++catches_ > limits_->catches) {
         if (neighbours_->is_rough()) return;
         throw OverBudget();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "server/physics/step/coupling.hpp"
@@ -26,7 +27,7 @@ public:
 
     [[nodiscard]] std::span<const Rig> rigs() const { return rigs_.all(); }  ///< By coupling.
     [[nodiscard]] std::span<const std::uint32_t> active() const { return active_; }
-    [[nodiscard]] bool has_wrapping() const { return !wrapping_.empty(); }
+    [[nodiscard]] bool has_wrapping() const { return !outlines_.empty(); }
 
 private:
     struct Capsule {
@@ -35,27 +36,40 @@ private:
         double radius = 0;
     };
 
+    /// A string that wraps.
+    struct Outline {
+        std::uint32_t coupling = 0;
+        std::size_t first_capsule = 0;
+        std::size_t capsules = 0;
+        Box box;
+
+        // Before `find_missed` searched.
+        std::size_t known = 0;  ///< Of its rig's bodies.
+        bool was_idle = false;
+    };
+
+    enum class Discs : std::uint8_t { awake, later, dormant };
+
     void disturb_sleepers(std::uint32_t coupling);
     void gather(std::uint32_t coupling, double duration);
     void outline(std::uint32_t coupling);
-    void search_awake(std::uint32_t coupling, const BoxGrid& grid, std::span<const std::uint32_t> body_of_item);
-    void search_dormant(std::uint32_t coupling);
-    [[nodiscard]] std::span<const std::uint32_t> query(const BoxGrid& grid, const Rig& rig);
-    void offer(std::uint32_t coupling, std::uint32_t body, const Reach& reach, double spare);
+    void file_outlines();
+    void search(const BoxGrid& grid, Discs discs);
+    void offer(const Outline& outline, std::uint32_t body, const Reach& reach, double spare);
 
     const State* state_ = nullptr;
     const Layout* layout_ = nullptr;
     const Limits* limits_ = nullptr;
     Neighbours* neighbours_ = nullptr;
-    std::int64_t most_work_ = 0;  ///< Of one query.
-    std::size_t catches_ = 0;     ///< Discs found in this frame, by all strings.
+    std::size_t catches_ = 0;  ///< Discs found in this frame, by all strings.
 
     ScratchList<Rig> rigs_;
     RareScratch<std::uint32_t> active_;
-    RareScratch<std::uint32_t> wrapping_;
-    RareScratch<Capsule> capsules_;  ///< Of the route in hand, as is the next.
-    Box box_;
-    ItemList found_;
+    RareScratch<Outline> outlines_;
+    RareScratch<Capsule> capsules_;
+    RareScratch<BoxGrid::Entry> entries_;
+    std::optional<BoxGrid> grid_;  ///< Of the outlines, with their sways. Made at its first use.
+    PairList pairs_;
 };
 
 }  // namespace tautline::physics

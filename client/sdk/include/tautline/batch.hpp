@@ -14,7 +14,10 @@ namespace tautline {
 using BodyRef = std::variant<BodyId, std::string>;
 
 /// Any part, by id or by name. A name may also be that of a rope.
-using PartRef = std::variant<BodyId, StringId, WallId, ZoneId, std::string, RodId, SpringId>;
+using PartRef = std::variant<BodyId, StringId, WallId, ZoneId, std::string>;
+
+/// A rod or a spring by its id. One that has a name is a PartRef too.
+using LinkRef = std::variant<RodId, SpringId>;
 
 /// Parts that are moved or copied together. Strings, rods and springs follow their bodies.
 struct Selection {
@@ -36,6 +39,8 @@ public:
     Batch& copy(const Selection& parts, Vec2 by);
     Batch& set(const PartRef& part, std::string_view fields);
     Batch& remove(const PartRef& part);
+    Batch& set_link(const LinkRef& link, std::string_view fields);
+    Batch& remove_link(const LinkRef& link);
     Batch& cut(const PartRef& string);
     Batch& set_gravity(Vec2 gravity);
     Batch& set_title(std::string_view title);

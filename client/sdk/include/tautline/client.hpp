@@ -125,6 +125,8 @@ public:
     /// `fields` has some of the part's keys in a scene file, as in `{"mass": 2}`.
     Receipt set(const PartRef& part, std::string_view fields);
     Receipt remove(const PartRef& part);  ///< A body takes its strings, rods and springs with it.
+    Receipt set_link(const LinkRef& link, std::string_view fields);
+    Receipt remove_link(const LinkRef& link);
     Receipt cut(const PartRef& string);
 
     /// Puts a body at `position` (m) with `velocity` (m/s). Viewers draw a jump.
