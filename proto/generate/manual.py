@@ -21,7 +21,7 @@ def table(titles: list[str], rows: Iterable[list[str]]) -> str:
 
 def amount(value: float) -> str:
     if value != 0 and not 1e-4 <= abs(value) < 1e9:
-        return f"{value:.0e}".replace("e+", "e").replace("e-0", "e-")
+        return f"{value:.0e}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return f"{value:,.10g}"
 
 

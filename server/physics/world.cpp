@@ -147,6 +147,9 @@ World::World(const Checkpoint& checkpoint) : World(checkpoint.settings) {
     restore(checkpoint.zones);
     restore(checkpoint.rods);
     restore(checkpoint.springs);
+    // Adding a string brings its angles up to date, where the step's running totals must carry on as they were.
+    for (std::size_t i = 0; i < checkpoint.strings.parts.size(); ++i)
+        state.strings.parts[i].over = checkpoint.strings.parts[i].second.over;
     state.tick = checkpoint.tick;
     read_solver_block(checkpoint.solver, state);
     inside_->editor.waker.note_stepped();

@@ -232,6 +232,34 @@ TEST_F(Machines, UndoingAMoveOfADrivenBodyKeepsItsPhase) {
     EXPECT_NEAR(paddle().drive.value().phase, pi / 2, 1e-9);
 }
 
+TEST_F(Machines, UndoingAMoveOfAWheelPutsTheStringBackOnIt) {
+    does(ada, "move {bodies: 3 by {y: -5}}");
+    run(1);
+    ASSERT_TRUE(string("belt").over.empty());
+    does(ada, "undo {}");
+    run(60);
+    ASSERT_EQ(string("belt").over.size(), 1U);
+    EXPECT_NEAR(body_of(room, "left").position.y, 1, 0.01);
+}
+
+TEST_F(Machines, UndoingAMoveOfAnEndGivesItsStringItsLapsBack) {
+    adds(ben, R"("bodies": [{"name": "pole", "position": [-30, 20], "radius": 0.05, "fixed": true},)"
+              R"({"name": "top", "position": [-30.05, 25], "radius": 0, "fixed": true},)"
+              R"({"name": "ball", "position": [-28, 19.95], "radius": 0, "force": [0, 9.81]}],)"
+              R"("strings": [{"name": "tether", "a": "top", "b": "ball", "over": [{"body": "pole", "turn": "ccw"}]}])");
+    sets(ada, "ball", R"("position": [-28.01, 19.95], "velocity": [0, 10])");
+    run(60);
+    ASSERT_GT(string("tether").over.at(0).angle, 2 * pi);
+    does(ada, "undo {}");
+    EXPECT_NEAR(string("tether").over.at(0).angle, pi / 2, 1e-9);
+}
+
+TEST_F(Machines, MovingOneEndStandsInNobodysWay) {
+    does(ada, "move {bodies: 1 by {y: 0.1}}");
+    does(ben, "move {bodies: 2 by {y: 0.1}}");
+    EXPECT_EQ(tries(ada, "undo {}"), "");
+}
+
 TEST_F(Machines, UndoingAWinchGivesTheStringItsLengthBack) {
     sets(ada, "belt", R"("reel": {"to": 5, "speed": 1})");
     sets(ada, "hoist", R"("reel": {"speed": 2})");

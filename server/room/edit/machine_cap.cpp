@@ -25,7 +25,9 @@ bool starts_drive(BodyId id, const Transaction& scene) {
 
 /// A winch that is given more string, or another load, starts again.
 bool starts_winch(StringId id, const Transaction& scene) {
-    const auto work_of = [](const physics::String& of) { return std::tuple(of.reel, of.length, of.a, of.b); };
+    const auto work_of = [](const physics::String& of) {
+        return std::tuple(of.reel, of.length, of.a, of.b, of.offset_a, of.offset_b);
+    };
     const physics::String string = scene.get(id);
     return string.reel && (!scene.world().contains(id) || work_of(scene.world().get(id)) != work_of(string));
 }

@@ -40,12 +40,25 @@ void check_bodies(std::size_t added, std::size_t present, const Permit& permit) 
                   fmt::format("the host has capped this room at {} bodies, and it has {}", permit.max_bodies, present));
 }
 
-void check_wraps(std::size_t added, const Transaction& scene, const Permit& permit) {
-    if (permit.max_parts == 0 || added == 0 || scene.wraps_held() + added <= permit.max_parts) return;
+namespace {
+
+void require_room_for_wraps(std::size_t added, std::size_t present, const Permit& permit) {
+    if (present + added <= permit.max_parts) return;
     throw Refusal(v1::Refusal::OVER_LIMIT,
                   fmt::format("players can take this room's routes to {} wraps in all; they have {}, "
                               "and this adds {}. A host can raise that with `tautline rules --max-parts N`",
-                              permit.max_parts, scene.wraps_held(), added));
+                              permit.max_parts, present, added));
+}
+
+}  // namespace
+
+void check_wraps(std::size_t added, const Transaction& scene, const Permit& permit) {
+    if (permit.max_parts > 0 && added > 0) require_room_for_wraps(added, scene.wraps_held(), permit);
+}
+
+void check_wraps_held(const Transaction& scene, const Permit& permit) {
+    const std::size_t added = scene.wraps_added();
+    if (permit.max_parts > 0 && added > 0) require_room_for_wraps(added, scene.wraps_held() - added, permit);
 }
 
 void check_batch_parts(const v1::Batch& batch, const Transaction& scene, const Permit& permit) {

@@ -17,6 +17,9 @@ void check_bodies(std::size_t added, std::size_t present, const Permit& permit);
 /// One string may have hundreds of wraps, so a cap on parts holds for the sum of those as well.
 void check_wraps(std::size_t added, const Transaction& scene, const Permit& permit);
 
+/// The same for those that the transaction has added already.
+void check_wraps_held(const Transaction& scene, const Permit& permit);
+
 /// For all the pieces of a batch together. Each is checked again in its turn, when any removals before it are known.
 void check_batch_parts(const v1::Batch& batch, const Transaction& scene, const Permit& permit);
 

@@ -34,6 +34,9 @@ struct Touch {
     Subject subject;
     Fields fields = presence;
     std::unique_ptr<const FormerPart> former{};  ///< Null if it was added.
+
+    /// If set, the subject is a string whose route only went along with this body. That stands in nobody's way.
+    BodyId moved{};
 };
 
 /// Calls `visit(bit, name, field of one, field of other)` for each field of two entries of a kind.

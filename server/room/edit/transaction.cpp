@@ -192,12 +192,27 @@ void Transaction::remove(const scene::Part& part) {
     std::visit(remove_one, part);
 }
 
-void Transaction::follow_move(BodyId body, const physics::Circle& old) {
+/// Those that end on it or run round it.
+std::vector<StringId> Transaction::strings_along(BodyId body) const {
     std::vector<StringId> strings = strings_over(body);
     std::ranges::copy(tied_to<StringId>(body), std::back_inserter(strings));
     std::ranges::sort(strings);
     strings.erase(std::ranges::unique(strings).begin(), strings.end());
-    for (const StringId id : strings) {
+    return strings;
+}
+
+/// For a body that is about to move. A route may change for that, and would not change back by itself.
+void Transaction::note_routes(BodyId body) {
+    for (const StringId id : strings_along(body)) {
+        scene::Labelled<physics::String> entry{get(id), label(id)};
+        if (!entry.part.wraps && entry.part.over.empty()) continue;
+        const Fields route = field_of(entry, keys::String::over);
+        touches_.push_back({id, route, std::make_unique<const FormerPart>(std::move(entry)), body});
+    }
+}
+
+void Transaction::follow_move(BodyId body, const physics::Circle& old) {
+    for (const StringId id : strings_along(body)) {
         physics::String string = get(id);
         if (string.over.empty()) continue;
         physics::follow_move(string, body, old, circles());
@@ -247,6 +262,7 @@ void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is
     if (is_there) leave_out_motion(old, part, change);
     if constexpr (std::is_same_v<Id, BodyId>) {
         physics::validate_path(part);
+        if (is_there && scene::circle_of(old) != scene::circle_of(part)) note_routes(id);
         // Motion that the edit leaves alone is left out, so that a replay by another solver makes no body jump.
         if (is_placed || !same_bits(part.position, old.position)) to_wire(part.position, message.mutable_position());
         if (!same_bits(part.velocity, old.velocity) || (is_placed && is_there)) {

@@ -113,6 +113,7 @@ public:
 
     /// What the edits since the last call overwrote, in order. Pushes are left out.
     [[nodiscard]] std::vector<Touch> take_touches() { return std::exchange(touches_, {}); }
+    [[nodiscard]] std::size_t wraps_added() const { return wraps_added_; }
     [[nodiscard]] const std::vector<Touch>& touches() const { return touches_; }
 
 private:
@@ -145,7 +146,10 @@ private:
 
     [[nodiscard]] std::vector<StringId> strings_over(BodyId body) const;
 
+    [[nodiscard]] std::vector<StringId> strings_along(BodyId body) const;
+
     // These show what the world will do to routes by itself, so they list no change.
+    void note_routes(BodyId body);
     void follow_move(BodyId body, const physics::Circle& old);
     void run_on_without(BodyId body);
 

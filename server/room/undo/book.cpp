@@ -70,6 +70,7 @@ void UndoBook::append(Direction direction, Stamp stamp, std::vector<Touch> touch
 /// back, or it would stand in the way of the steps before the one undone.
 void UndoBook::mark(Direction direction, const UndoStep::Edit& edit) {
     for (const Touch& touch : edit.touches) {
+        if (touch.moved != BodyId{}) continue;
         if (!touch.former || (direction == Direction::redo && touch.fields != presence)) continue;
         std::vector<Mark>& marks = marks_[touch.subject];
         const auto serial_of = [](const Mark& each) { return each.stamp->serial; };

@@ -58,7 +58,11 @@ public:
         stamp_ = edit.stamp.get();
         for (const Touch& touch : edit.touches | std::views::reverse) {
             abandon_if(permit_.stop);
-            std::visit([&](auto id) { this->reverse(id, touch); }, touch.subject);
+            if (touch.moved != BodyId{}) {
+                restore_route(touch);
+            } else {
+                std::visit([&](auto id) { this->reverse(id, touch); }, touch.subject);
+            }
         }
     }
 
@@ -87,6 +91,22 @@ private:
         scene_.bring_back(id, std::move(entry));
         if (names_rope) scene_.name_rope(*rope);
         check_rules(id, {});
+    }
+
+    /// The body has just gone back. If it is an end, the route goes back with it. If it is a wheel, the ends may have
+    /// run on, so the route does only if it has left that wheel.
+    void restore_route(const Touch& touch) {
+        const auto id = std::get<StringId>(touch.subject);
+        if (!scene_.contains(id) || book_.changed_since(*stamp_, id, touch.fields) != nullptr) return;
+        const physics::String& former = std::get<Entry<StringId>>(touch.former->entry).part;
+        physics::String string = scene_.get(id);
+        const bool is_end = touch.moved == string.a || touch.moved == string.b;
+        if (string.a != former.a || string.b != former.b ||
+            (!is_end && std::ranges::count(string.over, touch.moved, &Wrap::body) > 0))
+            return;
+        string.over = former.over;
+        drop_lost_wraps(string, scene_);
+        if (string.over != scene_.get(id).over) scene_.set(id, Entry<StringId>{std::move(string), scene_.label(id)});
     }
 
     [[nodiscard]] bool has_lost_its_name(const NamedRope& rope) const {
@@ -182,6 +202,7 @@ void plan_reversal(const UndoStep& step, const UndoBook& book, Transaction& scen
     Reversal reversal(book, scene, permit);
     for (const auto& edit : step.edits | std::views::reverse) reversal.reverse(*edit);
     check_bodies(std::max(scene.count<BodyId>(), bodies) - bodies, bodies, permit);
+    check_wraps_held(scene, permit);
     check_machines(scene, permit);
 } catch (const physics::WorldError& error) {
     throw changed("after what has been changed since, the " + error.field() + ' ' + error.what());
@@ -190,7 +211,9 @@ void plan_reversal(const UndoStep& step, const UndoBook& book, Transaction& scen
 std::string summary_of(std::span<const Touch> touches, const Transaction& scene) {
     if (touches.empty()) return "what it changed has left the world";
     std::set<Subject> subjects;
-    for (const Touch& touch : touches) subjects.insert(touch.subject);
+    for (const Touch& touch : touches) {
+        if (touch.moved == BodyId{}) subjects.insert(touch.subject);
+    }
     const Touch& first = *std::ranges::min_element(touches, {}, &Touch::subject);
     const auto name = [&]<class Id>(Id id) {
         if constexpr (std::is_same_v<Id, WorldId>) {
