@@ -155,15 +155,7 @@ void Editor::set(std::uint32_t index, const Body& body) {
     }
     if (old_position != body.position || old.radius != body.radius || old.fixed != body.fixed ||
         old.drive != body.drive) {
-        const BodyId id = state_.bodies.ids[index];
-        for (const StringId passing : attachments.strings_over(id)) {
-            String& string = state_.strings.parts[state_.strings.find(passing).value()];
-            wake_ends(string);
-            if (string.a != id && string.b != id) follow_move(string, id, {old_position, old.radius}, circles());
-        }
-        for (const StringId tied : attachments.tied_to<StringId>(index))
-            follow_move(state_.strings.parts[state_.strings.find(tied).value()], id, {old_position, old.radius},
-                        circles());
+        reroute(index, {old_position, old.radius});
     }
     // Forces remembered for another mass or place would throw the prediction off.
     if (old.mass != body.mass || old.fixed != body.fixed || old_position != body.position) state_.remembered[index] = 0;
@@ -177,7 +169,7 @@ void Editor::set(std::uint32_t index, const String& string) {
     attachments.note_route(state_.strings.ids[index], string);
     if (!string.over.empty()) refresh_angles(state_.strings.parts[index], circles());
     if (old.a != string.a || old.b != string.b || old.over.size() != string.over.size())
-        state_.string_memories[index].tension = 0;
+        state_.string_memories[index] = {0, state_.string_memories[index].taut};
     if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string ||
         old.is_routed())
         layout_.note_ties_changed();
@@ -275,6 +267,22 @@ void Editor::flush_if_behind() {
 }
 
 std::uint32_t Editor::index_of(BodyId body) const { return state_.bodies.find(body).value(); }
+
+/// For a body that was `old`.
+void Editor::reroute(std::uint32_t body, const Circle& old) {
+    const BodyId id = state_.bodies.ids[body];
+    const auto follow = [&](std::uint32_t string) {
+        follow_move(state_.strings.parts[string], id, old, circles());
+        state_.string_memories[string].least_length = 0;
+    };
+    for (const StringId passing : attachments.strings_over(id)) {
+        const std::uint32_t index = state_.strings.find(passing).value();
+        const String& string = state_.strings.parts[index];
+        wake_ends(string);
+        if (string.a != id && string.b != id) follow(index);
+    }
+    for (const StringId tied : attachments.tied_to<StringId>(body)) follow(state_.strings.find(tied).value());
+}
 
 CircleOf Editor::circles() const {
     return [this](BodyId body) { return state_.circle_of(body); };

@@ -60,6 +60,7 @@ public:
 private:
     [[nodiscard]] std::uint32_t index_of(BodyId body) const;
     [[nodiscard]] CircleOf circles() const;
+    void reroute(std::uint32_t body, const Circle& old);
     template <class Id>
     void add_tied(Id id, const PartOf<Id>& part);
     template <class Id>

@@ -197,9 +197,15 @@ void follow_move(String& string, BodyId body, const Circle& old, const CircleOf&
         constexpr Vec2 off_any_grid{1, std::numbers::sqrt2};
         return std::abs(turn) > full_turn / 2 - grazing ? std::copysign(turn, cross(from, off_any_grid)) : turn;
     };
+    for (std::size_t i = 0; i < string.over.size(); ++i) {
+        // An eye that is given a radius takes the way that the string bends there.
+        if (before.radius(i) > 0 || after.radius(i) == 0) continue;
+        const double bend = angle_between(before.span(i).direction, before.span(i + 1).direction);
+        string.over[i] = {body, bend < 0 ? Turn::cw : Turn::ccw, std::abs(bend)};
+    }
     for (std::size_t i = 0; i < string.over.size(); ++i)
         string.over[i].angle += sign_of(string.over[i].turn) * (turn_of(i + 1) - turn_of(i));
-    refresh_angles(string, circle_of);  // An eye that has been given a radius had none.
+    refresh_angles(string, circle_of);
 }
 
 }  // namespace tautline::physics

@@ -86,7 +86,8 @@ struct BodyMemory {
 
 struct StringMemory {
     double tension = 0;      ///< N
-    std::uint64_t taut = 0;  ///< 0 or 1; this wide so that the struct has no padding to save.
+    std::uint32_t taut = 0;  ///< 0 or 1; this wide so that the struct has no padding to save.
+    float least_length = 0;  ///< m that a routed string is given, however short it is; see `Routes::begin`.
 };
 
 /// In `State::remembered`: the body is so often hit by bodies in flight that it is not worth an island of its own.

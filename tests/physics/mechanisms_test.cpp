@@ -120,11 +120,11 @@ TEST(Springs, KeepEnergyAndSpinAtAnyStiffness) {
     }
 }
 
-TEST(Springs, HeavyDampingCreepsWithoutRinging) {
+TEST(Springs, HeavyDampingCreepsWithoutRingingOrSleeping) {
     World world;
     const BodyId weight = world.add(ball({0, -1}, {0, -1}));
     world.add(Spring{world.add(anchor({0, 0})), weight, 1, 0, 1e6});
-    run_for(world, 0.2);
+    run_for(world, 1.5);
     EXPECT_NEAR(world.body(weight).velocity.y, -g / 1e6, 1e-7);
 }
 

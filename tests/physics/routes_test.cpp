@@ -124,13 +124,38 @@ TEST(Routes, CatchABallThatAnImpactThrowsAtThem) {
 }
 
 TEST(Routes, ADeadStraightStringHoldsABall) {
+    for (const double length : {2.0, 1.99, 1.5}) {
+        World world;
+        world.add(
+            String{.a = world.add(anchor({-1, 0})), .b = world.add(anchor({1, 0})), .length = length, .wraps = true});
+        const BodyId dropped = world.add(ball({0, 1}));
+        double lowest = 1;
+        run_for(world, 5, [&] { lowest = std::min(lowest, world.body(dropped).position.y); });
+        EXPECT_GT(lowest, 0.09) << length;
+        EXPECT_TRUE(world.at_rest()) << length;
+    }
+}
+
+TEST(Routes, AnEndThatPassesThroughAnEyeGainsNothing) {
     World world;
-    thread(world, {world.add(anchor({-1, 0})), world.add(anchor({1, 0}))});
-    const BodyId dropped = world.add(ball({0, 1}));
-    double lowest = 1;
-    run_for(world, 5, [&] { lowest = std::min(lowest, world.body(dropped).position.y); });
-    EXPECT_GT(lowest, 0.09);
-    EXPECT_TRUE(world.at_rest());
+    const BodyId eye = world.add(anchor({0, 0}));
+    thread(world,
+           {world.add(Body{.position = {0, -1}, .radius = 0}),
+            world.add(Body{.position = {0, -2}, .radius = 0, .mass = 2})},
+           {{eye}});
+    const double first = energy_of(world);
+    double most = first;
+    run_for(world, 5, [&] { most = std::max(most, energy_of(world)); });
+    EXPECT_LT(most, first + 0.01);
+    EXPECT_NEAR(world.motions()[2].position.y, -3, 0.05);
+}
+
+TEST(Routes, BendRoundAnEyeThatIsGivenARadius) {
+    World world(weightless);
+    const BodyId eye = world.add(anchor({0, 0}));
+    const StringId cord = thread(world, {world.add(ball({-1, 1})), world.add(ball({1, 1}))}, {{eye}});
+    world.set(eye, wheel({0, 0}, 0.01));
+    EXPECT_NEAR(route_length(world.string(cord), circles_of(world)), 2 * std::sqrt(2) + 0.01 * pi / 2, 1e-3);
 }
 
 TEST(Routes, AWinchDoesTheWorkOfLiftingAndThenLetsTheWorldRest) {

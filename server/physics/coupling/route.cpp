@@ -131,6 +131,7 @@ bool Route::release_one(double since) {
         // No span may run from a body to itself.
         while (bends_.size() > 2 && points_[bends_[i - 1].point].body == points_[bends_[i].point].body) {
             if (i + 1 == bends_.size()) --i;
+            if (i > 1 && bends_[i - 1].turn == bends_[i].turn) bends_[i - 1].angle += bends_[i].angle;
             points_[bends_[i].point].changed_at = time_;
             take_out(i);
         }

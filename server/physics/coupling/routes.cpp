@@ -13,6 +13,7 @@ namespace {
 constexpr double slop = Strings::law.slop;
 constexpr double straight_give = 0.4 * slop;  // Of a route's length.
 constexpr int samples = 4;                    // Of a sub-step, in looking for a snap.
+constexpr double reversed = 0.1;              // Of a unit pull: so much of it now points the other way.
 constexpr int max_refinements = 60;
 constexpr double resolution = 1e-4;  // Of the gap that counts as none.
 
@@ -34,6 +35,7 @@ void Routes::load(std::uint32_t index, const Coupling& coupling) {
               .settled = std::move(string.settled),
               .part = &frame().state.strings.parts[coupling.part],
               .coupling = index,
+              .least_length = memory.least_length,
               .force = memory.tension,
               .taut = memory.taut != 0};
     string.route.load(frame(), index);
@@ -43,13 +45,18 @@ void Routes::load(std::uint32_t index, const Coupling& coupling) {
 }
 
 double Routes::gap_at(const Loaded& string, const Route& route, double time) {
-    return length_after(*string.part, time) + string.give - route.length();
+    return std::max<double>(length_after(*string.part, time), string.least_length) - route.length();
+}
+
+/// m/s
+double Routes::growth_at(const Loaded& string, double time) {
+    return length_after(*string.part, time) > string.least_length ? growth_after(*string.part, time) : 0;
 }
 
 /// m/s, on the movers' paths.
 double Routes::closing_speed(const Loaded& string, const Route& route, double time) const {
     return route.growth([&](std::uint32_t mover) { return movers()[mover].path_from(time).velocity; }) -
-           growth_after(*string.part, time);
+           growth_at(string, time);
 }
 
 double Routes::speed_noise(const Loaded& string) const {
@@ -89,13 +96,13 @@ void Routes::begin(const SubstepSettings& settings) {
         const double inverse_mass = direct(string);
         const CoupledRow& row = row_of(string);
         if (!row.acts) {
-            // Dead straight between fixed stops, it would need an endless tension to hold what lands on it.
-            string.give =
-                std::max(string.route.length() * (1 + straight_give) - length_after(*string.part, clock().now), 0.0);
+            // Dead straight between fixed stops, or too short for them, it would need an endless tension to hold what
+            // lands on it.
+            string.least_length = static_cast<float>(string.route.length() * (1 + straight_give));
             string.force = 0;
         }
         const double gap = gap_at(string, string.route, clock().now);
-        const double speed = coupled().along(row, rows().velocities) + growth_after(*string.part, clock().now);
+        const double speed = coupled().along(row, rows().velocities) + growth_at(string, clock().now);
         const double whirl = swing_of(string).whirl;
         const double pressing = std::max(-coupled().along(row, rows().weights), string.force * inverse_mass + whirl);
         const double rest = pressing * h * rest::share(string.part->restitution) + speed_noise(string);
@@ -103,6 +110,7 @@ void Routes::begin(const SubstepSettings& settings) {
         const bool slow = speed * speed + 2 * pressing * room <= rest * rest;
         string.bound = row.acts && room <= rest * h && (slow || (string.force > 0 && speed <= rest));
         string.floor = std::min(gap, 0.0);
+        string.reversal = Reversal::none;
         string.rest_speed = rest;
         string.pressing = holds().top_pull() + whirl;
         if (!string.bound) string.force = 0;
@@ -120,25 +128,47 @@ void Routes::aim(const SubstepSettings& settings, bool first_round, RowReport& r
         if (first_round) row.impulse = string.force * settings.length / 2;
         follow_points(string);
         const double room = gap_at(string, string.route, clock().now) - string.floor;
-        double leverage = 1;
-        if (row.impulse > 0 || string.bound) {
-            // Newton's method: it pulls along its old directions, and the new ones tell how much that shortens it.
-            pulls_.resize(string.route.most_terms());
-            double along_new = 0;
-            for (const Term& pull : std::span(pulls_).first(string.route.write_pulls(pulls_))) {
-                const auto old = std::ranges::find(coupled().terms_of(row), pull.point, &Term::point);
-                if (old != coupled().terms_of(row).end())
-                    along_new += dot(old->direction, pull.direction) * rows().inverse_masses[pull.point];
-            }
-            spend(std::size_t{row.count} * row.count);
-            const double own = coupled().inverse_mass(row, rows().inverse_masses);
-            leverage = own / std::max(along_new, own / 2);
-        } else {
-            direct(string);
-        }
+        if (row.impulse == 0 && !string.bound) direct(string);
         if (!row.acts) continue;
-        row.target = coupled().along(row, rows().velocities) - room * leverage / settings.length;
+        row.target = target_for(string, room / settings.length);
         report.off = std::max(report.off, (row.impulse > 0 ? std::abs(room) : -room) * row.inverse_size);
+        if (string.reversal == Reversal::due) report.off = never;
+    }
+}
+
+/// Newton's method: it pulls along the row's directions, and the route's new ones tell how much that shortens it.
+/// `spare` is the mean speed (m/s) at which it could still grow.
+double Routes::target_for(Loaded& string, double spare) {
+    const CoupledRow& row = row_of(string);
+    pulls_.resize(string.route.most_terms());
+    spend(std::size_t{row.count} * row.count);
+    double effect = 0;
+    double new_speed = 0;
+    bool is_reversed = false;
+    for (const Term& pull : std::span(pulls_).first(string.route.write_pulls(pulls_))) {
+        new_speed += dot(pull.direction, rows().velocities[pull.point]);
+        const auto old = std::ranges::find(coupled().terms_of(row), pull.point, &Term::point);
+        if (old == coupled().terms_of(row).end()) continue;
+        const double agreement = dot(old->direction, pull.direction);
+        effect += agreement * rows().inverse_masses[pull.point];
+        is_reversed = is_reversed || (agreement < -reversed && rows().inverse_masses[pull.point] > 0);
+    }
+    if (is_reversed && string.reversal == Reversal::none) {
+        string.reversal = Reversal::due;
+        return new_speed - spare;
+    }
+    const double own = coupled().inverse_mass(row, rows().inverse_masses);
+    const double leverage = is_reversed || effect <= 0 ? 0 : own / std::max(effect, own / 2);
+    return coupled().along(row, rows().velocities) - spare * leverage;
+}
+
+void Routes::redirect() {
+    for (Loaded& string : strings_.all()) {
+        if (string.reversal != Reversal::due) continue;
+        string.reversal = Reversal::done;
+        CoupledRow& row = row_of(string);
+        coupled().push(row, -std::exchange(row.impulse, 0), rows().inverse_masses, rows().velocities);
+        direct(string);
     }
 }
 
@@ -149,12 +179,14 @@ void Routes::turn(const SubstepSettings& settings, RowReport& report) {
         CoupledRow& row = row_of(string);
         const double share = gap_at(string, string.route, clock().now) * row.inverse_size;
         const bool pulling = row.acts && row.impulse > 0;
-        row.target = -growth_after(*string.part, clock().now);
+        row.target = -growth_at(string, clock().now);
         report.anchored = report.anchored || string.route.may_pull_on_ground();
         if (row.acts) {
             report += {.depth = -share,
                        .new_error = string.floor * row.inverse_size - share,
-                       .turn = pulling ? swing_of(string).rate * settings.length : 0,
+                       .turn = string.reversal != Reversal::none ? 1
+                               : pulling                         ? swing_of(string).rate * settings.length
+                                                                 : 0,
                        .past_slop = -share > slop,
                        .newly_loaded = pulling && !string.bound};
         }
@@ -225,7 +257,7 @@ void Routes::start_measuring(double moment) {
         const double gap = gap_at(string, string.route, clock().now) - holds().rounding();
         row.acts = row.acts &&
                    rest::stays_closed(gap, -closing, swing.rate * swing.shortest, string.part->length, stopped_by_load);
-        row.target = swing.whirl - (closing + growth_after(*string.part, clock().now)) / moment;
+        row.target = swing.whirl - (closing + growth_at(string, clock().now)) / moment;
         row.impulse = row.acts ? string.force : 0;
         coupled().push(row, row.impulse, rows().inverse_masses, rows().velocities);
     }
@@ -250,7 +282,7 @@ StringId Routes::id_of(const Loaded& string) const {
 void Routes::store(Outcome& outcome) {
     for (const Loaded& string : strings_.all()) {
         CouplingOutcome& own = outcome.couplings[string.coupling];
-        own.memory = {string.force, string.taut ? 1U : 0U};
+        own.memory = {string.force, string.taut ? 1U : 0U, string.least_length};
         string.route.store(frame().state, own);
     }
 }
@@ -424,7 +456,7 @@ void Routes::arrive_at_snaps(double time, Scratch<Hit>& snaps) {
         ++string.impacts;
         follow_paths(string.route, clock().now);
         if (string.force == 0) direct(string);
-        double speed = -growth_after(*string.part, clock().now);
+        double speed = -growth_at(string, clock().now);
         for (const Term& term : coupled().terms_of(row_of(string)))
             speed -= dot(term.direction, movers()[term.point].path_from(clock().now).velocity);
         if (row_of(string).acts && speed > speed_noise(string)) {
@@ -441,7 +473,7 @@ void Routes::leave_snaps(std::span<const Hit> snaps, Scratch<Event>& events) {
         string.bound = string.bound || snap.speed == 0;
         if (snap.impulse == 0) continue;
         const CoupledRow& row = row_of(string);
-        double speed = growth_after(*string.part, clock().now);
+        double speed = growth_at(string, clock().now);
         double pressing = 0;
         for (const Term& term : coupled().terms_of(row)) {
             speed += dot(term.direction, movers()[term.point].path.velocity);

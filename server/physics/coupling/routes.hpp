@@ -21,6 +21,7 @@ public:
     void begin(const SubstepSettings& settings);
     void arrive(const SubstepSettings& settings);
     void aim(const SubstepSettings& settings, bool first_round, RowReport& report);
+    void redirect();
     void turn(const SubstepSettings& settings, RowReport& report);
     void read_forces(const SubstepSettings& settings, Reading reading, RowReport& report);
     void measure(double rate, PositionError& error);
@@ -70,13 +71,17 @@ public:
     void leave_snaps(std::span<const Hit> snaps, Scratch<Event>& events);
 
 private:
+    /// An end that passes through an eye reverses its span, and a pull along the old one would throw it on. So the
+    /// sub-step's pull is taken back, once, and given along the new one.
+    enum class Reversal : std::uint8_t { none, due, done };
+
     struct Loaded {
         Route route;
         Route settled;  ///< While the solver tries positions: where the route last truly was. Each try starts from it.
         const String* part = nullptr;
         std::uint32_t coupling = 0;
         std::uint32_t row = 0;
-        double give = 0;  ///< m added to its length; see `begin`.
+        float least_length = 0;  ///< As in StringMemory.
         double force = 0;
         double snap_time = never;
         std::uint32_t impacts = 0;
@@ -88,10 +93,14 @@ private:
         double rest_speed = 0;
         double pressing = 0;
         bool bound = false;
+
+        Reversal reversal = Reversal::none;
     };
 
     [[nodiscard]] CoupledRow& row_of(const Loaded& string) const { return coupled().rows[string.row]; }
     [[nodiscard]] static double gap_at(const Loaded& string, const Route& route, double time);
+    [[nodiscard]] static double growth_at(const Loaded& string, double time);
+    double target_for(Loaded& string, double spare);
     [[nodiscard]] double closing_speed(const Loaded& string, const Route& route, double time) const;
     [[nodiscard]] double speed_noise(const Loaded& string) const;
     [[nodiscard]] double touch(const Loaded& string) const;

@@ -115,6 +115,17 @@ public:
         }
     }
 
+    /// Whether damping bears a share of some load, which it can only while the ends move, however slowly.
+    [[nodiscard]] bool is_creeping() const {
+        constexpr double share = 1e-3;
+        return std::ranges::any_of(springs_, [&](const Loaded& spring) {
+            const Parabola line = moving_line_of(spring.ends);
+            const double braking =
+                spring.part->damping * inverse_mass_of(spring.ends) * std::abs(dot(line.position, line.velocity));
+            return braking > (share * holds().top_pull() + rest::least_noise) * length(line.position);
+        });
+    }
+
     /// J stored at the start of the frame, and now.
     [[nodiscard]] std::pair<double, double> energies() const {
         std::pair<double, double> sums;

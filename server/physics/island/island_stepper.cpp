@@ -52,7 +52,7 @@ IslandStepper::Result IslandStepper::step(const Frame& frame, const Members& mem
     const bool is_still = store_outcome(
         {movers_, links_, rows_, holds_, balance, next_pace, shifted, members.among_flyers}, outcome, findings_.loads);
     couplings_.for_each([&](auto& kind) { kind.store(outcome); });
-    const bool may_sleep = is_still && !couplings_.is_running();
+    const bool may_sleep = is_still && !couplings_.is_running() && !couplings_.springs.is_creeping();
     // A sleeper is not measured again, and the step has already found any tensions that mechanics settles.
     if (may_sleep && tensions_.may_be_redundant()) store_tensions(outcome);
     return {may_sleep, impacts_.ran_out() || couplings_.routes.overflowed()};
