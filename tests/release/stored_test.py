@@ -3,6 +3,7 @@
 earlier.sh runs this with the release's own Python package, which can speak to both servers.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -165,24 +166,45 @@ def serve(program, data):
     return tautline.launch(YARD, data=data, program=program, timeout=PATIENCE)
 
 
+@dataclass
+class Sight:
+    """What is seen of a room. Its motion follows from the solver's version, unless the folder holds that very tick."""
+
+    facts: object
+    motion: object = None
+
+
+def without_motion(scene):
+    """A string that was added with no length took it from where its ends were."""
+    moving = ("position", "velocity", "length")
+    return scene | {
+        kind: [{key: part[key] for key in part if key not in moving} for part in scene.get(kind, [])]
+        for kind in ("bodies", "strings")
+    }
+
+
 def look(host):
     host.timeout = PATIENCE
-    world, room = host.state(), host.room()
-    return world.tick, world.time, world.motions, host.export_scene(), room.rules, room.clock, room.owners, room.grabs
+    world, room, scene = host.state(), host.room(), json.loads(host.export_scene())
+    facts = world.tick, world.time, without_motion(scene), room.rules, room.clock, room.owners, room.grabs
+    return Sight(facts, (world.motions, scene))
 
 
-def replay(program, data, room):
+def replay(program, data, room, warnings):
     flags = ["--room", room, "--every", "5", "--events", "--tensions", "--energy"]
     done = subprocess.run([program, "replay", data, *flags], capture_output=True, text=True, timeout=PATIENCE)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout.splitlines()
+    assert done.returncode == 0
+    warnings.update(done.stderr.splitlines())
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    return Sight([line["tick"] for line in lines], lines)
 
 
 def explore(program, data, rooms):
-    """Returns all that `program` finds in the folder, and makes of it from there, by what was asked."""
-    found = {(name, "replay"): replay(program, data, name) for name in rooms}
+    """Returns all that `program` finds in the folder and makes of it from there, by what was asked; and its warnings."""
+    warnings = set()
+    found = {(name, "replay"): replay(program, data, name, warnings) for name in rooms}
     with serve(program, data) as server:
-        found["rooms"] = [(room.name, room.tick, room.bodies) for room in server.join("host").rooms()]
+        found["all", "rooms"] = Sight([(room.name, room.tick, room.bodies) for room in server.join("host").rooms()])
         for name, landmarks in rooms.items():
             host = server.join("host", room=name)
             found[name, "as opened"] = look(host)
@@ -191,10 +213,10 @@ def explore(program, data, rooms):
                 for keep_commands in (False, True):
                     host.rewind(tick, keep_commands)
                     found[name, "rewound to", tick, keep_commands] = look(host)
-            found[name, "new body"] = host.add({"bodies": [{"position": [7, 30]}]}).bodies
+            found[name, "new body"] = Sight(host.add({"bodies": [{"position": [7, 30]}]}).bodies)
             host.step(60)
             found[name, "stepped on"] = look(host)
-            found[name, "new wall"] = host.add({"walls": [{"a": [6, 25], "b": [8, 26]}]}).walls
+            found[name, "new wall"] = Sight(host.add({"walls": [{"a": [6, 25], "b": [8, 26]}]}).walls)
             # A new wall wakes every body in release 0.1.0, but today only those it touches. Gravity wakes all in both.
             host.set_gravity((0.1, -9.7))
             host.step(60)
@@ -205,10 +227,14 @@ def explore(program, data, rooms):
             found[name, "as opened again"] = look(host)
             for state in landmarks.states:
                 host.restore(state)
-                found[name, "restored", state] = look(host), host.step(20).motions
+                found[name, "restored", state] = look(host)
+                host.step(20)
+                found[name, "stepped from", state] = look(host)
             host.reset()
-            found[name, "reset"] = look(host), host.step(20).motions
-    return found | {(name, "replay afterwards"): replay(program, data, name) for name in rooms}
+            found[name, "reset"] = look(host)
+            host.step(20)
+            found[name, "stepped from the start"] = look(host)
+    return found | {(name, "replay afterwards"): replay(program, data, name, warnings) for name in rooms}, warnings
 
 
 @pytest.mark.parametrize("killed", [False, True], ids=["stopped", "killed"])
@@ -222,8 +248,12 @@ def test_todays_server_finds_what_the_release_does(tmp_path, killed):
         server.process.wait(PATIENCE)
     shutil.copytree(tmp_path / "released", tmp_path / "today")
 
-    expected = explore(RELEASED, tmp_path / "released", rooms)
-    found = explore(TODAY, tmp_path / "today", rooms)
-    assert sorted(name for name, *_ in expected["rooms"]) == sorted(rooms)
+    expected, _ = explore(RELEASED, tmp_path / "released", rooms)
+    found, warnings = explore(TODAY, tmp_path / "today", rooms)
+    assert sorted(name for name, *_ in expected["all", "rooms"].facts) == sorted(rooms)
+    assert all("another version of the solver" in warning for warning in warnings)
+    stored = ("restored", "reset") if killed else ("restored", "reset", "as opened")
     for question, answer in expected.items():
-        assert found[question] == answer, question
+        assert found[question].facts == answer.facts, question
+        if not warnings or question[1] in stored:
+            assert found[question].motion == answer.motion, question

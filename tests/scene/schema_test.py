@@ -60,7 +60,7 @@ MISSING = object()
 OF_EVERY_TYPE = [MISSING, None, True, -1, 0, 1, 2.5, "", "#a1B", "#a1b2c3", "#abcd", "a\tb", [], [1, 2], [1, 2, 3], {}]
 
 # What a schema cannot express, because it depends on another value.
-BEYOND_A_SCHEMA = re.compile("no body is named|is too short|must lie above|is not given, so")
+BEYOND_A_SCHEMA = re.compile("no body is named|is too short|must lie above|is not given, so|makes an arc that goes")
 
 
 def simulate(scene: Json, ticks: int = 0) -> subprocess.CompletedProcess[str]:

@@ -530,7 +530,10 @@ class Keeping(StoredTest):
             self.assertEqual(copy.execute("PRAGMA user_version").fetchall(), [(1,)])
         self.serve_stored()  # Its log now has commands of format 1, and then an edit.
         self.assertEqual(self.velocity(), [2, 1])
-        self.assertEqual(self.stop(), "")
+        self.assert_warns_only_of_the_solver(self.stop())
+
+    def assert_warns_only_of_the_solver(self, log):
+        self.assertEqual([line for line in log.splitlines() if "another version of the solver" not in line], [])
 
     def test_a_folder_of_format_1_opens_whole(self):
         self.assert_opens_whole(1)
@@ -563,7 +566,9 @@ class Keeping(StoredTest):
     def assert_opens_whole(self, version, *more_rooms):
         """formats.md has the commands that made it."""
         shutil.copytree(Path(__file__).parent / f"format-{version}", self.data)
-        self.assertAlmostEqual(body(self.replay()[-1], "ball")["position"][0], 12 + 1)
+        replay = run(SERVER, "replay", self.data)
+        self.assert_warns_only_of_the_solver(replay.stderr)
+        self.assertAlmostEqual(body(json.loads(replay.stdout.splitlines()[-1]), "ball")["position"][0], 12 + 1)
         self.assertEqual(self.sql("PRAGMA user_version"), [(version,)])
         self.serve_stored()
 

@@ -76,7 +76,8 @@ void CoupledImpacts::solve(std::span<Hit> hits, std::span<Hit> snaps) {
     for (Blow& blow : blows_) {
         blow.mass = respond(blow.pushes, false, blow.response);
         if (blow.friction > 0) blow.side_mass = respond(blow.pushes, true, blow.side_response);
-        if (blow.side_mass == never) blow = {.hit = blow.hit, .pushes = blow.pushes, .response = blow.response, .mass = blow.mass};
+        if (blow.side_mass == never)
+            blow = {.hit = blow.hit, .pushes = blow.pushes, .response = blow.response, .mass = blow.mass};
         blow.first_slip = slip(blow);
         blow.hit->speed = blow.mass < never && shortfall(blow) > blocked * blow.hit->speed ? shortfall(blow) : 0;
         blow.weight = 1 / blow.hit->speed;
@@ -90,7 +91,8 @@ void CoupledImpacts::solve(std::span<Hit> hits, std::span<Hit> snaps) {
 }
 
 void CoupledImpacts::take_changes() {
-    for (std::size_t i = 0; i < mover_of_.size(); ++i) movers_[mover_of_[i]].path.velocity += std::exchange(changes_[i], {});
+    for (std::size_t i = 0; i < mover_of_.size(); ++i)
+        movers_[mover_of_[i]].path.velocity += std::exchange(changes_[i], {});
 }
 
 /// The paths only come near to keeping the rods' lengths, and a body that has just been pushed may not at all. A blow
@@ -110,11 +112,13 @@ void CoupledImpacts::solve_frames(std::span<const Term> pushes, bool sideways, s
     for (int i = 0; i < refinements; ++i) {
         spend(matrix_.work() + 20 * edges_.size() + 10 * mover_of_.size());
         answer_.assign(mover_of_.size(), {});
-        for (const Term& push : pushes) answer_[push.point] += sideways ? perpendicular(push.direction) : push.direction;
+        for (const Term& push : pushes)
+            answer_[push.point] += sideways ? perpendicular(push.direction) : push.direction;
         for (std::size_t rod = 0; rod < edges_.size(); ++rod) {
             rod_impulses_[rod] += stiffness_ * stretching_of(rod);
             answer_[edges_[rod].second] -= directions_[rod] * rod_impulses_[rod];
-            if (edges_[rod].first != BlockCholesky::fixed) answer_[edges_[rod].first] += directions_[rod] * rod_impulses_[rod];
+            if (edges_[rod].first != BlockCholesky::fixed)
+                answer_[edges_[rod].first] += directions_[rod] * rod_impulses_[rod];
         }
         matrix_.solve(answer_);
         for (std::size_t rod = 0; rod < edges_.size(); ++rod) {
@@ -131,10 +135,8 @@ void CoupledImpacts::add_blow(Hit& hit, std::span<const Term> pushes, double sli
     for (const Term& push : pushes) {
         if (movers_[push.point].inverse_mass > 0) terms_.add({particle_for(push.point), push.direction});
     }
-    blows_.add({.hit = &hit,
-                .pushes = {first, terms_.size() - first},
-                .first_slip = slip,
-                .friction = hit.material.friction});
+    blows_.add(
+        {.hit = &hit, .pushes = {first, terms_.size() - first}, .first_slip = slip, .friction = hit.material.friction});
 }
 
 std::uint32_t CoupledImpacts::particle_for(std::uint32_t mover) {
@@ -165,7 +167,9 @@ void CoupledImpacts::take_in_frames() {
             const Rods::Loaded& rod = rods_.all()[index];
             const std::uint32_t a = particle_for(rod.ends.a.mover);
             const std::uint32_t b = particle_for(rod.ends.b.mover);
-            const Parabola line = line_between(movers_[rod.ends.a.mover].path_from(clock_.now), movers_[rod.ends.b.mover].path_from(clock_.now), rod.ends.b.offset - rod.ends.a.offset);
+            const Parabola line =
+                line_between(movers_[rod.ends.a.mover].path_from(clock_.now),
+                             movers_[rod.ends.b.mover].path_from(clock_.now), rod.ends.b.offset - rod.ends.a.offset);
             const Vec2 direction = line.position == Vec2{} ? rod.direction : line.position / length(line.position);
             const bool is_turned = b == BlockCholesky::fixed;
             edges_.push_back(is_turned ? std::pair(b, a) : std::pair(a, b));

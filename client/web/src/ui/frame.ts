@@ -49,6 +49,8 @@ function confinePresses(canvas: HTMLElement): void {
   canvas.addEventListener("mousedown", (event) => event.preventDefault());
   // A browser follows a tap with a click on whatever is there by then, such as a panel that the tap has opened.
   canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  // Chrome takes a quick drag for a fling even where nothing scrolls, and swallows the tap that comes next.
+  canvas.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), { passive: false });
 }
 
 /** Esc breaks off a stroke if there is one, and otherwise puts away the selection and the panel. */
