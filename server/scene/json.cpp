@@ -161,7 +161,7 @@ const Node& follow(const Node& object, std::string_view key) {
     const std::size_t dot = key.find('.');
     const std::string_view first = key.substr(0, dot);
     const Node* found = &member_or_self(object, first.substr(0, first.find('[')));
-    if (found == &object) return object;
+    if (found == &object) return *found;
     const auto is_meant = [&](const Node& entry) { return entry_key(found->key, entry.index) == first; };
     if (const auto entry = std::ranges::find_if(found->children, is_meant); entry != found->children.end())
         found = &*entry;

@@ -88,6 +88,7 @@ Wraps wraps_in(const Snapshot& world, StringId string) {
 
 void blend_routes(Snapshot& world, const Snapshot& later, double share) {
     std::vector<StringId> ids;
+    ids.reserve(world.routes.size());
     for (const StringRoute& route : world.routes) ids.push_back(route.id);
     for (const StringRoute& route : later.routes) {
         if (world.find_route(route.id) == nullptr) ids.push_back(route.id);

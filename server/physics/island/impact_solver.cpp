@@ -210,25 +210,8 @@ void ImpactSolver::take_instant() {
     for (const Entry& entry : instant_) arrive(entry);
     const bool is_coupled = !couplings_.empty() && take_coupled();
     if (!is_coupled) simultaneous_.solve(movers_, links_, hits_);
+    list_struck(is_coupled);
 
-    struck_.clear();
-    const std::uint32_t seen = movers_.fresh_mark();
-    if (is_coupled) {
-        struck_.assign(coupled_->moved().begin(), coupled_->moved().end());
-        for (const std::uint32_t mover : struck_) movers_[mover].mark = seen;
-    }
-    for (const Hit& hit : hits_) {
-        assert(!(hit.impulse < 0) && "an impact only pushes");
-        abandon_if_stopped();
-        if (hit.impulse == 0) continue;
-        for (const std::uint32_t mover : {links_[hit.link].a, links_[hit.link].b}) {
-            if (mover != 0 && std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
-        }
-        leave(hit);
-    }
-    for (const std::uint32_t mover : handed_over_) {
-        if (std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
-    }
     const std::size_t earlier_work = work_;
     for (const std::uint32_t mover : struck_) search_.make_room(mover, holds_.steer(mover, movers_[mover]));
     const std::uint32_t done = movers_.fresh_mark();
@@ -251,6 +234,27 @@ void ImpactSolver::take_instant() {
     if (work_ <= budget_ || !is_snapping_) return;
     couplings_.routes.limit_snaps(impacts_when_over_budget);
     ran_out_ = true;
+}
+
+void ImpactSolver::list_struck(bool is_coupled) {
+    struck_.clear();
+    const std::uint32_t seen = movers_.fresh_mark();
+    if (is_coupled) {
+        struck_.assign(coupled_->moved().begin(), coupled_->moved().end());
+        for (const std::uint32_t mover : struck_) movers_[mover].mark = seen;
+    }
+    for (const Hit& hit : hits_) {
+        assert(!(hit.impulse < 0) && "an impact only pushes");
+        abandon_if_stopped();
+        if (hit.impulse == 0) continue;
+        for (const std::uint32_t mover : {links_[hit.link].a, links_[hit.link].b}) {
+            if (mover != 0 && std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
+        }
+        leave(hit);
+    }
+    for (const std::uint32_t mover : handed_over_) {
+        if (std::exchange(movers_[mover].mark, seen) != seen) struck_.push_back(mover);
+    }
 }
 
 /// False, with the hits still to be solved, unless a routed string snaps or a rod is struck.

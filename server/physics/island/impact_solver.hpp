@@ -71,6 +71,7 @@ private:
     void fetch_ahead() const;
     bool cut_before_instant();
     void take_instant();
+    void list_struck(bool is_coupled);
     bool take_coupled();
     void arrive(const Entry& entry);
     void leave(const Hit& hit);

@@ -143,7 +143,8 @@ void Rigging::search(const BoxGrid& grid, Discs discs) {
             const Rig& rig = rigs_[outline.coupling];
             const std::uint32_t item = grid.items()[place];
             const std::size_t cost = 20 + 6 * outline.capsules + rig.bodies.size() / 2;
-            if ((work += cost) > limits_->rough_search_work && neighbours_->is_rough()) return;
+            work += cost;
+            if (work > limits_->rough_search_work && neighbours_->is_rough()) return;
             spend(cost);
             if (discs != Discs::dormant) {
                 // An impact may turn it any way.
