@@ -236,7 +236,7 @@ void ImpactSolver::take_instant() {
     ran_out_ = true;
 }
 
-void ImpactSolver::list_struck(bool is_coupled) {
+inline void ImpactSolver::list_struck(bool is_coupled) {
     struck_.clear();
     const std::uint32_t seen = movers_.fresh_mark();
     if (is_coupled) {
