@@ -200,7 +200,7 @@ def replay(program, data, room, warnings):
 
 
 def explore(program, data, rooms):
-    """Returns all that `program` finds in the folder and makes of it from there, by what was asked; and its warnings."""
+    """Returns what `program` finds in the folder and makes of it from there, by what was asked, and its warnings."""
     warnings = set()
     found = {(name, "replay"): replay(program, data, name, warnings) for name in rooms}
     with serve(program, data) as server:
