@@ -8,6 +8,6 @@ export default [
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   // Their functions are also run inside the page.
   { files: ["tests/web/*.mjs", "tests/bench/page.mjs"], languageOptions: { globals: globals.browser } },
-  ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["client/web/src/**/*.ts"] })),
-  { files: ["client/web/src/**/*.ts"], languageOptions: { parserOptions: { projectService: true } } },
+  ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["client/*/src/**/*.ts"] })),
+  { files: ["client/*/src/**/*.ts"], languageOptions: { parserOptions: { projectService: true } } },
 ];

@@ -19,7 +19,7 @@ def outputs() -> dict[str, bytes]:
         "server/testing/include/tautline/testing/generated/specs.hpp": cpp.specs(description),
         "server/scene/scene.schema.json": schema.schema(description),
         "client/python/tautline/_generated.py": clients.python(description),
-        "client/web/src/net/generated.ts": clients.typescript(description),
+        "client/js/src/generated.ts": clients.typescript(description),
     }
     for page in ("docs/scene-format.md", "docs/protocol.md"):
         texts[page] = manual.fill_in((ROOT / page).read_text(encoding="utf-8"), description)

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
 const web = new URL("../../client/web/", import.meta.url);
-const { outputFiles } = await createRequire(web)("esbuild").build({
+const { outputFiles } = await createRequire(new URL("../js/", web))("esbuild").build({
   entryPoints: [fileURLToPath(new URL("src/numbers.ts", web))],
   bundle: true,
   format: "esm",

@@ -10,14 +10,13 @@ import { run } from "./harness.mjs";
 
 const web = new URL("../../client/web/", import.meta.url);
 const contents = `
-  export { fromBinary } from "@bufbuild/protobuf";
-  export { BitReader } from "./src/net/bit-reader";
-  export { ServerMessageSchema } from "./src/net/protocol";
-  export { Replica } from "./src/net/replica";
-  export { lengthNow, routeOf } from "./src/net/world";
-  export { distance, distanceToSegment } from "./src/vec";
+  export { BitReader } from "tautline/bit-reader";
+  export { fromBinary, ServerMessageSchema } from "tautline/protocol";
+  export { Replica } from "tautline/replica";
+  export { lengthNow, routeOf } from "tautline/world";
+  export { distance, distanceToSegment } from "tautline/vec";
   export { curveAlong, curveOf } from "./src/view/strings";`;
-const { outputFiles } = await createRequire(web)("esbuild").build({
+const { outputFiles } = await createRequire(new URL("../js/", web))("esbuild").build({
   stdin: { contents, resolveDir: fileURLToPath(web) },
   bundle: true,
   format: "esm",

@@ -1,7 +1,7 @@
+import { Signal } from "tautline/signal";
+import { clamp } from "tautline/vec";
 import type { Room } from "./room";
-import { Signal } from "./signal";
 import type { Workshop } from "./tools/workshop";
-import { clamp } from "./vec";
 
 /** The ends move as the world runs, so they are looked up only when the wish is sent. */
 export type Wish = number | "start" | "run" | "end";

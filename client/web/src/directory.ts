@@ -1,5 +1,4 @@
-import { create, fromBinary } from "@bufbuild/protobuf";
-import { ServerStatusSchema, type RoomStatus, type ServerStatus } from "./net/protocol";
+import { create, fromBinary, ServerStatusSchema, type RoomStatus, type ServerStatus } from "tautline/protocol";
 import type { Room } from "./room";
 
 const refreshInterval = 2000; // ms

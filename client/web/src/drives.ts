@@ -1,5 +1,5 @@
-import type { Drive } from "./net/structure";
-import { add, fullTurn, pair, scale, type Vec } from "./vec";
+import type { Drive } from "tautline/structure";
+import { add, fullTurn, pair, scale, type Vec } from "tautline/vec";
 
 const pathSegments = 48;
 

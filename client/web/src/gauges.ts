@@ -1,7 +1,7 @@
-import type { Readings } from "./net/protocol";
-import { isTieKind, type PartId, type TieKind } from "./net/structure";
-import { Signal } from "./signal";
-import type { Vec } from "./vec";
+import type { Readings } from "tautline/protocol";
+import { Signal } from "tautline/signal";
+import { isTieKind, type PartId, type TieKind } from "tautline/structure";
+import type { Vec } from "tautline/vec";
 
 /** The server reads no more for one person. */
 const maxBodies = 16;

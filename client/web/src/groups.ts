@@ -1,6 +1,6 @@
+import { byId } from "tautline/commands";
+import { Role, type Person } from "tautline/protocol";
 import type { Directory } from "./directory";
-import { byId } from "./net/commands";
-import { Role, type Person } from "./net/protocol";
 import type { Room } from "./room";
 
 // A host's ways to move people between rooms. Each rejects with the reason if it is refused.

@@ -1,6 +1,5 @@
-import { fromBinary } from "@bufbuild/protobuf";
+import { fromBinary, SiteSchema, type Site } from "tautline/protocol";
 import { takeAddress } from "./address";
-import { SiteSchema, type Site } from "./net/protocol";
 import { Room } from "./room";
 import { Stage } from "./stage";
 import "./style/base.css";

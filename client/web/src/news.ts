@@ -1,4 +1,4 @@
-import { Role } from "./net/protocol";
+import { Role } from "tautline/protocol";
 import type { Room } from "./room";
 import { allRules, frozenRule, rulesInForce, type Rule } from "./rules";
 import { countOf, quoted } from "./text";

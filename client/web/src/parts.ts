@@ -1,5 +1,13 @@
-import { listNames, partKinds, type Part, type PartId, type PartKind, type Structure, type Tie } from "./net/structure";
-import { bodiesOf, type World } from "./net/world";
+import {
+  listNames,
+  partKinds,
+  type Part,
+  type PartId,
+  type PartKind,
+  type Structure,
+  type Tie,
+} from "tautline/structure";
+import { bodiesOf, type World } from "tautline/world";
 
 // Lists of parts, which may be thousands long.
 

@@ -1,10 +1,6 @@
-import { create } from "@bufbuild/protobuf";
-import { mainRoom, showAddress, socketUrl, type Address } from "./address";
-import { Gauges } from "./gauges";
-import { Identity, type Profile } from "./identity";
-import { perTab } from "./memory";
-import type { Action, Answer, Request } from "./net/commands";
+import type { Action, Answer, Request } from "tautline/commands";
 import {
+  create,
   Close_Reason,
   Event_Kind,
   PersonSchema,
@@ -13,13 +9,17 @@ import {
   type Event,
   type Person,
   type ServerMessage,
-} from "./net/protocol";
-import { Session, type Greeting, type Link } from "./net/session";
-import type { World } from "./net/world";
-import { Signal } from "./signal";
+} from "tautline/protocol";
+import { Session, type Greeting, type Link } from "tautline/session";
+import { Signal } from "tautline/signal";
+import { zero, type Vec } from "tautline/vec";
+import type { World } from "tautline/world";
+import { mainRoom, showAddress, socketUrl, type Address } from "./address";
+import { Gauges } from "./gauges";
+import { Identity, type Profile } from "./identity";
+import { perTab } from "./memory";
 import { quoted } from "./text";
 import { hostToken } from "./token";
-import { zero, type Vec } from "./vec";
 
 type Options = Omit<Request, "action">;
 

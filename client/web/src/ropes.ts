@@ -1,5 +1,5 @@
-import { fileUnder } from "./lists";
-import { perStructure, type Body, type Cord, type PartId, type Structure } from "./net/structure";
+import { fileUnder } from "tautline/lists";
+import { perStructure, type Body, type Cord, type PartId, type Structure } from "tautline/structure";
 
 /** Beads that hang together, so a rope that has been cut is two. Both lists are of ids, in rising order. */
 export interface Rope {

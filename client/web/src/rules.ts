@@ -1,4 +1,4 @@
-import type { Rules } from "./net/protocol";
+import type { Rules } from "tautline/protocol";
 import { writeNumber } from "./numbers";
 
 // A room's rules, described once: for the host's controls, and for what the players are told.

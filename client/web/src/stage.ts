@@ -1,8 +1,9 @@
-import type { PartId } from "./net/structure";
-import type { World } from "./net/world";
+import { Signal } from "tautline/signal";
+import type { PartId } from "tautline/structure";
+import type { Vec } from "tautline/vec";
+import type { World } from "tautline/world";
 import type { Room } from "./room";
 import { gather, idsOf, includes } from "./parts";
-import { Signal } from "./signal";
 import { Choices } from "./tools/choices";
 import { Editor } from "./tools/editor";
 import { eraseParts } from "./tools/erasing";
@@ -14,7 +15,6 @@ import { mayUse, type Bench, type Grip, type Overlay, type Stroke, type Tool } f
 import { Workshop } from "./tools/workshop";
 import { element } from "./ui/dom";
 import type { Theme } from "./ui/theme";
-import type { Vec } from "./vec";
 import { Camera } from "./view/camera";
 import { regionToShow } from "./view/extent";
 import { paintHalos } from "./view/halos";

@@ -15,7 +15,7 @@ import {
   sub,
   unit,
   type Vec,
-} from "./vec";
+} from "tautline/vec";
 
 /** Straight from `a` to `b`, or the circular arc through a third point. */
 export interface WallShape {

@@ -1,4 +1,4 @@
-import { clamp, type Vec } from "../vec";
+import { clamp, type Vec } from "tautline/vec";
 import { zoomOf } from "../view/wheel";
 import type { Chart } from "./chart";
 import { zoomStep, type Mark, type PlotView } from "./plot-view";

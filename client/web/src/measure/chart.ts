@@ -1,7 +1,7 @@
+import { distance, type Vec } from "tautline/vec";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { element, whenChanged } from "../ui/dom";
-import { distance, type Vec } from "../vec";
 import type { Palette } from "../view/palette";
 import { isFlat, landmarksOf, valueAt, type Curve, type Point } from "./curve";
 import type { Mark, PlotView } from "./plot-view";

@@ -1,4 +1,4 @@
-import { firstFrom } from "../lists";
+import { firstFrom } from "tautline/lists";
 import type { Line } from "./quantities";
 import type { Row } from "./recording";
 

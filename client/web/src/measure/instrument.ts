@@ -1,6 +1,6 @@
-import { positionOf, type World } from "../net/world";
+import { distance, type Vec } from "tautline/vec";
+import { positionOf, type World } from "tautline/world";
 import type { Bench, Overlay } from "../tools/tool";
-import { distance, type Vec } from "../vec";
 import type { Camera } from "../view/camera";
 import type { Pen } from "../view/pen";
 import { pickBody } from "../view/picking";

@@ -1,8 +1,8 @@
-import { positionOf, type World } from "../net/world";
+import { zero } from "tautline/vec";
+import { positionOf, type World } from "tautline/world";
 import { box, element, iconButton, setPressed, setText } from "../ui/dom";
 import type { IconName } from "../ui/icons";
 import type { Page } from "../ui/page";
-import { zero } from "../vec";
 import { Spot, type Instrument } from "./instrument";
 import { pivotOf } from "./pivot";
 import { Protractor } from "./protractor";

@@ -1,4 +1,4 @@
-import { listNames, partKinds, type PartId, type Structure } from "../net/structure";
+import { listNames, partKinds, type PartId, type Structure } from "tautline/structure";
 import { keyOf } from "../parts";
 import type { Room } from "../room";
 import { box, element, fill, iconButton, setPressed, whenChanged } from "../ui/dom";

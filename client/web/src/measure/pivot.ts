@@ -1,6 +1,6 @@
-import { fileUnder } from "../lists";
-import { perStructure, type Structure } from "../net/structure";
-import { down, sub, type Vec } from "../vec";
+import { fileUnder } from "tautline/lists";
+import { perStructure, type Structure } from "tautline/structure";
+import { down, sub, type Vec } from "tautline/vec";
 
 /** The fixed body that another hangs from. */
 export interface Pivot {

@@ -1,5 +1,5 @@
-import { Signal } from "../signal";
-import { clamp } from "../vec";
+import { Signal } from "tautline/signal";
+import { clamp } from "tautline/vec";
 import type { Landmark } from "./curve";
 import type { Recording, Row, Run } from "./recording";
 

@@ -1,5 +1,5 @@
+import { clamp } from "tautline/vec";
 import { box, dot, element, fill, iconButton, note, setPressed, setText, whenChanged } from "../ui/dom";
-import { clamp } from "../vec";
 import type { Palette } from "../view/palette";
 import { Chart } from "./chart";
 import { chartKeys, listenToChart } from "./chart-input";

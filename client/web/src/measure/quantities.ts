@@ -1,6 +1,6 @@
-import { isSpring, isTieKind, type PartId } from "../net/structure";
-import { bodiesOf, axisOf, type World } from "../net/world";
-import { length, sub } from "../vec";
+import { isSpring, isTieKind, type PartId } from "tautline/structure";
+import { length, sub } from "tautline/vec";
+import { bodiesOf, axisOf, type World } from "tautline/world";
 import { pivotOf } from "./pivot";
 import type { Subject } from "./recording";
 import type { Column } from "./samples";

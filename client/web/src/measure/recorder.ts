@@ -1,5 +1,5 @@
-import type { Readings } from "../net/protocol";
-import { isTieKind, type PartId, type Structure } from "../net/structure";
+import type { Readings } from "tautline/protocol";
+import { isTieKind, type PartId, type Structure } from "tautline/structure";
 import { includes, keyOf } from "../parts";
 import type { Room } from "../room";
 import { ropeOf, type Rope } from "../ropes";

@@ -1,6 +1,6 @@
-import type { World } from "../net/world";
+import { add, between, clamp, distance, distanceToSegment, roundBelow, scale, sub, zero, type Vec } from "tautline/vec";
+import type { World } from "tautline/world";
 import type { Bench, Stroke } from "../tools/tool";
-import { add, between, clamp, distance, distanceToSegment, roundBelow, scale, sub, zero, type Vec } from "../vec";
 import type { Camera } from "../view/camera";
 import type { Pen } from "../view/pen";
 import { isOnBall, isOnGrip, paintGrip, Spot, type Instrument } from "./instrument";

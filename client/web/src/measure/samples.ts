@@ -1,8 +1,8 @@
+import type { Readings } from "tautline/protocol";
+import type { PartId, Structure } from "tautline/structure";
+import { add, degreesBetween, dot, length, right, scale, sub } from "tautline/vec";
 import type { Gauges } from "../gauges";
-import type { Readings } from "../net/protocol";
-import type { PartId, Structure } from "../net/structure";
 import { keyOf } from "../parts";
-import { add, degreesBetween, dot, length, right, scale, sub } from "../vec";
 import { downIn, pivotOf } from "./pivot";
 
 /** All that is recorded, as the CSV names and orders it. */

@@ -1,6 +1,6 @@
-import type { World } from "../net/world";
+import { clamp, type Vec } from "tautline/vec";
+import type { World } from "tautline/world";
 import { box, button, element, setText } from "../ui/dom";
-import { clamp, type Vec } from "../vec";
 import type { Pen } from "../view/pen";
 import type { Instrument } from "./instrument";
 

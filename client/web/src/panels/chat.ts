@@ -1,4 +1,4 @@
-import { Role } from "../net/protocol";
+import { Role } from "tautline/protocol";
 import type { Room } from "../room";
 import { box, element, fill, form } from "../ui/dom";
 import { isHost, spoken } from "../ui/speech";

@@ -1,4 +1,4 @@
-import type { Key } from "../net/generated";
+import type { Key } from "tautline/generated";
 import { writeNumber } from "../numbers";
 import { box, element, row, setText } from "../ui/dom";
 import { numberField, switchField } from "../ui/fields";

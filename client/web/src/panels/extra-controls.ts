@@ -1,13 +1,13 @@
+import { keys, type Key } from "tautline/generated";
+import type { Body, Cord, Part, PartKind, Wall } from "tautline/structure";
+import { pair, type Vec } from "tautline/vec";
+import { routeOf } from "tautline/world";
 import { drivenBy, usualFrequency } from "../drives";
-import { keys, type Key } from "../net/generated";
-import type { Body, Cord, Part, PartKind, Wall } from "../net/structure";
-import { routeOf } from "../net/world";
 import { usualAmplitude } from "../tools/driving";
 import type { Change } from "../tools/editor";
 import type { Fields } from "../tools/pieces";
 import { usualReel } from "../tools/usual";
 import type { Page } from "../ui/page";
-import { pair, type Vec } from "../vec";
 import { arcOf, usualBulge } from "../walls";
 import { common, keyNamed, numberRow, readout, switchRow, type Axis, type Control } from "./controls";
 import { idsIn, type Group } from "./selected";

@@ -1,4 +1,4 @@
-import { isTieKind, type PartId, type Structure } from "../net/structure";
+import { isTieKind, type PartId, type Structure } from "tautline/structure";
 import { quoted } from "../text";
 import { box, button, element, fill, heading, note, whenChanged } from "../ui/dom";
 import { focusedField, isUndoOrRedo } from "../ui/fields";

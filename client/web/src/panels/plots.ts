@@ -1,3 +1,4 @@
+import type { PartId } from "tautline/structure";
 import { csvOf } from "../measure/csv";
 import { makePartList } from "../measure/part-list";
 import { Plot } from "../measure/plot";
@@ -6,7 +7,6 @@ import { quantities, quantityFor, subjectOf, type QuantityName } from "../measur
 import { plottedOf, Recorder } from "../measure/recorder";
 import type { Subject } from "../measure/recording";
 import { worldKey } from "../measure/samples";
-import type { PartId } from "../net/structure";
 import { keyOf } from "../parts";
 import { box, button, download, element, fill, iconButton, setText, whenChanged } from "../ui/dom";
 import type { Page, Panel } from "../ui/page";

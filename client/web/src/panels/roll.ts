@@ -1,6 +1,6 @@
+import { Role, type Person } from "tautline/protocol";
 import type { Directory } from "../directory";
 import { refTo, send } from "../groups";
-import { Role, type Person } from "../net/protocol";
 import type { Room } from "../room";
 import { headcount, isolated, quoted } from "../text";
 import { confirmThen, showModal } from "../ui/dialogs";

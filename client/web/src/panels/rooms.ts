@@ -1,6 +1,6 @@
+import { RoomStatus_Health, type RoomStatus, type Site } from "tautline/protocol";
 import { goTo, joinLink, mainRoom } from "../address";
 import { Directory } from "../directory";
-import { RoomStatus_Health, type RoomStatus, type Site } from "../net/protocol";
 import type { Room } from "../room";
 import { headcount, isolated } from "../text";
 import { splitTitle } from "../title";

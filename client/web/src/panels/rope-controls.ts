@@ -1,5 +1,5 @@
-import { keys } from "../net/generated";
-import type { Body, Cord, Structure } from "../net/structure";
+import { keys } from "tautline/generated";
+import type { Body, Cord, Structure } from "tautline/structure";
 import { checkRange, tidy } from "../numbers";
 import type { Change } from "../tools/editor";
 import type { Page } from "../ui/page";

@@ -1,5 +1,5 @@
+import type { Rules } from "tautline/protocol";
 import type { Directory } from "../directory";
-import type { Rules } from "../net/protocol";
 import { bodiesInWords, ownBodies } from "../news";
 import type { Room } from "../room";
 import { allRules, capRules, rulesInForce, switchRules } from "../rules";

@@ -1,4 +1,4 @@
-import { listNames, partKinds, type Part, type PartId, type PartKind, type Structure } from "../net/structure";
+import { listNames, partKinds, type Part, type PartId, type PartKind, type Structure } from "tautline/structure";
 import { gather, keyOf, type Parts } from "../parts";
 import { countOf } from "../text";
 import { partsOfRope, ropeOf, type Rope } from "../ropes";

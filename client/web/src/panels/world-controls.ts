@@ -1,5 +1,5 @@
-import { keys, maxLengths } from "../net/generated";
-import type { Structure } from "../net/structure";
+import { keys, maxLengths } from "tautline/generated";
+import type { Structure } from "tautline/structure";
 import { row } from "../ui/dom";
 import { textField } from "../ui/fields";
 import type { Page } from "../ui/page";

@@ -1,10 +1,10 @@
-import { fileUnder } from "../lists";
-import { isCord, isSpring, type PartId, type Tie } from "../net/structure";
-import { bodiesOf, lengthNow, routeOf, type World } from "../net/world";
+import { fileUnder } from "tautline/lists";
+import { lengthOf, spansOf } from "tautline/route";
+import { isCord, isSpring, type PartId, type Tie } from "tautline/structure";
+import { sub, type Vec } from "tautline/vec";
+import { bodiesOf, lengthNow, routeOf, type World } from "tautline/world";
 import { gather, idsOf, tiesWhere, withEnds } from "../parts";
 import { ropeOf } from "../ropes";
-import { lengthOf, spansOf } from "../route";
-import { sub, type Vec } from "../vec";
 import type { Skipped } from "./snapping";
 
 /** A string, a rope or a rod from a body that is moved to one that stays. */

@@ -1,5 +1,5 @@
+import { Signal } from "tautline/signal";
 import { lasting } from "../memory";
-import { Signal } from "../signal";
 import { isPreset, presets, type Material, type Preset } from "./materials";
 
 export type Solid = "ball" | "peg" | "wheel" | "wall";

@@ -1,8 +1,8 @@
-import { least } from "../lists";
-import type { PartId } from "../net/structure";
-import type { World } from "../net/world";
+import { least } from "tautline/lists";
+import type { PartId } from "tautline/structure";
+import { add, distance, scale, sub, type Vec } from "tautline/vec";
+import type { World } from "tautline/world";
 import { gather, withEnds } from "../parts";
-import { add, distance, scale, sub, type Vec } from "../vec";
 import { Extent } from "../view/extent";
 import { paintHalos } from "../view/halos";
 import { lineOf } from "../walls";

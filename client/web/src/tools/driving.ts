@@ -1,7 +1,7 @@
+import type { Drive } from "tautline/structure";
+import { leftOf, length, right, roundBelow, scale, sub, unit, zero, type Vec } from "tautline/vec";
 import { drivenBy, pathOf, usualFrequency } from "../drives";
-import type { Drive } from "../net/structure";
 import { writeNumber } from "../numbers";
-import { leftOf, length, right, roundBelow, scale, sub, unit, zero, type Vec } from "../vec";
 import { inMetres, paintFigure } from "../view/dimensions";
 import type { Pen } from "../view/pen";
 import { pickBody } from "../view/picking";

@@ -1,8 +1,8 @@
-import { byId, type Action } from "../net/commands";
-import type { Added, IdRange } from "../net/protocol";
-import { listNames, partKinds, type PartId, type PartKind, type Structure } from "../net/structure";
+import { byId, type Action } from "tautline/commands";
+import type { Added, IdRange } from "tautline/protocol";
+import { listNames, partKinds, type PartId, type PartKind, type Structure } from "tautline/structure";
+import { zero, type Vec } from "tautline/vec";
 import { bytesOf, type Room } from "../room";
-import { zero, type Vec } from "../vec";
 import type { Fields, Piece } from "./pieces";
 import type { Workshop } from "./workshop";
 

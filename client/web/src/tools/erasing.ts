@@ -1,8 +1,8 @@
-import { Refused, type Action } from "../net/commands";
-import { Refusal_Reason } from "../net/protocol";
-import type { PartId, Structure } from "../net/structure";
+import { Refused, type Action } from "tautline/commands";
+import { Refusal_Reason } from "tautline/protocol";
+import type { PartId, Structure } from "tautline/structure";
+import { between, distance, type Vec } from "tautline/vec";
 import { gather, idsOf, keyOf, tiesWhere } from "../parts";
-import { between, distance, type Vec } from "../vec";
 import { paintHalos } from "../view/halos";
 import { pickPart, pickTie } from "../view/picking";
 import { batchesOf, newGesture, refOf } from "./editor";

@@ -1,4 +1,4 @@
-import { between, distance, sub, type Vec } from "../vec";
+import { between, distance, sub, type Vec } from "tautline/vec";
 import type { Camera } from "../view/camera";
 import { zoomOf } from "../view/wheel";
 import type { Grip, Stroke } from "./tool";

@@ -1,6 +1,19 @@
-import { isRod, type PartId } from "../net/structure";
-import { positionAt, positionOf, type World } from "../net/world";
-import { add, between, degreesBetween, distance, down, length, pair, scale, sub, turned, unit, type Vec } from "../vec";
+import { isRod, type PartId } from "tautline/structure";
+import {
+  add,
+  between,
+  degreesBetween,
+  distance,
+  down,
+  length,
+  pair,
+  scale,
+  sub,
+  turned,
+  unit,
+  type Vec,
+} from "tautline/vec";
+import { positionAt, positionOf, type World } from "tautline/world";
 import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
 import { paintHalos } from "../view/halos";
 import { lineOfTie } from "../view/paint-ties";

@@ -1,4 +1,4 @@
-import type { listNames, PartKind } from "../net/structure";
+import type { listNames, PartKind } from "tautline/structure";
 
 // Parts in the form of a scene file, which is how they are added and changed.
 

@@ -1,7 +1,7 @@
-import { byId } from "../net/commands";
-import type { PartId } from "../net/structure";
-import { positionOf } from "../net/world";
-import { add, distance, length, scale, sub, zero, type Vec } from "../vec";
+import { byId } from "tautline/commands";
+import type { PartId } from "tautline/structure";
+import { add, distance, length, scale, sub, zero, type Vec } from "tautline/vec";
+import { positionOf } from "tautline/world";
 import type { Pen } from "../view/pen";
 import { pickBody } from "../view/picking";
 import type { Bench, Tool } from "./tool";

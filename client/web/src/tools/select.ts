@@ -1,7 +1,7 @@
-import type { PartId } from "../net/structure";
-import { velocityAt } from "../net/world";
+import type { PartId } from "tautline/structure";
+import { length, type Vec } from "tautline/vec";
+import { velocityAt } from "tautline/world";
 import { distinct, includes, keyOf } from "../parts";
-import { length, type Vec } from "../vec";
 import { Extent } from "../view/extent";
 import { traceZone } from "../view/paint-world";
 import { pickPart, pickWithin } from "../view/picking";

@@ -1,4 +1,4 @@
-import { distance, roundBelow, roundTo, sub, type Vec } from "../vec";
+import { distance, roundBelow, roundTo, sub, type Vec } from "tautline/vec";
 import { inMetres, paintFigure } from "../view/dimensions";
 import { Extent } from "../view/extent";
 import type { Pen } from "../view/pen";

@@ -1,8 +1,8 @@
+import { lengthOf } from "tautline/route";
+import type { Drive, Reel, Structure, Zone } from "tautline/structure";
+import { fullTurn, pair } from "tautline/vec";
 import { drivenBy, pathOf } from "../drives";
 import { isEye, isWheel } from "../fittings";
-import type { Drive, Reel, Structure, Zone } from "../net/structure";
-import { lengthOf } from "../route";
-import { fullTurn, pair } from "../vec";
 import { markEye, markWheel, markWinch } from "../view/paint-fittings";
 import { drawnRadius, traceZone } from "../view/paint-world";
 import type { Pen } from "../view/pen";

@@ -1,6 +1,19 @@
-import { least } from "../lists";
-import { positionAt } from "../net/world";
-import { add, cross, degreesBetween, distance, dot, roundTo, scale, sub, turned, unit, zero, type Vec } from "../vec";
+import { least } from "tautline/lists";
+import {
+  add,
+  cross,
+  degreesBetween,
+  distance,
+  dot,
+  roundTo,
+  scale,
+  sub,
+  turned,
+  unit,
+  zero,
+  type Vec,
+} from "tautline/vec";
+import { positionAt } from "tautline/world";
 import { endsOf, nearestOnWall, type WallEnd } from "../walls";
 import type { Made } from "./choices";
 import { discOf, type Disc, type Locate, type Plan } from "./survey";

@@ -1,7 +1,7 @@
-import type { Body } from "../net/structure";
-import { positionAt, velocityAt, type World } from "../net/world";
+import type { Body } from "tautline/structure";
+import { distance, length, type Vec } from "tautline/vec";
+import { positionAt, velocityAt, type World } from "tautline/world";
 import type { Room } from "../room";
-import { distance, length, type Vec } from "../vec";
 
 /** Of the exact readings that one person may have; the plots want the rest. */
 const maxSurveyed = 4;

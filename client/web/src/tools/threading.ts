@@ -1,9 +1,9 @@
+import { maxLengths } from "tautline/generated";
+import { least } from "tautline/lists";
+import { remeasured, spansOf, type Bend, type Route, type Span } from "tautline/route";
+import { add, between, cross, distance, distanceToSegment, dot, length, scale, sub, type Vec } from "tautline/vec";
+import { velocityAt, type Wrap } from "tautline/world";
 import { isEye, isWheel } from "../fittings";
-import { least } from "../lists";
-import { maxLengths } from "../net/generated";
-import { velocityAt, type Wrap } from "../net/world";
-import { remeasured, spansOf, type Bend, type Route, type Span } from "../route";
-import { add, between, cross, distance, distanceToSegment, dot, length, scale, sub, type Vec } from "../vec";
 import { discsNear, isSameDisc, toMetres } from "./snapping";
 import { following, type Disc } from "./survey";
 import type { Bench } from "./tool";

@@ -1,7 +1,7 @@
+import { tangentPoint, type Bend } from "tautline/route";
+import { add, distance, dot, down, leftOf, right, roundBelow, scale, sub, unit, type Vec } from "tautline/vec";
 import { isWheel } from "../fittings";
 import { downIn } from "../measure/pivot";
-import { tangentPoint, type Bend } from "../route";
-import { add, distance, dot, down, leftOf, right, roundBelow, scale, sub, unit, type Vec } from "../vec";
 import type { Line } from "./choices";
 import { newBody, radiusOf } from "./shapes";
 import type { End, NewBody, NewTie } from "./sketch";

@@ -1,7 +1,7 @@
-import type { PartId } from "../net/structure";
-import type { World } from "../net/world";
+import type { PartId } from "tautline/structure";
+import type { Vec } from "tautline/vec";
+import type { World } from "tautline/world";
 import type { Room } from "../room";
-import type { Vec } from "../vec";
 import type { Camera } from "../view/camera";
 import type { Pen } from "../view/pen";
 import type { IconName } from "../ui/icons";

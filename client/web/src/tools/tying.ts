@@ -1,7 +1,7 @@
-import type { PartId } from "../net/structure";
-import { routeOf } from "../net/world";
-import { lengthOf, settled, type Route } from "../route";
-import { clamp, down, type Vec } from "../vec";
+import { lengthOf, settled, type Route } from "tautline/route";
+import type { PartId } from "tautline/structure";
+import { clamp, down, type Vec } from "tautline/vec";
+import { routeOf } from "tautline/world";
 import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
 import { paintHalos } from "../view/halos";
 import type { Pen } from "../view/pen";

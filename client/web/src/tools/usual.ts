@@ -1,6 +1,6 @@
-import type { Reel } from "../net/structure";
-import { lengthOf, spansOf, type Route } from "../route";
-import { length, type Vec } from "../vec";
+import { lengthOf, spansOf, type Route } from "tautline/route";
+import type { Reel } from "tautline/structure";
+import { length, type Vec } from "tautline/vec";
 
 // The numbers that a new part gets if none is typed. They are chosen so that it does something that can be seen.
 

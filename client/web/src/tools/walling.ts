@@ -1,6 +1,5 @@
-import { least } from "../lists";
-import { keys } from "../net/generated";
-import { keyNamed } from "../panels/controls";
+import { keys } from "tautline/generated";
+import { least } from "tautline/lists";
 import {
   add,
   between,
@@ -13,7 +12,8 @@ import {
   sub,
   turned,
   type Vec,
-} from "../vec";
+} from "tautline/vec";
+import { keyNamed } from "../panels/controls";
 import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
 import type { Pen } from "../view/pen";
 import { arcOf, bulgeOf, middleOf, usualBulge, type WallEnd, type WallShape } from "../walls";

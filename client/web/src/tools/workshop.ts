@@ -1,5 +1,5 @@
-import type { PartId } from "../net/structure";
-import type { World } from "../net/world";
+import type { PartId } from "tautline/structure";
+import type { World } from "tautline/world";
 import type { Room } from "../room";
 import type { Pen } from "../view/pen";
 import type { WallShape } from "../walls";

@@ -1,4 +1,4 @@
-import { Role } from "../net/protocol";
+import { Role } from "tautline/protocol";
 import type { Room } from "../room";
 import { sentence, withNamesIsolated } from "../text";
 import { showModal } from "./dialogs";

@@ -1,5 +1,5 @@
+import { Signal } from "tautline/signal";
 import { checkRange, readNumber, writeNumber, type Range } from "../numbers";
-import { Signal } from "../signal";
 import { box, element, setText, toggle } from "./dom";
 import { inPlainWords } from "./plain-words";
 

@@ -1,6 +1,6 @@
+import { Close_Reason } from "tautline/protocol";
 import { goTo, mainRoom } from "../address";
 import { perTab } from "../memory";
-import { Close_Reason } from "../net/protocol";
 import type { Room } from "../room";
 import { quoted, sentence, withNamesIsolated } from "../text";
 import { hostToken, readingsOfPasted } from "../token";

@@ -1,4 +1,4 @@
-import { roundBelow } from "../vec";
+import { roundBelow } from "tautline/vec";
 import { heat } from "../view/palette";
 import { box, element, fill, whenChanged } from "./dom";
 import type { Page } from "./page";

@@ -1,11 +1,11 @@
-import type { Part, PartId, Structure } from "../net/structure";
-import { positionOf, type World } from "../net/world";
+import type { Part, PartId, Structure } from "tautline/structure";
+import { between, clamp, right, scale, sub, turned, type Vec } from "tautline/vec";
+import { positionOf, type World } from "tautline/world";
 import { byKind, nameOf } from "../panels/selected";
 import { includes } from "../parts";
 import { isolated } from "../text";
 import { flick, flickBy, paintFlick } from "../tools/play";
 import { partsOfRope, ropeOf, type Rope } from "../ropes";
-import { between, clamp, right, scale, sub, turned, type Vec } from "../vec";
 import { middleOf } from "../walls";
 import { element, setText } from "./dom";
 import type { Page } from "./page";

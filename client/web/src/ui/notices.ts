@@ -1,4 +1,4 @@
-import { Role } from "../net/protocol";
+import { Role } from "tautline/protocol";
 import { tellOfChanges } from "../news";
 import type { Room } from "../room";
 import { frozenRule, rulesInForce } from "../rules";

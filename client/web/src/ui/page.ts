@@ -1,4 +1,4 @@
-import type { Site } from "../net/protocol";
+import type { Site } from "tautline/protocol";
 import type { Room } from "../room";
 import type { Stage } from "../stage";
 import type { IconName } from "./icons";

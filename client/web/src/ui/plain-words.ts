@@ -1,4 +1,4 @@
-import { keys } from "../net/generated";
+import { keys } from "tautline/generated";
 import { sentence } from "../text";
 
 const labelOf = (key: string): string | undefined =>

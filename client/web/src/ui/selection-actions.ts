@@ -1,4 +1,4 @@
-import type { PartId } from "../net/structure";
+import type { PartId } from "tautline/structure";
 import { idsOf } from "../parts";
 import { Copier } from "../tools/copying";
 import { presets, type Preset } from "../tools/materials";

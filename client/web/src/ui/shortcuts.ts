@@ -1,4 +1,4 @@
-import type { Vec } from "../vec";
+import type { Vec } from "tautline/vec";
 import { dropFocus, focusedField } from "./fields";
 import type { Page } from "./page";
 

@@ -1,4 +1,4 @@
-import { Role, type Event, type Person } from "../net/protocol";
+import { Role, type Event, type Person } from "tautline/protocol";
 import { tamed } from "../text";
 import { css } from "../view/palette";
 import { dot, element } from "./dom";

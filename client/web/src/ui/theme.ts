@@ -1,5 +1,5 @@
+import { Signal } from "tautline/signal";
 import { lasting } from "../memory";
-import { Signal } from "../signal";
 import { dark, light, type Palette } from "../view/palette";
 
 /** Light or dark: the system's, unless the user has chosen. */

@@ -1,5 +1,5 @@
-import { keys, type Key } from "../net/generated";
-import type { PartId, Structure } from "../net/structure";
+import { keys, type Key } from "tautline/generated";
+import type { PartId, Structure } from "tautline/structure";
 import { keyNamed } from "../panels/controls";
 import type { Choices, Made, Measure, Solid } from "../tools/choices";
 import { isPreset, presets, type Material } from "../tools/materials";

@@ -1,5 +1,5 @@
-import { Refused } from "../net/commands";
-import { Refusal_Reason } from "../net/protocol";
+import { Refused } from "tautline/commands";
+import { Refusal_Reason } from "tautline/protocol";
 import type { Room } from "../room";
 import { sentence } from "../text";
 import { confirmThen } from "./dialogs";

@@ -1,5 +1,5 @@
-import { positionAt, velocityAt, type World } from "../net/world";
-import { add, clamp, length, scale } from "../vec";
+import { add, clamp, length, scale } from "tautline/vec";
+import { positionAt, velocityAt, type World } from "tautline/world";
 import { crowd, sampleOf } from "./crowd";
 import type { Pen } from "./pen";
 

@@ -1,4 +1,4 @@
-import { add, clamp, roundBelow, scale, sub, zero, type Vec } from "../vec";
+import { add, clamp, roundBelow, scale, sub, zero, type Vec } from "tautline/vec";
 import { Extent } from "./extent";
 
 const maxZoom = 1000; // Either way from the fitted view.

@@ -1,5 +1,5 @@
-import { perStructure } from "../net/structure";
-import { positionAt, type World } from "../net/world";
+import { perStructure } from "tautline/structure";
+import { positionAt, type World } from "tautline/world";
 import type { Camera } from "./camera";
 
 const goldenRatio = (1 + Math.sqrt(5)) / 2;

@@ -1,4 +1,4 @@
-import { add, degreesBetween, distance, scale, sub, turned, type Vec } from "../vec";
+import { add, degreesBetween, distance, scale, sub, turned, type Vec } from "tautline/vec";
 import type { Pen } from "./pen";
 
 // The figures that are shown while something is drawn or moved. Points are in the world.

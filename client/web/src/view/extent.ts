@@ -1,8 +1,8 @@
+import { lengthOf, spansOf } from "tautline/route";
+import { isCord, isSpring, type Structure, type Tie, type Zone } from "tautline/structure";
+import { add, length, scale, zero, type Vec } from "tautline/vec";
+import { bodiesOf, lengthNow, positionAt, routeOf, type World } from "tautline/world";
 import { pathOf } from "../drives";
-import { isCord, isSpring, type Structure, type Tie, type Zone } from "../net/structure";
-import { bodiesOf, lengthNow, positionAt, routeOf, type World } from "../net/world";
-import { lengthOf, spansOf } from "../route";
-import { add, length, scale, zero, type Vec } from "../vec";
 import { lineOf } from "../walls";
 
 /** The smallest box round some discs. */

@@ -1,9 +1,9 @@
-import { fileUnder } from "../lists";
-import type { Cord, PartId, Structure, Tie } from "../net/structure";
-import { positionAt, type World } from "../net/world";
+import { fileUnder } from "tautline/lists";
+import type { Cord, PartId, Structure, Tie } from "tautline/structure";
+import { add, zero, type Vec } from "tautline/vec";
+import { positionAt, type World } from "tautline/world";
 import { gather, tiesIn, type Parts } from "../parts";
 import { ropeOf, type Rope } from "../ropes";
-import { add, zero, type Vec } from "../vec";
 import { lineOf } from "../walls";
 import { lineOfTie } from "./paint-ties";
 import { drawnRadius, traceZone } from "./paint-world";

@@ -1,5 +1,5 @@
+import type { World } from "tautline/world";
 import type { Tensions } from "../gauges";
-import type { World } from "../net/world";
 import { Arrows } from "./arrows";
 import type { Tint } from "./paint-ties";
 import { heat } from "./palette";

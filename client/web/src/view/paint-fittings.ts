@@ -1,8 +1,8 @@
+import { perStructure, type Cord } from "tautline/structure";
+import { add, clamp, heading, scale, type Vec } from "tautline/vec";
+import { axisOf, lengthNow, positionAt, routeOf, type World } from "tautline/world";
 import { pathOf } from "../drives";
 import { isEye, isWheel } from "../fittings";
-import { perStructure, type Cord } from "../net/structure";
-import { axisOf, lengthNow, positionAt, routeOf, type World } from "../net/world";
-import { add, clamp, heading, scale, type Vec } from "../vec";
 import { colorOf, legible } from "./palette";
 import type { Pen } from "./pen";
 

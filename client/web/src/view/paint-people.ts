@@ -1,6 +1,6 @@
-import { positionOf, type World } from "../net/world";
+import { add, between, type Vec } from "tautline/vec";
+import { positionOf, type World } from "tautline/world";
 import type { Room } from "../room";
-import { add, between, type Vec } from "../vec";
 import { paintHalos } from "./halos";
 import { css } from "./palette";
 import type { Pen } from "./pen";

@@ -1,7 +1,7 @@
-import { groupBy } from "../lists";
-import { isCord, isSpring, listNames, perStructure, type Tie, type TieKind } from "../net/structure";
-import { axisOf, type World } from "../net/world";
-import { clamp, type Vec } from "../vec";
+import { groupBy } from "tautline/lists";
+import { isCord, isSpring, listNames, perStructure, type Tie, type TieKind } from "tautline/structure";
+import { clamp, type Vec } from "tautline/vec";
+import { axisOf, type World } from "tautline/world";
 import type { Camera } from "./camera";
 import { ownOr } from "./palette";
 import type { Pen } from "./pen";

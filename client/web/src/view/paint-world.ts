@@ -1,7 +1,7 @@
-import { groupBy } from "../lists";
-import type { Structure, Zone } from "../net/structure";
-import { positionAt, type World } from "../net/world";
-import { clamp } from "../vec";
+import { groupBy } from "tautline/lists";
+import type { Structure, Zone } from "tautline/structure";
+import { clamp } from "tautline/vec";
+import { positionAt, type World } from "tautline/world";
 import { lineOf } from "../walls";
 import { paintDrivePaths, paintFittings } from "./paint-fittings";
 import { paintTies, type Tint } from "./paint-ties";

@@ -1,4 +1,4 @@
-import type { Body } from "../net/structure";
+import type { Body } from "tautline/structure";
 
 /** The canvas's colours. A scene's own take precedence. */
 export interface Palette {

@@ -1,4 +1,4 @@
-import { add, clamp, length, scale, sub, type Vec } from "../vec";
+import { add, clamp, length, scale, sub, type Vec } from "tautline/vec";
 import type { Camera } from "./camera";
 import type { Palette } from "./palette";
 

@@ -1,7 +1,7 @@
-import { isCord, listNames, tieKinds, type PartId, type Tie } from "../net/structure";
-import { axisOf, bodiesOf, positionAt, type World } from "../net/world";
+import { isCord, listNames, tieKinds, type PartId, type Tie } from "tautline/structure";
+import { distance, distanceToSegment, type Vec } from "tautline/vec";
+import { axisOf, bodiesOf, positionAt, type World } from "tautline/world";
 import { idsOf, tiesWhere } from "../parts";
-import { distance, distanceToSegment, type Vec } from "../vec";
 import { lineOf } from "../walls";
 import { Extent } from "./extent";
 import { curveOf } from "./strings";

@@ -1,6 +1,6 @@
-import type { Spring } from "../net/structure";
-import { axisOf, type World } from "../net/world";
-import { add, between, clamp, distance, fullTurn, leftOf, scale, sub, unit, type Vec } from "../vec";
+import type { Spring } from "tautline/structure";
+import { add, between, clamp, distance, fullTurn, leftOf, scale, sub, unit, type Vec } from "tautline/vec";
+import { axisOf, type World } from "tautline/world";
 import type { Camera } from "./camera";
 
 // In CSS pixels.

@@ -1,6 +1,5 @@
-import { perStructure, type Cord, type Structure } from "../net/structure";
-import { lengthNow, routeOf, type World } from "../net/world";
-import { lengthOf, spansOf, tangentPoint, type Bend, type Route, type Span } from "../route";
+import { lengthOf, spansOf, tangentPoint, type Bend, type Route, type Span } from "tautline/route";
+import { perStructure, type Cord, type Structure } from "tautline/structure";
 import {
   add,
   between,
@@ -16,7 +15,8 @@ import {
   scale,
   sub,
   type Vec,
-} from "../vec";
+} from "tautline/vec";
+import { lengthNow, routeOf, type World } from "tautline/world";
 import { lineOf } from "../walls";
 
 const segments = 24;

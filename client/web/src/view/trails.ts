@@ -1,5 +1,5 @@
-import { positionAt, type World } from "../net/world";
-import { distance, type Vec } from "../vec";
+import { distance, type Vec } from "tautline/vec";
+import { positionAt, type World } from "tautline/world";
 import { crowd, sampleOf } from "./crowd";
 import { colorOf, legible } from "./palette";
 import type { Pen } from "./pen";

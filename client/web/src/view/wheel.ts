@@ -1,4 +1,4 @@
-import { clamp } from "../vec";
+import { clamp } from "tautline/vec";
 
 const pixelsPerLine = 30;
 const maxPixels = 300;

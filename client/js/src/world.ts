@@ -1,6 +1,6 @@
-import { settled, type Bend, type Route, type Turn } from "../route";
-import { add, type Vec } from "../vec";
-import { isCord, type Structure, type Tie } from "./structure";
+import { settled, type Bend, type Route, type Turn } from "./route.js";
+import { add, type Vec } from "./vec.js";
+import { isCord, type Structure, type Tie } from "./structure.js";
 
 /** A body that a string runs round. */
 export interface Wrap {

@@ -1,4 +1,4 @@
-import { add, dot, leftOf, nearestLap, radiansBetween, right, scale, sub, type Vec } from "./vec";
+import { add, dot, leftOf, nearestLap, radiansBetween, right, scale, sub, type Vec } from "./vec.js";
 
 // A string's route is straight spans between its ends and the bodies that it runs round.
 

@@ -1,9 +1,9 @@
-import { CompactSnapshot } from "./compact";
-import { ProtocolError, type SnapshotPart, type StructurePart } from "./protocol";
-import { RenderClock } from "./render-clock";
-import { Structure } from "./structure";
-import { Timeline } from "./timeline";
-import type { World } from "./world";
+import { CompactSnapshot } from "./compact.js";
+import { ProtocolError, type SnapshotPart, type StructurePart } from "./protocol.js";
+import { RenderClock } from "./render-clock.js";
+import { Structure } from "./structure.js";
+import { Timeline } from "./timeline.js";
+import type { World } from "./world.js";
 
 /** One connection's copy of the world. It has no socket and no clock; times are in seconds. */
 export class Replica {

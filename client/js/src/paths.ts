@@ -1,4 +1,4 @@
-import { clamp } from "../vec";
+import { clamp } from "./vec.js";
 
 // How a body got from one known state to the next, as docs/snapshots.md describes it. These run for every body in every
 // frame, so they work on the arrays of motions and make no objects.

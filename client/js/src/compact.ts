@@ -1,9 +1,9 @@
-import { clamp } from "../vec";
-import { BitReader } from "./bit-reader";
-import { ProtocolError, type RouteRun, type SnapshotPart } from "./protocol";
-import { routesIn } from "./routes";
-import type { Structure } from "./structure";
-import type { World } from "./world";
+import { clamp } from "./vec.js";
+import { BitReader } from "./bit-reader.js";
+import { ProtocolError, type RouteRun, type SnapshotPart } from "./protocol.js";
+import { routesIn } from "./routes.js";
+import type { Structure } from "./structure.js";
+import type { World } from "./world.js";
 
 const stepsPerSpeed = 24;
 const mostSteps = 2 ** 48;

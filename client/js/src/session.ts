@@ -1,7 +1,7 @@
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
-import type { Vec } from "../vec";
-import { Commands, type Answer, type Request } from "./commands";
-import { knock, noAnswer } from "./knock";
+import type { Vec } from "./vec.js";
+import { Commands, type Answer, type Request } from "./commands.js";
+import { knock, noAnswer } from "./knock.js";
 import {
   ClientMessageSchema,
   Close_Reason,
@@ -12,9 +12,9 @@ import {
   type ServerMessage,
   type SnapshotPart,
   type Welcome,
-} from "./protocol";
-import { Replica } from "./replica";
-import type { World } from "./world";
+} from "./protocol.js";
+import { Replica } from "./replica.js";
+import type { World } from "./world.js";
 
 type Outgoing = NonNullable<MessageInitShape<typeof ClientMessageSchema>["kind"]>;
 export type Greeting = Omit<MessageInitShape<typeof HelloSchema>, "$typeName">;

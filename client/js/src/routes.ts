@@ -1,8 +1,8 @@
-import { Turn, type RouteRun } from "../../generated/tautline/v1/world_pb";
-import { fileUnder } from "../lists";
-import { distance, fullTurn, zero } from "../vec";
-import { ProtocolError } from "./protocol";
-import { lengthNow, positionOf, type World, type Wrap } from "./world";
+import { Turn, type RouteRun } from "../generated/tautline/v1/world_pb.js";
+import { fileUnder } from "./lists.js";
+import { distance, fullTurn, zero } from "./vec.js";
+import { ProtocolError } from "./protocol.js";
+import { lengthNow, positionOf, type World, type Wrap } from "./world.js";
 
 type Routes = Pick<World, "wraps" | "lengths">;
 

@@ -1,6 +1,6 @@
-import { clamp } from "../vec";
-import { horizonOf } from "./timeline";
-import type { World } from "./world";
+import { clamp } from "./vec.js";
+import { horizonOf } from "./timeline.js";
+import type { World } from "./world.js";
 
 // As in the C++ SDK's RenderClock, which says why. Times are in seconds.
 const snapshotsBehind = 2.5;

@@ -1,7 +1,7 @@
-import { clamp } from "../vec";
-import { loosePath, smoothPath, type Passage } from "./paths";
-import { routesBetween } from "./routes";
-import type { World } from "./world";
+import { clamp } from "./vec.js";
+import { loosePath, smoothPath, type Passage } from "./paths.js";
+import { routesBetween } from "./routes.js";
+import type { World } from "./world.js";
 
 /** How long (s) a body is carried on in a straight line past the last news of it. */
 const maxExtrapolation = 0.1;

@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { longAnswered } from "./generated";
-import { ProtocolError, type CommandSchema, type Refusal_Reason, type Reply, type Welcome } from "./protocol";
+import { longAnswered } from "./generated.js";
+import { ProtocolError, type CommandSchema, type Refusal_Reason, type Reply, type Welcome } from "./protocol.js";
 
 export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
 

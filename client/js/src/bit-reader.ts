@@ -1,4 +1,4 @@
-import { ProtocolError } from "./protocol";
+import { ProtocolError } from "./protocol.js";
 
 const maxNumberBits = 53;
 const wholeBitsInWord = 25; // Of four bytes, however many of the first have been read.

@@ -1,7 +1,7 @@
-import type * as wire from "../../generated/tautline/v1/world_pb";
-import { firstFrom } from "../lists";
-import { zero, type Vec } from "../vec";
-import { ProtocolError } from "./protocol";
+import type * as wire from "../generated/tautline/v1/world_pb.js";
+import { firstFrom } from "./lists.js";
+import { zero, type Vec } from "./vec.js";
+import { ProtocolError } from "./protocol.js";
 
 export interface Drive {
   readonly frequency: number;
