@@ -23,12 +23,21 @@ list(TRANSFORM messages REPLACE ".+" ${PROJECT_SOURCE_DIR}/proto/tautline/v1/\\0
 list(TRANSFORM messages REPLACE ".+" ${here}/generated/tautline/v1/\\0_pb.ts OUTPUT_VARIABLE generated)
 add_custom_command(
     OUTPUT ${generated}
-    COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --plugin=${here}/node_modules/.bin/protoc-gen-es
-            --es_out=${here}/generated --es_opt=target=ts,import_extension=js ${protos}
+    COMMAND ${CMAKE_COMMAND} -E env PROTOC=$<TARGET_FILE:protobuf::protoc> ${TAUTLINE_NPM} run --silent generate
     DEPENDS ${protos} ${installed}
+    WORKING_DIRECTORY ${here}
     VERBATIM)
-add_custom_target(tautline_js DEPENDS ${generated})
 
+# For Node, in the tests and the example.
 file(GLOB sources CONFIGURE_DEPENDS src/*)
+add_custom_command(
+    OUTPUT ${here}/dist/src/node.js
+    COMMAND ${TAUTLINE_NPM} run --silent compile
+    COMMAND ${CMAKE_COMMAND} -E touch dist/src/node.js
+    DEPENDS ${sources} ${generated}
+    WORKING_DIRECTORY ${here}
+    VERBATIM)
+add_custom_target(tautline_js DEPENDS ${here}/dist/src/node.js)
+
 set(TAUTLINE_JS_SOURCES ${sources} ${generated} PARENT_SCOPE)
 set(TAUTLINE_ESBUILD ${here}/node_modules/.bin/esbuild PARENT_SCOPE)

@@ -1,6 +1,10 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { exactWorld } from "./exact.js";
 import { longAnswered } from "./generated.js";
-import { ProtocolError, type CommandSchema, type Refusal_Reason, type Reply, type Welcome } from "./protocol.js";
+import { ProtocolError } from "./protocol.js";
+import type { Close_Reason, CommandSchema, Refusal_Reason, Reply, SnapshotPart, Welcome } from "./protocol.js";
+import type { Structure } from "./structure.js";
+import type { World } from "./world.js";
 
 export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
 
@@ -13,8 +17,22 @@ export interface Request {
 
 /** The server said no. */
 export class Refused extends Error {
+  override name = "Refused";
+
   constructor(
     readonly reason: Refusal_Reason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The connection could not be made, or has ended for good. */
+export class Disconnected extends Error {
+  override name = "Disconnected";
+
+  constructor(
+    readonly reason: Close_Reason,
     message: string,
   ) {
     super(message);
@@ -24,6 +42,7 @@ export class Refused extends Error {
 export interface Answer {
   reply: Reply;
   attachment: Uint8Array;
+  state?: World;
 }
 
 interface Pending {
@@ -48,6 +67,7 @@ export class Commands {
   private last = 0n;
   private window = 0;
   private pieces: Uint8Array[] = [];
+  private state?: { parts: SnapshotPart[]; structure?: Structure };
 
   constructor(private readonly transmit: (number: bigint, request: Request) => void) {}
 
@@ -57,10 +77,14 @@ export class Commands {
     return this.last;
   }
 
+  get isFull(): boolean {
+    return this.last - this.answered >= this.window;
+  }
+
   /** Rejects with the server's reason. */
   send(request: Request): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      if (this.last - this.answered >= this.window) throw new Error("the server has yet to answer what you did before");
+      if (this.isFull) throw new Error("the server has yet to answer what you did before");
       this.transmit(this.last + 1n, request);
       this.pending.set(++this.last, { request, resolve, reject });
     });
@@ -69,7 +93,8 @@ export class Commands {
   hearWelcome(welcome: Welcome, resumed: boolean): void {
     this.window = welcome.commandWindow;
     this.pieces = [];
-    if (!resumed) this.fail("the server restarted before it answered, so that may not have applied");
+    this.state = undefined;
+    if (!resumed) this.fail(new Error("the server restarted before it answered, so that may not have applied"));
     for (const [number, { request }] of this.pending) {
       if (number > welcome.lastCommand) this.transmit(number, request);
     }
@@ -79,21 +104,28 @@ export class Commands {
     this.pieces.push(bytes);
   }
 
+  hearState(part: SnapshotPart, structure: Structure | undefined): void {
+    (this.state ??= { parts: [], structure }).parts.push(part);
+  }
+
   hearReply(reply: Reply): void {
     if (reply.number > this.last) throw new ProtocolError("a reply answers no command");
     const pending = this.pending.get(reply.number);
     if (!pending) return; // It came by the earlier connection too.
+    const isLong = !reply.refusal && longAnswered.has(pending.request.action.case);
+    const state = isLong && this.state ? exactWorld(this.state.parts, this.state.structure) : undefined;
+    if (isLong) this.state = undefined;
     this.pending.delete(reply.number);
     if (reply.refusal) return pending.reject(new Refused(reply.refusal.reason, reply.refusal.message));
-    const pieces = longAnswered.has(pending.request.action.case) ? this.pieces.splice(0) : [];
+    const pieces = isLong ? this.pieces.splice(0) : [];
     if (pending.request.action.case === "exportScene" && pieces.length === 0) {
       return pending.reject(new Error("the connection broke while the scene was on its way; try again"));
     }
-    pending.resolve({ reply, attachment: joined(pieces) });
+    pending.resolve({ reply, attachment: joined(pieces), state });
   }
 
-  fail(reason: string): void {
-    for (const pending of this.pending.values()) pending.reject(new Error(reason));
+  fail(error: Error): void {
+    for (const pending of this.pending.values()) pending.reject(error);
     this.pending.clear();
     this.last = 0n;
   }

@@ -7,8 +7,10 @@ import type { World } from "./world.js";
 
 /** One connection's copy of the world. It has no socket and no clock; times are in seconds. */
 export class Replica {
+  /** The newest, which may be ahead of the snapshots. */
+  structure?: Structure;
+
   private pieces: StructurePart[] = [];
-  private structure?: Structure;
   private arriving?: CompactSnapshot;
   private previous?: CompactSnapshot;
   private shown?: { timeline: Timeline; clock: RenderClock };

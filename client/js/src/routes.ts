@@ -18,12 +18,13 @@ const maxChangesInARow = 32;
 /** Joins the runs of one snapshot, as docs/snapshots.md describes them. */
 export function routesIn(runs: readonly RouteRun[]): Routes {
   const [wraps, lengths] = [new Map<number, Wrap[]>(), new Map<number, number>()];
-  for (const { strings, bodies, turns, sixteenths, reeled, lengths: metres } of runs) {
-    if ([bodies, turns, sixteenths].some(({ length }) => length !== strings.length) || metres.length !== reeled.length)
+  for (const { strings, bodies, turns, angles: exact, sixteenths, reeled, lengths: metres } of runs) {
+    const angles = exact.length > 0 ? exact : sixteenths.map((count) => (Number(count) * fullTurn) / 16);
+    if ([bodies, turns, angles].some(({ length }) => length !== strings.length) || metres.length !== reeled.length)
       throw new ProtocolError("a snapshot's routes have columns of different lengths");
     let id = 0;
     strings.forEach((step, i) => {
-      const angle = (Number(sixteenths[i]) * fullTurn) / 16;
+      const angle = angles[i];
       fileUnder(wraps, (id += Number(step)), { body: Number(bodies[i]), turn: turns[i] === Turn.CCW ? 1 : -1, angle });
     });
     id = 0;

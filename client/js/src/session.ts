@@ -1,7 +1,8 @@
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Vec } from "./vec.js";
-import { Commands, type Answer, type Request } from "./commands.js";
+import { Commands, Disconnected, type Answer, type Request } from "./commands.js";
 import { knock, noAnswer } from "./knock.js";
+import { isHidden, isOwnServer, platform, type Timer } from "./platform.js";
 import {
   ClientMessageSchema,
   Close_Reason,
@@ -54,6 +55,11 @@ const passingReasons = [
 const noWebSocket =
   "the server answers, but no WebSocket reaches it; a proxy may stop them, or this device may not trust the certificate";
 
+const notConnected = ({ reason, cause }: { reason: Close_Reason; cause: string }): Disconnected =>
+  new Disconnected(reason, `not connected: ${cause}`);
+
+const unreached = (url: string): string => `${url} does not answer, or lacks this page's --web-origin`;
+
 /** One player in one room, through as many WebSockets as it takes. */
 export class Session {
   link: Link = { state: "connecting" };
@@ -72,21 +78,26 @@ export class Session {
   private lastAck = -Infinity;
   private unacknowledged = 0;
   private lastHeard = 0;
-  private isClosed = false;
   private redialWait = firstRedialWait;
-  private redialTimer?: number;
-  private worldTimer?: number;
-  private ackTimer?: number;
+  private redialTimer?: Timer;
+  private worldTimer?: Timer;
+  private ackTimer?: Timer;
   private readonly pingTimer = setInterval(() => this.ping(), pingInterval);
 
   constructor(
     private readonly url: string,
     private readonly hooks: SessionHooks,
   ) {
-    this.dial(noAnswer);
+    this.dial(isOwnServer(url) ? noAnswer : unreached(url));
+  }
+
+  /** A command would fail now, but may not later. */
+  get mustWait(): boolean {
+    return this.link.state === "live" ? this.commands.isFull : this.link.state !== "ended";
   }
 
   send(request: Request): Promise<Answer> {
+    if (this.link.state === "ended") return Promise.reject(notConnected(this.link));
     return this.link.state === "live" ? this.commands.send(request) : Promise.reject(new Error("not connected"));
   }
 
@@ -94,35 +105,45 @@ export class Session {
     if (this.link.state === "live") this.transmit({ case: "point", value: { position } });
   }
 
-  close(): void {
-    this.isClosed = true;
+  end(cause: string, reason: Close_Reason, room?: string): void {
     this.hangUp();
     clearInterval(this.pingTimer);
-    this.commands.fail("not connected");
+    this.commands.fail(notConnected({ reason, cause }));
+    this.setLink({ state: "ended", cause, reason, room });
   }
 
   private async tryAgain(): Promise<void> {
+    // Node needs no knock, and a page may not read another server's answer to one.
+    if (!isOwnServer(this.url)) return this.dial(unreached(this.url));
     const obstacle = await knock(this.url);
-    if (this.isClosed) return;
+    if (this.link.state === "ended") return;
     if (obstacle) this.redial(obstacle);
     else this.dial(noWebSocket);
   }
 
   private dial(causeIfUnopened: string): void {
-    const socket = (this.socket = new WebSocket(this.url));
+    const socket = (this.socket = new platform.WebSocket(this.url));
     socket.binaryType = "arraybuffer";
     this.lastHeard = performance.now();
     socket.onopen = () => {
       socket.onclose = () => this.redial("the connection broke");
-      this.greet();
+      try {
+        this.greet();
+      } catch (error) {
+        this.end((error as Error).message, Close_Reason.MALFORMED); // Such as an option of the wrong type.
+      }
     };
     socket.onclose = () => this.redial(causeIfUnopened);
+    // Only Node tells why, and there an error that nobody hears ends the program.
+    socket.onerror = ({ message }: Event & { message?: string }) => {
+      if (message !== undefined) causeIfUnopened = `no WebSocket opens at ${this.url}: ${message || noAnswer}`;
+    };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       this.lastHeard = performance.now();
       try {
         this.hear(fromBinary(ServerMessageSchema, new Uint8Array(data)).kind);
       } catch (error) {
-        this.end(`the page cannot follow the server (${String(error)}); reload it`, Close_Reason.MALFORMED);
+        this.end(`the client cannot follow the server (${String(error)}); reload or update it`, Close_Reason.MALFORMED);
       }
     };
   }
@@ -153,7 +174,7 @@ export class Session {
     );
     const limit = this.welcome?.maxMessageBytes ?? Infinity;
     if (bytes.length > limit) throw new Error(`that is over the server's limit of ${limit} bytes`);
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(bytes);
+    if (this.socket?.readyState === platform.WebSocket.OPEN) this.socket.send(bytes);
   }
 
   private hear(kind: ServerMessage["kind"]): void {
@@ -164,6 +185,8 @@ export class Session {
         return this.hearSnapshot(kind.value);
       case "attachment":
         return this.commands.hearAttachment(kind.value.bytes);
+      case "state":
+        return this.commands.hearState(kind.value, this.arriving?.structure);
       case "reply":
         return this.commands.hearReply(kind.value);
       case "close": {
@@ -220,7 +243,7 @@ export class Session {
 
   private ping(): void {
     if (!this.socket) return;
-    if (performance.now() - this.lastHeard > silenceLimit && !document.hidden) this.redial("the server has gone quiet");
+    if (performance.now() - this.lastHeard > silenceLimit && !isHidden()) this.redial("the server has gone quiet");
     else if (this.arriving) this.transmit({ case: "ping", value: {} });
   }
 
@@ -238,11 +261,6 @@ export class Session {
     this.redialTimer = setTimeout(() => void this.tryAgain(), this.redialWait);
     this.redialWait = Math.min(2 * this.redialWait, maxRedialWait);
     this.setLink({ state: "reconnecting", cause });
-  }
-
-  private end(cause: string, reason: Close_Reason, room?: string): void {
-    this.close();
-    this.setLink({ state: "ended", cause, reason, room });
   }
 
   private setLink(link: Link): void {

@@ -1,7 +1,9 @@
+import { roomCodes } from "./codes";
 import { perTab } from "./memory";
 import { hostToken, splitOffToken } from "./token";
 
 // The fragment is never sent to a server or a proxy: #room=NAME&host=TOKEN, or #watch for a spectator.
+// A room's code goes before it, as ?code=CODE.
 
 export const mainRoom = "main";
 
@@ -17,11 +19,16 @@ function fragmentFor({ room, spectator }: Address): string {
 
 /** Puts the address in the address bar, without a step in the browser's history. */
 export function showAddress(address: Address): void {
-  history.replaceState(null, "", location.pathname + location.search + fragmentFor(address));
+  const others = location.search
+    .slice(1)
+    .split("&")
+    .filter((part) => part !== "" && !part.startsWith("code="));
+  const query = others.length > 0 ? `?${others.join("&")}` : "";
+  history.replaceState(null, "", location.pathname + query + fragmentFor(address));
   perTab.set("room", address.room);
 }
 
-/** Also moves any token from the address bar, which may be on a projector or get copied, to the tab's memory. */
+/** Also moves any token or code from the address bar, which may be on a projector or get copied, to the tab's memory. */
 export function takeAddress(): Address {
   const { readings, rest } = splitOffToken(location.hash);
   const fragment = new URLSearchParams(rest);
@@ -29,6 +36,8 @@ export function takeAddress(): Address {
   const before = readings.length > 0 && hostToken.value !== "" ? perTab.get("room") : undefined;
   const address = { room: fragment.get("room") || before || mainRoom, spectator: fragment.has("watch") };
   if (readings.length > 0) hostToken.set(readings);
+  const code = new URLSearchParams(location.search).get("code") ?? fragment.get("code");
+  if (code) roomCodes.set(address.room, code);
   showAddress(address);
   return address;
 }
@@ -37,13 +46,9 @@ export function goTo(address: Address): void {
   location.hash = fragmentFor(address);
 }
 
-/** Beside the page, so that a proxy's prefix is kept. */
-export function socketUrl(): string {
-  return new URL("ws", location.href).href.replace(/^http/, "ws");
-}
-
 /** `siteAddress` is the server's word on where others find it, which matters if this page is on its own machine. */
-export function joinLink(siteAddress: string, address: Address): string {
+export function joinLink(siteAddress: string, address: Address, code = ""): string {
+  const query = code === "" ? "" : `?code=${encodeURIComponent(code)}`;
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  return (isLocal && siteAddress ? siteAddress : location.origin + location.pathname) + fragmentFor(address);
+  return (isLocal && siteAddress ? siteAddress : location.origin + location.pathname) + query + fragmentFor(address);
 }

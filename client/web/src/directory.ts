@@ -1,4 +1,5 @@
-import { create, fromBinary, ServerStatusSchema, type RoomStatus, type ServerStatus } from "tautline/protocol";
+import { create, ServerStatusSchema, type RoomStatus, type ServerStatus } from "tautline/protocol";
+import { statusIn } from "tautline/verbs";
 import type { Room } from "./room";
 
 const refreshInterval = 2000; // ms
@@ -39,9 +40,7 @@ export class Directory {
   }
 
   async fetch(): Promise<ServerStatus> {
-    const { attachment } = await this.room.ask({ case: this.room.isHost ? "getStatus" : "listRooms", value: {} });
-    // The list does not come with an answer that a new connection brings.
-    if (attachment.length === 0) throw new Error("the connection broke; try again");
-    return (this.status = fromBinary(ServerStatusSchema, attachment));
+    const answer = await this.room.ask({ case: this.room.isHost ? "getStatus" : "listRooms", value: {} });
+    return (this.status = statusIn(answer));
   }
 }

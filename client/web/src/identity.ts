@@ -1,3 +1,4 @@
+import { newKey } from "tautline/platform";
 import { lasting, perTab } from "./memory";
 
 export interface Profile {
@@ -14,7 +15,7 @@ export class Identity {
 
   /** The secret by which the server knows the person. */
   get key(): string {
-    const key = this.get("key") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const key = this.get("key") ?? newKey();
     this.set("key", key);
     return key;
   }

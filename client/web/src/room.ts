@@ -1,20 +1,12 @@
+import { Client, type Options as JoinOptions } from "tautline/client";
 import type { Action, Answer, Request } from "tautline/commands";
-import {
-  create,
-  Close_Reason,
-  Event_Kind,
-  PersonSchema,
-  Role,
-  RoomInfoSchema,
-  type Event,
-  type Person,
-  type ServerMessage,
-} from "tautline/protocol";
-import { Session, type Greeting, type Link } from "tautline/session";
+import { Close_Reason, create, PersonSchema, Role, RoomInfoSchema, type Event, type Person } from "tautline/protocol";
+import type { Link, Session } from "tautline/session";
 import { Signal } from "tautline/signal";
-import { zero, type Vec } from "tautline/vec";
+import type { Vec } from "tautline/vec";
 import type { World } from "tautline/world";
-import { mainRoom, showAddress, socketUrl, type Address } from "./address";
+import { mainRoom, showAddress, type Address } from "./address";
+import { roomCodes } from "./codes";
 import { Gauges } from "./gauges";
 import { Identity, type Profile } from "./identity";
 import { perTab } from "./memory";
@@ -26,15 +18,12 @@ type Options = Omit<Request, "action">;
 /** ms between tries at a room that is locked, or that this person was removed from. */
 const knockInterval = 4000;
 
-export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
-
 /** The room that the page is in: all that is known of it, and the way to act on it. */
 export class Room {
   address: Address = { room: mainRoom, spectator: false };
   me = create(PersonSchema, { role: Role.SPECTATOR });
   info = create(RoomInfoSchema);
   people: Person[] = [];
-  pointers = new Map<bigint, Vec>();
   readonly gauges = new Gauges();
 
   /** The link, the people, the rules, the clock or the structure. */
@@ -48,7 +37,7 @@ export class Room {
   /** News for this person, as a sentence. */
   readonly told = new Signal<string>();
 
-  private session?: Session;
+  private client?: Client;
   private last?: World;
 
   /** Why the room keeps this person out. It stands while the page tries again. */
@@ -62,6 +51,15 @@ export class Room {
 
   get identity(): Identity {
     return new Identity(hostToken.value !== "" && !this.address.spectator);
+  }
+
+  /** A command that is sent through this fails at once while the link is down, where a late one would surprise. */
+  get session(): Session | undefined {
+    return this.client?.session;
+  }
+
+  get pointers(): ReadonlyMap<bigint, Vec> {
+    return this.client?.pointers ?? new Map();
   }
 
   get link(): Link {
@@ -106,7 +104,6 @@ export class Room {
   enter(address: Address): void {
     this.address = address;
     this.people = [];
-    this.pointers.clear();
     this.shutOut = undefined;
     this.connect();
     this.entered.emit();
@@ -144,14 +141,16 @@ export class Room {
 
   private connect(): void {
     clearTimeout(this.knockTimer);
-    this.session?.close();
+    const old = this.client;
+    const { room } = this.address;
+    const client = (this.client = new Client(undefined, () => this.joinOptions(room)));
+    old?.close();
     this.last = undefined;
-    this.session = new Session(socketUrl(), {
-      greeting: () => this.greeting(),
-      onLink: (link) => this.hearLink(link),
-      onSnapshot: (snapshot) => this.hearSnapshot(snapshot),
-      onMessage: (message) => this.hear(message),
-    });
+    client.on("link", (link) => client === this.client && this.hearLink(link));
+    client.on("change", () => this.hearChange(client));
+    client.on("snapshot", (snapshot) => this.hearSnapshot(snapshot));
+    client.on("readings", (readings) => this.gauges.hear(readings));
+    client.on("message", (event) => this.message.emit(event));
   }
 
   /** Another tab of this browser may have changed the name or the colour. */
@@ -161,7 +160,7 @@ export class Room {
     this.act({ case: "setProfile", value: { name, color } });
   }
 
-  private subscription(): NonNullable<Greeting["subscription"]> {
+  private subscription() {
     return { people: true, messages: true, readings: true, ...this.gauges.wanted };
   }
 
@@ -169,17 +168,18 @@ export class Room {
     if (this.link.state === "live") this.act({ case: "subscribe", value: this.subscription() });
   }
 
-  private greeting(): Greeting {
+  private joinOptions(room: string): JoinOptions {
     const { key, profile } = this.identity;
     return {
-      room: this.address.room,
+      room,
+      code: roomCodes.get(room),
       spectator: this.address.spectator,
-      hostToken: bytesOf(hostToken.value),
-      password: bytesOf(perTab.get("password") ?? ""),
-      key: bytesOf(key),
-      profile,
+      hostToken: hostToken.value,
+      password: perTab.get("password"),
+      key,
+      ...profile,
       subscription: this.subscription(),
-      peopleChanges: true,
+      reconnectLimit: Infinity,
     };
   }
 
@@ -217,37 +217,15 @@ export class Room {
     this.snapshot.emit(snapshot);
   }
 
-  private hearPeople(people: Person[]): void {
-    this.people = people;
-    this.me = { ...(this.person(this.me.id) ?? this.me), role: this.me.role };
-    this.changed.emit();
-  }
-
-  private hear(message: ServerMessage["kind"]): void {
-    switch (message.case) {
-      case "welcome":
-        this.me = message.value.person ?? this.me;
-        this.info = message.value.room ?? this.info;
-        this.identity.keepFirst(this.me);
-        return this.changed.emit();
-      case "room":
-        this.info = message.value;
-        return this.changed.emit();
-      case "people":
-        return this.hearPeople(message.value.people);
-      case "peopleChange": {
-        const people = new Map(this.people.map((person) => [person.id, person]));
-        for (const id of message.value.left) people.delete(id);
-        for (const person of message.value.people) people.set(person.id, person);
-        return this.hearPeople([...people.values()]);
-      }
-      case "pointers":
-        this.pointers = new Map(message.value.pointers.map(({ person, position }) => [person, position ?? zero]));
-        return;
-      case "readings":
-        return this.gauges.hear(message.value);
-      case "events":
-        for (const event of message.value.events) if (event.kind === Event_Kind.MESSAGE) this.message.emit(event);
+  private hearChange({ roomName, me, info, people }: Client): void {
+    [this.me, this.info, this.people] = [me, info, people];
+    this.identity.keepFirst(me);
+    roomCodes.set(roomName, info.rules?.code ?? ""); // The host may change it while this person is inside.
+    if (roomName !== this.address.room) {
+      this.address = { ...this.address, room: roomName };
+      showAddress(this.address);
+      this.entered.emit();
     }
+    this.changed.emit();
   }
 }

@@ -3,6 +3,8 @@ import { writeNumber } from "./numbers";
 
 // A room's rules, described once: for the host's controls, and for what the players are told.
 
+export type Changes = Partial<Omit<Rules, "$typeName" | "$unknown">>;
+
 interface Wording {
   label: string;
 

@@ -35,18 +35,24 @@ function makeShare(page: Page): { node: HTMLElement; show(): void } {
   const watching = toggle("For watching only", () => link.blur());
   return {
     node: box("", heading("Invite someone"), box("line", link, copy), watching.row, closedNote),
-    show: () =>
-      setValue(link, joinLink(siteAddress, { room: page.room.address.room, spectator: watching.input.checked })),
+    show() {
+      const { address, info } = page.room;
+      setValue(link, joinLink(siteAddress, { ...address, spectator: watching.input.checked }, info.rules?.code));
+    },
   };
 }
 
 /** What the list shows of a room. */
-function factsOf({ name, title, clients, people, health, clock, rules }: RoomStatus) {
+function factsOf({ name, title, clients, people, health, clock, rules, needsCode, seatsTaken }: RoomStatus) {
+  const { seats = 0, matches = 0 } = rules ?? {};
   const states = [
     health !== RoomStatus_Health.WELL && RoomStatus_Health[health].toLowerCase(),
     clock?.paused && "paused",
     rules?.frozen && "frozen",
     rules?.locked && "locked",
+    rules?.unlisted && "unlisted",
+    needsCode && "code",
+    matches > 0 ? "matches" : seats > 0 && (seatsTaken >= seats ? "full" : `${seatsTaken} of ${seats} seats`),
   ].flatMap((state) => state || []);
   // Only a host is told who they are, and so that two tabs are one person.
   return {

@@ -1,15 +1,13 @@
-import type { Rules } from "tautline/protocol";
 import type { Directory } from "../directory";
 import { bodiesInWords, ownBodies } from "../news";
 import type { Room } from "../room";
-import { allRules, capRules, rulesInForce, switchRules } from "../rules";
+import { allRules, capRules, rulesInForce, switchRules, type Changes } from "../rules";
 import { countOf } from "../text";
 import { box, button, element, fill, note, row, setText, toggle, whenChanged } from "../ui/dom";
 import { numberField, switchField } from "../ui/fields";
+import { makeJoiningRules } from "./joining-rules";
 
 const maxCap = 1e9;
-
-type Changes = Partial<Omit<Rules, "$typeName" | "$unknown">>;
 
 function makeControls(room: Room, directory: Directory): { node: HTMLElement; update(): void } {
   const everywhere = toggle("Change all rooms at once", () => undefined);
@@ -33,6 +31,7 @@ function makeControls(room: Room, directory: Directory): { node: HTMLElement; up
     const own = Object.fromEntries(allRules.map(({ key }) => [key, room.info.rules?.[key]]));
     change(own, true).catch((error: Error) => room.refused.emit(error.message));
   };
+  const joining = makeJoiningRules(room, (value) => change(value, false));
   const difference = element("small", { className: "grow" });
   const unlike = box("line", difference, button("Use these in all", copyToAll));
   const otherRooms = box("other-rooms", everywhere.row, unlike);
@@ -42,11 +41,13 @@ function makeControls(room: Room, directory: Directory): { node: HTMLElement; up
       ...switches.map(({ node }) => node),
       ...capRules.map(({ label, unit }, index) => row(label, caps[index].node, unit)),
       otherRooms,
+      joining.node,
     ),
     update() {
       const { rules } = room.info;
       switchRules.forEach(({ key }, index) => switches[index].show(rules?.[key] === true));
       capRules.forEach(({ key }, index) => caps[index].show(Number(rules?.[key] ?? 0) || undefined));
+      joining.update();
       directory.look();
       const others = directory.otherRooms;
       const differing = others.filter((other) => allRules.some(({ key }) => other.rules?.[key] !== rules?.[key]));

@@ -1,9 +1,10 @@
+import { bytesOf } from "tautline/arguments";
 import { create, StructurePartSchema, type Exhibit } from "tautline/protocol";
 import { routesIn } from "tautline/routes";
 import { Structure } from "tautline/structure";
 import { pair, zero } from "tautline/vec";
 import type { World } from "tautline/world";
-import { bytesOf, type Room } from "../room";
+import type { Room } from "../room";
 import { splitTitle } from "../title";
 import { showTrouble } from "../ui/dialogs";
 import { box, button, download, element, fill, heading, note, whenChanged } from "../ui/dom";

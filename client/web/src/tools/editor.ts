@@ -1,8 +1,9 @@
+import { bytesOf } from "tautline/arguments";
 import { byId, type Action } from "tautline/commands";
 import type { Added, IdRange } from "tautline/protocol";
 import { listNames, partKinds, type PartId, type PartKind, type Structure } from "tautline/structure";
 import { zero, type Vec } from "tautline/vec";
-import { bytesOf, type Room } from "../room";
+import type { Room } from "../room";
 import type { Fields, Piece } from "./pieces";
 import type { Workshop } from "./workshop";
 

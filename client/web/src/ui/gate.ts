@@ -1,12 +1,13 @@
 import { Close_Reason } from "tautline/protocol";
 import { goTo, mainRoom } from "../address";
+import { originalOf, roomCodes } from "../codes";
 import { perTab } from "../memory";
 import type { Room } from "../room";
 import { quoted, sentence, withNamesIsolated } from "../text";
 import { hostToken, readingsOfPasted } from "../token";
 import { box, button, element, fill, form, whenChanged } from "./dom";
 
-const maxPasswordLength = 256;
+const maxSecretLength = 256;
 const maxPastedLength = 2000;
 
 /** Covers the world when the server has turned this person away, with the way back in. */
@@ -24,8 +25,13 @@ export function makeGate(room: Room): HTMLElement {
     gate.querySelector("input")?.focus();
   };
 
-  const secretForm = (label: string, maxLength: number, keep: (text: string) => void): HTMLElement => {
-    const input = element("input", { type: "password", ariaLabel: label, required: true, maxLength });
+  const secretForm = (
+    label: string,
+    maxLength: number,
+    keep: (text: string) => void,
+    type = "password",
+  ): HTMLElement => {
+    const input = element("input", { type, ariaLabel: label, required: true, maxLength, spellcheck: false });
     const submit = (): void => {
       keep(input.value);
       retry();
@@ -37,8 +43,18 @@ export function makeGate(room: Room): HTMLElement {
     card(
       "This server needs a password",
       perTab.get("password") ? "That password is wrong. Try again." : "Ask the host for it.",
-      secretForm("Password", maxPasswordLength, (text) => perTab.set("password", text)),
+      secretForm("Password", maxSecretLength, (text) => perTab.set("password", text)),
     );
+
+  const askForCode = (toMain: HTMLElement | false): void => {
+    const name = room.address.room;
+    card(
+      "This room needs a code",
+      roomCodes.get(name) ? "That code is wrong. Try again." : "Ask the host for it.",
+      secretForm("Code", maxSecretLength, (text) => roomCodes.set(name, text), "text"),
+      toMain && box("actions", toMain),
+    );
+  };
 
   const askForToken = (): void => {
     const keep = (text: string): void => {
@@ -62,9 +78,12 @@ export function makeGate(room: Room): HTMLElement {
   const explain = (reason: Close_Reason, cause: string): void => {
     if (reason === Close_Reason.WRONG_PASSWORD) return askForPassword();
     if (reason === Close_Reason.WRONG_TOKEN) return askForToken();
-    const toMain =
-      room.address.room !== mainRoom &&
-      button("Go to the main room", () => goTo({ ...room.address, room: mainRoom }), "primary");
+    const name = room.address.room;
+    const way = (label: string, place: string, look = "primary"): HTMLElement | false =>
+      place !== name && button(label, () => goTo({ ...room.address, room: place }), look);
+    if (reason === Close_Reason.WRONG_CODE) return askForCode(way("Go to the main room", mainRoom, "quiet"));
+    const toMain = way("Go to the main room", mainRoom);
+    const toAnother = way("Join another match", originalOf(name));
     const why =
       reason === Close_Reason.UNKNOWN_ROOM
         ? `No room is named ${quoted(room.address.room)}.`
@@ -72,6 +91,13 @@ export function makeGate(room: Room): HTMLElement {
     if (reason === Close_Reason.LOCKED || reason === Close_Reason.KICKED) {
       const title = reason === Close_Reason.LOCKED ? "This room is locked" : "You have been removed";
       return card(title, `${why} This page will join as soon as it is let in.`, toMain && box("actions", toMain));
+    }
+    if (reason === Close_Reason.ROOM_FULL) {
+      const watch = button("Watch", () => goTo({ ...room.address, spectator: true }));
+      return card("This room is full", why, box("actions", button("Try again", retry), watch, toAnother || toMain));
+    }
+    if (toAnother && (reason === Close_Reason.UNKNOWN_ROOM || reason === Close_Reason.ROOM_CLOSED)) {
+      return card("This match is over", why, box("actions", toAnother));
     }
     card("You are not in the room", why, box("actions", button("Try again", retry), toMain));
   };

@@ -1,0 +1,14 @@
+export type { BodyRef, Json, PartRef, PersonRef, Point, RuleChanges, Scene, Subscription } from "./arguments.js";
+export { allBodies, findBody, type MovingBody } from "./bodies.js";
+export { Client, type Options } from "./client.js";
+export { Disconnected, Refused, type Action } from "./commands.js";
+export { connect } from "./connect.js";
+export { Batch } from "./edits.js";
+export type { Events } from "./listeners.js";
+export { Close_Reason, Event_Kind, Refusal_Reason, Role } from "./protocol.js";
+export type { Event, Person, Readings, RoomInfo, RoomStatus, ServerStatus } from "./protocol.js";
+export type { Link } from "./session.js";
+export type { Body, Cord, Rod, Spring, Structure, Wall, Zone } from "./structure.js";
+export type { Vec } from "./vec.js";
+export type { Receipt, Stepped } from "./verbs.js";
+export { routeOf, type World } from "./world.js";
