@@ -100,7 +100,8 @@ std::string banner(const ServerOptions& options, const app::Server& server, cons
     const std::string token = made_token ? options.admission.host_token : "$TAUTLINE_HOST_TOKEN";
     if (options.web) {
         const std::string page = page_address(options, server);
-        text += fmt::format("  Play:       {0}\n  Host link:  {0}#host={1}\n", page, token);
+        text += fmt::format("  Play:       {}\n", page);
+        if (options.web->folder.empty()) text += fmt::format("  Host link:  {}#host={}\n", page, token);
     }
     if (made_token) text += "  Host token: " + token + '\n';
     const bool is_default = options.host.empty() && server.port() == default_port;

@@ -121,7 +121,11 @@ void add_web_options(CLI::App& verb, ServeOptions& options) {
     verb.add_option("--web-published-on", options.web.published_on,
                     "In a container, the address that the port is published on, such as 127.0.0.1")
         ->type_name("ADDR");
-    verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port);
+    CLI::Option* folder =
+        verb.add_option("--web-folder", options.web.folder, "Serve your own front end in place of the page")
+            ->type_name("DIR")
+            ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
+    verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port)->excludes(folder);
 }
 
 void add_log_options(CLI::App& verb, LogOptions& options) {

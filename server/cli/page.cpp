@@ -18,19 +18,28 @@ TAUTLINE_EMBED(tautline_page_html, "index.html");
 TAUTLINE_EMBED(tautline_page_script, "app.js");
 TAUTLINE_EMBED(tautline_page_style, "app.css");
 TAUTLINE_EMBED(tautline_page_icon, "icon.svg");
+TAUTLINE_EMBED(tautline_package_module, "tautline.js");
 #endif
 
 namespace tautline::cli {
 
-std::map<std::string, WebFile> page_files() {
+std::map<std::string, WebFile> package_files() {
 #ifdef TAUTLINE_PAGE_FOLDER
-    return {{"", {"text/html; charset=utf-8", tautline_page_html}},
-            {"app.js", {"text/javascript; charset=utf-8", tautline_page_script}},
-            {"app.css", {"text/css; charset=utf-8", tautline_page_style}},
-            {"icon.svg", {"image/svg+xml", tautline_page_icon}}};
+    return {{"tautline.js", {"text/javascript; charset=utf-8", tautline_package_module}}};
 #else
     return {};
 #endif
+}
+
+std::map<std::string, WebFile> page_files() {
+    std::map<std::string, WebFile> files = package_files();
+#ifdef TAUTLINE_PAGE_FOLDER
+    files.insert({{"", {"text/html; charset=utf-8", tautline_page_html}},
+                  {"app.js", {"text/javascript; charset=utf-8", tautline_page_script}},
+                  {"app.css", {"text/css; charset=utf-8", tautline_page_style}},
+                  {"icon.svg", {"image/svg+xml", tautline_page_icon}}});
+#endif
+    return files;
 }
 
 WebFile site_file(const std::string& address_for_others) {

@@ -10,7 +10,10 @@ namespace tautline::cli {
 
 constexpr const char* site_file_name = "site.bin";
 
-/// The files of client/web, which are compiled into the program. None if it was built without them.
+/// client/js as one module, which is compiled into the program. None if it was built without the page.
+[[nodiscard]] std::map<std::string, WebFile> package_files();
+
+/// Those, and the files of client/web.
 [[nodiscard]] std::map<std::string, WebFile> page_files();
 
 /// A v1::Site.

@@ -71,7 +71,7 @@ ServerOptions complete(const ServeOptions& options) {
         WebOptions& web = server.web.emplace(options.web);
         web.port = options.web_port.value_or(server.port == 0 ? 0 : web.port);
         web.any_port_will_do = !options.web_port;
-        web.files = page_files();
+        web.files = web.folder.empty() ? page_files() : package_files();
     }
     server.log = make_log(options.log);
     return server;
@@ -108,7 +108,9 @@ void serve(const ServeOptions& options) {
     bool loses_changes = false;
     try {
         app::Server server(std::move(scene), settings);
-        if (settings.web) server.serve_file(site_file_name, site_file(address_for_others(settings, server)));
+        if (settings.web && settings.web->folder.empty()) {
+            server.serve_file(site_file_name, site_file(address_for_others(settings, server)));
+        }
         std::optional<TokenFile> token_file;
         try {
             if (made_token) token_file.emplace(server.port(), settings.admission.host_token);

@@ -22,10 +22,12 @@ add_library(tautline_net STATIC
     sockets/listener.cpp
     sockets/tcp_connection.cpp
     sockets/udp_sockets.cpp
+    web/file_answer.cpp
     web/http.cpp
     web/page_origins.cpp
     web/served_file.cpp
     web/site.cpp
+    web/web_folder.cpp
     web/web_port.cpp
     web/web_socket.cpp)
 target_include_directories(tautline_net PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)

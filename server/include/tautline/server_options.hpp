@@ -43,6 +43,8 @@ struct WebOptions {
     /// The address that a container's port is published on. If that is loopback, pages are held to the same names as
     /// when the server itself listens there.
     std::string published_on;
+
+    std::filesystem::path folder;  ///< A front end, served wherever `files` has no such name. Empty for none.
 };
 
 enum class ClockKind : std::uint8_t {

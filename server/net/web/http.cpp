@@ -16,11 +16,13 @@ namespace beast = boost::beast::http;
 using Parser = beast::request_parser<beast::empty_body>;
 
 /// The page loads nothing from elsewhere, and runs nothing inline.
+constexpr const char* own_policy =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n";
+
 constexpr const char* standing_headers =
     "Connection: close\r\n"
     "Cache-Control: no-cache\r\n"
-    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
     "Cross-Origin-Resource-Policy: same-origin\r\n"
     "Referrer-Policy: no-referrer\r\n"
     "X-Content-Type-Options: nosniff\r\n";
@@ -51,13 +53,19 @@ std::string HttpRequest::header(const std::string& name) const {
     return found != headers.end() ? found->second : "";
 }
 
+bool HttpRequest::holds(const std::string& entity_tag) const {
+    const std::string held = header("if-none-match");
+    return held == "*" || held.find(entity_tag) != std::string::npos;
+}
+
 std::string HttpResponse::bytes(bool with_body) const {
     const std::string reason(beast::obsolete_reason(static_cast<beast::status>(status)));
     std::string text = "HTTP/1.1 " + std::to_string(status) + ' ' + reason + "\r\n";
     for (const auto& [name, value] : headers) text.append(name).append(": ").append(value).append("\r\n");
     if (status == http_status::switching_protocols) return text + "\r\n";
+    if (is_own) text += own_policy;
     if (status == http_status::not_modified) return text + standing_headers + "\r\n";
-    text += "Content-Type: " + content_type + "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n";
+    text += "Content-Type: " + content_type + "\r\nContent-Length: " + std::to_string(body.size() + rest.size) + "\r\n";
     return text + standing_headers + "\r\n" + (with_body ? body : "");
 }
 

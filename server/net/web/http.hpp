@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
-// HTTP/1.1 as far as a page of fixed files needs it: one request a connection, with no body.
+#include "server/net/web/open_file.hpp"
+
+// HTTP/1.1 as far as a page of files needs it: one request a connection, with no body.
 namespace tautline::net {
 
 /// Of a request's line and headers. Other programs on localhost share their cookies with this one.
@@ -15,6 +17,7 @@ constexpr std::size_t max_header_bytes = 32 * 1024;
 namespace http_status {
 constexpr int switching_protocols = 101;
 constexpr int ok = 200;
+constexpr int partial_content = 206;
 constexpr int found = 302;
 constexpr int not_modified = 304;
 constexpr int bad_request = 400;
@@ -33,6 +36,7 @@ struct HttpRequest {
     bool wants_upgrade = false;                  ///< Its Connection header says so.
 
     [[nodiscard]] std::string header(const std::string& name) const;  ///< Empty if there is none.
+    [[nodiscard]] bool holds(const std::string& entity_tag) const;    ///< The sender has that version already.
 };
 
 struct HttpResponse {
@@ -40,8 +44,12 @@ struct HttpResponse {
     std::string body;
     std::string content_type = "text/plain; charset=utf-8";
     std::map<std::string, std::string> headers;
+    FileSpan rest;  ///< Of the body, after `body`.
 
-    /// With the headers that every answer has.
+    /// False for a user's file, which gets no content security policy: only its author knows what it needs.
+    bool is_own = true;
+
+    /// With the headers that every answer has, and without `rest`.
     [[nodiscard]] std::string bytes(bool with_body = true) const;
 };
 

@@ -50,7 +50,7 @@ HttpResponse ServedFile::answer(const HttpRequest& request) {
 
     const std::string tag = '"' + digest_ + (compresses ? "-gzip\"" : "\"");
     HttpResponse response{.content_type = file_.content_type, .headers = {{"ETag", tag}, {"Vary", "Accept-Encoding"}}};
-    if (const std::string held = request.header("if-none-match"); held == "*" || held.find(tag) != std::string::npos) {
+    if (request.holds(tag)) {
         response.status = http_status::not_modified;
         return response;
     }

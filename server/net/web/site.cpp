@@ -33,6 +33,7 @@ Site::Site(WebOptions options, bool loopback_only, Lobby& lobby)
                                     '"');
     }
     for (auto& [name, file] : options.files) add(name, std::move(file));
+    if (!options.folder.empty()) folder_.emplace(options.folder);
 }
 
 HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
@@ -54,6 +55,7 @@ HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     }
     const auto file = path.starts_with('/') ? files_.find(path.substr(1)) : files_.end();
     if (file != files_.end()) return file->second.answer(request);
+    if (folder_) return folder_->answer(path, request);
     return {http_status::not_found, path == "/" ? "This server was built without its page.\n" : "Nothing is here.\n"};
 }
 

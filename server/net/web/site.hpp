@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,16 +11,19 @@
 #include "server/net/web/http.hpp"
 #include "server/net/web/page_origins.hpp"
 #include "server/net/web/served_file.hpp"
+#include "server/net/web/web_folder.hpp"
 
 namespace tautline::net {
 
 /// What the web's port answers to each request. It has no socket.
 class Site {
 public:
-    /// Throws std::invalid_argument for a bad prefix or origin.
+    /// Throws std::invalid_argument for a bad prefix, origin or folder.
     Site(WebOptions options, bool loopback_only, Lobby& lobby);
 
     void add(const std::string& name, WebFile file) { files_.insert_or_assign(name, ServedFile(std::move(file))); }
+
+    [[nodiscard]] bool exposes(const std::filesystem::path& path) const { return folder_ && folder_->exposes(path); }
 
     /// With `switching_protocols`, the connection goes on as a WebSocket. `lacks_tls` is for a plain request to a
     /// server that has TLS, which may only ask after its health.
@@ -34,6 +38,7 @@ private:
     std::string prefix_;
     PageOrigins origins_;
     std::map<std::string, ServedFile> files_;
+    std::optional<WebFolder> folder_;
     Lobby& lobby_;
 };
 

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cassert>
+#include <stdexcept>
 #include <utility>
 
 #include <asio/write.hpp>
+#include <tautline/printable.hpp>
 
 #include "server/net/sockets/listen_error.hpp"
 
@@ -86,19 +88,29 @@ private:
         }
         answered_ = true;
         end_after(response_limit);
-        write(response.bytes(request == nullptr || request->method != "HEAD"));
+        const bool with_body = request == nullptr || request->method != "HEAD";
+        if (with_body) unsent_ = response.rest;
+        write(response.bytes(with_body));
+    }
+
+    void write_more_of_file() {
+        std::string piece = unsent_.take_piece();
+        if (piece.empty()) return end();  // The browser can tell from the length that it was promised.
+        end_after(response_limit);
+        write(std::move(piece));
     }
 
     /// Sends that with whatever TLS has to say, and then reads on.
     void write(std::string plain) {
         assert(outgoing_.empty());  // Reads and writes take turns.
         outgoing_ = tls_ ? tls_->encrypt(plain) : std::move(plain);
-        if (tls_ && answered_) outgoing_ += tls_->close();
+        if (tls_ && answered_ && unsent_.size == 0) outgoing_ += tls_->close();
         if (outgoing_.empty()) return read();
         asio::async_write(socket_, asio::buffer(outgoing_),
                           [this, self = shared_from_this()](std::error_code error, std::size_t) {
                               if (error || ended_) return end();
                               outgoing_ = {};
+                              if (unsent_.size > 0) return write_more_of_file();
                               if (answered_) {
                                   socket_.shutdown(asio::socket_base::shutdown_send, error);
                                   end_after(linger_limit);
@@ -115,6 +127,7 @@ private:
     RequestReader reader_;
     std::array<char, 4096> incoming_{};
     std::string outgoing_;
+    FileSpan unsent_;
     bool heard_ = false;
     bool answered_ = false;
     bool ended_ = false;
@@ -127,7 +140,13 @@ WebPort::WebPort(asio::io_context& io, const ServerOptions& options, std::option
       admission_(lobby.admission()),
       log_(options.log),
       tls_(std::move(tls)),
-      hand_over_(std::move(hand_over)) {}
+      hand_over_(std::move(hand_over)) {
+    for (const std::filesystem::path& secret : {options.data, std::filesystem::path(options.tls_key)}) {
+        if (!site_.exposes(secret)) continue;
+        throw std::invalid_argument("anyone could fetch \"" + printable(secret.string()) +
+                                    "\" from the web's folder; move it out of that, or start its name with a dot");
+    }
+}
 
 void WebPort::start(spdlog::logger& log) {
     for (tcp::acceptor& acceptor : sockets_.acceptors) {

@@ -17,7 +17,7 @@ namespace tautline::net {
 
 /// For the whole of a request's headers, so that sending them slowly gains nothing.
 constexpr std::chrono::seconds request_limit{10};
-constexpr std::chrono::seconds response_limit{30};
+constexpr std::chrono::seconds response_limit{30};  ///< For a file on the disk, this is for each piece.
 
 /// A browser opens up to this many connections for a page, so the limits on handshakes are multiplied by it.
 constexpr std::size_t connections_per_page = 6;
