@@ -21,14 +21,14 @@ void read_traits(const v1::Zone& in, std::variant<Round, Square>& shape) {
     read_traits(in.circle(), shape.template emplace<Round>());
 }
 
-void write_label(const auto& label, auto& out) {
-    if (!label.name.empty()) out.set_name(label.name);
-    if (label.color) out.set_color(*label.color);
+void write_tag(const auto& tag, auto& out) {
+    if (!tag.name.empty()) out.set_name(tag.name);
+    if (tag.color) out.set_color(*tag.color);
 }
 
-void read_label(const auto& in, auto& label) {
-    label.name = in.name();
-    label.color = in.has_color() ? std::optional(in.color()) : std::nullopt;
+void read_tag(const auto& in, auto& tag) {
+    tag.name = in.name();
+    tag.color = in.has_color() ? std::optional(in.color()) : std::nullopt;
 }
 
 /// All but the title.

@@ -27,7 +27,7 @@ std::size_t collect(const Written& written, const Removed& removed, std::vector<
     for (const auto& in : written) {
         Info& info = infos.emplace_back();
         info.id = Id{in.id()};
-        read_label(in, info);
+        read_tag(in, info);
         read(in, info);
     }
     for (const std::uint64_t id : removed) ids.push_back(Id{id});

@@ -35,7 +35,7 @@ public:
             if (existed && *old++ == info) continue;
             Message& out = *(part().*add)();
             out.set_id(number(info.id));
-            write_label(info, out);
+            write_tag(info, out);
             write(info, out);
             count(out.ByteSizeLong());
         }

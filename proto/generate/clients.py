@@ -54,7 +54,7 @@ class {kind.name}{"(Part)" if is_part else ""}:
 
 def decode_{kind.name.lower()}(m: Message) -> {kind.name}:
     return {kind.name}(
-{lines([*(["*label(m),"] if is_part else []), *map(decoded, kind.traits)], 8)}
+{lines([*(["*tag(m),"] if is_part else []), *map(decoded, kind.traits)], 8)}
     )
 """
 
@@ -65,7 +65,7 @@ def python(description: Description) -> str:
 # fmt: off
 from dataclasses import dataclass
 
-from ._part import Part, label
+from ._part import Part, tag
 from ._wire import Message
 from .vec2 import Vec2
 

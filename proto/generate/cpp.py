@@ -100,9 +100,9 @@ def part_infos(description: Description) -> str:
         return documented(field, f"{kind} {field.name}{{}};")
 
     def info(kind: Kind) -> str:
-        label = [f"{kind.name}Id id{{}};", "std::string name;", "std::optional<std::uint32_t> color;"]
+        tag = [f"{kind.name}Id id{{}};", "std::string name;", "std::optional<std::uint32_t> color;"]
         equality = f"\nbool operator==(const {kind.name}Info&) const = default;"
-        members = [*(label if kind in description.plain_parts else []), *map(member, kind.traits), equality]
+        members = [*(tag if kind in description.plain_parts else []), *map(member, kind.traits), equality]
         return struct(f"{kind.name}Info", members, kind.help)
 
     includes = "<cstdint> <optional> <string> <tautline/ids.hpp> <tautline/vec2.hpp>"

@@ -42,7 +42,7 @@ class Key:
 
     @property
     def is_value(self) -> bool:
-        """Whether structs hold it as a plain member. The others are labels, and objects and lists of their own."""
+        """Whether structs hold it as a plain member. The others are tags, and objects and lists of their own."""
         return self.type not in ("text", "color", "object", "list")
 
     @property
@@ -90,7 +90,7 @@ class Kind:
 
     @property
     def traits(self) -> list[Key | Fact]:
-        """What a structure holds of such a part, besides its id and its label."""
+        """What a structure holds of such a part, besides its id and its tag."""
         return [f for f in self.fields if isinstance(f, Fact) or (f.type not in ("text", "color") and not f.motion)]
 
     def __getitem__(self, name: str) -> Key:
@@ -124,7 +124,7 @@ class Description:
 
     @property
     def plain_parts(self) -> list[Kind]:
-        """The kinds of part that are a label and a list of keys, which a zone is not."""
+        """The kinds of part that are a tag and a list of keys, which a zone is not."""
         lists = [self.kinds[key.of] for key in self.kinds["Scene"].keys if key.type == "list"]
         return [kind for kind in lists if kind.values and kind.name != "Rope"]
 

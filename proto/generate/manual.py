@@ -49,7 +49,7 @@ def key_table(keys: list[Key]) -> str:
 
 def tables(description: Description) -> dict[str, str]:
     kinds, commands = description.kinds, description.commands
-    labels = [kinds["Body"]["name"], kinds["Body"]["color"]]
+    tags = [kinds["Body"]["name"], kinds["Body"]["color"]]
     by_sender = (
         table(
             [f"for {who}", "effect"],
@@ -58,9 +58,9 @@ def tables(description: Description) -> dict[str, str]:
         for who, activities in SENDERS.items()
     )
     long_answers = ([f"`{one.name}`", one.state, one.attachment] for one in commands if one.has_long_answer)
-    return {name: key_table([key for key in kind.keys if key not in labels]) for name, kind in kinds.items()} | {
+    return {name: key_table([key for key in kind.keys if key not in tags]) for name, kind in kinds.items()} | {
         "Scene": key_table(kinds["Settings"].keys + kinds["Scene"].keys),
-        "labels": key_table(labels),
+        "tags": key_table(tags),
         "commands": "\n".join(by_sender),
         "long answers": table(["command", "`state` parts", "`attachment` pieces, joined"], long_answers),
     }

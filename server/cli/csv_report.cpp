@@ -123,7 +123,7 @@ private:
         for (std::size_t i = 0; i < ids.size(); ++i) {
             add_row({.kind = "body",
                      .time = scene.world.time(),
-                     .part = scene::NamedPart{.id = number(ids[i]), .name = scene.label(ids[i]).name},
+                     .part = scene::NamedPart{.id = number(ids[i]), .name = scene.tag(ids[i]).name},
                      .position = motions[i].position,
                      .velocity = motions[i].velocity});
         }
@@ -134,7 +134,7 @@ private:
         for (const Id id : scene.world.ids<Id>()) {
             add_row({.kind = physics::Kind<Id>::name,
                      .time = scene.world.time(),
-                     .part = scene::NamedPart{.id = number(id), .name = scene.label(id).name},
+                     .part = scene::NamedPart{.id = number(id), .name = scene.tag(id).name},
                      .tension = scene.world.tension(id)});
         }
     }

@@ -36,7 +36,7 @@ std::string tensions_json(const scene::Scene& scene) {
     std::string out = "[";
     for (const Id id : scene.world.ids<Id>()) {
         out += out.size() == 1 ? "{" : ",{";
-        append_json_identity(out, number(id), scene.label(id).name);
+        append_json_identity(out, number(id), scene.tag(id).name);
         append_member(out, "tension", scene.world.tension(id));
         out += '}';
     }
@@ -84,7 +84,7 @@ public:
         const std::span<const physics::Motion> motions = world.motions();
         const std::span<const BodyId> ids = world.body_ids();
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            line_.add_body(ids[i], scene.label(ids[i]).name, motions[i].position, motions[i].velocity);
+            line_.add_body(ids[i], scene.tag(ids[i]).name, motions[i].position, motions[i].velocity);
         }
         physics::for_each_tied_kind([&]<class Id>(Id) {
             const bool is_listed = std::is_same_v<Id, StringId> || world.next_id<Id>() != Id{1};

@@ -28,9 +28,9 @@ void copy_object(const auto& object, auto& info) {
 
 template <class Info>
 void describe_part(const LiveScene& live, Info& info) {
-    const scene::Label& label = live.scene().label(info.id);
-    info.name = label.name;
-    info.color = label.color;
+    const scene::Tag& tag = live.scene().tag(info.id);
+    info.name = tag.name;
+    info.color = tag.color;
     const auto part = live.world().get(info.id);
     copy_traits(part, info);
     if constexpr (std::is_same_v<Info, StringInfo>) copy_object(part.reel, info.reel);

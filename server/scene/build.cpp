@@ -28,14 +28,14 @@ physics::World make_world(const physics::Settings& settings) {
     }
 }
 
-/// The label of a rope's bead or link, such as "chain.bead3"; `index` counts from 0.
-Label label_within(const Label& rope, const char* piece, std::size_t index) {
+/// The tag of a rope's bead or link, such as "chain.bead3"; `index` counts from 0.
+Tag tag_within(const Tag& rope, const char* piece, std::size_t index) {
     return {rope.name.empty() ? "" : fmt::format("{}.{}{}", rope.name, piece, index + 1), rope.color};
 }
 
 std::size_t count_beads(const Draft& draft) {
     std::size_t beads = 0;
-    for (const Labelled<RopeDraft>& rope : draft.ropes) beads += rope.part.beads;
+    for (const Tagged<RopeDraft>& rope : draft.ropes) beads += rope.part.beads;
     return beads;
 }
 
@@ -44,7 +44,7 @@ public:
     /// `host` is null unless the draft is a piece for that scene.
     Builder(const Draft& draft, const SceneView* host)
         : names_(host), host_(host), first_body_(host != nullptr ? host->next_body() : BodyId{1}) {
-        // `names_` looks at the labels where they lie, so the lists must never move.
+        // `names_` looks at the tags where they lie, so the lists must never move.
         const std::size_t beads = count_beads(draft);
         reserve<BodyId>(draft.bodies.size() + beads);
         reserve<StringId>(draft.strings.size() + beads + draft.ropes.size());
@@ -89,12 +89,12 @@ private:
     }
 
     template <class Id>
-    void add(const Labelled<physics::PartOf<Id>>& part, Entry entry) {
+    void add(const Tagged<physics::PartOf<Id>>& part, Entry entry) {
         physics::validate_count<Id>(piece_.parts<Id>().size() + 1);
         physics::validate(part.part);
         if constexpr (std::is_same_v<Id, BodyId>) physics::validate_path(part.part);
         const BodyId body = std::is_same_v<Id, BodyId> ? next_body() : BodyId{};
-        names_.claim(piece_.parts<Id>().emplace_back(part).label.name, entry, body);
+        names_.claim(piece_.parts<Id>().emplace_back(part).tag.name, entry, body);
     }
 
     [[nodiscard]] BodyId next_body() const { return BodyId{number(first_body_) + piece_.bodies.size()}; }
@@ -110,7 +110,7 @@ private:
     }
 
     template <class Id, class Written>
-    void add_tied(const Labelled<Written>& draft, Entry entry) {
+    void add_tied(const Tagged<Written>& draft, Entry entry) {
         const auto find = [&](const std::string& name, std::string_view key) { return find_body(name, entry, key); };
         const physics::CircleOf circles = [this](BodyId id) { return circle_of(body(id)); };
         physics::PartOf<Id> part;
@@ -122,7 +122,7 @@ private:
         }
         if (!draft.part.length) part.length = spanned_length(part, circles);
         try {
-            add<Id>({std::move(part), draft.label}, entry);
+            add<Id>({std::move(part), draft.tag}, entry);
         } catch (const WorldError& error) {
             if (draft.part.length || error.field() != "length") throw;
             throw ContentFault(entry.at("length"),
@@ -138,9 +138,9 @@ private:
         return {id, {tied.position, tied.radius}};
     }
 
-    void add_beads(const Labelled<RopeDraft>& draft, Entry entry) {
-        const auto& [rope, label] = draft;
-        names_.claim(label.name, entry);
+    void add_beads(const Tagged<RopeDraft>& draft, Entry entry) {
+        const auto& [rope, tag] = draft;
+        names_.claim(tag.name, entry);
         const auto [body_a, tip_a] = find_tip(rope.a, entry, "a");
         const auto [body_b, tip_b] = find_tip(rope.b, entry, "b");
         if (!body_a && !body_b && rope.beads < 2) {
@@ -155,7 +155,7 @@ private:
                             physics::ranges::min_size));
         }
 
-        if (!label.name.empty()) piece_.ropes.emplace(label.name, Rope{next_body(), rope.beads});
+        if (!tag.name.empty()) piece_.ropes.emplace(tag.name, Rope{next_body(), rope.beads});
         Chain& chain = chains_.emplace_back(Chain{.link_lengths = std::move(layout.link_lengths)});
         if (body_a) chain.bodies.push_back(*body_a);
         physics::Body bead{.radius = rope.bead_radius.value_or(layout.spacing * default_bead_radius_per_spacing),
@@ -166,13 +166,13 @@ private:
         for (std::size_t index = 0; index < layout.beads.size(); ++index) {
             bead.position = layout.beads[index];
             chain.bodies.push_back(next_body());
-            add_bead({bead, label_within(label, "bead", index)}, rope, entry);
+            add_bead({bead, tag_within(tag, "bead", index)}, rope, entry);
         }
         if (body_b) chain.bodies.push_back(*body_b);
     }
 
     /// Blames the rope's key for a fault in the bead.
-    void add_bead(const Labelled<physics::Body>& bead, const RopeDraft& rope, Entry entry) {
+    void add_bead(const Tagged<physics::Body>& bead, const RopeDraft& rope, Entry entry) {
         try {
             add<BodyId>(bead, entry);
         } catch (const WorldError& error) {
@@ -189,11 +189,11 @@ private:
         }
     }
 
-    void add_links(const Labelled<RopeDraft>& rope, Entry entry) {
+    void add_links(const Tagged<RopeDraft>& rope, Entry entry) {
         const Chain& chain = chains_[entry.index];
         for (std::size_t index = 0; index < chain.link_lengths.size(); ++index) {
             const physics::String link{chain.bodies[index], chain.bodies[index + 1], chain.link_lengths[index]};
-            add<StringId>({link, label_within(rope.label, "link", index)}, entry);
+            add<StringId>({link, tag_within(rope.tag, "link", index)}, entry);
         }
     }
 
@@ -211,10 +211,10 @@ Scene build(Draft draft) {
     Piece piece = Builder(draft, nullptr).take();
     draft = {};  // A large scene is not held three times over.
     physics::for_each_kind([&]<class Id>(Id) {
-        LabelsById<Id>& labels = scene.labels<Id>();
-        for (auto& [part, label] : piece.parts<Id>()) {
+        TagsById<Id>& tags = scene.tags<Id>();
+        for (auto& [part, tag] : piece.parts<Id>()) {
             const Id id = scene.world.add(part);
-            if (!label.empty()) labels.emplace(id, std::move(label));
+            if (!tag.empty()) tags.emplace(id, std::move(tag));
         }
     });
     scene.ropes = std::move(piece.ropes);
@@ -224,7 +224,7 @@ Scene build(Draft draft) {
 std::size_t count_parts(const Draft& draft) {
     std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
                         draft.rods.size() + draft.springs.size();
-    for (const auto& [rope, label] : draft.ropes) {
+    for (const auto& [rope, tag] : draft.ropes) {
         const auto is_tied = [](const keys::RopeEnd& end) { return std::holds_alternative<Vec2>(end) ? 0U : 1U; };
         parts += 2 * std::size_t{rope.beads} - 1 + is_tied(rope.a) + is_tied(rope.b);
     }

@@ -13,17 +13,17 @@ namespace tautline::scene {
 /// Parts whose names are resolved, whose values are in range, and whose ropes are laid out. The bodies' ids follow on
 /// from those of the scene that they are for.
 struct Piece {
-    std::vector<Labelled<physics::Body>> bodies;
-    std::vector<Labelled<physics::String>> strings;
-    std::vector<Labelled<physics::Wall>> walls;
-    std::vector<Labelled<physics::Zone>> zones;
-    std::vector<Labelled<physics::Rod>> rods;
-    std::vector<Labelled<physics::Spring>> springs;
+    std::vector<Tagged<physics::Body>> bodies;
+    std::vector<Tagged<physics::String>> strings;
+    std::vector<Tagged<physics::Wall>> walls;
+    std::vector<Tagged<physics::Zone>> zones;
+    std::vector<Tagged<physics::Rod>> rods;
+    std::vector<Tagged<physics::Spring>> springs;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
     [[nodiscard]] auto& parts() {
-        return std::get<std::vector<Labelled<physics::PartOf<Id>>>&>(
+        return std::get<std::vector<Tagged<physics::PartOf<Id>>>&>(
             std::tie(bodies, strings, walls, zones, rods, springs));
     }
 };

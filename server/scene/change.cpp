@@ -22,7 +22,7 @@ struct Changer {
 
     void operator()(auto& entry) const { read_changes(fields, entry); }
 
-    void operator()(Labelled<physics::Body>& entry) const {
+    void operator()(Tagged<physics::Body>& entry) const {
         physics::Body& body = entry.part;
         const std::optional<physics::Drive> drive = body.drive;
         read_changes(fields, entry);
@@ -33,10 +33,10 @@ struct Changer {
         }
     }
 
-    void operator()(Labelled<physics::Rod>& entry) const { change_tied(entry, RodDraft{}); }
-    void operator()(Labelled<physics::Spring>& entry) const { change_tied(entry, SpringDraft{}); }
+    void operator()(Tagged<physics::Rod>& entry) const { change_tied(entry, RodDraft{}); }
+    void operator()(Tagged<physics::Spring>& entry) const { change_tied(entry, SpringDraft{}); }
 
-    void operator()(Labelled<physics::String>& entry) const {
+    void operator()(Tagged<physics::String>& entry) const {
         physics::String& string = entry.part;
         const StringDraft draft = change_tied(entry, StringDraft{{}, {}, string.reel});
         fill_in_route(string, draft, std::bind_front(&Changer::find_body, this), scene.circles());
@@ -47,14 +47,14 @@ struct Changer {
     /// Returns the draft, in which a key that has no one default is there only if it was given.
     template <class Written>
     Written change_tied(auto& entry, Written blank) const {
-        Labelled<Written> draft{std::move(blank), entry.label};
+        Tagged<Written> draft{std::move(blank), entry.tag};
         const auto keep = []<class Value, class Member>(const auto& /*key*/, const Value& old, Member& written) {
             if constexpr (std::is_same_v<Value, Member>) written = old;
         };
         physics::for_each_key(keep, entry.part, draft.part);
         read_changes(fields, draft);
         fill_in_values(entry.part, draft.part, std::bind_front(&Changer::find_body, this));
-        entry.label = draft.label;
+        entry.tag = draft.tag;
         return std::move(draft.part);
     }
 
@@ -89,12 +89,12 @@ void check_title(const std::string& title) try {
 }
 
 template <class Kind>
-Labelled<Kind> changed(const Labelled<Kind>& old, std::string_view fields, const SceneView& scene,
-                       const CheckTie& check_tie) {
-    Labelled<Kind> entry = old;
+Tagged<Kind> changed(const Tagged<Kind>& old, std::string_view fields, const SceneView& scene,
+                     const CheckTie& check_tie) {
+    Tagged<Kind> entry = old;
     Changer{fields, scene, check_tie}(entry);
-    const std::string& name = entry.label.name;
-    if (const std::optional<Part> owner = name != old.label.name ? scene.find(name) : std::nullopt) {
+    const std::string& name = entry.tag.name;
+    if (const std::optional<Part> owner = name != old.tag.name ? scene.find(name) : std::nullopt) {
         throw ContentFault({.key = "name"}, in_quotes(name) + " is already the name of a " + kind_of(*owner));
     }
     try {
@@ -106,17 +106,16 @@ Labelled<Kind> changed(const Labelled<Kind>& old, std::string_view fields, const
     return entry;
 }
 
-template Labelled<physics::Body> changed(const Labelled<physics::Body>&, std::string_view, const SceneView&,
+template Tagged<physics::Body> changed(const Tagged<physics::Body>&, std::string_view, const SceneView&,
+                                       const CheckTie&);
+template Tagged<physics::String> changed(const Tagged<physics::String>&, std::string_view, const SceneView&,
                                          const CheckTie&);
-template Labelled<physics::String> changed(const Labelled<physics::String>&, std::string_view, const SceneView&,
-                                           const CheckTie&);
-template Labelled<physics::Wall> changed(const Labelled<physics::Wall>&, std::string_view, const SceneView&,
+template Tagged<physics::Wall> changed(const Tagged<physics::Wall>&, std::string_view, const SceneView&,
+                                       const CheckTie&);
+template Tagged<physics::Zone> changed(const Tagged<physics::Zone>&, std::string_view, const SceneView&,
+                                       const CheckTie&);
+template Tagged<physics::Rod> changed(const Tagged<physics::Rod>&, std::string_view, const SceneView&, const CheckTie&);
+template Tagged<physics::Spring> changed(const Tagged<physics::Spring>&, std::string_view, const SceneView&,
                                          const CheckTie&);
-template Labelled<physics::Zone> changed(const Labelled<physics::Zone>&, std::string_view, const SceneView&,
-                                         const CheckTie&);
-template Labelled<physics::Rod> changed(const Labelled<physics::Rod>&, std::string_view, const SceneView&,
-                                        const CheckTie&);
-template Labelled<physics::Spring> changed(const Labelled<physics::Spring>&, std::string_view, const SceneView&,
-                                           const CheckTie&);
 
 }  // namespace tautline::scene

@@ -13,8 +13,8 @@ using CheckTie = std::function<void(BodyId)>;
 /// A part of `scene` with the keys of the object in `fields`, which has passed `check_syntax`. Throws ContentFault
 /// unless the scene can take the result.
 template <class Kind>
-[[nodiscard]] Labelled<Kind> changed(const Labelled<Kind>& old, std::string_view fields, const SceneView& scene,
-                                     const CheckTie& check_tie);
+[[nodiscard]] Tagged<Kind> changed(const Tagged<Kind>& old, std::string_view fields, const SceneView& scene,
+                                   const CheckTie& check_tie);
 
 /// Throws TextFault unless `fields` is one JSON object. Wording a ContentFault reads the text again, so one may be
 /// thrown only after this.

@@ -18,7 +18,7 @@ const char* kind_of(const Part& part) {
 
 Directory::Directory(const Scene& scene) {
     physics::for_each_kind([&]<class Id>(Id) {
-        for (const auto& [id, label] : scene.labels<Id>()) enter(label.name, id);
+        for (const auto& [id, tag] : scene.tags<Id>()) enter(tag.name, id);
     });
     for (const auto& [name, rope] : scene.ropes) enter(name, rope);
 }

@@ -79,19 +79,19 @@ void read_nested(const Node& node, const Place& place, const auto& key, std::opt
     }
 }
 
-/// Reads a part's label, and the keys that `list_others` offers.
+/// Reads a part's tag, and the keys that `list_others` offers.
 template <class Keys>
-void read_labelled(const Node& object, const Place& place, Required required, Label& label, const auto& list_others) {
+void read_tagged(const Node& object, const Place& place, Required required, Tag& tag, const auto& list_others) {
     read_object(object, place, required, [&](auto take) {
-        take(Keys::name.name, false, [&](const Node& node) { label.name = values::name(node, Keys::name.most()); });
+        take(Keys::name.name, false, [&](const Node& node) { tag.name = values::name(node, Keys::name.most()); });
         list_others(take);
-        take(Keys::color.name, false, [&](const Node& node) { label.color = values::color(node); });
+        take(Keys::color.name, false, [&](const Node& node) { tag.color = values::color(node); });
     });
 }
 
 template <class Keys, class Part>
-void read_part(const Node& object, const Place& place, Required required, Labelled<Part>& entry) {
-    read_labelled<Keys>(object, place, required, entry.label, [&](auto& take) {
+void read_part(const Node& object, const Place& place, Required required, Tagged<Part>& entry) {
+    read_tagged<Keys>(object, place, required, entry.tag, [&](auto& take) {
         list_values<Keys>(take, entry.part);
         const auto list = [&]<class Inner>(const auto& key, Inner /*keys*/, auto& member) {
             take(key.name, false, [&](const Node& node) { read_nested<Inner>(node, place.at(node.key), key, member); });
@@ -109,9 +109,9 @@ struct Shapes {
 };
 
 template <>
-void read_part<keys::Zone>(const Node& object, const Place& place, Required required, Labelled<physics::Zone>& entry) {
+void read_part<keys::Zone>(const Node& object, const Place& place, Required required, Tagged<physics::Zone>& entry) {
     Shapes given;
-    read_labelled<keys::Zone>(object, place, required, entry.label, [&](auto& take) {
+    read_tagged<keys::Zone>(object, place, required, entry.tag, [&](auto& take) {
         list_values<keys::Circle>(take, given, Required::none);
         list_values<keys::Box>(take, given, Required::none);
     });
@@ -271,7 +271,7 @@ void read_over(Node object, auto& entry) {
 Draft read_draft(std::string_view text) { return read_scene(text, false); }
 Draft read_piece_draft(std::string_view text) { return read_scene(text, true); }
 
-void read_changes(std::string_view text, Labelled<physics::Body>& body) {
+void read_changes(std::string_view text, Tagged<physics::Body>& body) {
     using Drive = keys::Drive;
     Node object = json::read(text);
     std::optional<physics::Drive>& drive = body.part.drive;
@@ -285,25 +285,23 @@ void read_changes(std::string_view text, Labelled<physics::Body>& body) {
     read_over<keys::Body>(std::move(object), body);
 }
 
-void read_changes(std::string_view text, Labelled<StringDraft>& string) {
+void read_changes(std::string_view text, Tagged<StringDraft>& string) {
     Node object = json::read(text);
     if (take_null(object, keys::String::over)) string.part.over.emplace();
     if (take_null(object, keys::String::reel)) string.part.reel.reset();
     read_over<keys::String>(std::move(object), string);
 }
 
-void read_changes(std::string_view text, Labelled<physics::Wall>& wall) {
+void read_changes(std::string_view text, Tagged<physics::Wall>& wall) {
     Node object = json::read(text);
     if (take_null(object, keys::Wall::through)) wall.part.through.reset();
     read_over<keys::Wall>(std::move(object), wall);
 }
 
-void read_changes(std::string_view text, Labelled<physics::Zone>& zone) {
-    read_over<keys::Zone>(json::read(text), zone);
-}
-void read_changes(std::string_view text, Labelled<RodDraft>& rod) { read_over<keys::Rod>(json::read(text), rod); }
+void read_changes(std::string_view text, Tagged<physics::Zone>& zone) { read_over<keys::Zone>(json::read(text), zone); }
+void read_changes(std::string_view text, Tagged<RodDraft>& rod) { read_over<keys::Rod>(json::read(text), rod); }
 
-void read_changes(std::string_view text, Labelled<SpringDraft>& spring) {
+void read_changes(std::string_view text, Tagged<SpringDraft>& spring) {
     read_over<keys::Spring>(json::read(text), spring);
 }
 

@@ -24,13 +24,13 @@ using RopeDraft = keys::Rope::Written;
 struct Draft {
     std::string title;
     physics::Settings settings;
-    std::vector<Labelled<physics::Body>> bodies;
-    std::vector<Labelled<StringDraft>> strings;
-    std::vector<Labelled<physics::Wall>> walls;
-    std::vector<Labelled<physics::Zone>> zones;
-    std::vector<Labelled<RopeDraft>> ropes;
-    std::vector<Labelled<RodDraft>> rods;
-    std::vector<Labelled<SpringDraft>> springs;
+    std::vector<Tagged<physics::Body>> bodies;
+    std::vector<Tagged<StringDraft>> strings;
+    std::vector<Tagged<physics::Wall>> walls;
+    std::vector<Tagged<physics::Zone>> zones;
+    std::vector<Tagged<RopeDraft>> ropes;
+    std::vector<Tagged<RodDraft>> rods;
+    std::vector<Tagged<SpringDraft>> springs;
 };
 
 /// Reads strict JSON. Throws TextFault or ContentFault.
@@ -40,11 +40,11 @@ struct Draft {
 [[nodiscard]] Draft read_piece_draft(std::string_view text);
 
 // Each reads one object in strict JSON over the part, which keeps the keys that are left out. They throw likewise.
-void read_changes(std::string_view text, Labelled<physics::Body>& body);
-void read_changes(std::string_view text, Labelled<StringDraft>& string);
-void read_changes(std::string_view text, Labelled<physics::Wall>& wall);
-void read_changes(std::string_view text, Labelled<physics::Zone>& zone);
-void read_changes(std::string_view text, Labelled<RodDraft>& rod);
-void read_changes(std::string_view text, Labelled<SpringDraft>& spring);
+void read_changes(std::string_view text, Tagged<physics::Body>& body);
+void read_changes(std::string_view text, Tagged<StringDraft>& string);
+void read_changes(std::string_view text, Tagged<physics::Wall>& wall);
+void read_changes(std::string_view text, Tagged<physics::Zone>& zone);
+void read_changes(std::string_view text, Tagged<RodDraft>& rod);
+void read_changes(std::string_view text, Tagged<SpringDraft>& spring);
 
 }  // namespace tautline::scene

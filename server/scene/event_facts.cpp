@@ -10,7 +10,7 @@ struct Teller {
 
     template <class Id>
     [[nodiscard]] NamedPart part(Id id) const {
-        return {physics::Kind<Id>::name, number(id), scene.label(id).name};
+        return {physics::Kind<Id>::name, number(id), scene.tag(id).name};
     }
 
     EventFacts operator()(const physics::Impact& impact) const {

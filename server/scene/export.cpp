@@ -33,7 +33,7 @@ public:
 
 private:
     void make_up_name(BodyId body, const Directory& names) {
-        if (!scene_.label(body).name.empty()) return;
+        if (!scene_.tag(body).name.empty()) return;
         std::string name = "body" + std::to_string(number(body));
         for (int attempt = 2; names.find(name) != nullptr; ++attempt) {
             name = fmt::format("body{}-{}", number(body), attempt);
@@ -41,11 +41,11 @@ private:
         made_up_names_[body] = name;
     }
 
-    [[nodiscard]] std::string_view name_of(auto id) const { return scene_.label(id).name; }
+    [[nodiscard]] std::string_view name_of(auto id) const { return scene_.tag(id).name; }
 
     [[nodiscard]] std::string_view name_of(BodyId id) const {
         const auto made_up = made_up_names_.find(id);
-        return made_up != made_up_names_.end() ? made_up->second : scene_.label(id).name;
+        return made_up != made_up_names_.end() ? made_up->second : scene_.tag(id).name;
     }
 
     template <class Id>
@@ -58,7 +58,7 @@ private:
             object([&] {
                 if (const std::string_view name = name_of(id); !name.empty()) put("name", name);
                 put_part(world_.get(id));
-                if (const auto color = scene_.label(id).color) put("color", fmt::format("#{:06x}", *color));
+                if (const auto color = scene_.tag(id).color) put("color", fmt::format("#{:06x}", *color));
             });
         }
         out_ += "\n  ]";

@@ -15,18 +15,18 @@
 namespace tautline::scene {
 
 /// How a part is named and drawn. The physics knows neither.
-struct Label {
+struct Tag {
     std::string name;                    ///< Empty if it has none.
     std::optional<std::uint32_t> color;  ///< 0xRRGGBB
 
     [[nodiscard]] bool empty() const { return name.empty() && !color; }
-    bool operator==(const Label&) const = default;
+    bool operator==(const Tag&) const = default;
 };
 
 template <class Part>
-struct Labelled {
+struct Tagged {
     Part part;
-    Label label;
+    Tag tag;
 };
 
 [[nodiscard]] inline physics::Circle circle_of(const physics::Body& body) { return {body.position, body.radius}; }
@@ -55,39 +55,39 @@ struct IdRange {
 using Rope = IdRange<BodyId>;
 
 template <class Id>
-using LabelsById = std::unordered_map<Id, Label>;
+using TagsById = std::unordered_map<Id, Tag>;
 
-/// What people need to see a world. A part without a label has neither name nor colour.
-struct Labels {
+/// What people need to see a world. A part without a tag has neither name nor colour.
+struct Tags {
     std::string title;
-    LabelsById<BodyId> bodies;
-    LabelsById<StringId> strings;
-    LabelsById<WallId> walls;
-    LabelsById<ZoneId> zones;
-    LabelsById<RodId> rods;
-    LabelsById<SpringId> springs;
+    TagsById<BodyId> bodies;
+    TagsById<StringId> strings;
+    TagsById<WallId> walls;
+    TagsById<ZoneId> zones;
+    TagsById<RodId> rods;
+    TagsById<SpringId> springs;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
-    [[nodiscard]] LabelsById<Id>& labels() {
-        return std::get<LabelsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+    [[nodiscard]] TagsById<Id>& tags() {
+        return std::get<TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
     }
 
     template <class Id>
-    [[nodiscard]] const LabelsById<Id>& labels() const {
-        return std::get<const LabelsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+    [[nodiscard]] const TagsById<Id>& tags() const {
+        return std::get<const TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
     }
 
-    /// An empty label if the part has none.
+    /// An empty tag if the part has none.
     template <class Id>
-    [[nodiscard]] const Label& label(Id id) const {
-        static const Label none;
-        const auto found = labels<Id>().find(id);
-        return found != labels<Id>().end() ? found->second : none;
+    [[nodiscard]] const Tag& tag(Id id) const {
+        static const Tag none;
+        const auto found = tags<Id>().find(id);
+        return found != tags<Id>().end() ? found->second : none;
     }
 };
 
-struct Scene : Labels {
+struct Scene : Tags {
     physics::World world;
 };
 

@@ -38,7 +38,7 @@ inline bool has_part(const Room& room, const std::string& name) {
     return room.sandbox().live().names().find(name) != nullptr;
 }
 
-/// Every bit of the world, its labels and what the solver remembers.
+/// Every bit of the world, its tags and what the solver remembers.
 inline std::string bits_of(const Room& room) { return room.sandbox().save().SerializeAsString(); }
 
 /// A pendulum that hangs at rest, a ball that lies on a floor, and a class.

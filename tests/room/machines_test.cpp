@@ -175,7 +175,7 @@ TEST_F(Machines, TheJournalLeavesOutWhatAnEditLeftToRunOn) {
     for (int tick = 0; tick < 30; ++tick) other.step();
     const physics::Checkpoint before = other.world().save();
     for (const v1::Record& record : records) EXPECT_THAT(other.apply(record.edit()), ElementsAre());
-    EXPECT_EQ(other.live().scene().label(StringId{2}).color, 0xFFFFFF);
+    EXPECT_EQ(other.live().scene().tag(StringId{2}).color, 0xFFFFFF);
     EXPECT_EQ(other.world().save().bodies, before.bodies);
     EXPECT_EQ(other.world().save().strings, before.strings);
 }

@@ -51,10 +51,10 @@ TEST(Load, ReadsEveryKeyInAnyOrder) {
     EXPECT_EQ(world.zone(ZoneId{1}), physics::Zone(Box{{1, 2}, {3, 4}}));
     EXPECT_EQ(world.zone(ZoneId{2}), physics::Zone(physics::Circle{{5, 6}, 7}));
 
-    EXPECT_EQ(scene.label(BodyId{1}).name, "ball");
-    EXPECT_EQ(scene.label(StringId{1}).name, "cord");
-    EXPECT_EQ(scene.label(WallId{1}).name, "floor");
-    EXPECT_EQ(scene.label(ZoneId{1}).name, "goal");
+    EXPECT_EQ(scene.tag(BodyId{1}).name, "ball");
+    EXPECT_EQ(scene.tag(StringId{1}).name, "cord");
+    EXPECT_EQ(scene.tag(WallId{1}).name, "floor");
+    EXPECT_EQ(scene.tag(ZoneId{1}).name, "goal");
     EXPECT_EQ(scene.bodies.at(BodyId{1}).color, 0x12AB9FU);
     EXPECT_EQ(scene.bodies.at(BodyId{2}).color, std::nullopt);
     EXPECT_EQ(scene.strings.at(StringId{1}).color, 0xAABBCCU);
@@ -76,7 +76,7 @@ TEST(Load, KeepsAHundredThousandBodiesInOrder) {
     }
     const Scene scene = load_text(text + "]}", "s.json");
     ASSERT_EQ(scene.world.body_ids().size(), count);
-    EXPECT_EQ(scene.label(BodyId{count}).name, "b100000");
+    EXPECT_EQ(scene.tag(BodyId{count}).name, "b100000");
     EXPECT_EQ(scene.world.body(BodyId{count}).position.x, count);
 }
 

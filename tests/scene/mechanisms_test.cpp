@@ -71,7 +71,7 @@ TEST(RodsAndSprings, AreAsLongAsTheirEndsAreApartAndMayHoldBeads) {
         "ropes": [{"name": "chain", "a": "right", "b": [5, 1], "beads": 2}])"),
                                   "test");
     EXPECT_EQ(scene.world.spring(SpringId{1}), (physics::Spring{BodyId{1}, BodyId{2}, 1, 7, 0}));
-    EXPECT_EQ(scene.label(SpringId{1}).name, "coil");
+    EXPECT_EQ(scene.tag(SpringId{1}).name, "coil");
     EXPECT_EQ(scene.world.rod(RodId{1}).length, 5);
     EXPECT_EQ(scene.world.rod(RodId{2}), (physics::Rod{BodyId{1}, BodyId{4}, 2}));
 }

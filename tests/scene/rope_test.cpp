@@ -56,7 +56,7 @@ TEST(Rope, NamesItsPiecesSoThatStringsCanBeTiedToThem) {
     EXPECT_EQ(std::tuple(body.mass, body.restitution, body.friction, body.drag), std::tuple(3, 0.25, 0.75, 2));
     EXPECT_EQ(scene.bodies.at(bead).color, 0xFF0000U);
     EXPECT_EQ(scene.world.string(StringId{1}).a, bead);
-    EXPECT_EQ(scene.label(StringId{3}).name, "chain.link2");
+    EXPECT_EQ(scene.tag(StringId{3}).name, "chain.link2");
     EXPECT_EQ(scene.world.string(StringId{3}).a, bead);
     EXPECT_EQ(scene.world.string(StringId{3}).b, BodyId{2});
 }

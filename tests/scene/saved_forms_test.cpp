@@ -19,7 +19,7 @@ void expect_the_scene(const std::string& text) {
     const Scene scene = load_text(text, "s.json");
     ASSERT_EQ(scene.world.body_ids().size(), 1U);
     EXPECT_EQ(scene.world.body(BodyId{1}), (physics::Body{.position = {1.5, -2}}));
-    EXPECT_EQ(scene.label(BodyId{1}).name, "Kügel € 🎱 // /* \" ,]");
+    EXPECT_EQ(scene.tag(BodyId{1}).name, "Kügel € 🎱 // /* \" ,]");
 }
 
 enum class Order : std::uint8_t { little_endian, big_endian };

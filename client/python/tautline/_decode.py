@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import TypeVar, cast
 
 from ._generated import decode_body, decode_rod, decode_spring, decode_string, decode_wall
-from ._part import label
+from ._part import tag
 from ._wire import TURN_CCW, Message, enum_name
 from .events import Event, EventKind, NamedPart, PartKind, Readings
 from .results import Added, Receipt
@@ -26,7 +26,7 @@ def _box(m: Message) -> Box:
 
 
 def _zone(m: Message) -> Zone:
-    return Zone(*label(m), _box(m.box) if m.HasField("box") else Circle(vector(m.circle.center), m.circle.radius))
+    return Zone(*tag(m), _box(m.box) if m.HasField("box") else Circle(vector(m.circle.center), m.circle.radius))
 
 
 def structure(before: Structure, change: Sequence[Message]) -> Structure:

@@ -2,7 +2,7 @@
 # fmt: off
 from dataclasses import dataclass
 
-from ._part import Part, label
+from ._part import Part, tag
 from ._wire import Message
 from .vec2 import Vec2
 
@@ -78,7 +78,7 @@ class Body(Part):
 
 def decode_body(m: Message) -> Body:
     return Body(
-        *label(m),
+        *tag(m),
         m.radius,
         m.mass,
         m.fixed,
@@ -116,7 +116,7 @@ class String(Part):
 
 def decode_string(m: Message) -> String:
     return String(
-        *label(m),
+        *tag(m),
         m.a,
         m.b,
         m.length,
@@ -146,7 +146,7 @@ class Wall(Part):
 
 def decode_wall(m: Message) -> Wall:
     return Wall(
-        *label(m),
+        *tag(m),
         Vec2(m.a.x, m.a.y),
         Vec2(m.b.x, m.b.y),
         m.restitution,
@@ -173,7 +173,7 @@ class Rod(Part):
 
 def decode_rod(m: Message) -> Rod:
     return Rod(
-        *label(m),
+        *tag(m),
         m.a,
         m.b,
         m.length,
@@ -205,7 +205,7 @@ class Spring(Part):
 
 def decode_spring(m: Message) -> Spring:
     return Spring(
-        *label(m),
+        *tag(m),
         m.a,
         m.b,
         m.length,

@@ -12,5 +12,5 @@ class Part:
     color: int | None
 
 
-def label(m: Message) -> tuple[int, str, int | None]:
+def tag(m: Message) -> tuple[int, str, int | None]:
     return m.id, m.name, m.color if m.HasField("color") else None

@@ -129,7 +129,7 @@ private:
             }
         });
         std::size_t wraps = 0;
-        for (const auto& [string, label] : piece.strings) wraps += string.over.size();
+        for (const auto& [string, tag] : piece.strings) wraps += string.over.size();
         check_wraps(wraps, scene_, permit_);
         check_bodies(piece.bodies.size(), scene_.count<BodyId>(), permit_);
         const scene::IdRange<BodyId> bodies{scene_.next_body(), piece.bodies.size()};
@@ -184,7 +184,7 @@ private:
 
     template <class Id>
     void set(Id id, const std::string& fields) {
-        const scene::Labelled<physics::PartOf<Id>> old{scene_.get(id), scene_.label(id)};
+        const scene::Tagged<physics::PartOf<Id>> old{scene_.get(id), scene_.tag(id)};
         auto entry = scene::changed(old, fields, scene_, [this](BodyId end) { check_touch(end, scene_, permit_); });
         if constexpr (std::is_same_v<Id, StringId>) check_wraps(wraps_gained(old.part, entry.part), scene_, permit_);
         scene_.set(id, std::move(entry));
@@ -200,7 +200,7 @@ private:
         const physics::Body before = scene_.get(id);
         physics::Body body = before;
         body.force = finite(command.force(), "a force");
-        scene_.set(id, {body, scene_.label(id)});
+        scene_.set(id, {body, scene_.tag(id)});
         check_change(id, before);
     }
 

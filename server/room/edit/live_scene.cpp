@@ -54,7 +54,7 @@ std::size_t LiveScene::step(std::span<const Pull> pulls, const TickObserver& obs
         }
     }
     physics::for_each_tied_kind([&]<class Id>(Id) {
-        for (const Id id : world.lost<Id>()) forget_label(id);
+        for (const Id id : world.lost<Id>()) forget_tag(id);
     });
     return lost;
 }
@@ -102,10 +102,10 @@ void LiveScene::put(Id id, const auto& message, const v1::Change& change) {
         if (message.has_position()) part.position = from_wire(message.position());
         if (message.has_velocity()) part.velocity = from_wire(message.velocity());
     }
-    scene::Label label;
-    read_label(message, label);
-    const bool is_relabelled = label != scene_.label(id);
-    if (label.name != scene_.label(id).name) require_free(label.name);
+    scene::Tag tag;
+    read_tag(message, tag);
+    const bool is_retagged = tag != scene_.tag(id);
+    if (tag.name != scene_.tag(id).name) require_free(tag.name);
 
     if (returns) {
         world.bring_back(id, part);
@@ -120,10 +120,10 @@ void LiveScene::put(Id id, const auto& message, const v1::Change& change) {
             if (message.has_position()) ++placements_[id];
         }
     }
-    if (!is_relabelled) return;
-    forget_label(id);
-    names_.enter(label.name, id);
-    if (!label.empty()) scene_.labels<Id>().emplace(id, std::move(label));
+    if (!is_retagged) return;
+    forget_tag(id);
+    names_.enter(tag.name, id);
+    if (!tag.empty()) scene_.tags<Id>().emplace(id, std::move(tag));
 }
 
 void LiveScene::add_rope(const std::string& name, const scene::Rope& beads) {
@@ -138,7 +138,7 @@ void LiveScene::remove_bodies(const scene::Rope& bodies) {
     for (std::size_t i = 0; i < bodies.count; ++i) {
         if (!world().contains(bodies[i])) continue;
         physics::for_each_tied_kind([&]<class Id>(Id) {
-            for (const Id id : world().tied_to<Id>(bodies[i])) forget_label(id);
+            for (const Id id : world().tied_to<Id>(bodies[i])) forget_tag(id);
         });
         scene_.world.remove(bodies[i]);
         forget_body(bodies[i]);
@@ -155,17 +155,17 @@ void LiveScene::require_free(const std::string& name) const {
 template <class Id>
 void LiveScene::remove(Id id) {
     scene_.world.remove(id);
-    forget_label(id);
+    forget_tag(id);
 }
 
 template <class Id>
-void LiveScene::forget_label(Id id) {
-    if (const auto label = scene_.labels<Id>().extract(id)) names_.erase(label.mapped().name);
+void LiveScene::forget_tag(Id id) {
+    if (const auto tag = scene_.tags<Id>().extract(id)) names_.erase(tag.mapped().name);
 }
 
 /// A rope's name goes with its last bead.
 void LiveScene::forget_body(BodyId id) {
-    forget_label(id);
+    forget_tag(id);
     placements_.erase(id);
     const std::optional<NamedRope> rope = rope_of(id);
     if (!rope || --ropes_.at(rope->beads.first).beads_left > 0) return;

@@ -43,7 +43,7 @@ struct NamedRope {
     scene::Rope beads;
 };
 
-/// A scene that runs and is changed, with its names and labels kept in step with its world.
+/// A scene that runs and is changed, with its names and tags kept in step with its world.
 class LiveScene {
 public:
     explicit LiveScene(scene::Scene scene);
@@ -83,7 +83,7 @@ private:
     template <class Id>
     void remove(Id id);
     template <class Id>
-    void forget_label(Id id);
+    void forget_tag(Id id);
     void forget_body(BodyId id);
 
     scene::Scene scene_;

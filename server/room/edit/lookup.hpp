@@ -37,13 +37,12 @@ void check_touch(const physics::Tied auto& part, const Transaction& scene, const
 
 /// As in `body "bob"` or `wall 7`.
 template <class Id>
-[[nodiscard]] std::string mention(Id id, const scene::Label& label) {
-    return physics::Kind<Id>::name +
-           (' ' + (label.name.empty() ? std::to_string(number(id)) : quoted_name(label.name)));
+[[nodiscard]] std::string mention(Id id, const scene::Tag& tag) {
+    return physics::Kind<Id>::name + (' ' + (tag.name.empty() ? std::to_string(number(id)) : quoted_name(tag.name)));
 }
 
 [[nodiscard]] inline std::string mention(BodyId body, const Transaction& scene) {
-    return mention(body, scene.label(body));
+    return mention(body, scene.tag(body));
 }
 
 }  // namespace tautline::room

@@ -51,7 +51,7 @@ void Numbering::follow(std::string& reference) const {
 
 void Numbering::apply_to(scene::Draft& draft) {
     const auto give_each = [this](auto& parts, std::uint64_t id) {
-        for (auto& entry : parts) entry.label.name = give(entry.label.name, id++);
+        for (auto& entry : parts) entry.tag.name = give(entry.tag.name, id++);
     };
     give_each(draft.bodies, number(scene_.next_body()));
     give_each(draft.ropes, number(scene_.next_body()) + draft.bodies.size());
@@ -69,11 +69,11 @@ void Numbering::apply_to(scene::Draft& draft) {
     follow_ends(draft.strings);
     follow_ends(draft.rods);
     follow_ends(draft.springs);
-    for (auto& [string, label] : draft.strings) {
+    for (auto& [string, tag] : draft.strings) {
         if (!string.over) continue;
         for (scene::WrapDraft& wrap : *string.over) follow(wrap.body);
     }
-    for (auto& [rope, label] : draft.ropes) {
+    for (auto& [rope, tag] : draft.ropes) {
         for (keys::RopeEnd* end : {&rope.a, &rope.b}) {
             if (auto* name = std::get_if<std::string>(end)) follow(*name);
         }

@@ -67,13 +67,13 @@ scene::Piece Shift::copy() const {
     physics::for_each_kind([&]<class Id>(Id) {
         std::uint64_t next = number(scene_.next_id<Id>());
         for (const Id id : ids<Id>()) {
-            scene::Label& label = piece.parts<Id>().emplace_back(moved(id)).label;
-            label.name = names.give(label.name, next++);
+            scene::Tag& tag = piece.parts<Id>().emplace_back(moved(id)).tag;
+            tag.name = names.give(tag.name, next++);
         }
     });
-    for (auto& [string, label] : piece.strings) lead_round_copies(string);
+    for (auto& [string, tag] : piece.strings) lead_round_copies(string);
     physics::for_each_tied_kind([&]<class Id>(Id) {
-        for (auto& [part, label] : piece.parts<Id>()) {
+        for (auto& [part, tag] : piece.parts<Id>()) {
             part.a = copy_of(part.a);
             part.b = copy_of(part.b);
         }

@@ -29,8 +29,8 @@ public:
 
     /// The part as it is at its new place.
     template <class Id>
-    [[nodiscard]] scene::Labelled<physics::PartOf<Id>> moved(Id id) const {
-        scene::Labelled<physics::PartOf<Id>> entry{scene_.get(id), scene_.label(id)};
+    [[nodiscard]] scene::Tagged<physics::PartOf<Id>> moved(Id id) const {
+        scene::Tagged<physics::PartOf<Id>> entry{scene_.get(id), scene_.tag(id)};
         shift(entry.part);
         return entry;
     }

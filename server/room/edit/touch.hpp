@@ -22,9 +22,9 @@ constexpr Fields presence = 1;  ///< Its being there at all.
 constexpr Fields all_fields = ~Fields{};
 
 struct FormerPart {
-    std::variant<scene::Labelled<physics::Body>, scene::Labelled<physics::String>, scene::Labelled<physics::Wall>,
-                 scene::Labelled<physics::Zone>, scene::Labelled<physics::Rod>, scene::Labelled<physics::Spring>,
-                 scene::Labelled<physics::Settings>>
+    std::variant<scene::Tagged<physics::Body>, scene::Tagged<physics::String>, scene::Tagged<physics::Wall>,
+                 scene::Tagged<physics::Zone>, scene::Tagged<physics::Rod>, scene::Tagged<physics::Spring>,
+                 scene::Tagged<physics::Settings>>
         entry;
     std::optional<NamedRope> rope{};  ///< Of a bead that was removed.
 };
@@ -42,8 +42,8 @@ struct Touch {
 /// Calls `visit(bit, name, field of one, field of other)` for each field of two entries of a kind.
 void for_each_field(auto& one, auto& other, const auto& visit) {
     Fields bit = presence;
-    visit(bit <<= 1U, keys::Body::name.name, one.label.name, other.label.name);
-    visit(bit <<= 1U, keys::Body::color.name, one.label.color, other.label.color);
+    visit(bit <<= 1U, keys::Body::name.name, one.tag.name, other.tag.name);
+    visit(bit <<= 1U, keys::Body::color.name, one.tag.color, other.tag.color);
     const auto visit_key = [&](const auto& key, auto& mine, auto& theirs) {
         visit(bit <<= 1U, key.name, mine, theirs);
     };
@@ -66,7 +66,7 @@ void for_each_field(auto& one, auto& other, const auto& visit) {
 
 /// The bit of one key.
 template <class Part>
-[[nodiscard]] Fields field_of(const scene::Labelled<Part>& entry, const auto& key) {
+[[nodiscard]] Fields field_of(const scene::Tagged<Part>& entry, const auto& key) {
     Fields found = 0;
     for_each_field(entry, entry, [&](Fields bit, std::string_view name, const auto& /*one*/, const auto& /*other*/) {
         if (name == key.name) found = bit;
@@ -75,7 +75,7 @@ template <class Part>
 }
 
 template <class Part>
-[[nodiscard]] Fields differences(const scene::Labelled<Part>& before, const scene::Labelled<Part>& after) {
+[[nodiscard]] Fields differences(const scene::Tagged<Part>& before, const scene::Tagged<Part>& after) {
     Fields fields = 0;
     bool has_moved = false;
     for_each_field(before, after,

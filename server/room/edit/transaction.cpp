@@ -41,7 +41,7 @@ void write_removal(RodId id, v1::Change& out) { out.set_remove_rod(number(id)); 
 void write_removal(SpringId id, v1::Change& out) { out.set_remove_spring(number(id)); }
 
 template <class Part>
-void note_change(Subject subject, scene::Labelled<Part> before, const scene::Labelled<Part>& after,
+void note_change(Subject subject, scene::Tagged<Part> before, const scene::Tagged<Part>& after,
                  std::vector<Touch>& touches) {
     const Fields fields = differences(before, after);
     if (fields != 0) touches.push_back({subject, fields, std::make_unique<const FormerPart>(std::move(before))});
@@ -63,7 +63,7 @@ std::optional<scene::Part> Transaction::find(std::string_view name) const {
         if constexpr (std::is_same_v<Id, scene::Rope>) {
             return !bodies_of(id).empty();
         } else {
-            return contains(id) && label(id).name == name;
+            return contains(id) && tag(id).name == name;
         }
     };
     return part != nullptr && std::visit(still_has_it, *part) ? std::optional(*part) : std::nullopt;
@@ -76,9 +76,9 @@ std::optional<physics::Body> Transaction::find(BodyId id) const {
 std::map<BodyId, std::string_view> Transaction::named_bodies() const {
     std::map<BodyId, std::string_view> names;
     const auto offer = [&](BodyId id) {
-        if (contains(id) && !label(id).name.empty()) names.emplace(id, label(id).name);
+        if (contains(id) && !tag(id).name.empty()) names.emplace(id, tag(id).name);
     };
-    for (const auto& labelled : scene_.scene().bodies) offer(labelled.first);
+    for (const auto& tagged : scene_.scene().bodies) offer(tagged.first);
     for (const auto& changed : overlay<BodyId>().entries) offer(changed.first);
     return names;
 }
@@ -134,13 +134,13 @@ void Transaction::name_rope(const NamedRope& rope) {
 }
 
 template <class Id>
-void Transaction::set(Id id, scene::Labelled<physics::PartOf<Id>> entry) {
+void Transaction::set(Id id, scene::Tagged<physics::PartOf<Id>> entry) {
     assert(contains(id) && "only a part that is there is set");
     put(id, std::move(entry), false);
 }
 
 template <class Id>
-void Transaction::bring_back(Id id, scene::Labelled<physics::PartOf<Id>> entry) {
+void Transaction::bring_back(Id id, scene::Tagged<physics::PartOf<Id>> entry) {
     assert(!contains(id) && id < next_id<Id>() && "only a part that has been removed comes back");
     physics::validate_count<Id>(++overlay<Id>().count);
     put(id, std::move(entry), true);
@@ -148,30 +148,30 @@ void Transaction::bring_back(Id id, scene::Labelled<physics::PartOf<Id>> entry) 
     ++parts_added_;
 }
 
-template void Transaction::bring_back(BodyId, scene::Labelled<physics::Body>);
-template void Transaction::bring_back(StringId, scene::Labelled<physics::String>);
-template void Transaction::bring_back(WallId, scene::Labelled<physics::Wall>);
-template void Transaction::bring_back(ZoneId, scene::Labelled<physics::Zone>);
-template void Transaction::bring_back(RodId, scene::Labelled<physics::Rod>);
-template void Transaction::bring_back(SpringId, scene::Labelled<physics::Spring>);
-template void Transaction::set(BodyId, scene::Labelled<physics::Body>);
-template void Transaction::set(StringId, scene::Labelled<physics::String>);
-template void Transaction::set(WallId, scene::Labelled<physics::Wall>);
-template void Transaction::set(ZoneId, scene::Labelled<physics::Zone>);
-template void Transaction::set(RodId, scene::Labelled<physics::Rod>);
-template void Transaction::set(SpringId, scene::Labelled<physics::Spring>);
+template void Transaction::bring_back(BodyId, scene::Tagged<physics::Body>);
+template void Transaction::bring_back(StringId, scene::Tagged<physics::String>);
+template void Transaction::bring_back(WallId, scene::Tagged<physics::Wall>);
+template void Transaction::bring_back(ZoneId, scene::Tagged<physics::Zone>);
+template void Transaction::bring_back(RodId, scene::Tagged<physics::Rod>);
+template void Transaction::bring_back(SpringId, scene::Tagged<physics::Spring>);
+template void Transaction::set(BodyId, scene::Tagged<physics::Body>);
+template void Transaction::set(StringId, scene::Tagged<physics::String>);
+template void Transaction::set(WallId, scene::Tagged<physics::Wall>);
+template void Transaction::set(ZoneId, scene::Tagged<physics::Zone>);
+template void Transaction::set(RodId, scene::Tagged<physics::Rod>);
+template void Transaction::set(SpringId, scene::Tagged<physics::Spring>);
 
 void Transaction::place(BodyId id, const physics::Motion& motion) {
     physics::Body body = get(id);
     body.position = motion.position;
     body.velocity = motion.velocity;
-    put(id, {body, label(id)}, true);
+    put(id, {body, tag(id)}, true);
 }
 
 void Transaction::push(BodyId id, Vec2 impulse) {
     physics::Body body = get(id);
     body.velocity = physics::velocity_after(impulse, body);
-    overlay<BodyId>().entries.insert_or_assign(id, scene::Labelled<physics::Body>{body, label(id)});
+    overlay<BodyId>().entries.insert_or_assign(id, scene::Tagged<physics::Body>{body, tag(id)});
     v1::Push& push = *edit_.add_changes()->mutable_push();
     push.mutable_body()->set_id(number(id));
     to_wire(impulse, push.mutable_impulse());
@@ -204,7 +204,7 @@ std::vector<StringId> Transaction::strings_along(BodyId body) const {
 /// For a body that is about to move. A route may change for that, and would not change back by itself.
 void Transaction::note_routes(BodyId body) {
     for (const StringId id : strings_along(body)) {
-        scene::Labelled<physics::String> entry{get(id), label(id)};
+        scene::Tagged<physics::String> entry{get(id), tag(id)};
         if (!entry.part.wraps && entry.part.over.empty()) continue;
         const Fields route = field_of(entry, keys::String::over);
         touches_.push_back({id, route, std::make_unique<const FormerPart>(std::move(entry)), body});
@@ -216,15 +216,14 @@ void Transaction::follow_move(BodyId body, const physics::Circle& old) {
         physics::String string = get(id);
         if (string.over.empty()) continue;
         physics::follow_move(string, body, old, circles());
-        overlay<StringId>().entries.insert_or_assign(id,
-                                                     scene::Labelled<physics::String>{std::move(string), label(id)});
+        overlay<StringId>().entries.insert_or_assign(id, scene::Tagged<physics::String>{std::move(string), tag(id)});
     }
 }
 
 void Transaction::run_on_without(BodyId body) {
     for (const StringId id : strings_over(body)) {
-        scene::Labelled<physics::String> after{physics::without(get(id), body, circles()), label(id)};
-        note_change(id, {get(id), label(id)}, after, touches_);
+        scene::Tagged<physics::String> after{physics::without(get(id), body, circles()), tag(id)};
+        note_change(id, {get(id), tag(id)}, after, touches_);
         overlay<StringId>().entries.insert_or_assign(id, std::move(after));
     }
 }
@@ -249,15 +248,15 @@ void Transaction::touch_settings(const physics::Settings& settings, const std::s
 }
 
 template <class Id>
-void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is_placed) {
-    auto& [part, new_label] = entry;
+void Transaction::put(Id id, scene::Tagged<physics::PartOf<Id>> entry, bool is_placed) {
+    auto& [part, new_tag] = entry;
     physics::validate(part);
     const bool is_there = contains(id);
     const physics::PartOf<Id> old = is_there ? get(id) : physics::PartOf<Id>{};
     v1::Change& change = *edit_.add_changes();
     auto& message = part_in(change, id);
     message.set_id(number(id));
-    write_label(new_label, message);
+    write_tag(new_tag, message);
     write_part(part, message);
     if (is_there) leave_out_motion(old, part, change);
     if constexpr (std::is_same_v<Id, BodyId>) {
@@ -277,11 +276,11 @@ void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is
     }
     if constexpr (std::is_same_v<Id, StringId>) wraps_added_ += wraps_gained(old, part);
     if (is_there) {
-        note_change(id, {old, label(id)}, entry, touches_);
+        note_change(id, {old, tag(id)}, entry, touches_);
     } else {
         touches_.push_back({id});
     }
-    if (!new_label.name.empty()) given_names_[new_label.name] = id;
+    if (!new_tag.name.empty()) given_names_[new_tag.name] = id;
     overlay<Id>().entries.insert_or_assign(id, std::move(entry));
     if constexpr (std::is_same_v<Id, BodyId>) {
         if (is_there && scene::circle_of(old) != scene::circle_of(get(id))) follow_move(id, scene::circle_of(old));
@@ -291,7 +290,7 @@ void Transaction::put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is
 template <class Id>
 void Transaction::erase(Id id) {
     assert(contains(id) && "only a part that is there is removed");
-    FormerPart former{scene::Labelled<physics::PartOf<Id>>{get(id), label(id)}};
+    FormerPart former{scene::Tagged<physics::PartOf<Id>>{get(id), tag(id)}};
     if constexpr (std::is_same_v<Id, BodyId>) former.rope = rope_of(id);
     touches_.push_back({id, presence, std::make_unique<const FormerPart>(std::move(former))});
     overlay<Id>().entries[id].reset();

@@ -48,9 +48,9 @@ public:
     }
 
     template <class Id>
-    [[nodiscard]] const scene::Label& label(Id id) const {
+    [[nodiscard]] const scene::Tag& tag(Id id) const {
         const auto* entry = overlay<Id>().find(id);
-        return entry != nullptr ? entry->value().label : scene_.scene().label(id);
+        return entry != nullptr ? entry->value().tag : scene_.scene().tag(id);
     }
 
     template <class Id>
@@ -94,11 +94,11 @@ public:
     v1::Added add(scene::Piece piece);
 
     template <class Id>
-    void set(Id id, scene::Labelled<physics::PartOf<Id>> entry);
+    void set(Id id, scene::Tagged<physics::PartOf<Id>> entry);
 
     /// A part that has been removed, with its old id.
     template <class Id>
-    void bring_back(Id id, scene::Labelled<physics::PartOf<Id>> entry);
+    void bring_back(Id id, scene::Tagged<physics::PartOf<Id>> entry);
     void name_rope(const NamedRope& rope);
 
     /// Counts as a placement even if the body stays where it is.
@@ -120,7 +120,7 @@ private:
     /// How the parts of one kind differ from the scene's.
     template <class Id>
     struct Overlay {
-        using Entry = std::optional<scene::Labelled<physics::PartOf<Id>>>;  ///< Empty for a removed part.
+        using Entry = std::optional<scene::Tagged<physics::PartOf<Id>>>;  ///< Empty for a removed part.
 
         std::map<Id, Entry> entries;
         std::multimap<BodyId, Id> links;  ///< To ends and wraps. None is taken out, so a reader checks that it holds.
@@ -164,7 +164,7 @@ private:
     }
 
     template <class Id>
-    void put(Id id, scene::Labelled<physics::PartOf<Id>> entry, bool is_placed);
+    void put(Id id, scene::Tagged<physics::PartOf<Id>> entry, bool is_placed);
 
     template <class Id>
     void erase(Id id);

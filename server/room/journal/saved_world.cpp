@@ -12,24 +12,24 @@ namespace {
 constexpr int numbers_per_body = 4;
 
 template <class Id, class Messages>
-void save_parts(const physics::Inventory<Id>& inventory, const scene::Labels& labels, Messages* messages) {
+void save_parts(const physics::Inventory<Id>& inventory, const scene::Tags& tags, Messages* messages) {
     for (const auto& [id, part] : inventory.parts) {
         auto& out = *messages->Add();
         out.set_id(number(id));
         write_part(part, out);
-        write_label(labels.label(id), out);
+        write_tag(tags.tag(id), out);
     }
 }
 
 template <class Id, class Messages>
 void restore_parts(const Messages& messages, std::uint64_t last_id, physics::Inventory<Id>& inventory,
-                   scene::LabelsById<Id>& labels) {
+                   scene::TagsById<Id>& tags) {
     inventory.last_id = last_id;
     for (const auto& in : messages) {
         read_part(in, inventory.parts.emplace_back(Id{in.id()}, physics::PartOf<Id>{}).second);
-        scene::Label label;
-        read_label(in, label);
-        if (!label.empty()) labels.emplace(Id{in.id()}, std::move(label));
+        scene::Tag tag;
+        read_tag(in, tag);
+        if (!tag.empty()) tags.emplace(Id{in.id()}, std::move(tag));
     }
 }
 
@@ -105,15 +105,15 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
     if (saved.motions_size() != numbers_per_body * saved.bodies_size()) {
         throw BadRecord("a checkpoint's motions do not match its bodies");
     }
-    scene::Labels labels{.title = saved.settings().title()};
+    scene::Tags tags{.title = saved.settings().title()};
     physics::Checkpoint world{.tick = saved.tick()};
     read_settings(saved.settings(), world.settings);
-    restore_parts(saved.bodies(), saved.last_ids().body(), world.bodies, labels.bodies);
-    restore_parts(saved.strings(), saved.last_ids().string(), world.strings, labels.strings);
-    restore_parts(saved.walls(), saved.last_ids().wall(), world.walls, labels.walls);
-    restore_parts(saved.zones(), saved.last_ids().zone(), world.zones, labels.zones);
-    restore_parts(saved.rods(), saved.last_ids().rod(), world.rods, labels.rods);
-    restore_parts(saved.springs(), saved.last_ids().spring(), world.springs, labels.springs);
+    restore_parts(saved.bodies(), saved.last_ids().body(), world.bodies, tags.bodies);
+    restore_parts(saved.strings(), saved.last_ids().string(), world.strings, tags.strings);
+    restore_parts(saved.walls(), saved.last_ids().wall(), world.walls, tags.walls);
+    restore_parts(saved.zones(), saved.last_ids().zone(), world.zones, tags.zones);
+    restore_parts(saved.rods(), saved.last_ids().rod(), world.rods, tags.rods);
+    restore_parts(saved.springs(), saved.last_ids().spring(), world.springs, tags.springs);
     auto motion = saved.motions().begin();
     for (auto& [id, body] : world.bodies.parts) {
         body.position = {motion[0], motion[1]};
@@ -121,12 +121,12 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
         motion += numbers_per_body;
     }
     for (const v1::SavedRope& rope : saved.ropes()) {
-        labels.ropes[rope.name()] = {BodyId{rope.beads().first()}, rope.beads().count()};
+        tags.ropes[rope.name()] = {BodyId{rope.beads().first()}, rope.beads().count()};
     }
     const std::span<const std::byte> solver = std::as_bytes(std::span(saved.solver()));
     world.solver.assign(solver.begin(), solver.end());
     try {
-        return {std::move(labels), physics::World(world)};
+        return {std::move(tags), physics::World(world)};
     } catch (const physics::WorldError& error) {
         throw BadRecord("a checkpoint is out of range: " + error.field() + ' ' + error.what());
     }

@@ -20,7 +20,7 @@ std::size_t bytes_of(const UndoStep::Edit& edit) {
     std::size_t bytes = sizeof(UndoStep) + sizeof edit + sizeof(Stamp) + edit.touches.capacity() * sizeof(Touch);
     for (const Touch& touch : edit.touches) {
         if (!touch.former) continue;
-        const auto* string = std::get_if<scene::Labelled<physics::String>>(&touch.former->entry);
+        const auto* string = std::get_if<scene::Tagged<physics::String>>(&touch.former->entry);
         bytes += former_part_bytes + (string != nullptr ? string->part.over.size() * sizeof(Wrap) : 0);
     }
     return bytes;

@@ -6,18 +6,18 @@
 
 namespace tautline::room {
 
-Fields fields_to_put_back(Fields fields, const scene::Labelled<physics::Body>& former) {
+Fields fields_to_put_back(Fields fields, const scene::Tagged<physics::Body>& former) {
     const bool has_drive = (fields & field_of(former, keys::Body::drive)) != 0;
     return fields | (has_drive ? field_of(former, keys::Body::position) : 0);
 }
 
 /// A winch that was there before carries on from the present length.
-Fields fields_to_put_back(Fields fields, const scene::Labelled<physics::String>& former) {
+Fields fields_to_put_back(Fields fields, const scene::Tagged<physics::String>& former) {
     const bool is_new_reel = (fields & field_of(former, keys::String::reel)) != 0 && !former.part.reel;
     return fields | (is_new_reel ? field_of(former, keys::String::length) : 0);
 }
 
-void put_back(Fields fields, const scene::Labelled<physics::Body>& former, scene::Labelled<physics::Body>& entry) {
+void put_back(Fields fields, const scene::Tagged<physics::Body>& former, scene::Tagged<physics::Body>& entry) {
     copy_fields(fields, former, entry);
     physics::Body& body = entry.part;
     if ((fields & field_of(former, keys::Body::position)) == 0 || !body.drive || body.drive == former.part.drive)

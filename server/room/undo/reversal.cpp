@@ -16,8 +16,8 @@ namespace tautline::room {
 namespace {
 
 template <class Id>
-using Entry = scene::Labelled<physics::PartOf<Id>>;
-using WorldEntry = scene::Labelled<physics::Settings>;
+using Entry = scene::Tagged<physics::PartOf<Id>>;
+using WorldEntry = scene::Tagged<physics::Settings>;
 
 Refusal changed(const std::string& cause) { return {v1::Refusal::CHANGED_SINCE, cause}; }
 
@@ -40,7 +40,7 @@ std::string field_among(Fields fields, const auto& entry) {
 /// As in `the mass of body "bob"`, or for its presence `body "bob"`.
 template <class Id>
 std::string mention_fields(Id id, Fields fields, const Entry<Id>& entry) {
-    const std::string part = mention(id, entry.label);
+    const std::string part = mention(id, entry.tag);
     return (fields & presence) != 0 ? part : fmt::format("the {} of {}", field_among(fields, entry), part);
 }
 
@@ -72,7 +72,7 @@ private:
         require_unchanged(id, touch.fields, former);
         WorldEntry entry{scene_.settings(), {scene_.title()}};
         copy_fields(touch.fields, former, entry);
-        if (entry.label.name != scene_.title()) scene_.set_title(entry.label.name);
+        if (entry.tag.name != scene_.title()) scene_.set_title(entry.tag.name);
         if (entry.part.gravity == scene_.settings().gravity) return;
         if (permit_.impulses != nullptr) permit_.impulses->check_gravity(scene_.settings().gravity, entry.part.gravity);
         scene_.set_gravity(entry.part.gravity);
@@ -106,7 +106,7 @@ private:
             return;
         string.over = former.over;
         drop_lost_wraps(string, scene_);
-        if (string.over != scene_.get(id).over) scene_.set(id, Entry<StringId>{std::move(string), scene_.label(id)});
+        if (string.over != scene_.get(id).over) scene_.set(id, Entry<StringId>{std::move(string), scene_.tag(id)});
     }
 
     [[nodiscard]] bool has_lost_its_name(const NamedRope& rope) const {
@@ -120,7 +120,7 @@ private:
     template <class Id>
     void take_away(Id id) {
         if (!scene_.contains(id)) return require_unchanged(id, presence, Entry<Id>{});
-        require_unchanged(id, all_fields, Entry<Id>{scene_.get(id), scene_.label(id)});
+        require_unchanged(id, all_fields, Entry<Id>{scene_.get(id), scene_.tag(id)});
         if constexpr (std::is_same_v<Id, BodyId>) {
             physics::for_each_tied_kind([&]<class Other>(Other) {
                 if (scene_.tied_to<Other>(id).empty()) return;
@@ -137,7 +137,7 @@ private:
         require_unchanged(id, fields | presence, former);
         if (!scene_.contains(id)) return;
         const physics::PartOf<Id> before = scene_.get(id);
-        Entry<Id> entry{before, scene_.label(id)};
+        Entry<Id> entry{before, scene_.tag(id)};
         put_back(fields, former, entry);
         if (!fit_in(id, entry)) return;
         check_rules(id, before);
@@ -156,8 +156,8 @@ private:
             }
         }
         if constexpr (std::is_same_v<Id, StringId>) drop_lost_wraps(entry.part, scene_);
-        const std::string& name = entry.label.name;
-        const bool is_renamed = !scene_.contains(id) || scene_.label(id).name != name;
+        const std::string& name = entry.tag.name;
+        const bool is_renamed = !scene_.contains(id) || scene_.tag(id).name != name;
         if (is_renamed && scene_.find(name)) throw taken(name);
         return true;
     }
@@ -220,7 +220,7 @@ std::string summary_of(std::span<const Touch> touches, const Transaction& scene)
             return mention_fields(id, first.fields, WorldEntry{});
         } else {
             const Entry<Id> unnamed;
-            const Entry<Id> now = scene.contains(id) ? Entry<Id>{scene.get(id), scene.label(id)} : unnamed;
+            const Entry<Id> now = scene.contains(id) ? Entry<Id>{scene.get(id), scene.tag(id)} : unnamed;
             return mention_fields(id, first.fields, first.former ? std::get<Entry<Id>>(first.former->entry) : now);
         }
     };

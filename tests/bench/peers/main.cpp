@@ -27,7 +27,7 @@ void simulate(const scene::Scene& scene, long ticks, long every) {
         line.begin(tick, static_cast<double>(tick) / rate);
         for (const BodyId id : scene.world.body_ids()) {
             const physics::Motion motion = peer->motion(id);
-            line.add_body(id, scene.label(id).name, motion.position, motion.velocity);
+            line.add_body(id, scene.tag(id).name, motion.position, motion.velocity);
         }
         std::cout << line.finish();
     }
