@@ -9,10 +9,12 @@ add_executable(tautline
     room_tables.cpp
     room_verbs.cpp
     swarm.cpp
+    values_verb.cpp
     verb.cpp
     view.cpp
     watch.cpp)
-target_link_libraries(tautline PRIVATE tautline_client tautline_state_line CLI11::CLI11 fmt::fmt)
+target_link_libraries(tautline PRIVATE tautline_client tautline_state_line CLI11::CLI11 fmt::fmt
+                                       nlohmann_json::nlohmann_json)
 target_compile_definitions(tautline PRIVATE TAUTLINE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise and runs once.
 set_source_files_properties(dial.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O1)

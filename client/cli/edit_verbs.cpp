@@ -32,7 +32,8 @@ Edit make_edit(std::string name, std::string help, std::vector<Parameter> parame
 
 std::vector<Edit> edits() {
     const Parameter body{"BODY", "A name, or an id"};
-    const Parameter part{"NAME", "Its name, a body's id, or as in string:3, rod:3, spring:3, wall:3 or zone:3"};
+    const Parameter part{"NAME",
+                         "Its name, a body's id, or as in string:3, rod:3, spring:3, wall:3, zone:3 or label:3"};
     const auto x = [](const std::string& unit) { return Parameter{"X", unit + " to the right", Kind::number}; };
     const auto y = [](const std::string& unit) { return Parameter{"Y", unit + " upward", Kind::number}; };
     return {
@@ -57,16 +58,20 @@ std::vector<Edit> edits() {
         make_edit("add", "Add a piece of a scene, and print the ids of its parts",
                   {{"JSON", R"(Such as '{"bodies": [{"position": [0, 2]}]}')"}},
                   [](const Arguments& given, auto& target, const Client&) { return target.add(given.text("JSON")); }),
-        make_edit("set", "Change some fields of a body, string, rod, spring, wall or zone",
+        make_edit("set", "Change some fields of a body, string, rod, spring, wall, zone or label",
                   {part, {"JSON", R"(Such as '{"mass": 2}')"}},
                   [](const Arguments& given, auto& target, const Client& client) {
                       if (const auto link = link_named(given.text("NAME"), client))
                           return target.set_link(*link, given.text("JSON"));
+                      if (const auto label = label_named(given.text("NAME"), client))
+                          return target.set_label(*label, given.text("JSON"));
                       return target.set(part_named(given.text("NAME"), client), given.text("JSON"));
                   }),
-        make_edit("remove", "Remove a body, string, rope, rod, spring, wall or zone", {part},
+        make_edit("remove", "Remove a body, string, rope, rod, spring, wall, zone or label", {part},
                   [](const Arguments& given, auto& target, const Client& client) {
                       if (const auto link = link_named(given.text("NAME"), client)) return target.remove_link(*link);
+                      if (const auto label = label_named(given.text("NAME"), client))
+                          return target.remove_label(*label);
                       return target.remove(part_named(given.text("NAME"), client));
                   }),
         make_edit("cut", "Cut a string", {{"NAME", "Its name, or as in string:3"}},

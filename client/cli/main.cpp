@@ -63,9 +63,9 @@ void add_events(CLI::App& program) {
     const auto dial = add_dial_options(verb, Transport::tcp);
     dial->options.snapshots = SnapshotForm::compact;
     const auto options = std::make_shared<EventsOptions>();
-    verb.add_option("KIND", options->kinds, "What to print (default: all but readings and tensions)")
-        ->check(CLI::IsMember(
-            {"impacts", "strings", "wraps", "zones", "removals", "rest", "messages", "readings", "tensions"}));
+    verb.add_option("KIND", options->kinds, "What to print (default: all but presence, readings and tensions)")
+        ->check(CLI::IsMember({"impacts", "strings", "wraps", "zones", "removals", "rest", "messages", "presence",
+                               "readings", "tensions"}));
     verb.add_option("--min-impulse", options->min_impulse, "Leave out gentler impacts")
         ->type_name("NS")
         ->check(number_between(0, HUGE_VAL));

@@ -30,7 +30,7 @@ void print_receipt(const Added& added) {
     print("{\"tick\": " + std::to_string(added.tick) + list_member("bodies", added.bodies) +
           list_member("strings", added.strings) + list_member("walls", added.walls) +
           list_member("zones", added.zones) + list_member("rods", added.rods) + list_member("springs", added.springs) +
-          "}\n");
+          (added.labels.empty() ? "" : list_member("labels", added.labels)) + "}\n");
 }
 
 void print_receipt(const Undone& undone) {

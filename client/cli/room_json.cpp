@@ -143,10 +143,21 @@ std::string json_of(const Event& event) {
     add_part(object, event.other.kind == NamedPart::Kind::body ? "other_" : "", event.other);
     if (event.kind == Event::Kind::impact || event.kind == Event::Kind::taut) object.add("impulse", event.impulse);
     if (event.kind == Event::Kind::impact) object.add("point", event.point).add("normal", event.normal);
+    if (event.person.id != PersonId{}) object.raw("person", json_of(event.person));
     if (event.kind == Event::Kind::message) {
         object.raw("from", json_of(event.sender))
             .add("private", event.recipient != PersonId{})
             .text("text", event.text);
+    }
+    return object.finish();
+}
+
+std::string json_of(const Values& values) {
+    Object object;
+    for (const auto& [name, value] : values) {
+        if (const auto* amount = std::get_if<double>(&value)) object.raw(name, fmt::format("{}", *amount));
+        if (const auto* text = std::get_if<std::string>(&value)) object.text(name, *text);
+        if (const auto* flag = std::get_if<bool>(&value)) object.add(name, *flag);
     }
     return object.finish();
 }

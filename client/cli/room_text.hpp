@@ -17,6 +17,7 @@ namespace tautline::client_cli {
 [[nodiscard]] std::string json_of(const ServerStatus& status);
 [[nodiscard]] std::string json_of(const Event& event);
 [[nodiscard]] std::string json_of(const Readings& readings);
+[[nodiscard]] std::string json_of(const Values& values);
 
 [[nodiscard]] std::string table_of(const std::vector<RoomStatus>& rooms);
 [[nodiscard]] std::string table_of(const ServerStatus& status);

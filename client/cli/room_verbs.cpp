@@ -147,6 +147,7 @@ std::vector<Verb> room_verbs() {
         rule_verb("unfreeze", "Let them again", {.frozen = false}),
         rule_verb("lock", "Let nobody new into the room", {.locked = true}),
         rule_verb("unlock", "Let anyone in again", {.locked = false}),
+        values_verb(),
         {"people", "Print who else is in the room, a line of JSON each", {}, run_people, {.people = true}},
         {"say",
          "Send a short message to the room",

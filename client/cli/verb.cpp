@@ -64,7 +64,7 @@ std::optional<std::pair<std::string, std::uint64_t>> id_in(const std::string& te
     const std::optional<std::uint64_t> id = read_count(text.substr(digits));
     if (!id || has_named(world->bodies, text) || has_named(world->strings, text) || has_named(world->walls, text) ||
         has_named(world->zones, text) || has_named(world->rods, text) || has_named(world->springs, text) ||
-        has_named(world->bodies, text + ".bead1")) {
+        has_named(world->labels, text) || has_named(world->bodies, text + ".bead1")) {
         return std::nullopt;
     }
     return std::pair(text.substr(0, digits), *id);
@@ -77,6 +77,11 @@ std::optional<LinkRef> link_named(const std::string& text, const Client& client)
     if (given && given->first == "rod:") return RodId{given->second};
     if (given && given->first == "spring:") return SpringId{given->second};
     return std::nullopt;
+}
+
+std::optional<LabelId> label_named(const std::string& text, const Client& client) {
+    const auto given = id_in(text, client);
+    return given && given->first == "label:" ? std::optional(LabelId{given->second}) : std::nullopt;
 }
 
 PartRef part_named(const std::string& text, const Client& client) {

@@ -59,11 +59,13 @@ struct Verb {
 [[nodiscard]] std::vector<Verb> edit_verbs();
 [[nodiscard]] std::vector<Verb> clock_verbs();
 [[nodiscard]] std::vector<Verb> room_verbs();
+[[nodiscard]] Verb values_verb();
 
 // A name wins over an id, since billiard balls may well be named "1" to "15".
 [[nodiscard]] BodyRef body_named(const std::string& text, const Client& client);
 [[nodiscard]] PartRef part_named(const std::string& text, const Client& client);  ///< Also as in "string:3".
-[[nodiscard]] std::optional<LinkRef> link_named(const std::string& text, const Client& client);  ///< As in "rod:3".
+[[nodiscard]] std::optional<LinkRef> link_named(const std::string& text, const Client& client);   ///< As in "rod:3".
+[[nodiscard]] std::optional<LabelId> label_named(const std::string& text, const Client& client);  ///< "label:3"
 [[nodiscard]] Receipt with_person(const std::string& text, const std::function<Receipt(const PersonRef&)>& command);
 
 /// The file at that path if there is one, and otherwise the built-in scene of that name.

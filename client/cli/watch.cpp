@@ -101,7 +101,7 @@ Subscription subscription_for(const EventsOptions& options) {
     const auto wanted = [&](const char* kind) { return options.kinds.empty() || named(kind); };
     return {wanted("impacts"),  options.min_impulse, wanted("strings"),  wanted("zones"),
             wanted("removals"), wanted("rest"),      wanted("messages"), named("readings"),
-            named("tensions"),  /*people=*/false,    wanted("wraps")};
+            named("tensions"),  /*people=*/false,    wanted("wraps"),    named("presence")};
 }
 
 void print_events(Client client, std::optional<double> seconds) {

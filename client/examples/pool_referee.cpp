@@ -18,6 +18,7 @@ using tautline::Event;
 using tautline::Person;
 
 constexpr tautline::Vec2 cue_spot{-0.635, 0};
+constexpr std::size_t max_value_bytes = 256;
 
 class Referee {
 public:
@@ -61,6 +62,7 @@ private:
         client_.remove(tautline::BodyId{ball.id});
         potted_ = true;
         client_.say(turn_.name + " pots a ball, and has " + std::to_string(++scores_[turn_.name]));
+        show_score();
     }
 
     void end_shot() {
@@ -83,8 +85,20 @@ private:
         turn_ = player;
         shot_taken_ = false;
         client_.say(player.name + " to play");
+        scores_.try_emplace(player.name, 0);
+        show_score();
     } catch (const tautline::Error&) {
         turn_ = {};  // They have just left, or the ball is still rolling.
+    }
+
+    /// The scene has a label for each of these.
+    void show_score() {
+        std::string score;
+        for (const auto& [name, balls] : scores_) {
+            const std::string longer = score + (score.empty() ? "" : " · ") + name + ' ' + std::to_string(balls);
+            if (longer.size() <= max_value_bytes) score = longer;
+        }
+        client_.set_values({{"score", score}, {"turn", turn_.name}});
     }
 
     [[nodiscard]] std::vector<Person> players() const {

@@ -19,7 +19,8 @@ add_library(tautline_client STATIC
     src/simulated_link.cpp
     src/socket_driver.cpp
     src/timeline.cpp
-    src/udp_route.cpp)
+    src/udp_route.cpp
+    src/values.cpp)
 target_include_directories(tautline_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(tautline_client PUBLIC tautline_basics Threads::Threads PRIVATE tautline_common tautline_asio)
 add_library(tautline::client ALIAS tautline_client)

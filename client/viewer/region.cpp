@@ -168,6 +168,9 @@ Extent region_to_show(const Snapshot& world) {
         if (has_run_away(body, scenery)) continue;
         region.include(Extent::around(body.position, world.structure->bodies[i].radius));
     }
+    for (const LabelInfo& label : world.structure->labels) {
+        if (label.position) region.include(Extent::around(*label.position, label.size));
+    }
     return region.empty() ? Extent::around({}, 1) : region;
 }
 

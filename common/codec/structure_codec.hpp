@@ -31,6 +31,7 @@ private:
         std::vector<ZoneId> removed_zones;
         std::vector<RodId> removed_rods;
         std::vector<SpringId> removed_springs;
+        std::vector<LabelId> removed_labels;
         std::size_t entries = 0;
     };
 

@@ -54,7 +54,7 @@ std::vector<Info> merged(const std::vector<Info>& before, std::vector<Info> writ
 
 void check(const Structure& structure) {
     if (structure.bodies.size() + structure.strings.size() + structure.walls.size() + structure.zones.size() +
-            structure.rods.size() + structure.springs.size() >
+            structure.rods.size() + structure.springs.size() + structure.labels.size() >
         limits::max_structure_entries) {
         throw ProtocolError("a structure has too many parts");
     }
@@ -82,6 +82,7 @@ bool StructureDecoder::add(const v1::StructurePart& part) {
     change_.entries += collect(part.zones(), part.removed_zones(), written.zones, change_.removed_zones);
     change_.entries += collect(part.rods(), part.removed_rods(), written.rods, change_.removed_rods);
     change_.entries += collect(part.springs(), part.removed_springs(), written.springs, change_.removed_springs);
+    change_.entries += collect(part.labels(), part.removed_labels(), written.labels, change_.removed_labels);
     if (change_.entries > limits::max_structure_entries) throw ProtocolError("a change has too many parts");
     if (part.last()) finish(part);
     return part.last();
@@ -102,6 +103,7 @@ void StructureDecoder::finish(const v1::StructurePart& last) {
     after.zones = merged(before.zones, std::move(change.written.zones), change.removed_zones);
     after.rods = merged(before.rods, std::move(change.written.rods), change.removed_rods);
     after.springs = merged(before.springs, std::move(change.written.springs), change.removed_springs);
+    after.labels = merged(before.labels, std::move(change.written.labels), change.removed_labels);
     check(after);
     current_ = std::make_shared<const Structure>(std::move(after));
 }

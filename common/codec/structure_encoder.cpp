@@ -84,6 +84,7 @@ Messages encode_structure_change(const Structure& from, const Structure& to) {
     writer.compare(from.zones, to.zones, &Part::add_zones, &Part::add_removed_zones);
     writer.compare(from.rods, to.rods, &Part::add_rods, &Part::add_removed_rods);
     writer.compare(from.springs, to.springs, &Part::add_springs, &Part::add_removed_springs);
+    writer.compare(from.labels, to.labels, &Part::add_labels, &Part::add_removed_labels);
     return writer.finish(to);
 }
 

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <tautline/anchor.hpp>
+#include <tautline/groups.hpp>
 #include <tautline/wrap.hpp>
 #include "common/key.hpp"
 
@@ -70,6 +72,8 @@ struct Body {
     static constexpr Key<double> deceleration{.name = "deceleration", .unit = "m/s^2", .min = 0, .max = 1000000, .usual = 0};
     static constexpr Key<Vec2> force{.name = "force", .unit = "N", .usual = Vec2{0, 0}};
     static constexpr Key<NoValue> drive{.name = "drive"};
+    static constexpr Key<std::size_t> group{.name = "group", .min = 0, .max = 31, .usual = 0};
+    static constexpr Key<Groups> passes{.name = "passes", .usual = Groups{}};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -83,6 +87,8 @@ struct Body {
         visit(drag, parts.drag...);
         visit(deceleration, parts.deceleration...);
         visit(force, parts.force...);
+        visit(group, parts.group...);
+        visit(passes, parts.passes...);
     }
 
     template <class Visit, class... Parts>
@@ -246,6 +252,8 @@ struct Wall {
     static constexpr Key<double> restitution{.name = "restitution", .min = 0, .max = 1, .usual = 1};
     static constexpr Key<double> friction{.name = "friction", .min = 0, .max = 100, .usual = 1};
     static constexpr Key<Vec2> through{.name = "through", .unit = "m", .min = -1000000, .max = 1000000};
+    static constexpr Key<std::size_t> group{.name = "group", .min = 0, .max = 31, .usual = 0};
+    static constexpr Key<Groups> passes{.name = "passes", .usual = Groups{}};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -254,6 +262,8 @@ struct Wall {
         visit(restitution, parts.restitution...);
         visit(friction, parts.friction...);
         visit(through, parts.through...);
+        visit(group, parts.group...);
+        visit(passes, parts.passes...);
     }
 
     template <class Visit, class... Parts>
@@ -263,6 +273,26 @@ struct Wall {
 struct Zone {
     static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
     static constexpr Key<NoValue> color{.name = "color"};
+};
+
+struct Label {
+    static constexpr Key<NoValue> name{.name = "name", .min = 1, .max = 100};
+    static constexpr Key<NoValue> color{.name = "color"};
+    static constexpr Key<std::string_view> text{.name = "text", .is_required = true, .min = 1, .max = 200};
+    static constexpr Key<Vec2> position{.name = "position", .unit = "m", .min = -1000000, .max = 1000000};
+    static constexpr Key<Anchor> anchor{.name = "anchor", .usual = Anchor::center};
+    static constexpr Key<double> size{.name = "size", .min = 0.0001, .max = 1000000, .usual = 1};
+
+    template <class Visit, class... Parts>
+    static void each(Visit&& visit, Parts&... parts) {
+        visit(text, parts.text...);
+        visit(position, parts.position...);
+        visit(anchor, parts.anchor...);
+        visit(size, parts.size...);
+    }
+
+    template <class Visit, class... Parts>
+    static void each_nested(Visit&& /*visit*/, Parts&... /*parts*/) {}
 };
 
 struct Settings {
@@ -290,6 +320,7 @@ struct Scene {
     static constexpr Key<NoValue> ropes{.name = "ropes", .max = 100000};
     static constexpr Key<NoValue> rods{.name = "rods", .max = 200000};
     static constexpr Key<NoValue> springs{.name = "springs", .max = 200000};
+    static constexpr Key<NoValue> labels{.name = "labels", .max = 1000};
 };
 
 struct Rope {
@@ -304,6 +335,8 @@ struct Rope {
     static constexpr Key<double> restitution{.name = "restitution", .min = 0, .max = 1, .usual = 0.5};
     static constexpr Key<double> friction{.name = "friction", .min = 0, .max = 100, .usual = 0};
     static constexpr Key<double> drag{.name = "drag", .unit = "1/s", .min = 0, .max = 1000, .usual = 0};
+    static constexpr Key<std::size_t> group{.name = "group", .min = 0, .max = 31, .usual = 0};
+    static constexpr Key<Groups> passes{.name = "passes", .usual = Groups{}};
 
     template <class Visit, class... Parts>
     static void each(Visit&& visit, Parts&... parts) {
@@ -316,6 +349,8 @@ struct Rope {
         visit(restitution, parts.restitution...);
         visit(friction, parts.friction...);
         visit(drag, parts.drag...);
+        visit(group, parts.group...);
+        visit(passes, parts.passes...);
     }
 
     template <class Visit, class... Parts>
@@ -332,6 +367,8 @@ struct Rope {
         double restitution = 0.5;
         double friction = 0;
         double drag = 0;
+        std::size_t group = 0;
+        Groups passes = Groups{};
     };
 };
 

@@ -2,6 +2,7 @@
 // clang-format off
 #pragma once
 
+#include <tautline/groups.hpp>
 #include <tautline/ids.hpp>
 #include "common/protocol/wire.hpp"
 
@@ -43,6 +44,8 @@ void write_traits(const auto& part, v1::Body& out) {
     out.set_deceleration(part.deceleration);
     if (!same_bits(part.force, {})) to_wire(part.force, out.mutable_force());
     if (part.drive) write_traits(*part.drive, *out.mutable_drive());
+    out.set_group(static_cast<std::uint32_t>(part.group));
+    part.passes.for_each([&out](std::uint32_t group) { out.add_passes(group); });
 }
 
 void read_traits(const v1::Body& in, auto& part) {
@@ -56,6 +59,8 @@ void read_traits(const v1::Body& in, auto& part) {
     part.force = from_wire(in.force());
     part.drive.reset();
     if (in.has_drive()) read_traits(in.drive(), part.drive.emplace());
+    part.group = in.group();
+    part.passes = Groups::of(in.passes());
 }
 
 void write_traits(const auto& part, v1::String& out) {
@@ -87,6 +92,8 @@ void write_traits(const auto& part, v1::Wall& out) {
     out.set_restitution(part.restitution);
     out.set_friction(part.friction);
     if (part.through) to_wire(*part.through, out.mutable_through());
+    out.set_group(static_cast<std::uint32_t>(part.group));
+    part.passes.for_each([&out](std::uint32_t group) { out.add_passes(group); });
 }
 
 void read_traits(const v1::Wall& in, auto& part) {
@@ -96,6 +103,8 @@ void read_traits(const v1::Wall& in, auto& part) {
     part.friction = in.friction();
     part.through.reset();
     if (in.has_through()) part.through = from_wire(in.through());
+    part.group = in.group();
+    part.passes = Groups::of(in.passes());
 }
 
 void write_traits(const auto& part, v1::Rod& out) {
@@ -132,6 +141,21 @@ void read_traits(const v1::Spring& in, auto& part) {
     part.damping = in.damping();
     part.offset_a = from_wire(in.offset_a());
     part.offset_b = from_wire(in.offset_b());
+}
+
+void write_traits(const auto& part, v1::Label& out) {
+    out.set_text(part.text);
+    if (part.position) to_wire(*part.position, out.mutable_position());
+    out.set_anchor(to_wire(part.anchor));
+    out.set_size(part.size);
+}
+
+void read_traits(const v1::Label& in, auto& part) {
+    part.text = in.text();
+    part.position.reset();
+    if (in.has_position()) part.position = from_wire(in.position());
+    part.anchor = from_wire(in.anchor());
+    part.size = in.size();
 }
 
 void write_traits(const auto& part, v1::Box& out) {

@@ -44,6 +44,7 @@ enum class RoomCommand {
     rewind = 23,
     start_run = 38,
     set_rules = 24,
+    set_values = 42,
     give = 25,
 };
 
@@ -121,6 +122,7 @@ inline Verb verb_of(const v1::Command& command) {
         case 23: return {Activity::hosting, Handler::room, false, false};  // rewind
         case 38: return {Activity::hosting, Handler::room, false, false};  // start_run
         case 24: return {Activity::hosting, Handler::room, false, false};  // set_rules
+        case 42: return {Activity::hosting, Handler::room, false, false};  // set_values
         case 25: return {Activity::hosting, Handler::room, false, false};  // give
         case 26: return {Activity::hosting, Handler::session, false, false};  // kick
         case 39: return {Activity::hosting, Handler::session, false, false};  // readmit

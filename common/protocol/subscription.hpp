@@ -10,6 +10,8 @@ inline bool wants_world_events(const v1::Subscription& wanted) {
            wanted.wraps();
 }
 
-inline bool wants_events(const v1::Subscription& wanted) { return wants_world_events(wanted) || wanted.messages(); }
+inline bool wants_events(const v1::Subscription& wanted) {
+    return wants_world_events(wanted) || wanted.messages() || wanted.presence();
+}
 
 }  // namespace tautline

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tautline/v1/session.pb.h>
+#include <tautline/anchor.hpp>
 #include <tautline/vec2.hpp>
 
 // Small conversions to and from the generated messages.
@@ -37,5 +38,11 @@ inline void to_wire(Vec2 vector, v1::Vector* out) {
     out->set_x(vector.x);
     out->set_y(vector.y);
 }
+
+inline Anchor from_wire(v1::Anchor anchor) {
+    return v1::Anchor_IsValid(anchor) ? static_cast<Anchor>(anchor) : Anchor::center;
+}
+
+inline v1::Anchor to_wire(Anchor anchor) { return static_cast<v1::Anchor>(anchor); }
 
 }  // namespace tautline

@@ -7,7 +7,18 @@ from itertools import takewhile
 from .description import Description, Fact, Key, Kind, descriptors
 from .text import NOTICE, camel_case, comment, lines, number
 
-PYTHON_TYPES = {"number": "float", "serial": "int", "bool": "bool", "vector": "Vec2", "body": "int"}
+PYTHON_TYPES = {
+    "number": "float",
+    "count": "int",
+    "serial": "int",
+    "bool": "bool",
+    "vector": "Vec2",
+    "body": "int",
+    "anchor": "str",
+    "groups": "tuple[int, ...]",
+    "line": "str",
+}
+TYPED_IN = ("number", "bool", "vector")  # The keys that the inspector has fields for.
 
 
 def python_default(field: Key | Fact) -> str:
@@ -18,6 +29,8 @@ def python_default(field: Key | Fact) -> str:
         return "None"
     if field.type == "bool":
         return str(bool(value))
+    if isinstance(value, str | tuple):
+        return json.dumps(value) if value else "()"
     if isinstance(value, list):
         return f"Vec2({number(value[0])}, {number(value[1])})"
     return "" if value is None else number(value)
@@ -38,6 +51,10 @@ def python_class(kind: Kind, is_part: bool) -> str:
         value = f"m.{field.name}"
         if field.type == "vector":
             value = f"Vec2({value}.x, {value}.y)"
+        if field.type == "groups":
+            value = f"tuple({value})"
+        if field.type == "anchor":
+            value = f'word(m, "{field.name}")'
         if isinstance(field, Key) and field.type == "object":
             value = f"decode_{field.of.lower()}({value})"
         if isinstance(field, Key) and (field.is_optional or field.may_be_none):
@@ -65,7 +82,7 @@ def python(description: Description) -> str:
 # fmt: off
 from dataclasses import dataclass
 
-from ._part import Part, tag
+from ._part import Part, tag, word
 from ._wire import Message
 from .vec2 import Vec2
 
@@ -101,13 +118,13 @@ def typescript_key(key: Key) -> str:
 
 def typescript(description: Description) -> str:
     def keys(*names: str) -> str:
-        values = [key for name in names for key in description.kinds[name].values if key.type != "body"]
+        values = [key for name in names for key in description.kinds[name].values if key.type in TYPED_IN]
         return "[\n" + lines((typescript_key(key) + "," for key in values), 2) + "\n]"
 
     counted = [
         description.kinds[kind][key] for kind, key in [("Body", "name"), ("Settings", "title"), ("String", "over")]
     ]
-    forms = description.plain_parts + description.within_parts("object")
+    forms = [kind for kind in description.plain_parts if kind.name != "Label"] + description.within_parts("object")
     kinds = {kind.name.lower(): keys(kind.name) for kind in forms}
     kinds |= {"zone": keys("Circle", "Box"), "settings": keys("Settings")}
     long_answered = [camel_case(command.name) for command in description.commands if command.has_long_answer]

@@ -13,8 +13,13 @@ TYPES = {
     "vector": "Vec2",
     "body": "BodyId",
     "turn": "Turn",
+    "anchor": "Anchor",
+    "groups": "Groups",
+    "line": "std::string",
 }
 WRITTEN_TYPES = TYPES | {"body": "std::string", "rope_end": "RopeEnd"}
+KEY_TYPES = TYPES | {"line": "std::string_view"}
+VALUE_HEADERS = "<tautline/anchor.hpp> <tautline/groups.hpp>"
 
 
 def header(includes: str, namespace: str, blocks: Iterable[str]) -> str:
@@ -24,6 +29,10 @@ def header(includes: str, namespace: str, blocks: Iterable[str]) -> str:
 
 
 def literal(value: Value) -> str:
+    if isinstance(value, str):
+        return f"Anchor::{value.replace('-', '_')}"
+    if isinstance(value, tuple):
+        return "Groups{}"
     if isinstance(value, list):
         return f"Vec2{{{number(value[0])}, {number(value[1])}}}"
     return str(value).lower() if isinstance(value, bool) else number(value)
@@ -58,7 +67,7 @@ def constant(key: Key) -> str:
         "usual": key.default is not None and literal(key.default),
     }
     given = ", ".join(f".{name} = {value}" for name, value in fields.items() if value)
-    return f"static constexpr Key<{TYPES.get(key.type, 'NoValue')}> {key.name}{{{given}}};"
+    return f"static constexpr Key<{KEY_TYPES.get(key.type, 'NoValue')}> {key.name}{{{given}}};"
 
 
 def if_held(name: str, statement: str) -> str:
@@ -88,7 +97,8 @@ def keys(description: Description) -> str:
         if any(key.if_absent and not key.may_be_none for key in kind.values):
             members.append("\n" + struct("Written", map(written_member, kind.values), "As a file gives them."))
         blocks.append(struct(kind.name, members))
-    return header('<cstddef> <optional> <string> <tautline/wrap.hpp> "common/key.hpp"', "tautline::keys", blocks)
+    includes = f'<cstddef> <optional> <string> {VALUE_HEADERS} <tautline/wrap.hpp> "common/key.hpp"'
+    return header(includes, "tautline::keys", blocks)
 
 
 def part_infos(description: Description) -> str:
@@ -105,7 +115,7 @@ def part_infos(description: Description) -> str:
         members = [*(tag if kind in description.plain_parts else []), *map(member, kind.traits), equality]
         return struct(f"{kind.name}Info", members, kind.help)
 
-    includes = "<cstdint> <optional> <string> <tautline/ids.hpp> <tautline/vec2.hpp>"
+    includes = f"<cstddef> <cstdint> <optional> <string> {VALUE_HEADERS} <tautline/ids.hpp> <tautline/vec2.hpp>"
     return header(includes, "tautline", map(info, description.within_parts("object") + description.plain_parts))
 
 
@@ -118,7 +128,7 @@ def specs(description: Description) -> str:
         members = [member(key) for key in kind.keys if key in kind.values + kind.nested and not key.is_end]
         return struct(f"{kind.name}Spec", members, "The keys and defaults are those of a scene file.")
 
-    includes = "<cstddef> <optional> <string> <vector> <tautline/vec2.hpp> <tautline/wrap.hpp>"
+    includes = f"<cstddef> <optional> <string> <vector> {VALUE_HEADERS} <tautline/vec2.hpp> <tautline/wrap.hpp>"
     kinds = description.within_parts("object", "list") + description.plain_parts
     return header(includes, "tautline::testing", map(spec, kinds))
 
@@ -129,15 +139,19 @@ def write_field(field: Key | Fact) -> str:
         return f"if ({member}) " + (
             f"to_wire(*{member}, {out});" if field.is_value else f"write_traits(*{member}, *{out});"
         )
+    if field.type == "groups":
+        return f"{member}.for_each([&out](std::uint32_t group) {{ out.add_{field.name}(group); }});"
     if field.type != "vector":
-        return f"out.set_{field.name}({f'number({member})' if field.type == 'body' else member});"
+        forms = {"body": "number({})", "count": "static_cast<std::uint32_t>({})", "anchor": "to_wire({})"}
+        return f"out.set_{field.name}({forms.get(field.type, '{}').format(member)});"
     is_often_zero = isinstance(field, Key) and field.default == [0, 0]
     return (f"if (!same_bits({member}, {{}})) " if is_often_zero else "") + f"to_wire({member}, {out});"
 
 
 def read_field(field: Key | Fact) -> str:
     member, is_given = f"part.{field.name}", f"in.has_{field.name}()"
-    value = {"vector": "from_wire({})", "body": "BodyId{{{}}}"}.get(field.type, "{}").format(f"in.{field.name}()")
+    forms = {"vector": "from_wire({})", "anchor": "from_wire({})", "groups": "Groups::of({})", "body": "BodyId{{{}}}"}
+    value = forms.get(field.type, "{}").format(f"in.{field.name}()")
     if isinstance(field, Key) and field.may_be_none:
         fill = f"{member} = {value};" if field.is_value else f"read_traits({value}, {member}.emplace());"
         return f"{member}.reset();\nif ({is_given}) {fill}"
@@ -161,7 +175,7 @@ def part_wire(description: Description) -> str:
     for kind in objects + description.plain_parts + [description.kinds[name] for name in ("Box", "Circle", "Settings")]:
         blocks.append(f"void write_traits(const auto& part, v1::{kind.name}& out) {{\n{body(kind, write_field)}\n}}")
         blocks.append(f"void read_traits(const v1::{kind.name}& in, auto& part) {{\n{body(kind, read_field)}\n}}")
-    return header('<tautline/ids.hpp> "common/protocol/wire.hpp"', "tautline", blocks)
+    return header('<tautline/groups.hpp> <tautline/ids.hpp> "common/protocol/wire.hpp"', "tautline", blocks)
 
 
 def commands(description: Description) -> str:

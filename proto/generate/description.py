@@ -8,8 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-Type = Literal["number", "count", "bool", "vector", "body", "rope_end", "turn", "text", "color", "object", "list"]
-Value = float | bool | list[float]
+Type = Literal[
+    "number", "count", "bool", "vector", "body", "rope_end", "turn", "anchor", "groups", "line",
+    "text", "color", "object", "list",
+]  # fmt: skip
+Value = float | bool | list[float] | str | tuple[()]  # An anchor's default is its word, and that of groups is empty.
 
 # Imported by name, so that this checks the same with and without protobuf's type stubs.
 descriptors = import_module("google.protobuf.descriptor_pb2")
@@ -35,6 +38,7 @@ class Key:
     row: int
     label: str
     hint: str
+    words: list[str]  # That a file has for the values of an enum, in their order.
 
     @property
     def is_required(self) -> bool:
@@ -144,7 +148,8 @@ def read(proto_folder: Path) -> Description:
         files = descriptors.FileDescriptorSet.FromString(Path(folder, "set").read_bytes())
 
     messages = {name: fields for file in files.file for name, fields in _commented_messages(file)}
-    keys = _Keys(messages, world.key)
+    enums = {enum.name: [value.name for value in enum.value] for file in files.file for enum in file.enum_type}
+    keys = _Keys(messages, enums, world.key)
     kinds = [keys.kind(name) for name in messages]
     verbs = [(field, text) for field, text in messages["Command"][1].values() if field.HasField("oneof_index")]
     return Description(
@@ -179,8 +184,9 @@ def _command(field: Any, text: str, module: Any) -> Command:
 
 
 class _Keys:
-    def __init__(self, messages: dict[str, Commented], extension: Any) -> None:
+    def __init__(self, messages: dict[str, Commented], enums: dict[str, list[str]], extension: Any) -> None:
         self._messages = messages
+        self._enums = enums
         self._extension = extension
 
     def kind(self, name: str) -> Kind:
@@ -210,7 +216,12 @@ class _Keys:
         kind = self._type(field, of, own)
         default: Value | None = None
         if_absent = own.if_absent
-        if own.default:
+        words = [value.removeprefix(f"{of.upper()}_").lower().replace("_", "-") for value in self._enums.get(of, [])]
+        if kind == "groups":
+            default = ()
+        elif kind == "anchor":
+            default = words[int(own.default[0])]
+        elif own.default:
             first = own.default[0]
             default = list(own.default) if kind == "vector" else first != 0 if kind == "bool" else first
         elif like and not if_absent:
@@ -232,17 +243,20 @@ class _Keys:
             row=own.row,
             label=own.label or name.replace("_", " ").capitalize(),
             hint=inherited("hint"),
+            words=words,
         )
 
     @staticmethod
     def _type(field: Any, of: str, key: Any) -> Type:
         if field.label == field.LABEL_REPEATED:
-            return "list"
+            return "groups" if key.groups else "list"
         if key.body:
             return "body"
         if field.name == "color":
             return "color"
-        named: dict[str, Type] = {"Vector": "vector", "RopeEnd": "rope_end", "Turn": "turn"}
+        if field.name == "text":
+            return "line"
+        named: dict[str, Type] = {"Vector": "vector", "RopeEnd": "rope_end", "Turn": "turn", "Anchor": "anchor"}
         scalars: dict[int, Type] = {
             field.TYPE_DOUBLE: "number",
             field.TYPE_UINT32: "count",

@@ -1,5 +1,6 @@
 """Writes the manual's reference tables, each between the lines `<!-- generated: NAME -->` and `<!-- end -->`."""
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -26,7 +27,10 @@ def amount(value: float) -> str:
 
 
 def range_of(key: Key) -> str:
-    unit = {"text": "characters", "list": "entries"}.get(key.type, key.printed_unit.replace("1/s", "a second"))
+    if key.type == "anchor":
+        return ", ".join(f'`"{word}"`' for word in key.words)
+    counted = {"text": "characters", "line": "characters", "list": "entries"}
+    unit = counted.get(key.type, key.printed_unit.replace("1/s", "a second"))
     if key.max_size is not None:
         return f"up to {amount(key.max_size)} {unit} in size"
     least, most = (None if at is None else amount(at) for at in (key.min, key.max))
@@ -37,8 +41,8 @@ def range_of(key: Key) -> str:
 def default_of(key: Key) -> str:
     if isinstance(key.default, list):
         return f"`[{amount(key.default[0])}, {amount(key.default[1])}]`"
-    if isinstance(key.default, bool):
-        return f"`{str(key.default).lower()}`"
+    if isinstance(key.default, bool | str | tuple):
+        return f"`{json.dumps(key.default)}`"
     return amount(key.default) if key.default is not None else key.if_absent or "*required*"
 
 

@@ -25,7 +25,7 @@ def rule(key: Key, kinds: dict[str, Kind]) -> Json:
             return {"type": "boolean"}
         case "vector":
             return {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "number", **within}}
-        case "text":
+        case "text" | "line":
             return {"type": "string", **limits(key, "minLength", "maxLength"), "not": {"pattern": CONTROL_CHARACTERS}}
         case "color":
             return {"type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$"}
@@ -35,6 +35,10 @@ def rule(key: Key, kinds: dict[str, Kind]) -> Json:
             return {"anyOf": [rule(kinds["Body"][name], kinds) for name in ("name", "position")]}
         case "turn":
             return {"enum": ["cw", "ccw"]}
+        case "anchor":
+            return {"enum": key.words}
+        case "groups":
+            return {"type": "array", "items": rule(kinds["Body"]["group"], kinds)}
         case "object":
             return object_with(kinds[key.of].keys, kinds)
         case "list":

@@ -50,6 +50,7 @@ add_library(tautline_physics STATIC
     step/mechanisms.cpp
     step/neighbours.cpp
     step/partition.cpp
+    step/passing_neighbours.cpp
     step/stepper.cpp
     step/reach_kernel.cpp
     step/rigging.cpp

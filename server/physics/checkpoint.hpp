@@ -29,6 +29,7 @@ struct Checkpoint {
     Inventory<ZoneId> zones;
     Inventory<RodId> rods;
     Inventory<SpringId> springs;
+    Inventory<LabelId> labels;
 
     /// Opaque and versioned. With it a restored world carries on with the same bits; a block that is empty, damaged
     /// or of another version is dropped, and the world carries on from the plain state.

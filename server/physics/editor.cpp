@@ -138,6 +138,8 @@ void Editor::add(ZoneId id, const Zone& zone) {
     }
 }
 
+void Editor::add(LabelId id, const Label& label) { append(state_.labels, id, label); }
+
 void Editor::set(std::uint32_t index, const Body& body) {
     const Body old = state_.bodies.parts[index];
     const Vec2 old_position = state_.motions[index].position;
@@ -153,6 +155,7 @@ void Editor::set(std::uint32_t index, const Body& body) {
         wake_around(index);
         layout_.note_bodies_changed();
     }
+    if (old.passes != body.passes) layout_.note_bodies_changed();
     if (old_position != body.position || old.radius != body.radius || old.fixed != body.fixed ||
         old.drive != body.drive) {
         reroute(index, {old_position, old.radius});
@@ -197,6 +200,8 @@ void Editor::set(std::uint32_t index, const Zone& zone) {
     }
 }
 
+void Editor::set(std::uint32_t index, const Label& label) { state_.labels.parts[index] = label; }
+
 void Editor::set_gravity(Vec2 gravity) {
     state_.settings.gravity = gravity;
     layout_.note_bodies_changed();
@@ -238,6 +243,8 @@ void Editor::remove(std::uint32_t index, WallId /*id*/) {
 
 void Editor::remove(std::uint32_t index, ZoneId /*id*/) { leave_gap(state_.zones, index); }
 
+void Editor::remove(std::uint32_t index, LabelId /*id*/) { leave_gap(state_.labels, index); }
+
 void Editor::flush() {
     attachments.forget_removed();
     const auto tidy = [this](std::optional<std::uint32_t> kind_bit, auto& table, auto&... lists) {
@@ -252,6 +259,7 @@ void Editor::flush() {
     tidy({}, state_.zones);
     tidy({}, state_.rods, state_.rod_tensions);
     tidy({}, state_.springs);
+    tidy({}, state_.labels);
     waker.flush();
 }
 

@@ -25,6 +25,7 @@ public:
     void add(ZoneId id, const Zone& zone);
     void add(RodId id, const Rod& rod);
     void add(SpringId id, const Spring& spring);
+    void add(LabelId id, const Label& label);
 
     void set(std::uint32_t index, const Body& body);
     void set(std::uint32_t index, const String& string);
@@ -32,6 +33,7 @@ public:
     void set(std::uint32_t index, const Zone& zone);
     void set(std::uint32_t index, const Rod& rod);
     void set(std::uint32_t index, const Spring& spring);
+    void set(std::uint32_t index, const Label& label);
     void set_gravity(Vec2 gravity);
     void set_velocity(std::uint32_t body, Vec2 velocity);
 
@@ -42,6 +44,7 @@ public:
     void remove(std::uint32_t index, ZoneId id);
     void remove(std::uint32_t index, RodId id);
     void remove(std::uint32_t index, SpringId id);
+    void remove(std::uint32_t index, LabelId id);
 
     /// Sorts the tables and closes their gaps, which changes indices, and wakes what was disturbed. Call it before
     /// anything reads the State as a whole.

@@ -54,6 +54,13 @@ struct Kind<SpringId> {
     static constexpr auto list = keys::Scene::springs;
 };
 
+template <>
+struct Kind<LabelId> {
+    using Part = Label;
+    static constexpr const char* name = "label";
+    static constexpr auto list = keys::Scene::labels;
+};
+
 template <class Id>
 using PartOf = typename Kind<Id>::Part;
 
@@ -65,6 +72,7 @@ void for_each_kind(const auto& visit) {
     visit(ZoneId{});
     visit(RodId{});
     visit(SpringId{});
+    visit(LabelId{});
 }
 
 /// The same for the kinds that are Tied.
@@ -85,6 +93,7 @@ keys::Spring keys_of(const Spring&);
 keys::Drive keys_of(const Drive&);
 keys::Reel keys_of(const Reel&);
 keys::Wall keys_of(const Wall&);
+keys::Label keys_of(const Label&);
 keys::Circle keys_of(const Circle&);
 keys::Box keys_of(const Box&);
 keys::Settings keys_of(const Settings&);

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -35,6 +36,8 @@ struct Body {
     double deceleration = keys::Body::deceleration.usual;
     Vec2 force;
     std::optional<Drive> drive;
+    std::size_t group = keys::Body::group.usual;
+    Groups passes;
 
     bool operator==(const Body&) const = default;
 };
@@ -96,6 +99,8 @@ struct Wall {
     double restitution = keys::Wall::restitution.usual;
     double friction = keys::Wall::friction.usual;
     std::optional<Vec2> through;
+    std::size_t group = keys::Wall::group.usual;
+    Groups passes;
 
     bool operator==(const Wall&) const = default;
 };
@@ -115,6 +120,16 @@ struct Box {
 };
 
 using Zone = std::variant<Circle, Box>;
+
+/// A world only keeps it, so that it is edited and saved as the other parts are.
+struct Label {
+    std::string text;
+    std::optional<Vec2> position;
+    Anchor anchor = keys::Label::anchor.usual;
+    double size = keys::Label::size.usual;
+
+    bool operator==(const Label&) const = default;
+};
 
 struct Settings {
     Vec2 gravity = keys::Settings::gravity.usual;

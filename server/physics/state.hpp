@@ -103,6 +103,7 @@ struct State {
     Table<ZoneId> zones;
     Table<RodId> rods;
     Table<SpringId> springs;
+    Table<LabelId> labels;
 
     // By body.
     std::vector<Motion> motions;
@@ -119,11 +120,19 @@ struct State {
 
     template <class Id>
     [[nodiscard]] Table<Id>& table() {
-        return std::get<Table<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+        return std::get<Table<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs, labels));
     }
 
+    /// Those that the step has to do with, which labels are not.
     [[nodiscard]] std::size_t part_count() const {
         return std::size_t{bodies.size()} + strings.size() + walls.size() + zones.size() + rods.size() + springs.size();
+    }
+
+    /// Whether a body's groups let it touch a thing.
+    [[nodiscard]] bool groups_meet(std::uint32_t body, std::uint32_t thing) const {
+        const Body& own = bodies.parts[body];
+        return (thing & wall_bit) != 0 ? tautline::groups_meet(own, walls.parts[index_of_thing(thing)])
+                                       : tautline::groups_meet(own, bodies.parts[thing]);
     }
 
     [[nodiscard]] Circle circle_of(BodyId body) const {

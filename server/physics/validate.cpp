@@ -17,6 +17,12 @@ namespace {
 using keys::Key;
 using Reason = WorldError::Reason;
 
+static_assert(keys::Body::group.most() + 1 == Groups::count);
+
+// Of a label over the view, in headings.
+constexpr double min_overlay_size = 0.5;
+constexpr double max_overlay_size = 8;
+
 std::string text(double value) {
     std::array<char, 32> digits{};
     return {digits.data(),
@@ -46,6 +52,10 @@ void require_within(const auto& key, double value) {
 void require(const Key<double>& key, double value) { require_within(key, value); }
 void require(const Key<bool>& /*key*/, bool /*value*/) {}
 void require(const Key<BodyId>& /*key*/, BodyId /*value*/) {}  // Only a world can tell.
+void require(const Key<std::size_t>& key, std::size_t value) { require_within(key, static_cast<double>(value)); }
+void require(const Key<Groups>& /*key*/, Groups /*value*/) {}
+void require(const Key<Anchor>& /*key*/, Anchor /*value*/) {}
+void require(const Key<std::string_view>& /*key*/, std::string_view /*value*/) {}  // It is checked as it is read.
 
 void require(const Key<Vec2>& key, Vec2 value) {
     require_within(key, value.x);
@@ -170,6 +180,14 @@ void validate(const Wall& wall) {
 
 void validate(const Zone& zone) {
     std::visit([](const auto& shape) { require_shape(shape); }, zone);
+}
+
+void validate(const Label& label) {
+    require_each(label);
+    if (label.position || (label.size >= min_overlay_size && label.size <= max_overlay_size)) return;
+    refuse(keys::Label::size.name, R"(without a "position" it counts in headings, and must be from )" +
+                                       text(min_overlay_size) + " to " + text(max_overlay_size) + ", not " +
+                                       text(label.size));
 }
 
 Vec2 velocity_after(Vec2 impulse, const Body& body) {

@@ -16,6 +16,7 @@ void validate(const Rod& rod);
 void validate(const Spring& spring);
 void validate(const Wall& wall);
 void validate(const Zone& zone);
+void validate(const Label& label);
 
 /// Throws WorldError if a body's drive could take it out of the range of positions. This is for when a body is put
 /// somewhere: a stored one is not held to it again, since its origin is then known only to a rounding.

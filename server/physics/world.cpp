@@ -147,6 +147,7 @@ World::World(const Checkpoint& checkpoint) : World(checkpoint.settings) {
     restore(checkpoint.zones);
     restore(checkpoint.rods);
     restore(checkpoint.springs);
+    restore(checkpoint.labels);
     // Adding a string brings its angles up to date, where the step's running totals must carry on as they were.
     for (std::size_t i = 0; i < checkpoint.strings.parts.size(); ++i)
         state.strings.parts[i].over = checkpoint.strings.parts[i].second.over;
@@ -175,6 +176,7 @@ Checkpoint World::save() const {
             inventory_of(state.zones),
             inventory_of(state.rods),
             inventory_of(state.springs),
+            inventory_of(state.labels),
             write_solver_block(state)};
 }
 
@@ -387,6 +389,7 @@ TAUTLINE_INSTANTIATE_KIND(WallId)
 TAUTLINE_INSTANTIATE_KIND(ZoneId)
 TAUTLINE_INSTANTIATE_KIND(RodId)
 TAUTLINE_INSTANTIATE_KIND(SpringId)
+TAUTLINE_INSTANTIATE_KIND(LabelId)
 
 template std::span<const StringId> World::tied_to(BodyId) const;
 template std::span<const RodId> World::tied_to(BodyId) const;

@@ -56,6 +56,7 @@ public:
     ZoneId add(const Zone& zone) { return add(next_id<ZoneId>(), zone); }
     RodId add(const Rod& rod) { return add(next_id<RodId>(), rod); }
     SpringId add(const Spring& spring) { return add(next_id<SpringId>(), spring); }
+    LabelId add(const Label& label) { return add(next_id<LabelId>(), label); }
 
     /// With an id from `next_id` on.
     template <class Id>

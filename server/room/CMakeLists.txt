@@ -10,6 +10,7 @@ add_library(tautline_room STATIC
     roles.cpp
     room.cpp
     room_rules.cpp
+    room_values.cpp
     round.cpp
     sandbox.cpp
     structure_cache.cpp

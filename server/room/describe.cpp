@@ -83,6 +83,7 @@ void describe(const LiveScene& live, const RewrittenParts& rewritten, Structure&
     describe_parts(live, rewritten, structure.zones);
     describe_parts(live, rewritten, structure.rods);
     describe_parts(live, rewritten, structure.springs);
+    describe_parts(live, rewritten, structure.labels);
 }
 
 }  // namespace tautline::room

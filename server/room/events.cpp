@@ -56,6 +56,9 @@ bool wants(const v1::Subscription& subscription, const v1::Event& event) {
             return subscription.rest();
         case v1::Event::MESSAGE:
             return subscription.messages();
+        case v1::Event::JOINED:
+        case v1::Event::DEPARTED:
+            return subscription.presence();
         default:
             return wants_events(subscription);
     }

@@ -62,6 +62,7 @@ std::optional<v1::RoomInfo> Publisher::take_info(const RoomRules& rules, const R
     *info.mutable_rules() = settings.rules();
     *info.mutable_clock() = settings.clock();
     *info.mutable_owners() = settings.owners();
+    *info.mutable_values() = settings.values();
     for (const auto& [person, hand] : hands.all()) {
         v1::Claim& grab = *info.add_grabs();
         grab.set_body(number(hand.body));

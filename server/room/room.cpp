@@ -138,6 +138,9 @@ void Room::carry_out(const v1::Command& command, const Actor& actor, Outcome& ou
             return note_settings();
         case RoomCommand::set_rules:
             return set_rules(command.set_rules());
+        case RoomCommand::set_values:
+            rules_.change(command.set_values());
+            return note_settings();
         case RoomCommand::give:
             return give(command.give());
     }
@@ -275,7 +278,7 @@ void Room::start_run(const Actor& actor) {
 void Room::replace_world(const char* what, const Actor& actor, const std::function<void()>& replace) {
     const std::uint64_t lineage = world_.lineage();
     undoer_.replace_world(what, actor, world_, rules_, replace);
-    if (lineage != world_.lineage()) rules_.forget_owners();
+    if (lineage != world_.lineage()) rules_.forget_scene();
     begin_epoch();
 }
 

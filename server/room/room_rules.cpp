@@ -21,6 +21,7 @@ RoomRules::RoomRules(const v1::RoomSettings& settings) {
     clock_.set_speed(1);
     change(settings.rules());
     change(settings.clock());
+    values_.change(settings.values());
     for (const v1::Claim& claim : settings.owners()) owners_[BodyId{claim.body()}] = PersonId{claim.person()};
 }
 
@@ -81,6 +82,7 @@ v1::RoomSettings RoomRules::save() const {
     v1::RoomSettings settings;
     *settings.mutable_rules() = rules_;
     *settings.mutable_clock() = clock_;
+    values_.write(*settings.mutable_values());
     for (const auto& [body, person] : owners_) {
         v1::Claim& claim = *settings.add_owners();
         claim.set_body(number(body));

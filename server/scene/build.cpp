@@ -52,6 +52,7 @@ public:
         reserve<ZoneId>(draft.zones.size());
         reserve<RodId>(draft.rods.size());
         reserve<SpringId>(draft.springs.size());
+        reserve<LabelId>(draft.labels.size());
         names_.reserve(draft.bodies.size());
 
         add_each("bodies", draft.bodies, &Builder::add<BodyId>);
@@ -62,6 +63,7 @@ public:
         add_each("zones", draft.zones, &Builder::add<ZoneId>);
         add_each("rods", draft.rods, &Builder::add_tied<RodId, RodDraft>);
         add_each("springs", draft.springs, &Builder::add_tied<SpringId, SpringDraft>);
+        add_each("labels", draft.labels, &Builder::add<LabelId>);
     }
 
     Piece take() { return std::move(piece_); }
@@ -162,7 +164,9 @@ private:
                            .mass = rope.bead_mass,
                            .restitution = rope.restitution,
                            .friction = rope.friction,
-                           .drag = rope.drag};
+                           .drag = rope.drag,
+                           .group = rope.group,
+                           .passes = rope.passes};
         for (std::size_t index = 0; index < layout.beads.size(); ++index) {
             bead.position = layout.beads[index];
             chain.bodies.push_back(next_body());
@@ -223,7 +227,7 @@ Scene build(Draft draft) {
 
 std::size_t count_parts(const Draft& draft) {
     std::size_t parts = draft.bodies.size() + draft.strings.size() + draft.walls.size() + draft.zones.size() +
-                        draft.rods.size() + draft.springs.size();
+                        draft.rods.size() + draft.springs.size() + draft.labels.size();
     for (const auto& [rope, tag] : draft.ropes) {
         const auto is_tied = [](const keys::RopeEnd& end) { return std::holds_alternative<Vec2>(end) ? 0U : 1U; };
         parts += 2 * std::size_t{rope.beads} - 1 + is_tied(rope.a) + is_tied(rope.b);

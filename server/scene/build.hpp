@@ -19,12 +19,13 @@ struct Piece {
     std::vector<Tagged<physics::Zone>> zones;
     std::vector<Tagged<physics::Rod>> rods;
     std::vector<Tagged<physics::Spring>> springs;
+    std::vector<Tagged<physics::Label>> labels;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
     [[nodiscard]] auto& parts() {
         return std::get<std::vector<Tagged<physics::PartOf<Id>>>&>(
-            std::tie(bodies, strings, walls, zones, rods, springs));
+            std::tie(bodies, strings, walls, zones, rods, springs, labels));
     }
 };
 

@@ -117,5 +117,7 @@ template Tagged<physics::Zone> changed(const Tagged<physics::Zone>&, std::string
 template Tagged<physics::Rod> changed(const Tagged<physics::Rod>&, std::string_view, const SceneView&, const CheckTie&);
 template Tagged<physics::Spring> changed(const Tagged<physics::Spring>&, std::string_view, const SceneView&,
                                          const CheckTie&);
+template Tagged<physics::Label> changed(const Tagged<physics::Label>&, std::string_view, const SceneView&,
+                                        const CheckTie&);
 
 }  // namespace tautline::scene

@@ -10,7 +10,7 @@
 namespace tautline::scene {
 
 /// Whatever can have a name.
-using Part = std::variant<BodyId, StringId, WallId, ZoneId, RodId, SpringId, Rope>;
+using Part = std::variant<BodyId, StringId, WallId, ZoneId, RodId, SpringId, LabelId, Rope>;
 
 /// "body", "string" and so on.
 [[nodiscard]] const char* kind_of(const Part& part);

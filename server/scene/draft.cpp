@@ -21,9 +21,14 @@ using values::WrongValue;
 void read_value(const Node& node, const auto& /*key*/, double& value) { value = values::number(node); }
 void read_value(const Node& node, const auto& /*key*/, bool& value) { value = values::boolean(node); }
 void read_value(const Node& node, const auto& /*key*/, Vec2& value) { value = values::vector(node); }
-void read_value(const Node& node, const auto& /*key*/, std::string& body) {
+void read_value(const Node& node, const keys::Key<BodyId>& /*key*/, std::string& body) {
     body = values::name(node, keys::Body::name.most());
 }
+void read_value(const Node& node, const keys::Key<std::string_view>& key, std::string& text) {
+    text = values::name(node, key.most());
+}
+void read_value(const Node& node, const auto& /*key*/, Groups& value) { value = values::groups(node); }
+void read_value(const Node& node, const auto& /*key*/, Anchor& value) { value = values::anchor(node); }
 void read_value(const Node& node, const auto& /*key*/, Turn& value) { value = values::turn(node); }
 void read_value(const Node& node, const auto& key, std::size_t& value) {
     value = values::count(node, static_cast<std::size_t>(key.min), key.most());
@@ -143,6 +148,7 @@ void for_each_list(Draft& draft, const auto& visit) {
     visit(keys::Rope{}, keys::Scene::ropes, draft.ropes);
     visit(keys::Rod{}, keys::Scene::rods, draft.rods);
     visit(keys::Spring{}, keys::Scene::springs, draft.springs);
+    visit(keys::Label{}, keys::Scene::labels, draft.labels);
 }
 
 /// Ignores the entries of an unknown list, which is reported with the scene's own keys.
@@ -187,7 +193,7 @@ void check_list(const Node& list) {
 
 void refuse_setting(const Node& /*node*/) {
     throw WrongValue(
-        "belongs to a whole scene; only bodies, strings, ropes, rods, springs, walls and zones can be added");
+        "belongs to a whole scene; only bodies, strings, ropes, rods, springs, walls, zones and labels can be added");
 }
 
 void list_settings(auto& take, Draft& draft) {
@@ -303,6 +309,12 @@ void read_changes(std::string_view text, Tagged<RodDraft>& rod) { read_over<keys
 
 void read_changes(std::string_view text, Tagged<SpringDraft>& spring) {
     read_over<keys::Spring>(json::read(text), spring);
+}
+
+void read_changes(std::string_view text, Tagged<physics::Label>& label) {
+    Node object = json::read(text);
+    if (take_null(object, keys::Label::position)) label.part.position.reset();
+    read_over<keys::Label>(std::move(object), label);
 }
 
 }  // namespace tautline::scene

@@ -31,6 +31,7 @@ struct Draft {
     std::vector<Tagged<RopeDraft>> ropes;
     std::vector<Tagged<RodDraft>> rods;
     std::vector<Tagged<SpringDraft>> springs;
+    std::vector<Tagged<physics::Label>> labels;
 };
 
 /// Reads strict JSON. Throws TextFault or ContentFault.
@@ -46,5 +47,6 @@ void read_changes(std::string_view text, Tagged<physics::Wall>& wall);
 void read_changes(std::string_view text, Tagged<physics::Zone>& zone);
 void read_changes(std::string_view text, Tagged<RodDraft>& rod);
 void read_changes(std::string_view text, Tagged<SpringDraft>& spring);
+void read_changes(std::string_view text, Tagged<physics::Label>& label);
 
 }  // namespace tautline::scene

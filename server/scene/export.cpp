@@ -110,7 +110,7 @@ private:
     void put_wrap(const physics::WrittenWrap& wrap) {
         put(keys::Wrap::body.name, wrap.body);
         if (wrap.turn) put(keys::Wrap::turn.name, std::string_view(values::word_for(*wrap.turn)));
-        if (wrap.laps > 0) put(keys::Wrap::laps.name, wrap.laps);
+        if (wrap.laps > 0) put(keys::Wrap::laps.name, std::size_t{wrap.laps});
     }
 
     void put_object(std::string_view name, const auto& value) {
@@ -137,9 +137,19 @@ private:
     void append(BodyId body) { append(name_of(body)); }
     void append(std::string_view text) { append_json_string(out_, text); }
     void append(double value) { append_json_number(out_, value); }
-    void append(std::uint32_t count) { out_ += std::to_string(count); }
+    void append(std::size_t count) { out_ += std::to_string(count); }
+    void append(Anchor anchor) { append(tautline::name_of(anchor)); }
     void append(Vec2 value) { append_json_vector(out_, value); }
     void append(bool value) { out_ += value ? "true" : "false"; }
+
+    void append(Groups groups) {
+        out_ += '[';
+        groups.for_each([this](std::size_t group) {
+            if (out_.back() != '[') out_ += ',';
+            append(group);
+        });
+        out_ += ']';
+    }
 
     const Scene& scene_;
     const physics::World& world_;

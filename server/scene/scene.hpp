@@ -66,16 +66,17 @@ struct Tags {
     TagsById<ZoneId> zones;
     TagsById<RodId> rods;
     TagsById<SpringId> springs;
+    TagsById<LabelId> labels;
     std::map<std::string, Rope> ropes;  ///< Those that have names.
 
     template <class Id>
     [[nodiscard]] TagsById<Id>& tags() {
-        return std::get<TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+        return std::get<TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs, labels));
     }
 
     template <class Id>
     [[nodiscard]] const TagsById<Id>& tags() const {
-        return std::get<const TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs));
+        return std::get<const TagsById<Id>&>(std::tie(bodies, strings, walls, zones, rods, springs, labels));
     }
 
     /// An empty tag if the part has none.

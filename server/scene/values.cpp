@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tautline/printable.hpp>
 
 #include "server/scene/utf8.hpp"
@@ -85,6 +86,24 @@ Turn turn(const Node& node) {
         if (node.text == word_for(way)) return way;
     }
     throw WrongValue(R"("cw" (clockwise) or "ccw" (anticlockwise))", node);
+}
+
+Anchor anchor(const Node& node) {
+    const auto found = std::ranges::find(anchor_names, node.text);
+    if (found != anchor_names.end()) return static_cast<Anchor>(found - anchor_names.begin());
+    throw WrongValue(fmt::format(R"(one of "{}")", fmt::join(anchor_names, R"(", ")")), node);
+}
+
+Groups groups(const Node& node) {
+    const std::string wanted = fmt::format("a list of groups from 0 to {}, such as [1, 2]", Groups::count - 1);
+    if (node.kind != Kind::list || node.children.size() != node.size) throw WrongValue(wanted, node);
+    Groups all;
+    for (const Node& group : node.children) {
+        if (!is_whole_number(group) || group.number < 0 || group.number >= Groups::count)
+            throw WrongValue("must be " + wanted + ", but holds " + describe(group));
+        all |= {static_cast<std::size_t>(group.number)};
+    }
+    return all;
 }
 
 std::uint32_t color(const Node& node) {

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <tautline/anchor.hpp>
+#include <tautline/groups.hpp>
 #include <tautline/vec2.hpp>
 #include <tautline/wrap.hpp>
 
@@ -29,6 +31,8 @@ public:
 [[nodiscard]] bool boolean(const json::Node& node);
 [[nodiscard]] Vec2 vector(const json::Node& node);
 [[nodiscard]] Turn turn(const json::Node& node);
+[[nodiscard]] Anchor anchor(const json::Node& node);
+[[nodiscard]] Groups groups(const json::Node& node);
 [[nodiscard]] std::uint32_t color(const json::Node& node);  ///< 0xRRGGBB
 
 /// One line of at most `max_length` characters.

@@ -33,6 +33,9 @@ constexpr std::array all_steps{R"(
 )",
                                R"(
     -- Format 4 adds rods, springs, routes, reels, arcs and drives.
+)",
+                               R"(
+    -- Format 5 adds labels, groups, values, and the rules that say who finds and joins a room, such as its code.
 )"};
 
 }  // namespace

@@ -37,6 +37,8 @@ std::string json(bool value) { return value ? "true" : "false"; }
 std::string json(std::size_t count) { return std::to_string(count); }
 std::string json(Turn turn) { return turn == Turn::cw ? R"("cw")" : R"("ccw")"; }
 
+std::string json(Anchor anchor) { return json(std::string(name_of(anchor))); }
+
 template <class Value>
 std::string json(const std::optional<Value>& value) {
     return value ? json(*value) : "";
@@ -45,6 +47,12 @@ std::string json(const std::optional<Value>& value) {
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
 std::string array_of(const std::string& items) { return items.empty() ? "" : '[' + items + ']'; }
+
+std::string json(Groups groups) {
+    std::string items;
+    groups.for_each([&items](std::uint32_t group) { append(items, std::to_string(group)); });
+    return array_of(items);
+}
 
 void append_members(std::string& list, std::initializer_list<Member> members) {
     for (const auto& [key, value] : members) {
@@ -147,6 +155,11 @@ Scene& Scene::zone(const std::string& name, const Rect& box) {
     return *this;
 }
 
+Scene& Scene::label(const std::string& name, const LabelSpec& label) {
+    append(labels_, object<keys::Label>({{"name", json(name)}}, label));
+    return *this;
+}
+
 std::string Scene::text() const {
     std::string members = settings_;
     append_members(members, {{"bodies", array_of(bodies_)},
@@ -155,7 +168,8 @@ std::string Scene::text() const {
                              {"walls", array_of(walls_)},
                              {"zones", array_of(zones_)},
                              {"rods", array_of(rods_)},
-                             {"springs", array_of(springs_)}});
+                             {"springs", array_of(springs_)},
+                             {"labels", array_of(labels_)}});
     return '{' + members + '}';
 }
 

@@ -4,12 +4,24 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import TypeVar, cast
 
-from ._generated import decode_body, decode_rod, decode_spring, decode_string, decode_wall
+from ._generated import decode_body, decode_label, decode_rod, decode_spring, decode_string, decode_wall
 from ._part import tag
 from ._wire import TURN_CCW, Message, enum_name
 from .events import Event, EventKind, NamedPart, PartKind, Readings
 from .results import Added, Receipt
-from .room import ClockState, Health, LatestEdit, Person, Role, RoomInfo, RoomStatus, Rules, ServerStatus, Traffic
+from .room import (
+    ClockState,
+    Health,
+    LatestEdit,
+    Person,
+    Role,
+    RoomInfo,
+    RoomStatus,
+    Rules,
+    ServerStatus,
+    Traffic,
+    Value,
+)
 from .vec2 import Vec2
 from .world import Box, Circle, Route, String, Structure, Wrap, Zone
 
@@ -51,6 +63,7 @@ def structure(before: Structure, change: Sequence[Message]) -> Structure:
         zones=changed(before.zones, "zones", _zone),
         rods=changed(before.rods, "rods", decode_rod),
         springs=changed(before.springs, "springs", decode_spring),
+        labels=changed(before.labels, "labels", decode_label),
     )
 
 
@@ -76,7 +89,8 @@ def added(reply: Message) -> Added:
         runs = [getattr(one, kind) for one in reply.batch_added or [reply.added]]
         return tuple(part for run in runs for part in range(run.first, run.first + run.count))
 
-    return Added(reply.epoch, reply.tick, *map(ids, ["bodies", "strings", "walls", "zones", "rods", "springs"]))
+    kinds = ["bodies", "strings", "walls", "zones", "rods", "springs", "labels"]
+    return Added(reply.epoch, reply.tick, *map(ids, kinds))
 
 
 def person(m: Message) -> Person:
@@ -91,6 +105,11 @@ def _rules(m: Message) -> Rules:
     return Rules(m.players_build, m.frozen, m.max_impulse, m.max_bodies, m.keep_running, m.max_parts, m.locked)
 
 
+def _value(m: Message) -> Value:
+    value: Value = getattr(m, m.WhichOneof("kind"))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def room_info(m: Message) -> RoomInfo:
     return RoomInfo(
         rules=_rules(m.rules),
@@ -100,6 +119,7 @@ def room_info(m: Message) -> RoomInfo:
         oldest_tick=m.oldest_tick,
         newest_tick=m.newest_tick if m.HasField("newest_tick") else None,
         run_start=m.run_start,
+        values={one.name: _value(one) for one in m.values if one.WhichOneof("kind")},
     )
 
 
@@ -121,6 +141,7 @@ def event(m: Message) -> Event:
         sender=person(m.sender) if m.HasField("sender") else None,
         recipient=m.recipient,
         text=m.text,
+        person=person(m.person) if m.HasField("person") else None,
     )
 
 

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import SupportsFloat
 
 from ._wire import Fields
-from .room import Person, PersonRef
+from .room import Person, PersonRef, Value
 from .scene import Scene, json_bytes
 from .vec2 import Pair
 from .world import Part
@@ -28,6 +29,16 @@ def part(ref: int | str | Part) -> Fields:
 
 def person(ref: PersonRef | None) -> Fields | None:
     return None if ref is None else by_id_or_name(ref.id if isinstance(ref, Person) else ref)
+
+
+def value(name: str, given: Value | None) -> Fields:
+    if given is None:
+        return {"name": name}
+    if isinstance(given, bool | str):
+        return {"name": name, "flag" if isinstance(given, bool) else "text": given}
+    if not isinstance(given, SupportsFloat):
+        raise TypeError(f"the value {name!r} must be a number, a str, a bool, or None to remove it, not {given!r}")
+    return {"name": name, "number": float(given)}
 
 
 def scene(source: Scene) -> Fields:

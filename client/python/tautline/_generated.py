@@ -2,7 +2,7 @@
 # fmt: off
 from dataclasses import dataclass
 
-from ._part import Part, tag
+from ._part import Part, tag, word
 from ._wire import Message
 from .vec2 import Vec2
 
@@ -74,6 +74,10 @@ class Body(Part):
     placements: int = 0
     # For a fixed body.
     drive: Drive | None = None
+    # The number by which other parts' `passes` know it.
+    group: int = 0
+    # The groups that it passes through, as in `[1, 2]`. It is enough that one of two parts lists the other's.
+    passes: tuple[int, ...] = ()
 
 
 def decode_body(m: Message) -> Body:
@@ -89,6 +93,8 @@ def decode_body(m: Message) -> Body:
         Vec2(m.force.x, m.force.y),
         m.placements,
         decode_drive(m.drive) if m.HasField("drive") else None,
+        m.group,
+        tuple(m.passes),
     )
 
 
@@ -142,6 +148,10 @@ class Wall(Part):
     friction: float = 1
     # A third point, which makes the wall the circular arc from `a` through it to `b`.
     through: Vec2 | None = None
+    # The number by which other parts' `passes` know it.
+    group: int = 0
+    # The groups that pass through it, as in `[1, 2]`.
+    passes: tuple[int, ...] = ()
 
 
 def decode_wall(m: Message) -> Wall:
@@ -152,6 +162,8 @@ def decode_wall(m: Message) -> Wall:
         m.restitution,
         m.friction,
         Vec2(m.through.x, m.through.y) if m.HasField("through") else None,
+        m.group,
+        tuple(m.passes),
     )
 
 
@@ -213,4 +225,29 @@ def decode_spring(m: Message) -> Spring:
         m.damping,
         Vec2(m.offset_a.x, m.offset_a.y),
         Vec2(m.offset_b.x, m.offset_b.y),
+    )
+
+
+@dataclass(frozen=True)
+class Label(Part):
+    """A line of text that touches nothing. It lies in the world if it has a `position`, and otherwise over the view."""
+
+    # `{NAME}` stands for the room's value of that name, and `{{` and `}}` for braces. The label shows only while
+    # all the values that it names are set.
+    text: str
+    # Where it lies in the world.
+    position: Vec2 | None = None
+    # The point of the text that lies at its `position`, or else its place in the view.
+    anchor: str = "center"
+    # The height of its type: in metres if it has a `position`, and otherwise 0.5 to 8 times that of a heading.
+    size: float = 1
+
+
+def decode_label(m: Message) -> Label:
+    return Label(
+        *tag(m),
+        m.text,
+        Vec2(m.position.x, m.position.y) if m.HasField("position") else None,
+        word(m, "anchor"),
+        m.size,
     )

@@ -10,12 +10,12 @@ from ._wire import Fields
 from .results import Added, Pending, Receipt, Undone
 from .scene import Json, json_bytes
 from .vec2 import Pair
-from .world import Body, Rod, Spring, String, Wall, Zone
+from .world import Body, Label, Rod, Spring, String, Wall, Zone
 
 BodyRef: TypeAlias = int | str
 """A body's id or name."""
 
-PartRef: TypeAlias = int | str | Body | String | Wall | Zone | Rod | Spring
+PartRef: TypeAlias = int | str | Body | String | Wall | Zone | Rod | Spring | Label
 """The name of any part or of a rope, a body's id, or a part from a Structure."""
 
 Selection: TypeAlias = Iterable[int | Body | Wall | Zone]

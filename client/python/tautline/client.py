@@ -4,7 +4,7 @@ import dataclasses
 import os
 import ssl
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from . import _decode, _encode, _wire
@@ -15,7 +15,7 @@ from .batch import Batch, BodyRef, Editing
 from .errors import Disconnected, TimedOut
 from .events import WORLD_EVENTS, Event, Readings, Subscription
 from .results import Pending, Receipt, Stepped
-from .room import Person, PersonRef, RoomInfo, RoomStatus, RuleChanges, ServerStatus
+from .room import Person, PersonRef, RoomInfo, RoomStatus, RuleChanges, ServerStatus, Value
 from .scene import Scene
 from .vec2 import Pair, Vec2
 from .world import Snapshot
@@ -230,6 +230,10 @@ class Client(Editing):
     def set_rules(self, changes: RuleChanges, *, all_rooms: bool = False) -> Receipt:
         """As in `{"frozen": True}`."""
         return self._do("set_rules", dict(changes), all_rooms)
+
+    def set_values(self, changes: Mapping[str, Value | None]) -> Receipt:
+        """As in `{"red": 3, "winner": None}`, which removes the second. Everyone finds them in `room().values`."""
+        return self._do("set_values", {"values": [_encode.value(*change) for change in changes.items()]})
 
     def give(self, body: BodyRef, owner: PersonRef | None) -> Receipt:
         """Then no other player may touch the body. Without an owner it is everyone's again."""

@@ -8,7 +8,8 @@ from .room import Person
 from .vec2 import Vec2
 
 EventKind: TypeAlias = Literal[
-    "unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap", "caught", "released"
+    "unknown", "impact", "taut", "slack", "entered", "left", "removed", "rest", "message", "gap", "caught", "released",
+    "joined", "departed",
 ]  # fmt: skip
 PartKind: TypeAlias = Literal["body", "string", "wall", "zone", "rod", "spring"]
 
@@ -26,6 +27,7 @@ class Subscription:
     tensions: bool = False  # Readings with the tensions of strings, rods and springs.
     people: bool = False  # Who is there, and where they point.
     wraps: bool = False  # Strings that catch on bodies and leave them.
+    presence: bool = False  # Other people who join and depart.
 
 
 WORLD_EVENTS = Subscription(impacts=True, strings=True, zones=True, removals=True, rest=True, wraps=True)
@@ -55,6 +57,8 @@ class Event:
     sender: Person | None = None
     recipient: int = 0  # 0 if the message is for everyone.
     text: str = ""
+
+    person: Person | None = None  # Who joined or departed.
 
 
 @dataclass(frozen=True)

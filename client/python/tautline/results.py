@@ -28,6 +28,7 @@ class Added(Receipt):
     zones: tuple[int, ...]
     rods: tuple[int, ...] = ()
     springs: tuple[int, ...] = ()
+    labels: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

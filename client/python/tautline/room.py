@@ -1,11 +1,12 @@
 """What surrounds a world: people, rules and a clock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, TypedDict
 
 Role: TypeAlias = Literal["player", "spectator", "host"]
 Health: TypeAlias = Literal["well", "behind", "stuck", "recovering", "failed", "unknown"]
+Value: TypeAlias = float | str | bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class RoomInfo:
     oldest_tick: int  # How far back a rewind can go.
     newest_tick: int | None  # After a rewind, how far forward another can go.
     run_start: int = 0  # The tick at which the latest run was set up.
+    values: Mapping[str, Value] = field(default_factory=dict)  # Whole numbers are ints.
 
 
 @dataclass(frozen=True)

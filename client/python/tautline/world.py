@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from ._generated import Body as Body
 from ._generated import Drive as Drive
+from ._generated import Label as Label
 from ._generated import Reel as Reel
 from ._generated import Rod as Rod
 from ._generated import Spring as Spring
@@ -49,6 +50,7 @@ class Structure:
     zones: Mapping[int, Zone] = field(default_factory=dict, repr=False)
     rods: Mapping[int, Rod] = field(default_factory=dict, repr=False)
     springs: Mapping[int, Spring] = field(default_factory=dict, repr=False)
+    labels: Mapping[int, Label] = field(default_factory=dict, repr=False)
 
     # Each of these takes an id or a name, and raises KeyError if there is no such part.
 
@@ -70,10 +72,13 @@ class Structure:
     def spring(self, spring: int | str) -> Spring:
         return self._find("spring", self.springs, spring)
 
+    def label(self, label: int | str) -> Label:
+        return self._find("label", self.labels, label)
+
     @cached_property
     def _ids_by_name(self) -> dict[str, int]:
         kinds: list[Mapping[int, Part]] = [self.bodies, self.strings, self.walls, self.zones, self.rods, self.springs]
-        return {part.name: part.id for kind in kinds for part in kind.values() if part.name}
+        return {part.name: part.id for kind in [*kinds, self.labels] for part in kind.values() if part.name}
 
     def _find(self, kind: str, parts: Mapping[int, _P], key: int | str) -> _P:
         if not isinstance(key, str):

@@ -15,8 +15,8 @@ namespace {
 using Seconds = std::chrono::duration<double>;
 
 /// In the order of Event::Kind, which is also that of the protocol's.
-constexpr std::array event_names{"unknown", "impact", "taut",    "slack", "entered", "left",
-                                 "removed", "rest",   "message", "gap",   "caught",  "released"};
+constexpr std::array event_names{"unknown", "impact",  "taut", "slack",  "entered",  "left",   "removed",
+                                 "rest",    "message", "gap",  "caught", "released", "joined", "departed"};
 
 /// Likewise for Health.
 constexpr std::array health_names{"well", "behind", "stuck", "recovering", "failed", "unknown"};
@@ -38,6 +38,7 @@ Added additions(const v1::Reply& reply) {
         append_ids(more.zones(), added.zones);
         append_ids(more.rods(), added.rods);
         append_ids(more.springs(), added.springs);
+        append_ids(more.labels(), added.labels);
     };
     append(reply.added());
     for (const v1::Added& more : reply.batch_added()) append(more);
@@ -155,6 +156,11 @@ RoomInfo from_wire(const v1::RoomInfo& info) {
     for (const v1::Claim& claim : info.owners()) out.owners[BodyId{claim.body()}] = PersonId{claim.person()};
     for (const v1::Claim& claim : info.grabs()) out.grabs[PersonId{claim.person()}] = BodyId{claim.body()};
     if (info.has_newest_tick()) out.newest_tick = info.newest_tick();
+    for (const v1::Value& value : info.values()) {
+        if (value.has_number()) out.values[value.name()] = value.number();
+        if (value.has_text()) out.values[value.name()] = value.text();
+        if (value.has_flag()) out.values[value.name()] = value.flag();
+    }
     return out;
 }
 
@@ -171,7 +177,8 @@ Event from_wire(const v1::Event& event) {
             .normal = from_wire(event.normal()),
             .sender = from_wire(event.sender()),
             .recipient = PersonId{event.recipient()},
-            .text = event.text()};
+            .text = event.text(),
+            .person = from_wire(event.person())};
 }
 
 Readings from_wire(const v1::Readings& readings) {

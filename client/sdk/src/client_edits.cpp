@@ -85,6 +85,14 @@ Batch& Batch::remove_link(const LinkRef& link) {
     return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_remove() = request::link(link); });
 }
 
+Batch& Batch::set_label(LabelId label, std::string_view fields) {
+    return append(*this, bytes_, [&](v1::Command& edit) { write_set(request::label(label), fields, edit); });
+}
+
+Batch& Batch::remove_label(LabelId label) {
+    return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_remove() = request::label(label); });
+}
+
 Batch& Batch::remove(const PartRef& part) {
     return append(*this, bytes_, [&](v1::Command& edit) { *edit.mutable_remove() = request::part(part); });
 }
@@ -136,6 +144,10 @@ Receipt Client::set_link(const LinkRef& link, std::string_view fields) {
     return inside_->ask(alone(Batch().set_link(link, fields)));
 }
 Receipt Client::remove_link(const LinkRef& link) { return inside_->ask(alone(Batch().remove_link(link))); }
+Receipt Client::set_label(LabelId label, std::string_view fields) {
+    return inside_->ask(alone(Batch().set_label(label, fields)));
+}
+Receipt Client::remove_label(LabelId label) { return inside_->ask(alone(Batch().remove_label(label))); }
 Receipt Client::cut(const PartRef& string) { return inside_->ask(alone(Batch().cut(string))); }
 Receipt Client::set_force(const BodyRef& body, Vec2 force) {
     return inside_->ask(alone(Batch().set_force(body, force)));

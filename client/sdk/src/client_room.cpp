@@ -68,6 +68,8 @@ Receipt Client::set_rules_in_all_rooms(const RuleChanges& changes) {
     return inside_->ask(request::in_all_rooms(request::set_rules(changes)));
 }
 
+Receipt Client::set_values(const ValueChanges& changes) { return inside_->ask(request::set_values(changes)); }
+
 Receipt Client::give(const BodyRef& body, const std::optional<PersonRef>& owner) {
     v1::Command command;
     *command.mutable_give()->mutable_body() = request::body(body);

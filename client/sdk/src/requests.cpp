@@ -50,6 +50,12 @@ v1::PartRef link(const LinkRef& named) {
     return out;
 }
 
+v1::PartRef label(LabelId id) {
+    v1::PartRef out;
+    out.set_label_id(number(id));
+    return out;
+}
+
 v1::PersonRef person(const PersonRef& named) {
     v1::PersonRef out;
     const auto* name = std::get_if<std::string>(&named);
@@ -89,6 +95,7 @@ v1::Subscription subscription(const Subscription& wanted) {
     out.set_tensions(wanted.tensions);
     out.set_people(wanted.people);
     out.set_wraps(wanted.wraps);
+    out.set_presence(wanted.presence);
     return out;
 }
 
@@ -112,6 +119,20 @@ v1::Command set_paused(bool paused) {
 v1::Command set_rules(const RuleChanges& changes) {
     v1::Command command;
     *command.mutable_set_rules() = rules(changes);
+    return command;
+}
+
+v1::Command set_values(const ValueChanges& changes) {
+    v1::Command command;
+    v1::Values& values = *command.mutable_set_values();
+    for (const auto& [name, value] : changes) {
+        v1::Value& out = *values.add_values();
+        out.set_name(text(name));
+        if (!value) continue;
+        if (const auto* amount = std::get_if<double>(&*value)) out.set_number(*amount);
+        if (const auto* words = std::get_if<std::string>(&*value)) out.set_text(text(*words));
+        if (const auto* flag = std::get_if<bool>(&*value)) out.set_flag(*flag);
+    }
     return command;
 }
 

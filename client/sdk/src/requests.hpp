@@ -17,6 +17,7 @@ namespace tautline::request {
 [[nodiscard]] v1::BodyRef body(const BodyRef& named);
 [[nodiscard]] v1::PartRef part(const PartRef& named);
 [[nodiscard]] v1::PartRef link(const LinkRef& named);
+[[nodiscard]] v1::PartRef label(LabelId id);
 [[nodiscard]] v1::PersonRef person(const PersonRef& named);
 [[nodiscard]] v1::Rules rules(const RuleChanges& changes);
 [[nodiscard]] v1::SceneSource scene(const SceneSource& source);
@@ -25,6 +26,7 @@ namespace tautline::request {
 [[nodiscard]] v1::Command in_all_rooms(v1::Command command);
 [[nodiscard]] v1::Command set_paused(bool paused);
 [[nodiscard]] v1::Command set_rules(const RuleChanges& changes);
+[[nodiscard]] v1::Command set_values(const ValueChanges& changes);
 [[nodiscard]] v1::Command kick(const PersonRef& named);
 [[nodiscard]] v1::Command push(const BodyRef& named, Vec2 impulse);
 

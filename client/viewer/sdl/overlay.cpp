@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "client/viewer/theme.hpp"
 
@@ -13,6 +15,9 @@ constexpr double margin = 16;
 constexpr double bar_height = 30;
 constexpr double status_width = 330;  ///< Reserved, so that the hints stay put while the numbers change.
 constexpr double hint_gap = 18;
+constexpr double heading_height = 34;
+constexpr double label_gap = 6;
+constexpr double max_label_size = 255;  ///< The most that a TextSize holds.
 constexpr Vec2 bubble_padding{10, 5};
 
 struct Hint {
@@ -35,6 +40,12 @@ void Overlay::draw(const OverlayContent& content) {
     window_.set_title(title_bar);
 
     canvas_.clear(window_.size(), window_.pixels_per_point());
+    for (const ShownLabel& label : content.labels) {
+        if (label.position) text_.draw_line(label.text, label.size, *label.position, label.anchor, label.color);
+    }
+    for (std::size_t anchor = 0; anchor < anchor_names.size(); ++anchor)
+        add_labels_at(static_cast<Anchor>(anchor), content.labels);
+    flush();
     add_heading(content);
     add_status_bar(content);
     flush();
@@ -47,11 +58,33 @@ void Overlay::draw(const OverlayContent& content) {
     text_.end_frame();
 }
 
+/// Stacks those that lie over the view, between the heading and the status bar, for as long as there is room.
+void Overlay::add_labels_at(Anchor anchor, const std::vector<ShownLabel>& labels) {
+    const Vec2 corner{margin, margin + heading_height};
+    const Vec2 room = window_.size() - Vec2{margin, margin + bar_height} - corner;
+    std::vector<Words> stack;
+    double height = 0;
+    for (const ShownLabel& label : labels) {
+        if (label.position || label.anchor != anchor || height > room.y) continue;
+        const auto size = static_cast<TextSize>(std::lround(std::clamp(label.size, 1.0, max_label_size)));
+        stack.push_back({label.text, size, {0, height}, label.color});
+        height += text_.measure(label.text, size).y + label_gap;
+    }
+    const Vec2 shares = shares_of(anchor);
+    for (Words& words : stack) {
+        const Vec2 size = text_.measure(words.text, words.size);
+        words.top_left += corner + Vec2{shares.x * (room.x - size.x), shares.y * (room.y - height + label_gap)};
+        add_backing({words.top_left, words.top_left + size});
+        words_.push_back(std::move(words));
+    }
+}
+
+/// It cannot be seen until the world is moved under the words, and then keeps them legible.
+void Overlay::add_backing(const Extent& words) {
+    canvas_.rounded_rect(words.grown(6), 6, theme::background.faded(0.85));
+}
+
 void Overlay::add_heading(const OverlayContent& content) {
-    // It cannot be seen until the world is moved under the words, and then keeps them legible.
-    const auto add_backing = [this](const Extent& words) {
-        canvas_.rounded_rect(words.grown(6), 6, theme::background.faded(0.85));
-    };
     const Vec2 title_size = text_.measure(content.title, TextSize::large);
     add_backing({{margin, margin}, Vec2{margin, margin} + title_size});
     words_.push_back({content.title, TextSize::large, {margin, margin}, theme::text});

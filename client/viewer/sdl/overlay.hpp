@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/viewer/canvas.hpp"
+#include "client/viewer/labels.hpp"
 #include "client/viewer/sdl/text.hpp"
 #include "client/viewer/sdl/window.hpp"
 
@@ -24,6 +25,7 @@ struct OverlayContent {
     double scale_length = 0;  ///< Points.
     std::optional<Tag> tag;
     std::optional<std::string> trouble;
+    std::vector<ShownLabel> labels;
 };
 
 /// Lays out and draws everything that lies over the world. Without a font, the words go to the title bar.
@@ -42,6 +44,8 @@ private:
         Color color;
     };
 
+    void add_labels_at(Anchor anchor, const std::vector<ShownLabel>& labels);
+    void add_backing(const Extent& words);
     void add_heading(const OverlayContent& content);
     void add_status_bar(const OverlayContent& content);
     void add_hints(double left_limit, double middle);

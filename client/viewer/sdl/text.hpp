@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include <SDL_ttf.h>
+#include <tautline/anchor.hpp>
 
 #include "client/viewer/sdl/owned.hpp"
 #include "client/viewer/sdl/window.hpp"
@@ -27,6 +28,9 @@ public:
     Vec2 measure(const std::string& text, TextSize size);
     void draw(const std::string& text, TextSize size, Vec2 top_left, Color color);
 
+    /// One line of any size (points), whose `anchor` lies at `position`.
+    void draw_line(const std::string& text, double size, Vec2 position, Anchor anchor, Color color);
+
     /// Frees the text that has not been used since the last call.
     void end_frame();
 
@@ -38,6 +42,7 @@ private:
     };
 
     Rendered& render(const std::string& text, TextSize size);
+    Rendered& render(const std::string& text, int height, int wrap_width);
 
     Window& window_;
     Owned<TTF_Font, TTF_CloseFont> font_;

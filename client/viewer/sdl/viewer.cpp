@@ -115,7 +115,8 @@ void Viewer::draw() {
                    .scale = length_caption(scale),
                    .scale_length = scale * camera_.points_per_metre(),
                    .tag = tag,
-                   .trouble = trouble});
+                   .trouble = trouble,
+                   .labels = labels_to_show(*shown_.structure, client_.room().values, camera_)});
 }
 
 std::optional<Tag> Viewer::draw_focus() {

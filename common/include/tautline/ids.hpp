@@ -11,6 +11,7 @@ enum class WallId : std::uint64_t {};
 enum class ZoneId : std::uint64_t {};
 enum class RodId : std::uint64_t {};
 enum class SpringId : std::uint64_t {};
+enum class LabelId : std::uint64_t {};
 
 /// Someone who joins rooms. 0 is nobody.
 enum class PersonId : std::uint64_t {};

@@ -51,6 +51,7 @@ struct Structure {
     std::vector<ZoneInfo> zones;
     std::vector<RodInfo> rods{};
     std::vector<SpringInfo> springs{};
+    std::vector<LabelInfo> labels{};
 
     /// Null if there is no such body.
     [[nodiscard]] const BodyInfo* find_body(BodyId id) const;

@@ -45,6 +45,11 @@ void Attendees::subtract(const Count& count) {
 
 void Attendees::relist(std::uint64_t person) {
     const v1::Person* seen = find(person);
+    if (const v1::Person* known = people.find(person); (seen == nullptr) != (known == nullptr)) {
+        v1::Event& event = presence_.emplace_back();
+        event.set_kind(seen != nullptr ? v1::Event::JOINED : v1::Event::DEPARTED);
+        *event.mutable_person() = seen != nullptr ? *seen : *known;
+    }
     seen != nullptr ? people.set(*seen) : people.remove(person);
 }
 

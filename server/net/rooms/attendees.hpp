@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "server/net/lobby/player.hpp"
@@ -34,6 +35,9 @@ public:
     [[nodiscard]] std::vector<Player*> players() const;
     [[nodiscard]] std::vector<Player*> players_of(std::uint64_t person) const;
 
+    /// Who has joined or departed since the last call, as events that lack their time.
+    [[nodiscard]] std::vector<v1::Event> take_presence() { return std::exchange(presence_, {}); }
+
     PeopleList people;
 
 private:
@@ -55,6 +59,7 @@ private:
 
     std::multimap<std::uint64_t, Count> counts_;  ///< By person, and then in the order of arrival.
     std::map<const Player*, std::multimap<std::uint64_t, Count>::iterator> places_;
+    std::vector<v1::Event> presence_;
     std::set<SessionId> sessions_;
     std::set<SessionId> wanting_repeats_;
     std::map<std::string, Interest> interests_;         ///< Most clients have one of a few.

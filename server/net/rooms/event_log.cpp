@@ -11,6 +11,7 @@ namespace {
 constexpr int events_per_message = 256;  // At their longest, they fill a third of one.
 
 bool is_for(const v1::Event& event, std::uint64_t person) {
+    if (event.has_person()) return event.person().id() != person;
     if (event.kind() != v1::Event::MESSAGE) return true;
     return event.recipient() == 0 ? event.sender().id() != person : event.recipient() == person;
 }

@@ -37,6 +37,11 @@ void PeopleList::remove(std::uint64_t id) {
     if (!waiting_.empty()) list(*waiting_.extract(waiting_.begin()).mapped());
 }
 
+const v1::Person* PeopleList::find(std::uint64_t id) const {
+    const auto found = entries_.find(id);
+    return found != entries_.end() ? &found->second.person : nullptr;
+}
+
 void PeopleList::list(Entry& entry) {
     listed_[entry.arrival] = &entry;
     note_change(entry);

@@ -22,6 +22,9 @@ public:
     void set(const v1::Person& person);
     void remove(std::uint64_t id);
 
+    /// Null if the person is not here. It finds one who waits for a place too.
+    [[nodiscard]] const v1::Person* find(std::uint64_t id) const;
+
     [[nodiscard]] std::uint64_t version() const { return version_; }  ///< Never 0.
     [[nodiscard]] v1::People people() const;
     [[nodiscard]] const std::string& whole_message();

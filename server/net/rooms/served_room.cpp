@@ -55,7 +55,11 @@ void ServedRoom::forget(const Player& player) {
 void ServedRoom::follow_attendees() {
     if (std::exchange(people_version_, people().version()) != people().version()) note_news();
     if (sessions().empty()) feed.trim();
-    hooks.attend(attendees_.attendance());
+    const Attendance attendance = attendees_.attendance();
+    for (v1::Event& event : attendees_.take_presence()) {
+        if (attendance.interest.presence()) announce(std::move(event));
+    }
+    hooks.attend(attendance);
 }
 
 void ServedRoom::expect(const v1::Subscription& subscription) const {
@@ -134,12 +138,17 @@ void ServedRoom::gather_news() {
 void ServedRoom::say(const Player& sender, const std::string& text, std::uint64_t recipient) {
     v1::Event event;
     event.set_kind(v1::Event::MESSAGE);
-    event.set_epoch(feed.latest().epoch);
-    event.set_tick(feed.latest().tick);
-    event.set_time(feed.latest().time);
     *event.mutable_sender() = sender.person;
     event.set_recipient(recipient);
     event.set_text(text);
+    announce(std::move(event));
+}
+
+/// For what happens among the people, which takes its time from the latest snapshot.
+void ServedRoom::announce(v1::Event event) {
+    event.set_epoch(feed.latest().epoch);
+    event.set_tick(feed.latest().tick);
+    event.set_time(feed.latest().time);
     events_.add(std::move(event));
     note_news();
 }

@@ -103,6 +103,7 @@ private:
     void dismiss(Player& player, const v1::Close& why);
     void follow_lock();
     void follow_attendees();
+    void announce(v1::Event event);
     void gather_news();
 
     std::string name_;

@@ -13,9 +13,14 @@ constexpr std::int64_t max_search_work = 6'600;  // See Budget.
 
 constexpr double least_bend = 1e-8;  // rad; less is the rounding in a straight run of walls.
 
+/// Only then can a wall stand in for the end of another, or a body that passes it would slip through that end too.
+bool stops_as_much(const Wall& wall, const Wall& other, Groups passed) {
+    return other.passes.includes(wall.passes) && (wall.group == other.group || !passed.contains(wall.group));
+}
+
 }  // namespace
 
-WallShapes::WallShapes(std::span<const Wall> walls) : lines_(walls.begin(), walls.end()) {
+WallShapes::WallShapes(std::span<const Wall> walls, Groups passed) : lines_(walls.begin(), walls.end()) {
     arc_numbers_.reserve(walls.size());
     courses_.reserve(walls.size());
     for (const Wall& wall : walls) {
@@ -25,7 +30,7 @@ WallShapes::WallShapes(std::span<const Wall> walls) : lines_(walls.begin(), wall
         courses_.push_back({.length = length(via - wall.a) + length(wall.b - via), .is_track = arc.has_value()});
         if (arc) arcs_.push_back({ArcFaces(*arc), {{{arc->a, arc->direction_at_a}, {arc->b, -arc->direction_at_b}}}});
     }
-    join(walls);
+    join(walls, passed);
 }
 
 /// Calls `meet(wall, end, other, direction)` for each direction in which a wall leaves an end, its own included.
@@ -58,10 +63,11 @@ void WallShapes::for_each_joint(std::span<const Wall> walls, Meet meet) const {
     }
 }
 
-void WallShapes::join(std::span<const Wall> walls) {
+void WallShapes::join(std::span<const Wall> walls, Groups passed) {
     DisjointSets surfaces;
     surfaces.reset(size());
     for_each_joint(walls, [&](std::uint32_t wall, std::size_t end, std::uint32_t other, Vec2 direction) {
+        if (!stops_as_much(walls[other], walls[wall], passed)) return;
         Vec2 inward = lines_[wall].inward(end);
         if (arc_numbers_[wall] == no_arc) {
             lines_[wall].cover(end, direction);

@@ -32,7 +32,9 @@ public:
     };
 
     WallShapes() = default;
-    explicit WallShapes(std::span<const Wall> walls);
+
+    /// `passed` has the groups that any body passes through.
+    explicit WallShapes(std::span<const Wall> walls, Groups passed = {});
 
     [[nodiscard]] std::size_t size() const { return lines_.size(); }  ///< Walls.
     [[nodiscard]] bool has_arcs() const { return !arcs_.empty(); }
@@ -87,7 +89,7 @@ private:
 
     template <class Meet>
     void for_each_joint(std::span<const Wall> walls, Meet meet) const;
-    void join(std::span<const Wall> walls);
+    void join(std::span<const Wall> walls, Groups passed);
 
     // By wall.
     std::vector<WallShape> lines_;  ///< An arc's is never read.

@@ -52,6 +52,7 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
         if (links_.touches(links_[i])) movers_[links_[i].other_than(index)].mark = linked;
     });
     for (const std::uint32_t place : found_.items()) {
+        if (!meets(mover, movers_.frame().bodies[place])) continue;
         const Location location = movers_.frame().locations[place];
         if (location.island != island_) {
             outsiders_.push_back(place);
@@ -87,6 +88,7 @@ void LinkSearch::link_dormant(std::uint32_t index, const Reach& reach) {
     };
     for (const std::uint32_t place : found_.items()) {
         const std::uint32_t thing = layout.dormant.items()[place];
+        if (!meets(movers_[index], thing)) continue;
         const bool is_wall = (thing & wall_bit) != 0;
         if (!is_wall && movers_.frame().state.naps[thing] != 0) {
             if (finds_movers_) outsiders_.push_back(thing | dormant_bit);

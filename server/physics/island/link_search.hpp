@@ -39,6 +39,10 @@ private:
     void link_dormant(std::uint32_t index, const Reach& reach);
     void take_in(std::uint32_t index);
 
+    [[nodiscard]] bool meets(const Mover& mover, std::uint32_t thing) const {
+        return movers_.frame().layout.meet(movers_.frame().state, mover.body, thing);
+    }
+
     const FrameClock& clock_;
     Movers& movers_;
     Links& links_;

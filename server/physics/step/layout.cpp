@@ -1,6 +1,7 @@
 #include "server/physics/step/layout.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace tautline::physics {
 namespace {
@@ -41,20 +42,34 @@ void Layout::wake_all(State& state) {
 }
 
 void Layout::refresh(const State& state) {
-    if (bodies_stale_) {
-        traits.clear();
-        traits.reserve(state.bodies.size());
-        for (const Body& body : state.bodies.parts) traits.push_back(traits_of(body, state.settings.gravity, 0));
-    }
+    if (bodies_stale_) find_traits(state);
     abandon_if_stopped();
     if (bodies_stale_ || ties_stale_) {
         find_paths(state);
         find_couplings(state);
     }
     abandon_if_stopped();
-    if (walls_stale_) walls = WallShapes(state.walls.parts);
+    if (walls_stale_) find_walls(state);
+    has_passes = !passed_by_bodies_.empty() || !passed_by_walls_.empty();
     if (bodies_stale_ || ties_stale_ || walls_stale_ || sleep_stale_) sort_by_sleep(state);
     bodies_stale_ = ties_stale_ = walls_stale_ = sleep_stale_ = false;
+}
+
+void Layout::find_traits(const State& state) {
+    traits.clear();
+    traits.reserve(state.bodies.size());
+    Groups passed;
+    for (const Body& body : state.bodies.parts) {
+        traits.push_back(traits_of(body, state.settings.gravity, 0));
+        passed |= body.passes;
+    }
+    if (std::exchange(passed_by_bodies_, passed) != passed) walls_stale_ = true;
+}
+
+void Layout::find_walls(const State& state) {
+    walls = WallShapes(state.walls.parts, passed_by_bodies_);
+    passed_by_walls_ = {};
+    for (const Wall& wall : state.walls.parts) passed_by_walls_ |= wall.passes;
 }
 
 void Layout::find_paths(const State& state) {

@@ -42,7 +42,13 @@ public:
     std::vector<std::uint32_t> awake_discs;  ///< Those with a radius, and those without.
     std::vector<std::uint32_t> awake_points;
     std::vector<std::uint32_t> awake_paths;
-    BoxGrid dormant;  ///< The things that stay put: walls, fixed bodies and sleeping ones.
+    BoxGrid dormant;          ///< The things that stay put: walls, fixed bodies and sleeping ones.
+    bool has_passes = false;  ///< Some body or wall passes a group.
+
+    /// Whether a body's groups let it touch a thing.
+    [[nodiscard]] bool meet(const State& state, std::uint32_t body, std::uint32_t thing) const {
+        return !has_passes || state.groups_meet(body, thing);
+    }
 
     [[nodiscard]] std::span<const Tie> ties_of(const Path& path) const {
         return std::span(ties).subspan(path.first, path.count);
@@ -68,11 +74,15 @@ public:
     void refresh(const State& state);
 
 private:
+    void find_traits(const State& state);
+    void find_walls(const State& state);
     void find_paths(const State& state);
     void find_couplings(const State& state);
     void sort_by_sleep(const State& state);
 
     std::vector<BoxGrid::Entry> entries_;
+    Groups passed_by_bodies_;
+    Groups passed_by_walls_;
     bool bodies_stale_ = true;
     bool ties_stale_ = true;
     bool walls_stale_ = true;

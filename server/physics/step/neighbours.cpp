@@ -60,9 +60,12 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
     too_fast = too_many = false;
     if (!disturbed.empty()) return;
 
-    if (other_pairs.size() <= limits.pairs) {
+    const std::size_t dormant_pairs = other_pairs.size();
+    if (dormant_pairs <= limits.pairs) {
         grid.find_unlike_pairs(found_, [&](const PairList& batch) {
-            batch.for_each([&](std::uint32_t a, std::uint32_t b) { other_pairs.add({a, b}); });
+            batch.for_each([&](std::uint32_t a, std::uint32_t b) {
+                if (layout.meet(state, bodies[a], bodies[b])) other_pairs.add({a, b});
+            });
             return other_pairs.size() <= limits.pairs;
         });
     }
@@ -78,6 +81,12 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
         });
         for (const Share& share : shares()) pair_count_ += share.pairs.size();
     }
+    if (layout.has_passes && (is_crowded() || pair_count_ > limits.pairs)) {
+        other_pairs.resize(dormant_pairs);
+        find_by_group(state, limits);
+    } else if (layout.has_passes) {
+        drop_passing_pairs(state);
+    }
     too_many = pair_count_ > limits.pairs;
     too_fast = is_too_fast();
 }
@@ -91,6 +100,7 @@ void Neighbours::find_dormant(const State& state, const Layout& layout, const Li
         other_pairs.resize(kept + batch.size());
         batch.for_each([&](std::uint32_t place, std::uint32_t dormant_place) {
             const std::uint32_t thing = layout.dormant.items()[dormant_place];
+            if (!layout.meet(state, bodies[place], thing)) return;
             const bool is_wall = (thing & wall_bit) != 0;
             if (!is_wall && state.naps[thing] != 0) note_disturbed(state.naps[thing]);
             other_pairs[kept] = {place, thing | dormant_bit};

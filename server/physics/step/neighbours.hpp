@@ -70,11 +70,15 @@ private:
     void build_grid(const State& state, const Layout& layout, double duration, Workers* workers);
     void find_dormant(const State& state, const Layout& layout, const Limits& limits);
     void find_dormant_roughly(const State& state, const Layout& layout, const Limits& limits);
-    void find_unlike_roughly(const Limits& limits);
+    void find_unlike_roughly(const State& state, const Layout& layout, const Limits& limits);
     void count_pair(std::uint32_t a, std::uint32_t b);
     void note_crowded(std::uint32_t place);
     [[nodiscard]] bool travels(std::uint32_t place, double radii) const;
     [[nodiscard]] bool is_too_fast() const;
+
+    // In passing_neighbours.cpp.
+    void drop_passing_pairs(const State& state);
+    void find_by_group(const State& state, const Limits& limits);
 
     Reaches reaches_;
     PairList found_;

@@ -25,7 +25,7 @@ void Neighbours::find_roughly(const State& state, const Layout& layout, double d
 
     pair_counts_.assign(discs, 0);
     find_dormant_roughly(state, layout, limits);
-    find_unlike_roughly(limits);
+    find_unlike_roughly(state, layout, limits);
 
     shares_.resize(1);
     Share& share = shares_[0];
@@ -37,6 +37,7 @@ void Neighbours::find_roughly(const State& state, const Layout& layout, double d
         pair_count_ = share.pairs.size() + other_pairs.size();
         if (pair_count_ <= limits.rough_pairs) break;
     }
+    if (layout.has_passes) drop_passing_pairs(state);
     share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) { count_pair(a, b); });
     for (const std::uint32_t place : share.pairs.crowded) note_crowded(place);
 }
@@ -49,7 +50,7 @@ void Neighbours::count_pair(std::uint32_t a, std::uint32_t b) {
     }
 }
 
-void Neighbours::find_unlike_roughly(const Limits& limits) {
+void Neighbours::find_unlike_roughly(const State& state, const Layout& layout, const Limits& limits) {
     std::size_t hub_pairs = 0;
     for (std::uint32_t place = 0; place < grid.items().size(); ++place) {
         abandon_if_stopped();
@@ -57,6 +58,7 @@ void Neighbours::find_unlike_roughly(const Limits& limits) {
         if (grid.query_larger(place, near_, max_larger_work) >= max_larger_work || near_.size() > max_larger)
             note_crowded(place);
         for (const std::uint32_t other : near_.items().first(std::min(near_.size(), max_larger))) {
+            if (!layout.meet(state, bodies[place], bodies[other])) continue;
             if (pair_counts_[other] > hub && ++hub_pairs > limits.rough_hub_pairs) {
                 note_crowded(place);
                 continue;
@@ -82,6 +84,7 @@ void Neighbours::find_dormant_roughly(const State& state, const Layout& layout, 
         const std::size_t known = other_pairs.size();
         for (const std::uint32_t found : near_.items()) {
             const std::uint32_t thing = layout.dormant.items()[found];
+            if (!layout.meet(state, bodies[place], thing)) continue;
             if ((thing & wall_bit) == 0 && state.naps[thing] != 0) {
                 if (disturbed.size() < limits.pairs) note_disturbed(state.naps[thing]);
             } else if ((thing & wall_bit) == 0 || layout.walls.may_touch(thing, reach)) {

@@ -77,6 +77,8 @@ void LiveScene::apply(const v1::Change& change) {
             return remove(RodId{change.remove_rod()});
         case v1::Change::kRemoveSpring:
             return remove(SpringId{change.remove_spring()});
+        case v1::Change::kRemoveLabel:
+            return remove(LabelId{change.remove_label()});
         case v1::Change::kPush:
             return scene_.world.apply_impulse(BodyId{change.push().body().id()}, from_wire(change.push().impulse()));
         case v1::Change::kGravity:

@@ -20,6 +20,8 @@ scene::Part find_any_part(const v1::PartRef& part, const Transaction& scene) {
             return existing<RodId>(part.rod_id(), scene);
         case v1::PartRef::kSpringId:
             return existing<SpringId>(part.spring_id(), scene);
+        case v1::PartRef::kLabelId:
+            return existing<LabelId>(part.label_id(), scene);
         case v1::PartRef::kBodyId:
         case v1::PartRef::BY_NOT_SET:
             break;

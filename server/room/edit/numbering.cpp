@@ -60,6 +60,7 @@ void Numbering::apply_to(scene::Draft& draft) {
     give_each(draft.zones, number(scene_.next_id<ZoneId>()));
     give_each(draft.rods, number(scene_.next_id<RodId>()));
     give_each(draft.springs, number(scene_.next_id<SpringId>()));
+    give_each(draft.labels, number(scene_.next_id<LabelId>()));
     const auto follow_ends = [this](auto& parts) {
         for (auto& entry : parts) {
             follow(entry.part.a);

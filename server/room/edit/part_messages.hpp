@@ -70,7 +70,8 @@ bool visit_part(const v1::Change& change, const auto& visit) {
     return offer(change.has_body(), change.body(), BodyId{}) ||
            offer(change.has_string(), change.string(), StringId{}) ||
            offer(change.has_wall(), change.wall(), WallId{}) || offer(change.has_zone(), change.zone(), ZoneId{}) ||
-           offer(change.has_rod(), change.rod(), RodId{}) || offer(change.has_spring(), change.spring(), SpringId{});
+           offer(change.has_rod(), change.rod(), RodId{}) || offer(change.has_spring(), change.spring(), SpringId{}) ||
+           offer(change.has_label(), change.label(), LabelId{});
 }
 
 }  // namespace tautline::room

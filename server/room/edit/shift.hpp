@@ -41,6 +41,7 @@ public:
 private:
     void shift(physics::Body& body) const { body.position += by_; }
     void shift(physics::Tied auto& /*part*/) const {}
+    void shift(physics::Label& /*label*/) const {}  // A command names none.
     void shift(physics::Wall& wall) const;
     void shift(physics::Zone& zone) const;
     [[nodiscard]] bool has(BodyId id) const { return std::ranges::binary_search(ids<BodyId>(), id); }
@@ -50,7 +51,7 @@ private:
     const Transaction& scene_;
     Vec2 by_;
     std::tuple<std::vector<BodyId>, std::vector<StringId>, std::vector<WallId>, std::vector<ZoneId>, std::vector<RodId>,
-               std::vector<SpringId>>
+               std::vector<SpringId>, std::vector<LabelId>>
         ids_;
 };
 

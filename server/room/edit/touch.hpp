@@ -14,7 +14,7 @@ namespace tautline::room {
 /// Stands for the world's title and gravity, as if they were the name and a key of one more part.
 using WorldId = std::monostate;
 
-using Subject = std::variant<BodyId, StringId, WallId, ZoneId, RodId, SpringId, WorldId>;
+using Subject = std::variant<BodyId, StringId, WallId, ZoneId, RodId, SpringId, LabelId, WorldId>;
 
 /// A bit for each of a part's fields.
 using Fields = std::uint32_t;
@@ -24,7 +24,7 @@ constexpr Fields all_fields = ~Fields{};
 struct FormerPart {
     std::variant<scene::Tagged<physics::Body>, scene::Tagged<physics::String>, scene::Tagged<physics::Wall>,
                  scene::Tagged<physics::Zone>, scene::Tagged<physics::Rod>, scene::Tagged<physics::Spring>,
-                 scene::Tagged<physics::Settings>>
+                 scene::Tagged<physics::Label>, scene::Tagged<physics::Settings>>
         entry;
     std::optional<NamedRope> rope{};  ///< Of a bead that was removed.
 };

@@ -18,6 +18,7 @@ v1::Wall& part_in(v1::Change& change, WallId /*id*/) { return *change.mutable_wa
 v1::Zone& part_in(v1::Change& change, ZoneId /*id*/) { return *change.mutable_zone(); }
 v1::Rod& part_in(v1::Change& change, RodId /*id*/) { return *change.mutable_rod(); }
 v1::Spring& part_in(v1::Change& change, SpringId /*id*/) { return *change.mutable_spring(); }
+v1::Label& part_in(v1::Change& change, LabelId /*id*/) { return *change.mutable_label(); }
 
 v1::IdRange& range_in(v1::Added& added, BodyId /*id*/) { return *added.mutable_bodies(); }
 v1::IdRange& range_in(v1::Added& added, StringId /*id*/) { return *added.mutable_strings(); }
@@ -25,6 +26,7 @@ v1::IdRange& range_in(v1::Added& added, WallId /*id*/) { return *added.mutable_w
 v1::IdRange& range_in(v1::Added& added, ZoneId /*id*/) { return *added.mutable_zones(); }
 v1::IdRange& range_in(v1::Added& added, RodId /*id*/) { return *added.mutable_rods(); }
 v1::IdRange& range_in(v1::Added& added, SpringId /*id*/) { return *added.mutable_springs(); }
+v1::IdRange& range_in(v1::Added& added, LabelId /*id*/) { return *added.mutable_labels(); }
 
 template <class Id>
 void write_range(const scene::IdRange<Id>& range, v1::IdRange& out) {
@@ -39,6 +41,7 @@ void write_removal(WallId id, v1::Change& out) { out.set_remove_wall(number(id))
 void write_removal(ZoneId id, v1::Change& out) { out.set_remove_zone(number(id)); }
 void write_removal(RodId id, v1::Change& out) { out.set_remove_rod(number(id)); }
 void write_removal(SpringId id, v1::Change& out) { out.set_remove_spring(number(id)); }
+void write_removal(LabelId id, v1::Change& out) { out.set_remove_label(number(id)); }
 
 template <class Part>
 void note_change(Subject subject, scene::Tagged<Part> before, const scene::Tagged<Part>& after,
@@ -154,12 +157,14 @@ template void Transaction::bring_back(WallId, scene::Tagged<physics::Wall>);
 template void Transaction::bring_back(ZoneId, scene::Tagged<physics::Zone>);
 template void Transaction::bring_back(RodId, scene::Tagged<physics::Rod>);
 template void Transaction::bring_back(SpringId, scene::Tagged<physics::Spring>);
+template void Transaction::bring_back(LabelId, scene::Tagged<physics::Label>);
 template void Transaction::set(BodyId, scene::Tagged<physics::Body>);
 template void Transaction::set(StringId, scene::Tagged<physics::String>);
 template void Transaction::set(WallId, scene::Tagged<physics::Wall>);
 template void Transaction::set(ZoneId, scene::Tagged<physics::Zone>);
 template void Transaction::set(RodId, scene::Tagged<physics::Rod>);
 template void Transaction::set(SpringId, scene::Tagged<physics::Spring>);
+template void Transaction::set(LabelId, scene::Tagged<physics::Label>);
 
 void Transaction::place(BodyId id, const physics::Motion& motion) {
     physics::Body body = get(id);

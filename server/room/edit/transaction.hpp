@@ -172,7 +172,8 @@ private:
     void touch_settings(const physics::Settings& settings, const std::string& title);
 
     const LiveScene& scene_;
-    std::tuple<Overlay<BodyId>, Overlay<StringId>, Overlay<WallId>, Overlay<ZoneId>, Overlay<RodId>, Overlay<SpringId>>
+    std::tuple<Overlay<BodyId>, Overlay<StringId>, Overlay<WallId>, Overlay<ZoneId>, Overlay<RodId>, Overlay<SpringId>,
+               Overlay<LabelId>>
         overlays_;
     physics::Settings settings_;
     std::optional<std::string> title_;

@@ -19,7 +19,8 @@ constexpr std::size_t max_segment_entry_bytes = 1024 * 1024;
 /// A cut in a running world is part of an experiment, and no work that could be lost.
 bool builds(const v1::Edit& edit) {
     return edit.starts_run() || std::ranges::any_of(edit.changes(), [](const v1::Change& change) {
-               return change.has_body() || change.has_string() || change.has_wall() || change.has_zone();
+               return change.has_body() || change.has_string() || change.has_wall() || change.has_zone() ||
+                      change.has_label();
            });
 }
 

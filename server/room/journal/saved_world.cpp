@@ -48,6 +48,7 @@ v1::LastIds last_ids_of(const physics::World& world) {
     last.set_zone(number(world.next_id<ZoneId>()) - 1);
     last.set_rod(number(world.next_id<RodId>()) - 1);
     last.set_spring(number(world.next_id<SpringId>()) - 1);
+    last.set_label(number(world.next_id<LabelId>()) - 1);
     return last;
 }
 
@@ -58,6 +59,7 @@ void raise_last_ids(const v1::LastIds& other, v1::LastIds& last) {
     last.set_zone(std::max(last.zone(), other.zone()));
     last.set_rod(std::max(last.rod(), other.rod()));
     last.set_spring(std::max(last.spring(), other.spring()));
+    last.set_label(std::max(last.label(), other.label()));
 }
 
 void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
@@ -69,6 +71,7 @@ void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
         ids.set_zone(change.zone().id());
         ids.set_rod(change.rod().id());
         ids.set_spring(change.spring().id());
+        ids.set_label(change.label().id());
         raise_last_ids(ids, last);
     }
 }
@@ -86,6 +89,7 @@ v1::SavedWorld save_scene(const scene::Scene& scene) {
     save_parts(world.zones, scene, saved.mutable_zones());
     save_parts(world.rods, scene, saved.mutable_rods());
     save_parts(world.springs, scene, saved.mutable_springs());
+    save_parts(world.labels, scene, saved.mutable_labels());
     for (const auto& [id, body] : world.bodies.parts) {
         for (const double value : {body.position.x, body.position.y, body.velocity.x, body.velocity.y}) {
             saved.add_motions(value);
@@ -114,6 +118,7 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
     restore_parts(saved.zones(), saved.last_ids().zone(), world.zones, tags.zones);
     restore_parts(saved.rods(), saved.last_ids().rod(), world.rods, tags.rods);
     restore_parts(saved.springs(), saved.last_ids().spring(), world.springs, tags.springs);
+    restore_parts(saved.labels(), saved.last_ids().label(), world.labels, tags.labels);
     auto motion = saved.motions().begin();
     for (auto& [id, body] : world.bodies.parts) {
         body.position = {motion[0], motion[1]};

@@ -32,6 +32,7 @@ std::string field_among(Fields fields, const auto& entry) {
         if (found.empty() && (fields & bit) != 0) found = name;
     });
     if (found == keys::Body::color.name) return "colour";
+    if (found == keys::Body::passes.name) return "passed groups";
     if (found == keys::String::over.name) return "route";
     if (found == keys::String::wraps.name) return "wrapping";
     return found == keys::Wall::through.name ? "curve" : found;

@@ -147,7 +147,10 @@ std::string Undoer::exchange_worlds(Direction direction, const Actor& actor, Rec
     std::string summary = fmt::format("{}: the {}", done(direction), wanted.what);
 
     v1::RoomSettings settings = present.settings;
-    if (wanted.world.lineage != world.lineage()) *settings.mutable_owners() = wanted.settings.owners();
+    if (wanted.world.lineage != world.lineage()) {
+        *settings.mutable_owners() = wanted.settings.owners();
+        *settings.mutable_values() = wanted.settings.values();
+    }
     RoomRules next_rules(settings);
 
     if (direction == Direction::undo && is_looking_back(world)) {

@@ -46,7 +46,7 @@ public:
 private:
     struct Replaced {
         FormerWorld world;
-        v1::RoomSettings settings;  ///< For the owners.
+        v1::RoomSettings settings;  ///< For the owners and the values.
         const char* what = "";
         Stamp stamp;
         UndoBook book{};

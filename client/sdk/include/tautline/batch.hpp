@@ -41,6 +41,8 @@ public:
     Batch& remove(const PartRef& part);
     Batch& set_link(const LinkRef& link, std::string_view fields);
     Batch& remove_link(const LinkRef& link);
+    Batch& set_label(LabelId label, std::string_view fields);
+    Batch& remove_label(LabelId label);
     Batch& cut(const PartRef& string);
     Batch& set_gravity(Vec2 gravity);
     Batch& set_title(std::string_view title);

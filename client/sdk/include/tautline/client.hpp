@@ -34,6 +34,7 @@ struct Added : Receipt {
     std::vector<ZoneId> zones;
     std::vector<RodId> rods{};
     std::vector<SpringId> springs{};
+    std::vector<LabelId> labels{};
 };
 
 /// What an undo or a redo did.
@@ -127,6 +128,8 @@ public:
     Receipt remove(const PartRef& part);  ///< A body takes its strings, rods and springs with it.
     Receipt set_link(const LinkRef& link, std::string_view fields);
     Receipt remove_link(const LinkRef& link);
+    Receipt set_label(LabelId label, std::string_view fields);  ///< One that has a name is a PartRef too.
+    Receipt remove_label(LabelId label);
     Receipt cut(const PartRef& string);
 
     /// Puts a body at `position` (m) with `velocity` (m/s). Viewers draw a jump.
@@ -199,6 +202,9 @@ public:
     // Running the room and the server.
 
     Receipt set_rules(const RuleChanges& changes);
+
+    /// All of them or none. Everyone finds them in `room().values`, until another scene is loaded.
+    Receipt set_values(const ValueChanges& changes);
 
     // If only some rooms refuse one of these, the others keep the change, and the error's message counts them.
     Receipt pause_all_rooms();

@@ -22,6 +22,7 @@ struct Subscription {
     bool tensions = false;  ///< Readings with the tensions of strings, rods and springs.
     bool people = false;    ///< Who is there, and where they point.
     bool wraps = false;     ///< Strings that catch on bodies and leave them.
+    bool presence = false;  ///< Other people who join and depart.
 };
 
 /// All that the physics reports.
@@ -54,6 +55,8 @@ struct Event {
         gap,       ///< Events were lost here, because they came faster than they were taken.
         caught,    ///< A string began to run round the body that is `other`.
         released,  ///< It came away from that body.
+        joined,    ///< A person's first connection to the room began.
+        departed,  ///< Their last one ended, or they were sent away.
     };
 
     Kind kind = Kind::unknown;
@@ -70,6 +73,8 @@ struct Event {
     Person sender;
     PersonId recipient{};  ///< 0 if the message is for everyone.
     std::string text;
+
+    Person person{};  ///< Who joined or departed.
 };
 
 /// As in "impact" or "entered".

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <tautline/ids.hpp>
+#include <tautline/values.hpp>
 #include <tautline/vec2.hpp>
 
 // What surrounds a world: people, rules and a clock. Names are other people's text: show them through `printable`.
@@ -66,6 +67,7 @@ struct RoomInfo {
     std::uint64_t oldest_tick = 0;             ///< How far back a rewind can go.
     std::optional<std::uint64_t> newest_tick;  ///< After a rewind, how far forward another can go.
     std::uint64_t run_start = 0;               ///< The tick at which the latest run was set up.
+    Values values{};
 };
 
 /// A scene for the server to load. It never reads its own disk for a client.

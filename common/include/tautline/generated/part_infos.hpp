@@ -2,9 +2,12 @@
 // clang-format off
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tautline/anchor.hpp>
+#include <tautline/groups.hpp>
 #include <tautline/ids.hpp>
 #include <tautline/vec2.hpp>
 
@@ -60,6 +63,10 @@ struct BodyInfo {
     std::uint64_t placements{};
     /// For a fixed body.
     std::optional<DriveInfo> drive{};
+    /// The number by which other parts' `passes` know it.
+    std::size_t group{};
+    /// The groups that it passes through, as in `[1, 2]`. It is enough that one of two parts lists the other's.
+    Groups passes{};
 
     bool operator==(const BodyInfo&) const = default;
 };
@@ -104,6 +111,10 @@ struct WallInfo {
     double friction{};
     /// A third point, which makes the wall the circular arc from `a` through it to `b`. In m.
     std::optional<Vec2> through{};
+    /// The number by which other parts' `passes` know it.
+    std::size_t group{};
+    /// The groups that pass through it, as in `[1, 2]`.
+    Groups passes{};
 
     bool operator==(const WallInfo&) const = default;
 };
@@ -149,6 +160,24 @@ struct SpringInfo {
     Vec2 offset_b{};
 
     bool operator==(const SpringInfo&) const = default;
+};
+
+/// A line of text that touches nothing. It lies in the world if it has a `position`, and otherwise over the view.
+struct LabelInfo {
+    LabelId id{};
+    std::string name;
+    std::optional<std::uint32_t> color;
+    /// `{NAME}` stands for the room's value of that name, and `{{` and `}}` for braces. The label shows only while
+    /// all the values that it names are set.
+    std::string text{};
+    /// Where it lies in the world. In m.
+    std::optional<Vec2> position{};
+    /// The point of the text that lies at its `position`, or else its place in the view.
+    Anchor anchor{};
+    /// The height of its type: in metres if it has a `position`, and otherwise 0.5 to 8 times that of a heading.
+    double size{};
+
+    bool operator==(const LabelInfo&) const = default;
 };
 
 }  // namespace tautline

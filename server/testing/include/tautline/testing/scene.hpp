@@ -26,6 +26,7 @@ public:
     Scene& wall(const std::string& name, Vec2 a, Vec2 b, const WallSpec& wall = {});
     Scene& zone(const std::string& name, const Disc& disc);
     Scene& zone(const std::string& name, const Rect& box);
+    Scene& label(const std::string& name, const LabelSpec& label);
 
     /// As a scene file. With parts alone it is also a piece for `Client::add`.
     [[nodiscard]] std::string text() const;
@@ -39,6 +40,7 @@ private:
     std::string zones_;
     std::string rods_;
     std::string springs_;
+    std::string labels_;
 };
 
 }  // namespace tautline::testing

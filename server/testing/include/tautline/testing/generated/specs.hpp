@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <tautline/anchor.hpp>
+#include <tautline/groups.hpp>
 #include <tautline/vec2.hpp>
 #include <tautline/wrap.hpp>
 
@@ -65,6 +67,10 @@ struct BodySpec {
     Vec2 force = Vec2{0, 0};
     /// For a fixed body.
     std::optional<DriveSpec> drive{};
+    /// The number by which other parts' `passes` know it.
+    std::size_t group = 0;
+    /// The groups that it passes through, as in `[1, 2]`. It is enough that one of two parts lists the other's.
+    Groups passes = Groups{};
 };
 
 /// The keys and defaults are those of a scene file.
@@ -94,6 +100,10 @@ struct WallSpec {
     double friction = 1;
     /// A third point, which makes the wall the circular arc from `a` through it to `b`. In m.
     std::optional<Vec2> through{};  ///< Without it, none.
+    /// The number by which other parts' `passes` know it.
+    std::size_t group = 0;
+    /// The groups that pass through it, as in `[1, 2]`.
+    Groups passes = Groups{};
 };
 
 /// The keys and defaults are those of a scene file.
@@ -118,6 +128,19 @@ struct SpringSpec {
     Vec2 offset_a = Vec2{0, 0};
     /// Where it is tied, from the body's centre. In m.
     Vec2 offset_b = Vec2{0, 0};
+};
+
+/// The keys and defaults are those of a scene file.
+struct LabelSpec {
+    /// `{NAME}` stands for the room's value of that name, and `{{` and `}}` for braces. The label shows only while
+    /// all the values that it names are set.
+    std::string text{};
+    /// Where it lies in the world. In m.
+    std::optional<Vec2> position{};  ///< Without it, none.
+    /// The point of the text that lies at its `position`, or else its place in the view.
+    Anchor anchor = Anchor::center;
+    /// The height of its type: in metres if it has a `position`, and otherwise 0.5 to 8 times that of a heading.
+    double size = 1;
 };
 
 }  // namespace tautline::testing
