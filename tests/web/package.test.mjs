@@ -1,7 +1,15 @@
 // The JavaScript package in Node, against the real server. This needs no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Batch, Close_Reason, connect, findBody, Refusal_Reason, routeOf } from "../../client/js/dist/src/node.js";
+import {
+  Batch,
+  Close_Reason,
+  connect,
+  findBody,
+  labelText,
+  Refusal_Reason,
+  routeOf,
+} from "../../client/js/dist/src/node.js";
 import { patience, Server, token } from "./harness.mjs";
 import { slowLink } from "./slow-link.mjs";
 
@@ -41,6 +49,25 @@ test("a step gives the exact state, its events and the ids of what it added", as
   );
   assert.equal((await client.stepUntil((world) => findBody(world, 1).position.x > 1.99, 100)).tick, 80);
   assert.equal((await client.waitForTick(80)).tick, 80);
+});
+
+test("a referee's values and labels reach a player, whose coming it hears of", async (t) => {
+  const server = await host(t, space, manual);
+  const referee = await join(t, server, { hostToken: token, subscription: { presence: true } });
+  await referee.setValues({ red: 100_000, sum: 0.1 + 0.2, on: true, "who is": "{red}", gone: 1 });
+  await referee.setValues({ gone: null });
+  assert.throws(() => referee.setValues({ red: undefined }), /"red" must be a number/);
+  const texts = ["{red}:{sum} {on} {who is}", "{{red}} {{{red}}} {} } {a{on} { 🎱", "{red} {constructor}"];
+  const { added } = await referee.add({ labels: [...texts, "spare"].map((text) => ({ text })) });
+  await referee.remove({ kind: "label", id: added.labels[3] });
+
+  const joined = next(referee, "joined");
+  const ada = await join(t, server, { name: "Ada" });
+  assert.equal((await joined).person.name, "Ada");
+  assert.deepEqual(
+    (await ada.state()).structure.labels.map((label) => labelText(label, ada.values)),
+    ["100000:0.3 true {red}", "{red} {100000} {} } {atrue { 🎱", undefined],
+  );
 });
 
 test("each verb does what it says", async (t) => {

@@ -2,6 +2,7 @@
 // compiler to catch a slip, and the protocol would read most slips as 0, so each is checked here.
 import { ScalarType, type DescMessage, type MessageInitShape } from "@bufbuild/protobuf";
 import { byId } from "./commands.js";
+import type { Value } from "./labels.js";
 import { RulesSchema, SubscriptionSchema } from "./protocol.js";
 import type * as wire from "./protocol.js";
 import { partKinds, type PartKind } from "./structure.js";
@@ -25,7 +26,7 @@ export type BodyRef = string | Id | { readonly id: Id };
 export type PersonRef = BodyRef;
 
 /** The name of any part or rope, a body's id, or a kind with an id. */
-export type PartRef = string | Id | { readonly kind: PartKind; readonly id: Id };
+export type PartRef = string | Id | { readonly kind: PartKind | "label"; readonly id: Id };
 
 /** An object with the keys of a scene file, or its text. */
 export type Json = object | string;
@@ -34,6 +35,9 @@ export type Json = object | string;
 export type Scene = Json;
 
 export type RuleChanges = Fields<wire.Rules>;
+
+/** A null removes a value. */
+export type ValueChanges = Readonly<Record<string, Value | null>>;
 export type Subscription = Fields<wire.Subscription>;
 
 export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
@@ -62,7 +66,8 @@ export function partOf(part: PartRef): MessageInitShape<typeof wire.PartRefSchem
   if (typeof part === "string") return byName(part);
   // Each kind has ids of its own, so an id alone from a structure might be a wall's and remove a body.
   const kind = typeof part === "object" ? part?.kind : "body";
-  if (!partKinds.includes(kind)) throw new TypeError(`a part is a name, a body's id or {kind, id}, not ${shown(part)}`);
+  if (kind !== "label" && !partKinds.includes(kind))
+    throw new TypeError(`a part is a name, a body's id or {kind, id}, not ${shown(part)}`);
   return { by: { case: `${kind}Id`, value: idOf(part) } };
 }
 
@@ -82,6 +87,19 @@ export const sceneOf = (scene: Scene): MessageInitShape<typeof wire.SceneSourceS
       ? { case: "builtIn", value: scene }
       : { case: "text", value: jsonOf(scene) },
 });
+
+export function valueChangesOf(changes: ValueChanges): MessageInitShape<typeof wire.ValuesSchema> {
+  if (Object.prototype.toString.call(changes) !== "[object Object]")
+    throw new TypeError(`the values are an object such as {red: 3}, not ${shown(changes)}`);
+  const values = Object.entries(changes).map(([name, value]): MessageInitShape<typeof wire.ValueSchema> => {
+    if (value === null) return { name };
+    if (typeof value === "number") return { name, kind: { case: "number", value } };
+    if (typeof value === "string") return { name, kind: { case: "text", value } };
+    if (typeof value === "boolean") return { name, kind: { case: "flag", value } };
+    throw new TypeError(`the value "${name}" must be a number, a string, a boolean or null, not ${typeof value}`);
+  });
+  return { values };
+}
 
 export function checkKeys(given: object, known: readonly string[], what: string): void {
   const stranger = Object.keys(given).find((key) => !known.includes(key));

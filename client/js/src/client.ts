@@ -2,6 +2,7 @@ import { bytesOf, checkKeys, idOf, subscriptionOf, vectorOf } from "./arguments.
 import type { BodyRef, Point, Subscription } from "./arguments.js";
 import { findBody } from "./bodies.js";
 import { Disconnected, type Answer, type Request } from "./commands.js";
+import { valuesOf, type Values } from "./labels.js";
 import { Listeners, type Events } from "./listeners.js";
 import { Outbox } from "./outbox.js";
 import { newKey, socketUrl, type Timer } from "./platform.js";
@@ -98,6 +99,11 @@ export class Client extends Verbs {
 
   get link(): Link {
     return this.session.link;
+  }
+
+  /** What a host has set, such as a score. */
+  get values(): Values {
+    return valuesOf(this.info);
   }
 
   /** Returns what takes the listener off again. */

@@ -28,6 +28,17 @@ export type Rod = Plain<wire.Rod, Ends>;
 export type Spring = Plain<wire.Spring, Ends>;
 export type Wall = Plain<wire.Wall, { a: Vec; b: Vec; through?: Vec }>;
 export type Zone = Plain<wire.Zone, { shape: { center: Vec; radius: number } | { min: Vec; max: Vec } }>;
+export type Label = Plain<wire.Label, { position?: Vec }>;
+
+/** A body or a wall, as far as it decides what that passes through. */
+export interface Grouped {
+  readonly group: number;
+  readonly passes: readonly number[];
+}
+
+/** Whether their groups let them collide. */
+export const groupsMeet = (a: Grouped, b: Grouped): boolean =>
+  !a.passes.includes(b.group) && !b.passes.includes(a.group);
 
 /** What is tied between two bodies. */
 export type Tie = Cord | Rod | Spring;
@@ -95,6 +106,7 @@ const tieOf = <Message extends wire.String | wire.Rod | wire.Spring>(tie: Messag
 
 const wallOf = (wall: wire.Wall): Wall => ({ ...wall, id: Number(wall.id), a: wall.a ?? zero, b: wall.b ?? zero });
 const zoneOf = (zone: wire.Zone): Zone => ({ ...zone, id: Number(zone.id), shape: shapeOf(zone) });
+const labelOf = (label: wire.Label): Label => ({ ...label, id: Number(label.id) });
 
 /** A binary search, since `parts` is in the order of its ids. */
 function withId<Each extends Part>(parts: readonly Each[], id: number): Each | undefined {
@@ -114,6 +126,7 @@ export class Structure {
   readonly springs: readonly Spring[];
   readonly walls: readonly Wall[];
   readonly zones: readonly Zone[];
+  readonly labels: readonly Label[];
 
   /** The strings, then the rods, then the springs. */
   readonly ties: readonly Tie[];
@@ -131,7 +144,7 @@ export class Structure {
     this.gravity = last.settings?.gravity ?? zero;
     this.tickRate = last.settings?.tickRate ?? 1;
 
-    const changed = <Each extends Part>(
+    const changed = <Each extends Part | Label>(
       before: readonly Each[] = [],
       changeIn: (piece: wire.StructurePart) => [written: Each[], removed: bigint[]],
     ): readonly Each[] => {
@@ -147,6 +160,7 @@ export class Structure {
     this.springs = changed<Spring>(old?.springs, (piece) => [piece.springs.map(tieOf), piece.removedSprings]);
     this.walls = changed(old?.walls, (piece) => [piece.walls.map(wallOf), piece.removedWalls]);
     this.zones = changed(old?.zones, (piece) => [piece.zones.map(zoneOf), piece.removedZones]);
+    this.labels = changed(old?.labels, (piece) => [piece.labels.map(labelOf), piece.removedLabels]);
     this.ties = [...this.strings, ...this.rods, ...this.springs];
 
     this.indices = new Map(this.bodies.map((body, index) => [body.id, index]));

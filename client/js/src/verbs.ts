@@ -1,5 +1,5 @@
-import { checkKeys, refOf, rulesOf, sceneOf, subscriptionOf, vectorOf } from "./arguments.js";
-import type { BodyRef, PersonRef, Point, RuleChanges, Scene, Subscription } from "./arguments.js";
+import { checkKeys, refOf, rulesOf, sceneOf, subscriptionOf, valueChangesOf, vectorOf } from "./arguments.js";
+import type { BodyRef, PersonRef, Point, RuleChanges, Scene, Subscription, ValueChanges } from "./arguments.js";
 import type { Action, Answer, Request } from "./commands.js";
 import { Edits, type Batch } from "./edits.js";
 import { EventsSchema, fromBinary, ServerStatusSchema } from "./protocol.js";
@@ -13,7 +13,7 @@ export interface Receipt {
   readonly tick: number;
 
   /** The ids of the parts that it made, if any. */
-  readonly added: Record<(typeof listNames)[PartKind], number[]>;
+  readonly added: Record<(typeof listNames)[PartKind] | "labels", number[]>;
 
   /** For people: what an undo or a redo did. */
   readonly summary: string;
@@ -40,7 +40,8 @@ function receiptOf({ reply }: Answer): Receipt {
   const ranges = reply.added ? [reply.added] : reply.batchAdded;
   const idsIn = (list: keyof Receipt["added"]): number[] =>
     ranges.flatMap(({ [list]: ids }) => Array.from({ length: ids?.count ?? 0 }, (_, i) => Number(ids?.first) + i));
-  const added = Object.fromEntries(Object.values(listNames).map((list) => [list, idsIn(list)])) as Receipt["added"];
+  const lists = [...Object.values(listNames), "labels" as const];
+  const added = Object.fromEntries(lists.map((list) => [list, idsIn(list)])) as Receipt["added"];
   return { epoch: Number(reply.epoch), tick: Number(reply.tick), added, summary: reply.summary };
 }
 
@@ -197,6 +198,11 @@ export abstract class Verbs extends Edits<Promise<Receipt>> {
   /** As in `{frozen: true}`. */
   setRules(changes: RuleChanges, reach?: Reach): Promise<Receipt> {
     return this.run({ case: "setRules", value: rulesOf(changes) }, reach);
+  }
+
+  /** As in `{red: 3, winner: null}`, all of them or none. Everyone finds them in `values`. */
+  setValues(changes: ValueChanges): Promise<Receipt> {
+    return this.run({ case: "setValues", value: valueChangesOf(changes) });
   }
 
   /** Then no other player may touch the body. With null it is everyone's again. */

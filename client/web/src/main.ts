@@ -4,6 +4,7 @@ import { Room } from "./room";
 import { Stage } from "./stage";
 import "./style/base.css";
 import "./style/layout.css";
+import "./style/labels.css";
 import "./style/panels.css";
 import "./style/build.css";
 import "./style/clock.css";

@@ -19,6 +19,7 @@ import { Camera } from "./view/camera";
 import { regionToShow } from "./view/extent";
 import { paintHalos } from "./view/halos";
 import { Layers, type LayerName } from "./view/layers";
+import { LabelPainter } from "./view/paint-labels";
 import { PeoplePainter } from "./view/paint-people";
 import { paintGrid, paintWorld } from "./view/paint-world";
 import { Pen } from "./view/pen";
@@ -58,6 +59,7 @@ export class Stage {
   private grip: Grip = { byFinger: false, withShift: false };
   private readonly pen: Pen;
   private readonly gestures: Gestures;
+  private readonly labels = new LabelPainter();
   private readonly people = new PeoplePainter();
   private epoch = 0;
   private fittedScene?: bigint;
@@ -229,6 +231,7 @@ export class Stage {
     if (layers.shown.has("grid")) paintGrid(pen);
     layers.paintBehind(pen, world, chosen);
     paintWorld(pen, world, { tint: layers.tint(room.gauges.tensions, world.time, pen.palette.quiet) });
+    this.labels.paint(pen, world.structure.labels, room.info);
     layers.paintInFront(pen, world, chosen);
     paintHalos(pen, world, selection, pen.palette.accent);
     this.workshop.paint(pen, world);

@@ -1,4 +1,5 @@
 import { least } from "tautline/lists";
+import { groupsMeet, type Grouped } from "tautline/structure";
 import {
   add,
   cross,
@@ -134,10 +135,13 @@ export interface Skipped {
   readonly walls: ReadonlySet<number>;
 }
 
-function obstaclesNear(bench: Bench, { position, radius, fixed }: Omit<Disc, "id">, skipped?: Skipped): Obstacle[] {
+const ungrouped: Grouped = { group: 0, passes: [] };
+
+function obstaclesNear(bench: Bench, own: Omit<Disc, "id">, skipped?: Skipped): Obstacle[] {
   const { reach } = bench;
+  const { position, radius, fixed, groups = ungrouped } = own;
   const bodies = discsNear(bench, position, radius + reach)
-    .filter((disc) => disc.radius > 0 && !skipped?.bodies.has(disc.id))
+    .filter((disc) => disc.radius > 0 && !skipped?.bodies.has(disc.id) && groupsMeet(groups, disc.groups ?? ungrouped))
     .map((disc): Obstacle => {
       const clearance = radius + disc.radius;
       const inLine = (axis: "x" | "y"): boolean =>
@@ -151,7 +155,7 @@ function obstaclesNear(bench: Bench, { position, radius, fixed }: Omit<Disc, "id
   const onGrid = snapPoint(bench, position)();
   // A peg may well sit in a wall, as a hook does.
   const walls = (fixed ? [] : bench.world.structure.walls)
-    .filter(({ id }) => !skipped?.walls.has(id))
+    .filter((wall) => !skipped?.walls.has(wall.id) && groupsMeet(groups, wall))
     .map((wall): Obstacle => {
       const along = wall.through ? zero : unit(sub(wall.b, wall.a));
       return {

@@ -1,4 +1,4 @@
-import type { Body } from "tautline/structure";
+import type { Body, Grouped } from "tautline/structure";
 import { distance, length, type Vec } from "tautline/vec";
 import { positionAt, velocityAt, type World } from "tautline/world";
 import type { Room } from "../room";
@@ -13,15 +13,17 @@ export interface Disc {
   readonly radius: number;
   readonly mass: number;
   readonly fixed: boolean;
+  readonly groups?: Grouped;
   position: Vec;
 }
 
-export const discOf = (world: World, { id, name, radius, mass, fixed }: Body): Disc => ({
+export const discOf = (world: World, { id, name, radius, mass, fixed, group, passes }: Body): Disc => ({
   id,
   name,
   radius,
   mass,
   fixed,
+  groups: { group, passes },
   position: positionAt(world, world.structure.indexOf(id)),
 });
 

@@ -14,6 +14,7 @@ import { box, element, fill, setText } from "./dom";
 import { dropFocus, missedRefusals } from "./fields";
 import { makeGate } from "./gate";
 import { makeKeyboardPlay } from "./keyboard-play";
+import { makeLabels } from "./labels";
 import { makeNotices } from "./notices";
 import type { Page } from "./page";
 import { Sheet } from "./sheet";
@@ -85,6 +86,7 @@ export function buildFrame(page: Page): void {
   const clock = makeClockBar(page);
   page.main.prepend(stage.canvas);
   page.main.append(
+    makeLabels(page),
     makeNotices(page, clock.lookingBack),
     makeZoomButtons(page, makeInstruments(page), helpButton()),
     makeGate(room),

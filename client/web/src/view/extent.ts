@@ -121,6 +121,7 @@ export function regionToShow(world: World): Extent {
   }
   for (const { drive, radius } of structure.bodies)
     for (const point of drive ? pathOf(drive) : []) region.include(point, radius);
+  for (const { position, size } of structure.labels) if (position) region.include(position, size);
   const scenery = Object.assign(new Extent(), region);
   const runaway = scenery.isEmpty ? 0 : 2 * length(scenery.size);
   structure.bodies.forEach(({ radius }, index) => {
