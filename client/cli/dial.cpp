@@ -12,6 +12,7 @@ constexpr double min_timeout = 0.001;  // s
 
 void add_person_options(CLI::App& verb, const std::shared_ptr<Dial>& dial) {
     verb.add_option("--room", dial->options.room, "The room to join (default: main)")->type_name("NAME");
+    verb.add_option("--with-code", dial->options.code, "The room's code, if it needs one")->type_name("CODE");
     verb.add_option("--name", dial->options.name, "What the others see you as")->type_name("NAME");
     const auto set_color = [dial](const std::string& text) {
         const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);

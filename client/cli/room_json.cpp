@@ -56,6 +56,8 @@ Object listing_of(const RoomStatus& room) {
     object.text("name", room.name).text("title", room.title).add("tick", room.tick).add("bodies", room.bodies);
     object.add("clients", room.clients).add("running", room.running).raw("clock", clock_json(room.clock));
     object.add("parts", room.parts).text("health", name_of(room.health)).add("locked", room.rules.locked);
+    object.add("unlisted", room.rules.unlisted).add("needs_code", room.needs_code).add("seats", room.rules.seats);
+    object.add("seats_taken", room.seats_taken).add("matches", room.rules.matches);
     return object;
 }
 
@@ -116,6 +118,11 @@ std::string json_of(const RoomInfo& info) {
         .add("max_parts", info.rules.max_parts)
         .add("keep_running", info.rules.keep_running)
         .add("locked", info.rules.locked)
+        .add("unlisted", info.rules.unlisted)
+        .text("code", info.rules.code)
+        .add("seats", info.rules.seats)
+        .add("matches", info.rules.matches)
+        .add("close_after", info.rules.close_after)
         .list("owners", info.owners, claim)
         .raw("clock", clock_json(info.clock))
         .add("oldest_tick", info.oldest_tick)

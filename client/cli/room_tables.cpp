@@ -2,6 +2,7 @@
 #include <cctype>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tautline/printable.hpp>
 
 #include "client/cli/room_text.hpp"
@@ -61,6 +62,19 @@ std::string names_of(const std::vector<Person>& people) {
                                             : names;
 }
 
+/// A line on who may join the room, unless anyone may.
+std::string entry_to(const RoomStatus& room) {
+    const Rules& rules = room.rules;
+    std::vector<std::string> terms;
+    if (rules.unlisted) terms.emplace_back("is unlisted");
+    if (room.needs_code) terms.emplace_back("needs a code");
+    if (rules.matches > 0) terms.push_back(fmt::format("seats its players in matches, at most {}", rules.matches));
+    if (rules.matches == 0 && rules.seats > 0)
+        terms.push_back(fmt::format("has {} of {} seats taken", room.seats_taken, rules.seats));
+    return terms.empty() ? ""
+                         : fmt::format("Room {} {}.\n", printable(json_string(room.name)), fmt::join(terms, ", and "));
+}
+
 /// A line on what is wrong with the room, if anything is.
 std::string remark_on(const RoomStatus& room) {
     std::string remark;
@@ -82,8 +96,12 @@ std::string remark_on(const RoomStatus& room) {
 
 std::string table_of(const std::vector<RoomStatus>& rooms) {
     std::vector<Row> rows{{"ROOM", "CLOCK", "TICK", "BODIES", "CLIENTS", "SCENE"}};
-    for (const RoomStatus& room : rooms) rows.emplace_back(row_of(room)).push_back(printable(room.title));
-    return lay_out(rows);
+    std::string remarks;
+    for (const RoomStatus& room : rooms) {
+        rows.emplace_back(row_of(room)).push_back(printable(room.title));
+        remarks += entry_to(room);
+    }
+    return lay_out(rows) + remarks;
 }
 
 std::string table_of(const ServerStatus& status) {
@@ -104,7 +122,7 @@ std::string table_of(const ServerStatus& status) {
     std::string remarks = status.removed.empty() ? "" : "Removed: " + names_of(status.removed) + ".\n";
     for (const RoomStatus& room : status.rooms) {
         if (room.rules.locked) remarks += "Room " + printable(json_string(room.name)) + " is locked.\n";
-        remarks += remark_on(room);
+        remarks += entry_to(room) + remark_on(room);
     }
     return fmt::format("Up for {:.0f} s. {}\n{}\n{}", status.uptime.count(), storage, remarks, lay_out(rows));
 }

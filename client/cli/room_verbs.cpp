@@ -20,8 +20,20 @@ std::vector<Parameter> with_rule_flags(std::vector<Parameter> parameters) {
          {"--max-bodies", "The most bodies that players may bring the world to; 0 for no cap", Kind::count},
          {"--max-parts", "The same for parts of all kinds together", Kind::count},
          {"--keep-running", "Whether the room steps when nobody is in it", Kind::yes_or_no},
-         {"--locked", "Whether the room turns newcomers away", Kind::yes_or_no}});
+         {"--locked", "Whether the room turns newcomers away", Kind::yes_or_no},
+         {"--unlisted", "Whether only hosts find it in the list of rooms", Kind::yes_or_no},
+         {"--code", "What others must give to join it; \"\" for nothing"},
+         {"--seats", "The most players at once; 0 for no cap", Kind::count},
+         {"--matches", "Seat players in up to this many copies of the room; 0 for none", Kind::count},
+         {"--close-after", "Close and delete it once it has been empty for this many seconds; 0 for never",
+          Kind::number}});
     return parameters;
+}
+
+std::optional<std::uint32_t> small_count(const Arguments& given, const std::string& flag) {
+    const std::optional<std::uint64_t> count = given.count(flag);
+    if (count > UINT32_MAX) throw std::invalid_argument(flag + " must be at most " + std::to_string(UINT32_MAX));
+    return count;
 }
 
 RuleChanges rule_changes(const Arguments& given) {
@@ -30,7 +42,12 @@ RuleChanges rule_changes(const Arguments& given) {
             .max_bodies = given.count("--max-bodies"),
             .keep_running = given.yes("--keep-running"),
             .max_parts = given.count("--max-parts"),
-            .locked = given.yes("--locked")};
+            .locked = given.yes("--locked"),
+            .unlisted = given.yes("--unlisted"),
+            .code = given.has("--code") ? std::optional(given.text("--code")) : std::nullopt,
+            .seats = small_count(given, "--seats"),
+            .matches = small_count(given, "--matches"),
+            .close_after = given.number("--close-after")};
 }
 
 Receipt with_any_person(const Arguments& given, const std::string& name, const auto& command) {

@@ -5,6 +5,7 @@
 
 #include "common/busy_wait.hpp"
 #include "common/memory.hpp"
+#include "server/net/rooms/every_tick.hpp"
 
 namespace tautline::app {
 namespace {
@@ -14,6 +15,10 @@ constexpr Duration closing_patience = 2 * host_patience;
 
 /// When to try again if there was no memory even to pause the room.
 constexpr std::chrono::milliseconds retry_interval{100};
+
+/// A crowd's pushes and grabs are taken together on this grid, about a tick apart, since waking costs more than they
+/// do.
+using Gathering = std::chrono::duration<std::int64_t, std::ratio<16, 1000>>;
 
 /// Joiners wait for the room's first snapshot, and never see this one.
 net::Feed empty_feed(double snapshot_rate) {
@@ -32,12 +37,26 @@ HostedRoom::HostedRoom(const std::string& name, Runner::Opener opener, const Wir
 std::shared_ptr<HostedRoom> HostedRoom::open(const std::string& name, Runner::Opener opener, const Wiring& wiring,
                                              std::vector<room::Answer> first_answers) {
     const auto room = std::make_shared<HostedRoom>(name, std::move(opener), wiring, std::move(first_answers));
-    const auto served =
-        std::make_shared<net::ServedRoom>(name, empty_feed(wiring.services.options.snapshot_rate), hooks_for(room));
-    room->outbox_ = std::make_shared<Outbox>(wiring.services.journal, wiring.listener, served);
-    wiring.listener.open(served);
-    wiring.pool.add(room);
+    serve(room, name, {});
+    start(room);
     return room;
+}
+
+std::shared_ptr<HostedRoom> HostedRoom::open_unstarted(const std::string& name, Runner::Opener opener,
+                                                       const Wiring& wiring, const v1::Rules& rules) {
+    const auto room = std::make_shared<HostedRoom>(name, std::move(opener), wiring, std::vector<room::Answer>());
+    v1::RoomInfo info;
+    *info.mutable_rules() = rules;
+    serve(room, name, std::move(info));
+    return room;
+}
+
+void HostedRoom::serve(const std::shared_ptr<HostedRoom>& room, const std::string& name, v1::RoomInfo info) {
+    const Wiring& wiring = room->wiring_;
+    room->served_ = std::make_shared<net::ServedRoom>(name, empty_feed(wiring.services.options.snapshot_rate),
+                                                      hooks_for(room), std::move(info));
+    room->outbox_ = std::make_shared<Outbox>(wiring.services.journal, wiring.listener, room->served_);
+    wiring.listener.open(room->served_);
 }
 
 net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
@@ -58,6 +77,7 @@ net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
             }),
             .expel = hook([](HostedRoom& self, PersonId person) { self.runner_.inbox().expel(person); }),
             .attend = hook([](HostedRoom& self, const net::Attendance& attendance) {
+                self.is_crowded_ = attendance.clients > net::every_tick::most_clients;
                 self.runner_.inbox().attend(attendance);
                 self.wake(false);
             }),
@@ -66,9 +86,12 @@ net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
 
 bool HostedRoom::submit(room::Request request) {
     const bool is_urgent = request.is_urgent();
-    const bool fits = runner_.inbox().add(std::move(request), Clock::now());
-    if (fits) wake(is_urgent);
-    return fits;
+    const bool can_wait = is_crowded_ && runs_ && request.actor.role != v1::ROLE_HOST &&
+                          (request.command.has_push() || request.command.has_grab());
+    const Time now = Clock::now();
+    if (!runner_.inbox().add(std::move(request), now)) return false;
+    can_wait ? wiring_.pool.wake(*this, false, std::chrono::ceil<Gathering>(now)) : wake(is_urgent);
+    return true;
 }
 
 bool HostedRoom::add_task(Inbox::Task task) {
@@ -116,6 +139,7 @@ Pool::Job::Next HostedRoom::run() noexcept try {
     }
     outbox_->send(*unsent_);
     unsent_.reset();
+    runs_ = runner_.runs();
     if (!has_first_look_) {
         const v1::RoomStatus status = runner_.status();
         has_first_look_ = status.health() != v1::RoomStatus::RECOVERING || runner_.is_finished();

@@ -32,6 +32,13 @@ public:
                                                           const Wiring& wiring,
                                                           std::vector<room::Answer> first_answers = {});
 
+    /// The same for a room whose rules are known, and which takes its first turn only after `start`.
+    [[nodiscard]] static std::shared_ptr<HostedRoom> open_unstarted(const std::string& name, Runner::Opener opener,
+                                                                    const Wiring& wiring, const v1::Rules& rules);
+    static void start(const std::shared_ptr<HostedRoom>& room) { room->wiring_.pool.add(room); }
+
+    [[nodiscard]] const std::shared_ptr<net::ServedRoom>& served() const { return served_; }
+
     /// Use `open`.
     HostedRoom(const std::string& name, Runner::Opener opener, const Wiring& wiring,
                std::vector<room::Answer> first_answers);
@@ -59,6 +66,7 @@ private:
     void watch(bool must_yield) noexcept override;
 
     [[nodiscard]] static net::RoomHooks hooks_for(const std::shared_ptr<HostedRoom>& room);
+    static void serve(const std::shared_ptr<HostedRoom>& room, const std::string& name, v1::RoomInfo info);
     bool submit(room::Request request);
     void wake(bool is_urgent);
     void end(bool is_for_good);
@@ -66,11 +74,14 @@ private:
 
     const Wiring& wiring_;
     Runner runner_;
+    std::shared_ptr<net::ServedRoom> served_;
     std::shared_ptr<Outbox> outbox_;
     std::optional<Output> unsent_;  ///< Between turns, only if there was no memory to send it.
     std::promise<FirstLook> first_look_;
     bool has_first_look_ = false;
     std::atomic<bool> stirred_ = false;  ///< Something has come since its turn began.
+    std::atomic<bool> runs_ = false;
+    std::atomic<bool> is_crowded_ = false;
 
     std::mutex closing_mutex_;
     std::function<void()> finish_closing_;

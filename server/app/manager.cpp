@@ -35,21 +35,41 @@ struct Likeness {
     std::size_t parts = 0;
 };
 
+Refusal cannot_copy(const std::string& name) {
+    return {v1::Refusal::BUSY, "room " + room::quoted_name(name) + " cannot be copied now; see its status"};
+}
+
+/// `then` is called once the future is ready, which is between two of the original's ticks. That may hold a Refusal.
+template <class Then>
+void ask_for_likeness(HostedRoom& original, const std::string& name, std::promise<Likeness> promise, const Then& then) {
+    const auto task = [shared = std::make_shared<std::promise<Likeness>>(std::move(promise)), name,
+                       then](const room::Room* room) {
+        try {
+            if (room == nullptr) throw cannot_copy(name);
+            shared->set_value({room->sandbox().save(), room->rules().save(), room::count_parts(room->world())});
+        } catch (const std::exception&) {
+            shared->set_exception(std::current_exception());
+        }
+        then();
+    };
+    if (!original.add_task(task)) task(nullptr);
+}
+
 /// Throws Refusal.
 Likeness likeness_of(HostedRoom& original, const std::string& name, room::PartBudget::Share& share) {
-    const Refusal busy(v1::Refusal::BUSY, "room " + room::quoted_name(name) + " cannot be copied now; see its status");
-    const auto task = std::make_shared<std::packaged_task<Likeness(const room::Room*)>>([busy](const room::Room* room) {
-        if (room == nullptr) throw Refusal(busy);
-        return Likeness{room->sandbox().save(), room->rules().save(), room::count_parts(room->world())};
-    });
-    std::future<Likeness> copied = task->get_future();
-    if (!original.add_task([task](const room::Room* room) { (*task)(room); }) ||
-        copied.wait_for(copy_patience) != std::future_status::ready) {
-        throw Refusal(busy);
-    }
+    std::promise<Likeness> promise;
+    std::future<Likeness> copied = promise.get_future();
+    ask_for_likeness(original, name, std::move(promise), [] {});
+    if (copied.wait_for(copy_patience) != std::future_status::ready) throw cannot_copy(name);
     Likeness likeness = copied.get();
     share.claim(likeness.parts);
     return likeness;
+}
+
+room::Room room_like(Likeness likeness, const v1::Rules& rules, const Services& services) {
+    room::PartBudget::Share(services.budget).claim(likeness.parts);
+    likeness.settings.mutable_rules()->MergeFrom(rules);
+    return room::Room(room::restore_scene(likeness.world), likeness.settings, services.room_options());
 }
 
 }  // namespace
@@ -76,10 +96,9 @@ void Manager::stop_rooms() {
     }
 }
 
-std::shared_ptr<HostedRoom> Manager::open(const std::string& name, Runner::Opener opener,
-                                          std::vector<room::Answer> first_answers) {
+std::shared_ptr<HostedRoom> Manager::open(const std::string& name, Runner::Opener opener) {
     const std::scoped_lock lock(mutex_);
-    return rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_, std::move(first_answers));
+    return rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_);
 }
 
 bool Manager::submit(room::Request request) {
@@ -143,17 +162,43 @@ void Manager::create(const room::Request& request) {
         changed_.wait(lock, [this] {
             return std::ranges::all_of(rooms_, [](const auto& entry) { return entry.second != nullptr; });
         });
-        if (is_stopping_) throw Refusal(v1::Refusal::BUSY, "the server is stopping");
-        if (rooms_.contains(name)) {
-            throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
-        }
-        if (rooms_.size() >= services().options.max_rooms) {
-            throw Refusal(v1::Refusal::OVER_LIMIT,
-                          fmt::format("the server has {} rooms; close one, or raise its --max-rooms", rooms_.size()));
-        }
+        require_place_for(name);
     }
-    open(name, Runner::opener_of(make_room(request.command.create_room())), {done(request)});
+    Runner::Opener opener = Runner::opener_of(make_room(request.command.create_room()));
+    const std::scoped_lock lock(mutex_);
+    require_place_for(name);  // A match may have taken it meanwhile.
+    rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_, {done(request)});
     services().log.info("room {} was created", room::quoted_name(name));
+}
+
+void Manager::require_place_for(const std::string& name) const {
+    if (is_stopping_) throw Refusal(v1::Refusal::BUSY, "the server is stopping");
+    if (rooms_.contains(name))
+        throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
+    if (rooms_.size() >= services().options.max_rooms) {
+        throw Refusal(v1::Refusal::OVER_LIMIT,
+                      fmt::format("the server has {} rooms; close one, or raise its --max-rooms", rooms_.size()));
+    }
+}
+
+std::shared_ptr<net::ServedRoom> Manager::open_match(const std::string& original, const std::string& name,
+                                                     const v1::Rules& rules) {
+    services().require_storage();
+    const std::scoped_lock lock(mutex_);
+    require_place_for(name);
+    const std::shared_ptr<HostedRoom> source = find(original);
+    // The claim counts only in the match's first turn, but one that is sure to fail is better refused here.
+    room::PartBudget::Share(services().budget).claim(source->served()->hooks.status().parts());
+
+    std::promise<Likeness> promise;
+    const auto opener = [copied = promise.get_future().share(), rules, &services = services()] {
+        return room_like(copied.get(), rules, services);
+    };
+    const std::shared_ptr<HostedRoom> match = HostedRoom::open_unstarted(name, opener, wiring_, rules);
+    rooms_[name] = match;
+    ask_for_likeness(*source, original, std::move(promise), [match] { HostedRoom::start(match); });
+    services().log.info("room {} was made for a match", room::quoted_name(name));
+    return match->served();
 }
 
 room::Room Manager::make_room(const v1::CreateRoom& command) {

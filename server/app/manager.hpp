@@ -23,11 +23,14 @@ public:
 
     [[nodiscard]] const Services& services() const { return wiring_.services; }
 
-    std::shared_ptr<HostedRoom> open(const std::string& name, Runner::Opener opener,
-                                     std::vector<room::Answer> first_answers = {});
+    std::shared_ptr<HostedRoom> open(const std::string& name, Runner::Opener opener);
 
     /// Takes CreateRoom and CloseRoom. False if it cannot now.
     bool submit(room::Request request);
+
+    /// As net::OpenMatch says. It waits for nothing.
+    [[nodiscard]] std::shared_ptr<net::ServedRoom> open_match(const std::string& original, const std::string& name,
+                                                              const v1::Rules& rules);
 
     /// Stops every room, and waits for them.
     void stop();
@@ -40,6 +43,7 @@ private:
     // These throw room::Refusal.
     void create(const room::Request& request);
     void close(const room::Request& request);
+    void require_place_for(const std::string& name) const;  ///< Under the lock, as is `find`.
     [[nodiscard]] room::Room make_room(const v1::CreateRoom& command);
     [[nodiscard]] std::shared_ptr<HostedRoom> find(const std::string& name) const;
 

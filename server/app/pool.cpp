@@ -81,13 +81,13 @@ void Pool::add(std::shared_ptr<Job> job) {
     rouse();
 }
 
-void Pool::wake(Job& job, bool is_urgent) {
+void Pool::wake(Job& job, bool is_urgent, Time by) {
     const std::scoped_lock lock(mutex_);
-    const Job::Next now{.due = Time(), .is_urgent = is_urgent || job.woken_.is_urgent};
+    const Job::Next next{.due = std::min(by, job.woken_.due), .is_urgent = is_urgent || job.woken_.is_urgent};
     if (job.line_ == nullptr) {
-        job.woken_ = now;
-    } else if (is_urgent || job.place_->first > Clock::now()) {
-        enter(job.line_->extract(job.place_), now);
+        job.woken_ = next;
+    } else if (is_urgent || job.place_->first > std::max(Clock::now(), Time(std::chrono::ceil<Grid>(by)))) {
+        enter(job.line_->extract(job.place_), next);
         rouse();
     }
 }

@@ -18,7 +18,7 @@ namespace tautline::app {
 
 /// A fixed number of threads that give turns to whichever jobs are due.
 ///
-/// Only one quick turn runs for each core, so that the network's thread keeps its share however many jobs are behind.
+/// Only one quick turn runs for each core, so that the network keeps its share however many jobs are behind.
 /// A turn that goes on becomes slow, and then heavy, and so gives up its place. A job waits in the line for turns like
 /// its latest ones, and each line leaves threads for the quicker ones, so a job holds up none that is quicker.
 class Pool {
@@ -68,8 +68,8 @@ public:
     /// Keeps the job until it is done. Its first turn is due now.
     void add(std::shared_ptr<Job> job);
 
-    /// Makes it due now. It allocates nothing, and neither does a turn.
-    void wake(Job& job, bool is_urgent);
+    /// Makes it due by then, or else now. It allocates nothing, and neither does a turn.
+    void wake(Job& job, bool is_urgent, Time by = {});
 
     /// Waits until every job is done.
     void finish();

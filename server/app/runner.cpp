@@ -24,6 +24,10 @@ constexpr std::size_t max_parts_of_small_world = 1000;
 constexpr Duration last_checkpoint_patience = 500ms;
 constexpr std::size_t max_parts_of_last_checkpoint = 250'000;
 
+bool allows_every_tick(const ServerOptions& options) {
+    return options.every_tick.value_or(options.snapshot_rate == ServerOptions().snapshot_rate);
+}
+
 /// A full disk must not keep a host from stopping or starting the clock or the players.
 bool needs_no_storage(const v1::Command& command) {
     return command.has_set_clock() || command.set_rules().has_frozen();
@@ -44,7 +48,8 @@ Runner::Runner(const std::string& name, Opener opener, const Services& services,
 
 Output Runner::take_turn(physics::Workers* workers) {
     workers_ = workers;
-    has_just_stepped_ = tick_was_picked_ = false;
+    has_just_stepped_ = false;
+    pick_ = Ticker::Pick::nothing;
     attempt(&Runner::work);
     attempt(&Runner::publish);
     work_.end();
@@ -84,7 +89,7 @@ void Runner::work() {
     if (takes_commands) return take_commands();
     if (!tick_is_due) return;
     begin(nullptr);
-    tick_was_picked_ = ticker_.make_ticks(*room_, snapshots_.has_clients());
+    pick_ = ticker_.make_ticks(*room_, snapshots_.has_clients());
     if (!snapshots_.has_clients() && snapshots_.note_unwatched_ticks()) output_.update.outdates_snapshot = true;
 }
 
@@ -94,6 +99,7 @@ void Runner::do_chores() {
     if (chores.attendance) {
         snapshots_.attend(*chores.attendance);
         interest_ = chores.attendance->interest;
+        wants_every_tick_ = chores.attendance->wants_every_tick && allows_every_tick(services_.options);
         if (room_) room_->publisher().set_interest(interest_);
         set_pace();
     }
@@ -303,13 +309,7 @@ void Runner::publish() {
     gauge_.show(*room_, ticker_.next_tick());
 
     net::RoomUpdate& update = output_.update;
-    if (!has_world()) {
-        snapshots_.note_change();
-    } else if (const auto due = snapshots_.take(tick_was_picked_, services_.now()); due.snapshot) {
-        update.readings = room_->readings();
-        update.snapshot = published_ = present_snapshot();
-        update.on_beat = due.on_beat;
-    }
+    has_world() ? add_snapshot(update) : snapshots_.note_change();
     const bool has_answers = !output_.answers.empty();
     if (update.snapshot) update.outdates_snapshot = false;
     if (has_answers && (!has_world() || snapshots_.lacks_edits())) update.outdates_snapshot = true;
@@ -318,6 +318,17 @@ void Runner::publish() {
         update.info = room_->take_info();
         update.events = room_->publisher().take_events();
     }
+}
+
+void Runner::add_snapshot(net::RoomUpdate& update) {
+    ticker_.want_extras(wants_every_tick_, room_->world().count<BodyId>(), snapshots_.rate());
+    const SnapshotTimer::Due due = snapshots_.take(pick_ == Ticker::Pick::beat, services_.now());
+    update.on_beat = due.on_beat;
+    update.on_tick = pick_ != Ticker::Pick::nothing && ticker_.extras_rate() > 0;
+    if (!due.snapshot && !update.on_tick) return;
+    if (due.snapshot) update.readings = room_->readings();
+    update.snapshot = published_ = present_snapshot();
+    update.every_tick_rate = ticker_.extras_rate();
 }
 
 std::shared_ptr<const Snapshot> Runner::present_snapshot() {

@@ -46,6 +46,7 @@ public:
     [[nodiscard]] bool has_urgent_work() const { return !round_ && inbox_.has_urgent(); }
     [[nodiscard]] bool has_just_stepped() const { return has_just_stepped_; }
     [[nodiscard]] bool is_large() const;
+    [[nodiscard]] bool runs() const { return ticker_.runs(); }
     [[nodiscard]] double snapshot_rate() const { return snapshots_.rate(); }
 
     /// Once the inbox is closed, it has answered what it had taken, and stored what is due.
@@ -83,6 +84,7 @@ private:
     void set_pace();
 
     void publish();
+    void add_snapshot(net::RoomUpdate& update);
     [[nodiscard]] std::shared_ptr<const Snapshot> present_snapshot();
     [[nodiscard]] bool has_world() const { return room_ && room_->has_world(); }
     [[nodiscard]] bool must_recover() const { return room_ && !room_->has_world() && failure_.empty(); }
@@ -108,8 +110,9 @@ private:
     bool has_just_stepped_ = false;
 
     Ticker ticker_{quoted_name_, services_, gauge_};
-    bool ticks_are_next_ = false;   ///< If commands wait too.
-    bool tick_was_picked_ = false;  ///< For a snapshot.
+    bool ticks_are_next_ = false;  ///< If commands wait too.
+    Ticker::Pick pick_ = Ticker::Pick::nothing;
+    bool wants_every_tick_ = false;
 
     SnapshotTimer snapshots_;
     std::shared_ptr<const Snapshot> published_;

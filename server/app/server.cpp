@@ -1,5 +1,6 @@
 #include "server/app/server.hpp"
 
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -81,7 +82,8 @@ struct Server::Inside {
         for (const auto& look : others) look.wait_until(deadline);
         const bool is_ready = !main_is_stored || main_look.wait_until(deadline) == std::future_status::ready;
         main = is_ready ? main_look.get() : HostedRoom::FirstLook{main_room, options.snapshot_rate};
-        listener.start([this](room::Request request) { return manager->submit(std::move(request)); });
+        listener.start([this](room::Request request) { return manager->submit(std::move(request)); },
+                       std::bind_front(&Manager::open_match, &*manager));
     }
 
     void stop() {
@@ -100,7 +102,7 @@ struct Server::Inside {
         options.log->error("{}. The rooms run on, but take no changes until it can be written", trouble);
     }
 
-    // The network's thread calls the others until it ends, so it ends first. They have stopped using it by then.
+    // The network's threads call the others until they end, so they end first. They have stopped using it by then.
     ServerOptions options;
     Pool pool{count_cores()};
     Crews crews{pool.cores() < count_cores()

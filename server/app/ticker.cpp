@@ -4,6 +4,8 @@
 
 #include <spdlog/logger.h>
 
+#include "server/net/rooms/every_tick.hpp"
+
 namespace tautline::app {
 namespace {
 
@@ -28,6 +30,13 @@ void Ticker::set_pace(room::Room& room, double pace, double snapshot_rate) {
     room.record_progress();
 }
 
+void Ticker::want_extras(bool wanted, std::size_t bodies, double snapshot_rate) {
+    const auto stride = static_cast<std::uint64_t>(std::max(pace_ / net::every_tick::least_thinned_rate, 1.0));
+    const double rate = pace_ / static_cast<double>(stride);
+    extras_rate_ = wanted && rate > snapshot_rate && net::every_tick::is_affordable(bodies, rate, true) ? rate : 0;
+    if (pacer_) pacer_->set_stride(extras_rate_ > 0 ? stride : 0);
+}
+
 Time Ticker::next_turn(bool is_watched) const {
     if (!pacer_) return Time::max();
     if (tick_cost_ >= max_cost_to_put_off || is_catching_up_) return pacer_->next_tick();
@@ -35,18 +44,19 @@ Time Ticker::next_turn(bool is_watched) const {
                       : std::chrono::ceil<UnwatchedGrid>(pacer_->next_tick() + unwatched_wait);
 }
 
-bool Ticker::make_ticks(room::Room& room, bool is_watched) {
+Ticker::Pick Ticker::make_ticks(room::Room& room, bool is_watched) {
     const Time start = services_.now();
-    bool is_picked = false;
-    for (Time now = start; !is_picked && now >= pacer_->next_tick() && now - start < slice; now += tick_cost_) {
-        is_picked = tick(room, now) && is_watched;
+    Pick pick = Pick::nothing;
+    for (Time now = start; pick == Pick::nothing && now >= pacer_->next_tick() && now - start < slice;
+         now += tick_cost_) {
+        if (const Pick picked = tick(room, now); is_watched) pick = picked;
     }
-    is_catching_up_ = !is_picked && is_due();
+    is_catching_up_ = pick == Pick::nothing && is_due();
     gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
-    return is_picked;
+    return pick;
 }
 
-bool Ticker::tick(room::Room& room, Time now) {
+Ticker::Pick Ticker::tick(room::Room& room, Time now) {
     const room::Pacer::Beat beat = pacer_->begin_tick(now);
     if (beat.dropped > Duration{}) gauge_.count_dropped(beat.dropped);
     if (const auto dropped = dropped_time_.add(beat.dropped, now)) {
@@ -68,7 +78,8 @@ bool Ticker::tick(room::Room& room, Time now) {
         room.record_progress();
         next_progress_ = now + progress_interval;
     }
-    return beat.snapshot;
+    if (beat.snapshot) return Pick::beat;
+    return beat.extra ? Pick::extra : Pick::nothing;
 }
 
 }  // namespace tautline::app

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -34,17 +35,25 @@ public:
     [[nodiscard]] Time next_turn(bool is_watched) const;
     [[nodiscard]] Duration tick_cost() const { return pacer_ ? tick_cost_ : Duration{}; }  ///< Of the latest.
 
-    /// Those that are due, for one slice. True if it ended with one that a snapshot is to follow.
-    [[nodiscard]] bool make_ticks(room::Room& room, bool is_watched);
+    /// Picks extra ticks too, for those who want every one, if they are above the usual rate and can be afforded.
+    void want_extras(bool wanted, std::size_t bodies, double snapshot_rate);
+    [[nodiscard]] double extras_rate() const { return extras_rate_; }  ///< Hz, or 0.
+
+    /// What follows a tick.
+    enum class Pick : std::uint8_t { nothing, extra, beat };
+
+    /// Those that are due, for one slice, or until one is picked.
+    [[nodiscard]] Pick make_ticks(room::Room& room, bool is_watched);
 
 private:
-    [[nodiscard]] bool tick(room::Room& room, Time now);
+    [[nodiscard]] Pick tick(room::Room& room, Time now);
 
     std::string quoted_name_;
     const Services& services_;
     Gauge& gauge_;
     std::optional<room::Pacer> pacer_;
     double pace_ = 0;
+    double extras_rate_ = 0;
     Duration tick_cost_{};
     bool is_catching_up_ = false;
     Time next_progress_;

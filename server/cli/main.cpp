@@ -144,10 +144,20 @@ void add_serve(CLI::App& program) {
     verb.add_option("--port", options->server.port, "For TCP and UDP (default: 7777); 0 picks a free one")
         ->type_name("N")
         ->transform(whole_number(0, UINT16_MAX));
-    verb.add_option("--snapshot-rate", options->server.snapshot_rate, "Default: 20, and never above the tick rate")
+    const auto set_rate = [options](double rate) {
+        options->server.snapshot_rate = rate;
+        options->server.every_tick = false;
+    };
+    verb.add_option_function<double>(
+            "--snapshot-rate", set_rate,
+            "Never above the tick rate (default: 20, and every tick for viewers of a small world)")
         ->type_name("HZ")
         ->check(number_between(limits::min_snapshot_rate, limits::max_snapshot_rate));
     add_threads_option(verb, options->server.threads);
+    verb.add_option("--network-threads", options->server.network_threads,
+                    "Spread the clients over this many (default: one for each 256, up to the cores or 8)")
+        ->type_name("N")
+        ->transform(whole_number(1, net::admission_range::most_network_threads));
     add_room_options(verb, options->server);
     add_web_options(verb, *options);
     add_log_options(verb, options->log);

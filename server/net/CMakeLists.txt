@@ -3,6 +3,7 @@ add_library(tautline_net STATIC
     lobby/broadcasts.cpp
     lobby/command_ledger.cpp
     lobby/lobby.cpp
+    lobby/matches.cpp
     lobby/moderation.cpp
     lobby/people.cpp
     lobby/roster.cpp
@@ -19,9 +20,11 @@ add_library(tautline_net STATIC
     session/update_reader.cpp
     sockets/bind.cpp
     sockets/datagram_io.cpp
+    sockets/lane.cpp
     sockets/listener.cpp
     sockets/tcp_connection.cpp
-    sockets/udp_sockets.cpp
+    sockets/udp_reader.cpp
+    sockets/udp_writer.cpp
     web/file_answer.cpp
     web/http.cpp
     web/page_origins.cpp

@@ -23,7 +23,7 @@ Time Pacer::next_tick() const { return time_of(ticks_ + 1); }
 
 Time Pacer::next_picked_tick() const {
     std::uint64_t tick = ticks_ + 1;
-    while (!is_picked(tick) && time_of(tick + 1) - next_tick() <= max_wait) ++tick;
+    while (!is_picked(tick) && !is_extra(tick) && time_of(tick + 1) - next_tick() <= max_wait) ++tick;
     return time_of(tick);
 }
 
@@ -31,7 +31,9 @@ Pacer::Beat Pacer::begin_tick(Time now) {
     const Duration lag = now - next_tick();
     measure_speed(now, lag);
     ++ticks_;
-    const Beat beat{.snapshot = snapshot_due(now), .dropped = std::max<Duration>(lag - max_lag, {})};
+    const Beat beat{.snapshot = snapshot_due(now),
+                    .extra = is_extra(ticks_) && now < next_tick(),
+                    .dropped = std::max<Duration>(lag - max_lag, {})};
     origin_ += beat.dropped;
     previous_tick_ = now;
     if (beat.snapshot) previous_snapshot_ = now;

@@ -22,11 +22,15 @@ public:
     /// Counted from the start and not from the latest tick, so that lateness never adds up.
     [[nodiscard]] Time next_tick() const;
 
+    /// Besides those for snapshots, picks every so many ticks as extras; 0 for none.
+    void set_stride(std::uint64_t ticks) { stride_ = ticks; }
+
     /// When the next tick is due that a snapshot follows, or else the last within `max_wait`.
     [[nodiscard]] Time next_picked_tick() const;
 
     struct Beat {
         bool snapshot = false;  ///< One is due after this tick.
+        bool extra = false;     ///< The stride picks this tick, and the next is not due yet.
         Duration dropped{};     ///< Real time given up, because the room was more than `max_lag` behind.
     };
 
@@ -39,6 +43,7 @@ public:
 private:
     [[nodiscard]] Time time_of(std::uint64_t tick) const;
     [[nodiscard]] bool is_picked(std::uint64_t tick) const;
+    [[nodiscard]] bool is_extra(std::uint64_t tick) const { return stride_ > 0 && tick % stride_ == 0; }
     void measure_speed(Time now, Duration lag);
     [[nodiscard]] bool snapshot_due(Time now) const;
 
@@ -48,6 +53,7 @@ private:
     Time previous_tick_;
     Time previous_snapshot_;
     std::uint64_t ticks_ = 0;
+    std::uint64_t stride_ = 0;
     bool dropping_ = false;
     double clock_speed_ = 1;
 };

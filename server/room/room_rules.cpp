@@ -4,9 +4,16 @@
 
 #include <fmt/format.h>
 
+#include "common/protocol/limits.hpp"
 #include "server/room/outcome.hpp"
 
 namespace tautline::room {
+namespace {
+
+constexpr double min_close_after = 1;  // s
+constexpr double max_close_after = 1e8;
+
+}  // namespace
 
 RoomRules::RoomRules(const v1::RoomSettings& settings) {
     rules_.set_players_build(true);
@@ -16,6 +23,11 @@ RoomRules::RoomRules(const v1::RoomSettings& settings) {
     rules_.set_max_parts(default_max_parts);
     rules_.set_keep_running(false);
     rules_.set_locked(false);
+    rules_.set_unlisted(false);
+    rules_.set_code("");
+    rules_.set_seats(0);
+    rules_.set_matches(0);
+    rules_.set_close_after(0);
     clock_.set_manual(false);
     clock_.set_paused(false);
     clock_.set_speed(1);
@@ -45,6 +57,11 @@ void RoomRules::change(const v1::Rules& rules) {
         throw Refusal(v1::Refusal::INVALID,
                       fmt::format("the cap on impulses must be above 0, or 0 for none, not {}", rules.max_impulse()));
     }
+    if (const double wait = rules.close_after(); wait != 0 && !(wait >= min_close_after && wait <= max_close_after)) {
+        throw Refusal(v1::Refusal::INVALID, fmt::format("a room closes after {} to {} s, or 0 for never, not {}",
+                                                        min_close_after, max_close_after, wait));
+    }
+    if (!rules.code().empty()) check_name("a room's code", rules.code(), limits::max_room_name_bytes);
     rules_.MergeFrom(rules);
     rules_.DiscardUnknownFields();
 }

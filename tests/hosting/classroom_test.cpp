@@ -41,6 +41,38 @@ TEST_F(Classroom, PupilsAreMutedSentOnRemovedAndReadmitted) {
     EXPECT_TRUE(ada_in("lab").room().rules.locked);
 }
 
+TEST_F(Classroom, PlayersOnSeveralThreadsArePairedInMatchesThatOutlastARestartAndThenClose) {
+    const RuleChanges rules{.unlisted = true, .code = "owl", .seats = 2, .matches = 6};
+    start(space(), {.network_threads = 3}).create_room("game", {.copy_of = "main", .rules = rules});
+    const auto play = [this] {
+        return join(Role::player, {.transport = Transport::udp, .room = "game", .code = "owl"});
+    };
+    std::vector<std::future<Client>> joining(12);
+    for (std::future<Client>& player : joining) player = std::async(std::launch::async, play);
+    std::map<std::string, std::vector<Client>> pairs;
+    for (std::future<Client>& player : joining) {
+        Client client = player.get();
+        client.push("ball", {1, 0});
+        pairs[client.status().room].push_back(std::move(client));
+    }
+    ASSERT_EQ(pairs.size(), 6);
+    for (auto& [room, pair] : pairs) EXPECT_EQ(pair.at(1).state().body("ball").velocity.x, 2 * 1.0 / 2) << room;
+    EXPECT_THAT(play, is_refused(ErrorCode::room_full, "allows 6"));
+    EXPECT_THAT([this] { return join(Role::player, {.room = "game#1"}); }, is_refused(ErrorCode::wrong_code));
+    EXPECT_THAT(player().rooms(), ElementsAre(Field(&RoomStatus::name, "main")));
+
+    Client last = std::move(pairs.at("game#6").front());
+    pairs.erase("game#6");
+    for (const auto& [room, pair] : pairs) join(Role::host, {.room = room}).set_rules({.close_after = 1});
+    pairs.clear();
+    EXPECT_TRUE(eventually([this] { return host().rooms().size() == 3; }));
+    const std::uint64_t before = last.status().player;
+    server().restart(space().text());
+    EXPECT_TRUE(eventually([&] { return last.status().player != before && !last.status().reconnecting; }));
+    EXPECT_EQ(last.status().room, "game#6");
+    EXPECT_EQ(last.state().body("ball").velocity.x, 1);
+}
+
 TEST_F(Classroom, ARuleForAllRoomsIsStoredAndALockLetsItsPeopleBackAfterARestart) {
     start(space()).create_room("lab", {.copy_of = "main"});
     Client ada = join(Role::player, {.room = "lab"});

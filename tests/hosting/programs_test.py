@@ -12,6 +12,20 @@ from unittest import mock
 from hosting.served import CLIENT, PATIENCE, SERVER, ServedTest, body
 
 
+class Entry(ServedTest):
+    def test_a_room_with_a_code_seats_its_players_in_matches(self):
+        self.serve(self.space, "--network-threads", "2")
+        self.ask("create", "game", self.space, "--code", "owl", "--seats", 2, "--matches", 3)
+        player = ["--room", "game", "--role", "player"]
+        self.assert_refused("needs a code", "push", "ball", 1, 0, *player)
+        rules = self.ask("rules", *player, "--with-code", "Owl")
+        self.assertEqual((rules["seats"], rules["matches"], rules["close_after"]), (2, 0, 60))
+        self.assertEqual(list(self.rooms()), ["game", "game#1", "main"])
+        self.assertIn('"game" needs a code, and seats its players in matches, at most 3.', self.text("rooms"))
+        self.assert_refused("closes after 1 to", "rules", "--close-after", 0.5)
+        self.assertEqual(self.ask("rules", "--room", "game", "--code", "")["code"], "")
+
+
 class Token(ServedTest):
     def test_is_left_for_this_user_alone_while_the_server_runs(self):
         self.serve(self.space, "--log-level", "debug")

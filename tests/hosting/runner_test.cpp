@@ -43,6 +43,25 @@ TEST_F(RoomPolicy, TicksAtItsRateInOneTurnForEachSnapshot) {
     EXPECT_LE(turns, 203);
 }
 
+TEST_F(RoomPolicy, PublishesEveryTickOnlyIfAskedAndTheRateWasNotChosen) {
+    const auto snapshots_in_a_second = [this] {
+        run_for(100ms);
+        const std::uint64_t before = latest->sequence;
+        const int beats_before = beats;
+        run_for(1s);
+        EXPECT_EQ(beats - beats_before, 20);
+        return latest->sequence - before;
+    };
+    runner.inbox().attend({.clients = 1, .wants_every_tick = true});
+    run_for(1ms);
+    EXPECT_EQ(snapshots_in_a_second(), 60);
+    join();
+    EXPECT_EQ(snapshots_in_a_second(), 20);
+    options.every_tick = false;
+    runner.inbox().attend({.clients = 1, .wants_every_tick = true});
+    EXPECT_EQ(snapshots_in_a_second(), 20);
+}
+
 TEST_F(RoomPolicy, RunsWithNoSnapshotsUntilSomeoneJoins) {
     ASSERT_EQ(ask(teacher, "set_rules {keep_running: true}"), "");
     run_for(10s + 1ms);

@@ -1,6 +1,7 @@
 """From the server's messages to the package's types."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from itertools import accumulate
 from typing import TypeVar, cast
 
@@ -102,7 +103,7 @@ def _clock(m: Message) -> ClockState:
 
 
 def _rules(m: Message) -> Rules:
-    return Rules(m.players_build, m.frozen, m.max_impulse, m.max_bodies, m.keep_running, m.max_parts, m.locked)
+    return Rules(**{field.name: getattr(m, field.name) for field in fields(Rules)})
 
 
 def _value(m: Message) -> Value:
@@ -177,6 +178,8 @@ def _room_status(m: Message) -> RoomStatus:
         health=cast(Health, enum_name(m, "health").lower()),
         parts=m.parts,
         rules=_rules(m.rules) if m.HasField("rules") else None,
+        needs_code=m.needs_code,
+        seats_taken=m.seats_taken,
     )
 
 

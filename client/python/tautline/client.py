@@ -25,6 +25,7 @@ from .world import Snapshot
 class ConnectionStatus:
     round_trip: float  # s, of the latest ping; 0 before the first.
     ended: Disconnected | None
+    room: str = ""  # The one that it asked for, or the match that it was given. Empty from an older server.
 
 
 class Client(Editing):
@@ -60,7 +61,7 @@ class Client(Editing):
         self._connection.timeout = check_timeout(timeout)
 
     def status(self) -> ConnectionStatus:
-        return ConnectionStatus(self._connection.round_trip, self._connection.ended)
+        return ConnectionStatus(self._connection.round_trip, self._connection.ended, self._session.welcome.room_name)
 
     # Watching.
 
@@ -344,12 +345,13 @@ def connect(
     timeout: float = 10,
     ask_for_repeats: bool = True,
     wait_for_world: bool = True,
+    code: str = "",
 ) -> Client:
     """Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known.
 
     `host_token` and `password` default to TAUTLINE_HOST_TOKEN and TAUTLINE_PASSWORD. `key` is a secret by which the
     client is the same person each time. `tls_ca` is a PEM file of certificates to trust in place of the system's, and
-    implies `tls`. `timeout` (s) is for joining, and for each call that waits.
+    implies `tls`. `timeout` (s) is for joining, and for each call that waits. `code` is the room's, if it needs one.
 
     The server sends nothing of a world that stands still and has not changed. With `ask_for_repeats`, `latest`,
     `next_snapshot` and `wait_until` ask for such repeats, so that a program that looks sees them come.
@@ -360,6 +362,7 @@ def connect(
     hello = {
         "protocol_version": PROTOCOL_VERSION,
         "room": room,
+        "code": code,
         "profile": {"name": name, "color": color},
         "spectator": spectator,
         "host_token": _secret(host_token, "TAUTLINE_HOST_TOKEN"),

@@ -32,6 +32,11 @@ class Rules:
     keep_running: bool  # Step even when nobody is there.
     max_parts: int = 0  # Of all kinds together; 0 for no cap.
     locked: bool = False  # Nobody new may join.
+    unlisted: bool = False  # Only hosts find it in the list of rooms.
+    code: str = ""  # That joining needs. Lists show it only to hosts.
+    seats: int = 0  # How many people may be players at once; 0 for no cap.
+    matches: int = 0  # Above 0, players are seated in copies of the room, up to this many.
+    close_after: float = 0  # s of being empty, after which it is closed and deleted; 0 for never.
 
 
 class RuleChanges(TypedDict, total=False):
@@ -44,6 +49,11 @@ class RuleChanges(TypedDict, total=False):
     keep_running: bool
     max_parts: int
     locked: bool
+    unlisted: bool
+    code: str
+    seats: int
+    matches: int
+    close_after: float
 
 
 @dataclass(frozen=True)
@@ -105,6 +115,8 @@ class RoomStatus:
     health: Health = "well"  # "unknown" comes from a newer server.
     parts: int = 0  # Of all kinds.
     rules: Rules | None = None  # None from an older server.
+    needs_code: bool = False
+    seats_taken: int = 0
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,8 @@ ClockState clock_of(const v1::ClockSetting& clock) { return {clock.manual(), clo
 
 Rules rules_of(const v1::Rules& rules) {
     return {rules.players_build(), rules.frozen(),    rules.max_impulse(), rules.max_bodies(),
-            rules.keep_running(),  rules.max_parts(), rules.locked()};
+            rules.keep_running(),  rules.max_parts(), rules.locked(),      rules.unlisted(),
+            rules.code(),          rules.seats(),     rules.matches(),     rules.close_after()};
 }
 
 NamedPart part_of(const v1::NamedPart& part) {
@@ -92,7 +93,9 @@ RoomStatus room_of(const v1::RoomStatus& room) {
         .inexact_ticks = room.inexact_ticks(),
         .health = v1::RoomStatus::Health_IsValid(room.health()) ? static_cast<Health>(room.health()) : Health::unknown,
         .parts = room.parts(),
-        .rules = rules_of(room.rules())};
+        .rules = rules_of(room.rules()),
+        .needs_code = room.needs_code(),
+        .seats_taken = room.seats_taken()};
     if (const v1::LatestEdit& edit = room.latest_edit(); room.has_latest_edit()) {
         status.latest_edit = {edit.verb(), edit.author(), edit.tick()};
     }

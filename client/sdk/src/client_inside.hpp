@@ -15,7 +15,7 @@ inline bool is_refusal(ErrorCode code) {
            code == ErrorCode::wrong_password || code == ErrorCode::too_many_attempts ||
            code == ErrorCode::tls_required || code == ErrorCode::wrong_token || code == ErrorCode::unknown_room ||
            code == ErrorCode::kicked || code == ErrorCode::invalid || code == ErrorCode::locked ||
-           code == ErrorCode::moved;
+           code == ErrorCode::moved || code == ErrorCode::room_full || code == ErrorCode::wrong_code;
 }
 
 /// How long after its welcome a host waits for the world to begin to come. It may have joined to free a stuck room.

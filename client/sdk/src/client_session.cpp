@@ -58,6 +58,10 @@ ErrorCode code_of(v1::Close::Reason reason) {
             return ErrorCode::locked;
         case v1::Close::MOVED:
             return ErrorCode::moved;
+        case v1::Close::ROOM_FULL:
+            return ErrorCode::room_full;
+        case v1::Close::WRONG_CODE:
+            return ErrorCode::wrong_code;
         default:
             return ErrorCode::refused;
     }
@@ -77,6 +81,7 @@ v1::Hello greeting_for(const ClientOptions& options) {
     };
     check("a room's name", options.room, true);
     check("a name", options.name, true);
+    check("a code", options.code, true);
     check("a key", options.key, false);
 
     v1::Hello hello;
@@ -86,6 +91,7 @@ v1::Hello greeting_for(const ClientOptions& options) {
     if (options.transport != Transport::tcp) hello.add_datagram_formats(v1::DATAGRAM_FORMAT_SEALED);
     if (options.snapshots == SnapshotForm::compact) hello.set_snapshot_format(v1::SNAPSHOT_FORMAT_COMPACT);
     hello.set_room(options.room);
+    hello.set_code(options.code);
     hello.set_host_token(options.host_token);
     hello.set_spectator(options.spectator);
     hello.set_key(options.key.empty() ? unguessable_token() : options.key);  // The same person after a restart.
@@ -94,6 +100,7 @@ v1::Hello greeting_for(const ClientOptions& options) {
     *hello.mutable_subscription() = request::subscription(options.subscription);
     hello.set_people_changes(true);
     hello.set_no_repeats(true);
+    hello.set_reports_losses(true);
     return hello;
 }
 
@@ -205,6 +212,8 @@ void ClientSession::take_place(const v1::Welcome& welcome) {
                                         server_ + " restarted, or forgot this client, before it answered; the command "
                                                   "may or may not have applied, and was not sent again"});
     }
+    if (!welcome.room_name().empty()) greeting_.set_room(welcome.room_name());
+    status_.room = greeting_.room();
     status_.player = welcome.player_id();
     resume_token_ = welcome.resume_token();
 }
@@ -254,7 +263,7 @@ void ClientSession::receive_datagram(std::string_view bytes, Time now) {
         // An older server also sends a world that stands still this way.
         if (message.snapshot().sequence() > before) udp_->expect_snapshots(true, now);
         try {
-            replica_->add(message.snapshot(), now);
+            replica_->add(message.snapshot(), now, /*by_udp=*/true);
         } catch (const ProtocolError&) {
             return;  // A damaged datagram counts as lost.
         }

@@ -18,6 +18,7 @@ void Replica::restart(double snapshot_rate) {
     sequence_ = 0;
     baselines_.clear();
     ack_.Clear();
+    acknowledged_ = 0;
     ack_due_ = false;
 }
 
@@ -34,7 +35,9 @@ void Replica::add(const v1::StructurePart& part, Time now) {
     }
 }
 
-void Replica::add(const v1::SnapshotPart& part, Time now) {
+void Replica::add(const v1::SnapshotPart& part, Time now, bool by_udp) {
+    const std::uint64_t age = part.compact().baseline_age();
+    is_chained_ = by_udp && age > 0 && part.sequence() - age > acknowledged_;
     ack_.set_parts(ack_.parts() + 1);
     take(part, now);
 }
@@ -72,7 +75,9 @@ bool Replica::begin_snapshot(const v1::SnapshotPart& part, Time now) {
     }
     Arrival begun(part, std::move(known), age > 0 ? *baseline : nullptr, cache_.get());
     // Across a change from TCP to UDP the server may go back by what it has yet to hear acknowledged.
-    if (age > 0 && baseline - baselines_.begin() > 2) baselines_.erase(baselines_.begin(), baseline - 2);
+    // At the end of a chain it may go back further.
+    const std::ptrdiff_t spare = is_chained_ ? 2 * max_unacknowledged + 2 : 2;
+    if (age > 0 && baseline - baselines_.begin() > spare) baselines_.erase(baselines_.begin(), baseline - spare);
     if (arriving_) end_snapshot(now);
     arriving_ = std::move(begun);
     sequence_ = part.sequence();
@@ -84,7 +89,7 @@ void Replica::note_heard(std::uint64_t sequence, Time now) {
     ack_.set_heard(sequence);
     if (last_heard_ && now - *last_heard_ > stall_silence) backlog_until_ = now + backlog_time;
     last_heard_ = now;
-    const bool may_skip = now < next_ack_ && now >= backlog_until_;
+    const bool may_skip = (is_chained_ ? ack_.whole() == sequence : now < next_ack_) && now >= backlog_until_;
     if (may_skip && ++unacknowledged_ < max_unacknowledged) return;
     ack_due_ = true;
     unacknowledged_ = 0;
@@ -95,6 +100,7 @@ std::optional<std::string> Replica::take_ack() {
     if (!std::exchange(ack_due_, false)) return std::nullopt;
     v1::ClientMessage message;
     *message.mutable_ack() = ack_;
+    acknowledged_ = ack_.whole();
     return message.SerializeAsString();
 }
 

@@ -25,7 +25,7 @@ public:
     void add(const v1::StructurePart& part, Time now);
 
     /// Parts may be late, early, doubled or lost. A snapshot ends when it is whole or a newer one begins.
-    void add(const v1::SnapshotPart& part, Time now);
+    void add(const v1::SnapshotPart& part, Time now, bool by_udp = false);
 
     /// A serialised message for the server, if one is due. It may go by UDP, and may be lost.
     [[nodiscard]] std::optional<std::string> take_ack();
@@ -84,6 +84,8 @@ private:
     v1::SnapshotAck ack_;
     int unacknowledged_ = 0;
     bool ack_due_ = false;
+    std::uint64_t acknowledged_ = 0;  ///< The newest whole one that the server has been told of.
+    bool is_chained_ = false;         ///< The latest datagram builds on a later one, so the server needs few words.
     Time next_ack_;
     std::optional<Time> last_heard_;
     Time backlog_until_;

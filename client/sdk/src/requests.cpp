@@ -72,6 +72,11 @@ v1::Rules rules(const RuleChanges& changes) {
     if (changes.max_parts) out.set_max_parts(*changes.max_parts);
     if (changes.keep_running) out.set_keep_running(*changes.keep_running);
     if (changes.locked) out.set_locked(*changes.locked);
+    if (changes.unlisted) out.set_unlisted(*changes.unlisted);
+    if (changes.code) out.set_code(text(*changes.code));
+    if (changes.seats) out.set_seats(*changes.seats);
+    if (changes.matches) out.set_matches(*changes.matches);
+    if (changes.close_after) out.set_close_after(*changes.close_after);
     return out;
 }
 

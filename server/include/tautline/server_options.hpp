@@ -73,6 +73,12 @@ struct ServerOptions {
     std::shared_ptr<spdlog::logger> log;  ///< Null for no log. The tick writes to it, so it should not block.
 
     std::size_t max_total_parts = 4'000'000;  ///< In all the rooms' worlds together.
+
+    /// Whether a client that asks may get a snapshot of every tick. Left out, it may unless `snapshot_rate` is changed.
+    std::optional<bool> every_tick;
+
+    /// That clients are spread over. With 0 there is one for each 256 clients, up to one a core, and 8 at most.
+    std::size_t network_threads = 0;
 };
 
 }  // namespace tautline

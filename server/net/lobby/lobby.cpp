@@ -11,6 +11,8 @@
 #include "common/security/secrets.hpp"
 #include "server/net/lobby/admission_range.hpp"
 #include "server/net/lobby/people.hpp"
+#include "server/net/lower_case.hpp"
+#include "server/net/rooms/every_tick.hpp"
 
 namespace tautline::net {
 namespace {
@@ -40,6 +42,20 @@ void let_go(const Player& player) {
     request.command.mutable_let_go();
     const RoomHooks& hooks = player.room->hooks;
     if (!hooks.submit(std::move(request))) hooks.depart(player.actor().person);
+}
+
+std::optional<v1::Close> check_seat(const v1::Person& person, const ServedRoom& room) {
+    const std::uint32_t seats = room.rules().seats();
+    if (person.role() != v1::ROLE_PLAYER || room.seats.has_room_for(person.id(), seats)) return std::nullopt;
+    return closing(v1::Close::ROOM_FULL,
+                   fmt::format("the room {} is full, with its {} {} taken; try again later, or watch as a spectator",
+                               room::quoted_name(room.name()), seats, seats == 1 ? "seat" : "seats"));
+}
+
+/// A code is read out or copied by hand, so neither capitals nor the spaces round it count.
+std::string as_code(const std::string& typed) {
+    const std::size_t first = typed.find_first_not_of(' ');
+    return first == std::string::npos ? "" : lower_case(typed.substr(first, typed.find_last_not_of(' ') + 1 - first));
 }
 
 }  // namespace
@@ -79,12 +95,24 @@ void Lobby::end_handshake(const Origin& origin) {
 Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now) {
     // A resume token stands for the secrets, so that a neighbour's guessing locks no player out.
     const std::shared_ptr<Player> known = roster.find(hello.resume(), now);
-    if (!known) return admit_anew(hello, session, origin, now);
+    const bool starts_over = !known || (known->dismissal && known->dismissal->reason() == v1::Close::SERVER_FULL);
+    Entry entry = starts_over ? admit_anew(hello, session, origin, now) : resume(known, hello, session);
+    if (entry.player && entry.player->person.role() == v1::ROLE_PLAYER)
+        entry.player->room->seats.sit(entry.player->person.id(), entry.player->id);
+    follow_crowd();
+    return entry;
+}
+
+Lobby::Entry Lobby::resume(const std::shared_ptr<Player>& known, const v1::Hello& hello, SessionId session) {
     if (known->dismissal) return {known->dismissal};
     if (const auto refusal = known->session || known->is_host() ? std::nullopt : check_vacancy()) return {refusal};
+    if (const auto refusal = check_seat(known->person, *known->room);
+        refusal && !moderation.was_sent(known->person.id(), *known->room))
+        return {refusal};
     const std::optional<SessionId> replaced = known->session;
     roster.resume(*known, session);
     known->wants_repeats = !hello.no_repeats();
+    known->wants_every_tick = false;
     known->room->recount(*known);
     if (std::exchange(known->may_hold, false)) let_go(*known);
     return {.player = known, .replaced = replaced};
@@ -99,11 +127,11 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
     if (const auto refusal = role == v1::ROLE_HOST ? std::nullopt : check_vacancy()) return {refusal};
 
     const auto found = rooms.find(hello.room().empty() ? main_room : hello.room());
-    if (found == rooms.end()) {
+    if (found == rooms.end() || found->second->is_deserted) {
         return {closing(v1::Close::UNKNOWN_ROOM,
                         "no room is named " + room::quoted_name(hello.room()) + "; `tautline rooms` lists them")};
     }
-    ServedRoom& room = *found->second;
+    const ServedRoom& room = *found->second;
     v1::Person person = make_person(hello.key(), role, room.arrivals());
     std::optional<v1::Close> if_locked;
     if (role != v1::ROLE_HOST) {
@@ -116,15 +144,57 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
     } catch (const room::Refusal& refusal) {
         return {closing(v1::Close::BAD_PROFILE, refusal.what())};
     }
+    const Seating seating = seat(hello, person, found->second, origin, now);
+    if (const auto* refusal = std::get_if<v1::Close>(&seating)) return {*refusal};
+    const std::shared_ptr<ServedRoom>& given = std::get<0>(seating);
+    // In a match too, the colour goes by its place among those whom it meets.
+    if (!hello.profile().has_color()) person.set_color(color_for(given->arrivals()));
     const std::shared_ptr<Player> player = roster.add(session, hello.resumable());
-    player->room = found->second;
+    player->room = given;
     player->person = std::move(person);
     player->subscription = trimmed(hello.subscription());
     player->wants_repeats = !hello.no_repeats();
     if (!room.info().has_rules()) player->dismissal_if_locked = std::move(if_locked);
     if (role != v1::ROLE_HOST) moderation.receive(*player);
-    room.enter(*player);
+    given->enter(*player);
     return {.player = player};
+}
+
+Seating Lobby::seat(const v1::Hello& hello, const v1::Person& person, const std::shared_ptr<ServedRoom>& room,
+                    const Origin& origin, Time now) {
+    if (person.role() == v1::ROLE_HOST || moderation.was_sent(person.id(), *room)) return room;
+    if (const auto refusal = check_code(hello, *room, origin, now)) return *refusal;
+    if (person.role() == v1::ROLE_SPECTATOR || room->rules().matches() == 0) {
+        const std::optional<v1::Close> refusal = check_seat(person, *room);
+        return refusal ? Seating(*refusal) : room;
+    }
+    Seating match = find_match(*room, person.id(), rooms, open_match, now);
+    if (const auto* found = std::get_if<0>(&match)) open(*found);
+    return match;
+}
+
+void Lobby::open(const std::shared_ptr<ServedRoom>& room) {
+    room->on_news = on_news;
+    room->feed.is_crowded = is_crowded_;
+    rooms[room->name()] = room;
+}
+
+void Lobby::follow_crowd() {
+    const bool is_crowded =
+        roster.present() > (is_crowded_ ? every_tick::clients_after_crowd : every_tick::most_clients);
+    if (std::exchange(is_crowded_, is_crowded) == is_crowded) return;
+    for (const auto& [name, room] : rooms) room->set_crowded(is_crowded);
+}
+
+void Lobby::tend(Time now, Duration elapsed) {
+    for (const auto& [name, room] : rooms) {
+        room->tend(now, elapsed);
+        if (room->is_deserted || !has_been_deserted(*room, now)) continue;
+        room::Request request;
+        request.command.mutable_close_room()->set_name(name);
+        room->is_deserted = submit_to_manager(std::move(request));
+    }
+    roster.give_up_places(now);
 }
 
 void Lobby::leave(Player& player, Time now) {
@@ -132,7 +202,10 @@ void Lobby::leave(Player& player, Time now) {
     if (std::exchange(player.may_be_busy, false)) room.hooks.depart(PersonId{player.person.id()});
     player.may_hold = false;
     room.point(player, std::nullopt);
+    room.seats.rise(player.person.id(), player.id, now + seat_hold);
+    if (!player.is_host()) room.empty_since.reset();
     roster.leave(player, now);
+    follow_crowd();
 }
 
 std::optional<SessionId> Lobby::deliver(SessionId player, room::Outcome outcome) {
@@ -145,9 +218,13 @@ std::optional<SessionId> Lobby::deliver(SessionId player, room::Outcome outcome)
     return roster.deliver(player, std::move(outcome));
 }
 
-v1::ServerStatus Lobby::status(bool for_host, Time now) const {
+v1::ServerStatus Lobby::status(bool for_host, Time now, bool is_host) const {
     v1::ServerStatus status;
-    for (const auto& [name, room] : rooms) *status.add_rooms() = room->status(for_host);
+    for (const auto& [name, room] : rooms) {
+        if (!for_host && !is_host && room->rules().unlisted()) continue;
+        v1::RoomStatus& listed = *status.add_rooms() = room->status(for_host);
+        if (is_host) *listed.mutable_rules() = room->rules();
+    }
     if (!for_host) return status;
     status.set_uptime(to_seconds(now - started));
     status.set_stored(storage_trouble.has_value());
@@ -162,19 +239,36 @@ std::optional<v1::Close> Lobby::check_secrets(const v1::Hello& hello, const Orig
     if (needs_password && hello.password().empty()) {
         return closing(v1::Close::WRONG_PASSWORD, "the server needs a password; set TAUTLINE_PASSWORD");
     }
+    return check_guess(origin, now, [&]() -> std::optional<v1::Close> {
+        if (needs_password && !same_secret(hello.password(), admission_.password))
+            return closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
+        if (hello.host_token().empty() || same_secret(hello.host_token(), admission_.host_token)) return std::nullopt;
+        return closing(v1::Close::WRONG_TOKEN, "the host token is wrong; check TAUTLINE_HOST_TOKEN, or unset it");
+    });
+}
+
+std::optional<v1::Close> Lobby::check_code(const v1::Hello& hello, const ServedRoom& room, const Origin& origin,
+                                           Time now) {
+    if (room.rules().code().empty()) return std::nullopt;
+    const std::string name = room::quoted_name(room.name());
+    if (hello.code().empty()) return closing(v1::Close::WRONG_CODE, "the room " + name + " needs a code; ask its host");
+    return check_guess(origin, now, [&]() -> std::optional<v1::Close> {
+        if (same_secret(as_code(hello.code()), as_code(room.rules().code()))) return std::nullopt;
+        return closing(v1::Close::WRONG_CODE, "that is not the code of the room " + name);
+    });
+}
+
+std::optional<v1::Close> Lobby::check_guess(const Origin& origin, Time now,
+                                            const std::function<std::optional<v1::Close>()>& judge) {
     // A right guess must wait too, or the refusals would still tell a guesser which is which.
     Allowance& guesses = guesses_[std::hash<std::string>{}(salt_ + origin.network) % guesses_.size()];
     if (const Duration wait = guesses.wait(password_guesses, now); wait > Duration{}) {
-        return closing(v1::Close::TOO_MANY_ATTEMPTS,
-                       fmt::format("too many wrong passwords or tokens came from this address; try again in {} s",
-                                   std::chrono::ceil<std::chrono::seconds>(wait).count()));
+        return closing(
+            v1::Close::TOO_MANY_ATTEMPTS,
+            fmt::format("too many wrong passwords, tokens or codes came from this address; try again in {} s",
+                        std::chrono::ceil<std::chrono::seconds>(wait).count()));
     }
-    std::optional<v1::Close> refusal;
-    if (needs_password && !same_secret(hello.password(), admission_.password)) {
-        refusal = closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
-    } else if (!hello.host_token().empty() && !same_secret(hello.host_token(), admission_.host_token)) {
-        refusal = closing(v1::Close::WRONG_TOKEN, "the host token is wrong; check TAUTLINE_HOST_TOKEN, or unset it");
-    }
+    std::optional<v1::Close> refusal = judge();
     if (refusal) guesses.spend(password_guesses, now);
     return refusal;
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 
 #include "server/net/lobby/allowance.hpp"
 #include "server/net/lobby/broadcasts.hpp"
+#include "server/net/lobby/matches.hpp"
 #include "server/net/lobby/moderation.hpp"
 #include "server/net/lobby/origin.hpp"
 #include "server/net/lobby/roster.hpp"
@@ -21,7 +23,8 @@
 
 namespace tautline::net {
 
-/// One address gets 30 wrong passwords or tokens at once, so that a class may all mistype, and then one every 5 s.
+/// One address gets 30 wrong passwords, tokens or codes at once, so that a class may all mistype, and then one every 5
+/// s.
 constexpr Allowance::Rate password_guesses{.interval = std::chrono::seconds(5), .credit = 30 * std::chrono::seconds(5)};
 
 /// A player may send this long's worth of commands at once.
@@ -60,12 +63,21 @@ public:
     /// As `Roster::deliver`, and counts refusals. What a room says to a broadcast is kept until all have answered.
     std::optional<SessionId> deliver(SessionId player, room::Outcome outcome);
 
-    /// Without `for_host`, only the list of rooms.
-    [[nodiscard]] v1::ServerStatus status(bool for_host, Time now) const;
+    void open(const std::shared_ptr<ServedRoom>& room);
+
+    /// Call every few seconds. Forgets what is old, and closes the rooms that have been empty for long enough.
+    void tend(Time now, Duration elapsed);
+
+    /// Without `for_host`, only the list of rooms, which has the unlisted ones only if the reader `is_host`.
+    [[nodiscard]] v1::ServerStatus status(bool for_host, Time now, bool is_host = false) const;
 
     [[nodiscard]] std::size_t admitted() const { return handshakes_ + roster.present(); }
     [[nodiscard]] const Admission& admission() const { return admission_; }
     [[nodiscard]] const Allowance::Rate& command_rate() const { return command_rate_; }
+
+    /// The network's threads hold this while they use the lobby, its rooms or its players, and so for most calls of a
+    /// Session.
+    std::mutex mutex;
 
     Roster roster;
     ServedRooms rooms;
@@ -74,6 +86,7 @@ public:
 
     /// Takes the commands that create and close rooms.
     SubmitRequest submit_to_manager = [](const room::Request&) { return false; };
+    OpenMatch open_match;
 
     /// Given to each room as it opens.
     std::function<void()> on_news = [] {};
@@ -84,6 +97,14 @@ public:
 
 private:
     [[nodiscard]] Entry admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now);
+    [[nodiscard]] Entry resume(const std::shared_ptr<Player>& known, const v1::Hello& hello, SessionId session);
+    [[nodiscard]] Seating seat(const v1::Hello& hello, const v1::Person& person,
+                               const std::shared_ptr<ServedRoom>& room, const Origin& origin, Time now);
+    [[nodiscard]] std::optional<v1::Close> check_code(const v1::Hello& hello, const ServedRoom& room,
+                                                      const Origin& origin, Time now);
+    [[nodiscard]] std::optional<v1::Close> check_guess(const Origin& origin, Time now,
+                                                       const std::function<std::optional<v1::Close>()>& judge);
+    void follow_crowd();
     [[nodiscard]] std::optional<v1::Close> check_secrets(const v1::Hello& hello, const Origin& origin, Time now);
     [[nodiscard]] std::optional<v1::Close> check_vacancy() const;
     [[nodiscard]] std::optional<v1::Close> check_lock(const v1::Hello& hello, std::uint64_t person,
@@ -96,6 +117,7 @@ private:
     Allowance::Rate command_rate_;
     std::size_t handshakes_ = 0;
     std::unordered_map<std::string, std::size_t> handshakes_by_network_;
+    bool is_crowded_ = false;
     std::string salt_;
     std::vector<Allowance> guesses_;
 };

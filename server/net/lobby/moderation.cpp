@@ -122,6 +122,10 @@ std::optional<v1::Close> Moderation::check_lock(std::uint64_t person, const Serv
     return closing(v1::Close::LOCKED, "the host has locked the room " + room::quoted_name(room.name()));
 }
 
+bool Moderation::was_sent(std::uint64_t person, const ServedRoom& room) const {
+    return room_of(placements_.find(person)).get() == &room;
+}
+
 void Moderation::receive(Player& player) {
     const std::uint64_t person = player.person.id();
     player.person.set_muted(muted_.find(person) != nullptr);

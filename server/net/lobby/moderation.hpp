@@ -41,6 +41,9 @@ public:
     [[nodiscard]] std::optional<v1::Close> check(std::uint64_t person, const ServedRoom& room, Time now) const;
     [[nodiscard]] std::optional<v1::Close> check_lock(std::uint64_t person, const ServedRoom& room) const;
 
+    /// To that room, by a host, so that neither its code nor its seats keep them out.
+    [[nodiscard]] bool was_sent(std::uint64_t person, const ServedRoom& room) const;
+
     /// Call for a new player who is not a host, before its room counts it.
     void receive(Player& player);
 

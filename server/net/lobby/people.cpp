@@ -22,12 +22,14 @@ constexpr std::array<std::uint32_t, 12> palette{0xE5484D, 0x3E7BFA, 0x2FA36B, 0x
 
 }  // namespace
 
+std::uint32_t color_for(std::size_t arrival) { return palette[arrival % palette.size()]; }
+
 v1::Person make_person(std::string_view key, v1::Role role, std::size_t arrival) {
     v1::Person person;
     const std::uint64_t bits = key.empty() ? unguessable_number() : fingerprint(key);
     person.set_id(std::max<std::uint64_t>(bits >> (64 - id_bits), 1));
     person.set_name(role == v1::ROLE_HOST ? "Host" : "Guest " + std::to_string(person.id() % guest_numbers));
-    person.set_color(palette[arrival % palette.size()]);
+    person.set_color(color_for(arrival));
     person.set_role(role);
     return person;
 }

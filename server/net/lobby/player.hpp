@@ -31,7 +31,8 @@ struct Player {
     std::size_t arrival = 0;  ///< How many came to its room before it.
     v1::Person person;
     v1::Subscription subscription;
-    bool wants_repeats = true;           ///< Its session does, just now.
+    bool wants_repeats = true;  ///< Its session does, just now.
+    bool wants_every_tick = false;
     bool may_be_busy = false;            ///< It has grabbed or stepped, so its room must hear when it goes.
     bool may_hold = false;               ///< It has grabbed in this session.
     std::optional<v1::Close> dismissal;  ///< Why it may stay no longer.

@@ -12,6 +12,7 @@ void Attendees::recount(Player& player) {
     count = {&player, player.session};
     if (player.session) sessions_.insert(*player.session);
     if (player.session && player.wants_repeats) wanting_repeats_.insert(*player.session);
+    if (player.session && player.wants_every_tick) wanting_every_tick_.insert(*player.session);
     if (!player.dismissal) {
         v1::Subscription kinds = player.subscription;
         kinds.clear_bodies();
@@ -36,6 +37,7 @@ void Attendees::subtract(const Count& count) {
     if (count.session) {
         sessions_.erase(*count.session);
         wanting_repeats_.erase(*count.session);
+        wanting_every_tick_.erase(*count.session);
     }
     if (count.subscription && --interests_.at(*count.subscription).players == 0) interests_.erase(*count.subscription);
     for (const std::uint64_t body : count.bodies) {
@@ -54,7 +56,9 @@ void Attendees::relist(std::uint64_t person) {
 }
 
 Attendance Attendees::attendance() const {
-    Attendance attendance{.clients = sessions_.size(), .wants_repeats = wants_repeats()};
+    Attendance attendance{.clients = sessions_.size(),
+                          .wants_repeats = wants_repeats(),
+                          .wants_every_tick = !wanting_every_tick_.empty()};
     for (const auto& [key, interest] : interests_) room::widen(attendance.interest, interest.subscription);
     for (const auto& [body, players] : read_bodies_) {
         if (attendance.interest.bodies_size() == room::max_read_bodies) break;

@@ -24,6 +24,7 @@ public:
 
     [[nodiscard]] Attendance attendance() const;
     [[nodiscard]] bool wants_repeats() const { return !wanting_repeats_.empty(); }
+    [[nodiscard]] const std::set<SessionId>& wanting_every_tick() const { return wanting_every_tick_; }
     [[nodiscard]] const std::set<SessionId>& sessions() const { return sessions_; }
 
     /// As the others see it: by its first player that is connected and may stay, and by a spectator only if there is
@@ -62,6 +63,7 @@ private:
     std::vector<v1::Event> presence_;
     std::set<SessionId> sessions_;
     std::set<SessionId> wanting_repeats_;
+    std::set<SessionId> wanting_every_tick_;
     std::map<std::string, Interest> interests_;         ///< Most clients have one of a few.
     std::map<std::uint64_t, std::size_t> read_bodies_;  ///< How many of those who are connected want each.
 };

@@ -48,7 +48,9 @@ std::shared_ptr<const Messages> Feed::exact_parts() {
 std::shared_ptr<const Messages> Feed::compact_parts(const RoundedSnapshot* baseline) {
     if (compact_parts_.empty()) {
         const std::size_t affordable = max_history_bytes / (sizeof(RoundedMotion) * (latest_->bodies.size() + 1));
-        while (history_.size() >= std::clamp(affordable, min_history, max_baseline_lag)) history_.pop_front();
+        // The snapshots between beats must not push out the baselines of those who get only beats.
+        const std::size_t wanted = max_baseline_lag * static_cast<std::size_t>(1 + pulse_rate_ / snapshot_rate_);
+        while (history_.size() >= std::clamp(affordable, min_history, wanted)) history_.pop_front();
         history_.push_back(std::make_shared<const RoundedSnapshot>(round_snapshot(*latest_)));
         compact_routes_ = encode_routes(*latest_, v1::SNAPSHOT_FORMAT_COMPACT);
     }
@@ -60,6 +62,7 @@ std::shared_ptr<const Messages> Feed::compact_parts(const RoundedSnapshot* basel
 }
 
 std::shared_ptr<const RoundedSnapshot> Feed::rounded(std::uint64_t sequence) const {
+    if (!history_.empty() && history_.back()->sequence == sequence) return history_.back();
     const auto found = std::ranges::lower_bound(history_, sequence, {}, &RoundedSnapshot::sequence);
     return found != history_.end() && (*found)->sequence == sequence ? *found : nullptr;
 }

@@ -36,6 +36,14 @@ public:
     /// How many have been published on the beat. It may stop while the world stands still.
     [[nodiscard]] std::uint64_t beat() const { return beat_; }
 
+    /// The same for those who want every tick, which come at `pulse_rate` (Hz). That is 0 if they get only beats.
+    [[nodiscard]] std::uint64_t pulse() const { return pulse_; }
+    [[nodiscard]] double pulse_rate() const { return is_crowded ? 0 : pulse_rate_; }
+    void note_pulse(double rate, bool on_tick) {
+        pulse_rate_ = rate;
+        if (on_tick) ++pulse_;
+    }
+
     [[nodiscard]] std::shared_ptr<const Messages> exact_parts();
 
     /// Against `baseline`, unless that is null or cannot be one.
@@ -47,6 +55,8 @@ public:
 
     /// Frees every encoding and baseline. Call when no session is left to want them.
     void trim();
+
+    bool is_crowded = false;  ///< The server is.
 
 private:
     /// Most sessions want the same step, and joiners the whole. The rest are for those that lag.
@@ -66,6 +76,8 @@ private:
     std::uint64_t changed_at_;
     std::uint64_t moved_at_;
     std::uint64_t beat_ = 0;
+    std::uint64_t pulse_ = 0;
+    double pulse_rate_ = 0;
     bool is_outdated_ = false;
     std::shared_ptr<const Messages> exact_parts_;
     std::map<std::uint64_t, std::shared_ptr<const Messages>> compact_parts_;  ///< By the baseline's sequence, or 0.

@@ -11,7 +11,7 @@
 #include "common/protocol/framing.hpp"
 #include "server/room/roles.hpp"
 
-// What passes between the network's thread and a room's.
+// What passes between the network's threads and a room's.
 namespace tautline::net {
 
 /// False if it cannot be taken now.
@@ -19,11 +19,12 @@ using SubmitRequest = std::function<bool(room::Request)>;
 
 struct Attendance {
     std::size_t clients = 0;
-    v1::Subscription interest;  ///< Also of those who may yet resume.
-    bool wants_repeats = true;  ///< A client needs snapshots on the beat even of a world that has not changed.
+    v1::Subscription interest;      ///< Also of those who may yet resume.
+    bool wants_repeats = true;      ///< A client needs snapshots on the beat even of a world that has not changed.
+    bool wants_every_tick = false;  ///< A client does, and the server is not crowded.
 };
 
-/// How the network reaches a room. They are called on the network's thread, and must not wait.
+/// How the network reaches a room. They are called under the lobby's lock, and must not wait.
 struct RoomHooks {
     SubmitRequest submit;
     std::function<void(PersonId)> depart = [](PersonId) {};  ///< Ends that person's grab and step.
@@ -45,6 +46,10 @@ struct RoomUpdate {
 
     /// The world has been edited since the latest snapshot, so a joiner must wait for the next.
     bool outdates_snapshot = false;
+
+    /// With a snapshot: how many a second come for those who want every tick, or 0 if those get only the beats.
+    double every_tick_rate = 0;
+    bool on_tick = false;  ///< It is time to send to them.
 
     /// Takes in a later one, of which only the events add up.
     void merge(RoomUpdate later);

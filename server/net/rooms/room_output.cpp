@@ -6,11 +6,15 @@ namespace tautline::net {
 
 void RoomUpdate::merge(RoomUpdate later) {
     outdates_snapshot = later.outdates_snapshot || (outdates_snapshot && !later.snapshot);
-    if (later.snapshot) snapshot = std::move(later.snapshot);
+    if (later.snapshot) {
+        snapshot = std::move(later.snapshot);
+        every_tick_rate = later.every_tick_rate;
+    }
     if (later.info) info = std::move(later.info);
     if (later.readings) readings = std::move(later.readings);
     if (later.snapshot_rate) snapshot_rate = later.snapshot_rate;
     on_beat = on_beat || later.on_beat;
+    on_tick = on_tick || later.on_tick;
     for (v1::Event& event : later.events) {
         if (events.size() == room::max_kept_events) {
             events.back().Clear();
@@ -21,32 +25,30 @@ void RoomUpdate::merge(RoomUpdate later) {
     }
 }
 
-std::vector<SessionId> RoomOutput::deliver(Lobby& lobby) {
-    std::vector<SessionId> stirred;
-    const auto stir_all = [&stirred](const ServedRoom& room) {
-        stirred.insert(stirred.end(), room.sessions().begin(), room.sessions().end());
-    };
+Stirred RoomOutput::deliver(Lobby& lobby) {
+    Stirred stirred;
     const auto pass_on = [&](auto&& some) {
         for (room::Answer& answer : some) {
             if (const auto session = lobby.deliver(answer.player, std::move(answer.outcome)))
-                stirred.push_back(*session);
+                stirred.answered.push_back(*session);
         }
     };
-    for (const std::shared_ptr<ServedRoom>& room : opened) {
-        room->on_news = lobby.on_news;
-        lobby.rooms[room->name()] = room;
-    }
+    for (const std::shared_ptr<ServedRoom>& room : opened) lobby.open(room);
     // A session sends its answers before it turns to the feed, so it never meets a structure older than one it sent.
     pass_on(answers);
     for (auto& [room, update] : updates) {
-        if (update.on_beat || (update.snapshot && room->feed.is_outdated())) stir_all(*room);
+        if (update.on_beat || (update.snapshot && room->feed.is_outdated())) {
+            stirred.add(room->sessions());
+        } else if (update.on_tick) {
+            stirred.add(room->attendees().wanting_every_tick());
+        }
         room->publish(std::move(update));
     }
     for (const std::shared_ptr<ServedRoom>& room : closed) {
         const auto open = lobby.rooms.find(room->name());
         if (open != lobby.rooms.end() && open->second == room) lobby.rooms.erase(open);
         pass_on(lobby.broadcasts.forget(*room));
-        stir_all(*room);
+        stirred.add(room->sessions());
         room->close();
     }
     return stirred;

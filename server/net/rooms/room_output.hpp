@@ -2,12 +2,21 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "server/net/lobby/lobby.hpp"
 
 namespace tautline::net {
+
+/// Sessions that may have something to send.
+struct Stirred {
+    std::vector<SessionId> answered;
+    std::vector<SessionId> others;
+
+    void add(const std::set<SessionId>& sessions) { others.insert(others.end(), sessions.begin(), sessions.end()); }
+};
 
 /// What the rooms have produced since the network last looked.
 struct RoomOutput {
@@ -16,8 +25,7 @@ struct RoomOutput {
     std::map<std::shared_ptr<ServedRoom>, RoomUpdate> updates;
     std::vector<std::shared_ptr<ServedRoom>> closed;
 
-    /// Returns the sessions that now have something to send.
-    [[nodiscard]] std::vector<SessionId> deliver(Lobby& lobby);
+    [[nodiscard]] Stirred deliver(Lobby& lobby);
 };
 
 }  // namespace tautline::net

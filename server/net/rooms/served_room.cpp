@@ -11,15 +11,18 @@ void ServedRoom::publish(RoomUpdate update) {
     if (closed_) return;
     const bool brings_news = update.info || update.readings || !update.events.empty();
     if (update.snapshot_rate) feed.set_snapshot_rate(*update.snapshot_rate);
+    if (update.snapshot) feed.note_pulse(update.every_tick_rate, update.on_beat || update.on_tick);
     if (update.snapshot) feed.publish(std::move(update.snapshot), update.on_beat);
     if (update.outdates_snapshot) feed.note_outdated();
     for (v1::Event& event : update.events) events_.add(std::move(event));
 
     v1::ServerMessage message;
     if (update.info) {
+        const bool had_rules = info_.has_rules();
         *message.mutable_room() = info_ = std::move(*update.info);
         info_notice_.replace(message);
         follow_lock();
+        if (!had_rules) turn_away_early_comers();
     }
     if (update.readings) {
         *message.mutable_readings() = std::move(*update.readings);
@@ -55,24 +58,35 @@ void ServedRoom::forget(const Player& player) {
 void ServedRoom::follow_attendees() {
     if (std::exchange(people_version_, people().version()) != people().version()) note_news();
     if (sessions().empty()) feed.trim();
-    const Attendance attendance = attendees_.attendance();
+    const Attendance present = attendance();
     for (v1::Event& event : attendees_.take_presence()) {
-        if (attendance.interest.presence()) announce(std::move(event));
+        if (present.interest.presence()) announce(std::move(event));
     }
-    hooks.attend(attendance);
+    hooks.attend(present);
+}
+
+Attendance ServedRoom::attendance() const {
+    Attendance attendance = attendees_.attendance();
+    if (feed.is_crowded) attendance.wants_every_tick = false;
+    return attendance;
 }
 
 void ServedRoom::expect(const v1::Subscription& subscription) const {
-    Attendance attendance = attendees_.attendance();
-    room::widen(attendance.interest, subscription);
-    hooks.attend(attendance);
+    Attendance expected = attendance();
+    room::widen(expected.interest, subscription);
+    hooks.attend(expected);
+}
+
+void ServedRoom::set_crowded(bool is_crowded) {
+    feed.is_crowded = is_crowded;
+    if (!attendees_.wanting_every_tick().empty()) hooks.attend(attendance());
 }
 
 void ServedRoom::want_repeats(Player& player, bool wanted) {
     if (closed_ || std::exchange(player.wants_repeats, wanted) == wanted) return;
     const bool before = attendees_.wants_repeats();
     attendees_.recount(player);
-    if (attendees_.wants_repeats() != before) hooks.attend(attendees_.attendance());
+    if (attendees_.wants_repeats() != before) hooks.attend(attendance());
 }
 
 v1::RoomStatus ServedRoom::status(bool for_host) const {
@@ -81,10 +95,13 @@ v1::RoomStatus ServedRoom::status(bool for_host) const {
     status.set_clients(static_cast<std::uint32_t>(sessions().size()));
     *status.mutable_clock() = info_.clock();
     *status.mutable_rules() = info_.rules();
+    status.set_needs_code(!rules().code().empty());
+    status.set_seats_taken(static_cast<std::uint32_t>(seats.taken()));
     if (for_host) {
         *status.mutable_people() = attendees_.people.people().people();
         *status.mutable_traffic() = traffic;
     } else {
+        status.mutable_rules()->clear_code();
         status.clear_mean_tick_cost();
         status.clear_max_tick_cost();
         status.clear_ticks();
@@ -173,6 +190,7 @@ void ServedRoom::dismiss(Player& player, const v1::Close& why) {
     // One that has yet to hear where it was sent gets the later word.
     if (player.dismissal && player.dismissal->reason() != v1::Close::MOVED) return;
     player.dismissal = why;
+    seats.rise(player.person.id(), player.id, Time::min());
     point(player, std::nullopt);
     recount(player);
     note_news();
@@ -188,10 +206,23 @@ void ServedRoom::follow_lock() {
     }
 }
 
+/// Those who came while the room was opening have not been held to its code or its seats.
+void ServedRoom::turn_away_early_comers() {
+    if (rules().code().empty() && rules().seats() == 0 && rules().matches() == 0) return;
+    for (Player* player : attendees_.players()) {
+        if (player->is_host() || player->dismissal) continue;
+        hooks.expel(PersonId{player->person.id()});
+        dismiss(*player, closing(v1::Close::SERVER_FULL, "the room was still opening; try again"));
+    }
+}
+
 void ServedRoom::close() {
+    const std::string name = room::quoted_name(name_);
+    const std::string why =
+        is_deserted ? "the room " + name + " closed, since its players had left" : "the host closed the room " + name;
     for (Player* player : attendees_.players()) {
         if (player->dismissal) continue;
-        player->dismissal = closing(v1::Close::ROOM_CLOSED, "the host closed the room " + room::quoted_name(name_));
+        player->dismissal = closing(v1::Close::ROOM_CLOSED, why);
     }
     closed_ = true;
     feed = Feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
@@ -199,6 +230,7 @@ void ServedRoom::close() {
     hooks = {.submit = [](const room::Request&) { return false; }};
     attendees_ = {};
     door = {};
+    seats = {};
     events_ = {};
     v1::RoomInfo().Swap(&info_);
     for (Notice* notice : {&info_notice_, &pointers_notice_, &readings_, &tensions_})
@@ -208,6 +240,7 @@ void ServedRoom::close() {
 void ServedRoom::tend(Time now, Duration elapsed) {
     now_ = now;
     events_.age(now);
+    seats.expire(now);
     const auto rate = [elapsed](std::uint64_t bytes) { return static_cast<double>(bytes) / to_seconds(elapsed); };
     traffic.set_send_rate(rate(traffic.bytes_sent() - measured_traffic_.bytes_sent()));
     traffic.set_receive_rate(rate(traffic.bytes_received() - measured_traffic_.bytes_received()));

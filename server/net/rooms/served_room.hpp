@@ -16,6 +16,7 @@
 #include "server/net/rooms/event_log.hpp"
 #include "server/net/rooms/feed.hpp"
 #include "server/net/rooms/room_hooks.hpp"
+#include "server/net/rooms/seats.hpp"
 
 namespace tautline::net {
 
@@ -52,6 +53,7 @@ public:
     void expect(const v1::Subscription& subscription) const;
 
     void want_repeats(Player& player, bool wanted);
+    void set_crowded(bool is_crowded);
 
     void point(const Player& player, std::optional<Vec2> position);
     void say(const Player& sender, const std::string& text, std::uint64_t recipient);
@@ -78,6 +80,7 @@ public:
     [[nodiscard]] Time now() const { return now_; }  ///< As of the latest call of those two.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const v1::RoomInfo& info() const { return info_; }
+    [[nodiscard]] const v1::Rules& rules() const { return info_.rules(); }
     [[nodiscard]] std::size_t arrivals() const { return arrivals_; }
     [[nodiscard]] const std::set<SessionId>& sessions() const { return attendees_.sessions(); }
     [[nodiscard]] const Attendees& attendees() const { return attendees_; }
@@ -94,6 +97,10 @@ public:
     Feed feed;
     RoomHooks hooks;
     Door door;
+    Seats seats;
+    std::optional<Time> empty_since;  ///< As of the latest tending.
+    bool is_deserted = false;         ///< It is being closed for having been empty.
+    std::uint64_t last_match = 0;     ///< The number of the latest that was made of it.
     v1::Traffic traffic;
     std::function<void()> on_news = [] {};
 
@@ -102,6 +109,8 @@ private:
 
     void dismiss(Player& player, const v1::Close& why);
     void follow_lock();
+    void turn_away_early_comers();
+    [[nodiscard]] Attendance attendance() const;
     void follow_attendees();
     void announce(v1::Event event);
     void gather_news();

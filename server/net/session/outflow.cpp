@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/codec/compact_codec.hpp"
+#include "server/net/rooms/every_tick.hpp"
 
 namespace tautline::net {
 
@@ -27,19 +28,29 @@ void Outflow::acknowledge(const v1::SnapshotAck& ack) {
         repeat_asked_ = true;
         return;
     }
-    throttle_.acknowledge(ack, feed_->beat());
+    throttle_.acknowledge(ack, beat());
     loses_parts_ = ack.whole() < ack.heard();
     if ((acknowledged_ && ack.whole() <= acknowledged_->sequence) || !std::ranges::binary_search(recent_, ack.whole()))
         return;
     if (std::shared_ptr<const RoundedSnapshot> whole = feed_->rounded(ack.whole())) acknowledged_ = std::move(whole);
 }
 
+void Outflow::follow_pace() {
+    const double pulse_rate = wants_every_tick_ ? feed_->pulse_rate() : 0;
+    const bool is_on_pulse =
+        pulse_rate > 0 && every_tick::is_affordable(feed_->latest().bodies.size(), pulse_rate, compact_);
+    const double rate = is_on_pulse ? pulse_rate : feed_->snapshot_rate();
+    if (std::exchange(is_on_pulse_, is_on_pulse) != is_on_pulse || rate != throttle_.rate()) throttle_.set_rate(rate);
+}
+
 void Outflow::queue_latest(bool by_udp) {
     const Snapshot& latest = feed_->latest();
     // The answer to a GetState can carry a newer structure than the feed has yet.
     if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
+    follow_pace();
     // One between the beats is for those who lack its structure, or a bot in lock-step would get each state twice.
-    if (beat_ == feed_->beat() && latest.structure->version == structure_->version) return;
+    const bool has_this_beat = beat_ == feed_->beat() && (!is_on_pulse_ || pulse_ == feed_->pulse());
+    if (has_this_beat && latest.structure->version == structure_->version) return;
     if (!wants_repeat() && beat_ && sequence_ >= feed_->changed_at()) return;
 
     // With no repeats, nothing would make up for the loss of a snapshot that says that the world stops, or starts.
@@ -50,14 +61,15 @@ void Outflow::queue_latest(bool by_udp) {
         drop_datagrams();
     }
     if (std::exchange(by_udp_, by_udp) != by_udp) throttle_.forget_link();
-    if (!must_arrive && !throttle_.allows(feed_->beat())) return;
+    if (!must_arrive && !throttle_.allows(beat())) return;
     stood_still_ = stands_still;
     repeat_asked_ = false;
     sequence_ = latest.sequence;
     beat_ = feed_->beat();
+    pulse_ = feed_->pulse();
     queue_structure(latest.structure);
     std::shared_ptr<const Messages> parts = compact_ ? compact_parts(by_udp) : exact_parts(by_udp);
-    throttle_.note_sent(sequence_, feed_->beat(), parts->size());
+    throttle_.note_sent(sequence_, beat(), parts->size());
     if (by_udp) {
         next_datagrams_ = std::move(parts);
     } else {
@@ -76,8 +88,12 @@ std::shared_ptr<const Messages> Outflow::exact_parts(bool by_udp) {
 /// since a part that the client could not decode would leave it with none for good.
 std::shared_ptr<const Messages> Outflow::compact_parts(bool by_udp) {
     if (acknowledged_ && acknowledged_->sequence < recent_.front()) acknowledged_.reset();
-    std::shared_ptr<const Messages> parts = feed_->compact_parts(by_udp ? acknowledged_.get() : streamed_.get());
-    streamed_ = by_udp ? nullptr : feed_->rounded(sequence_);
+    const bool is_chained = may_chain_ && feed_->is_crowded && throttle_.is_clear(beat()) && !has_datagram();
+    const bool was_streamed = std::exchange(was_streamed_, !by_udp);
+    const RoundedSnapshot* by_tcp = was_streamed ? previous_.get() : nullptr;
+    std::shared_ptr<const Messages> parts =
+        feed_->compact_parts(by_udp ? (is_chained ? previous_ : acknowledged_).get() : by_tcp);
+    previous_ = feed_->rounded(sequence_);
     if (recent_.size() == max_baseline_lag) recent_.pop_front();
     recent_.push_back(sequence_);
     return parts;

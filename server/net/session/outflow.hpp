@@ -27,6 +27,12 @@ public:
     /// Call before anything is queued. Returns the format that snapshots will have.
     v1::SnapshotFormat choose_format(v1::SnapshotFormat wanted);
 
+    void want_every_tick(bool wanted) { wants_every_tick_ = wanted; }
+
+    /// Says that the client reports a loss at once. A crowded server then chains its datagrams while the link is clear:
+    /// each builds on the one before, which makes them smaller, the same for everyone, and seldom acknowledged.
+    void allow_chain() { may_chain_ = true; }
+
     /// Takes anything that the client says; what makes no sense is ignored.
     void acknowledge(const v1::SnapshotAck& ack);
 
@@ -72,6 +78,8 @@ private:
         std::shared_ptr<const std::string> take();
     };
 
+    void follow_pace();
+    [[nodiscard]] std::uint64_t beat() const { return is_on_pulse_ ? feed_->pulse() : feed_->beat(); }
     void queue_structure(const std::shared_ptr<const Structure>& structure);
     [[nodiscard]] std::shared_ptr<const Messages> exact_parts(bool by_udp);
     [[nodiscard]] std::shared_ptr<const Messages> compact_parts(bool by_udp);
@@ -79,6 +87,9 @@ private:
     Feed* feed_;
     Throttle throttle_;
     bool no_repeats_;
+    bool wants_every_tick_ = false;
+    bool is_on_pulse_ = false;
+    bool may_chain_ = false;
     bool repeat_asked_ = false;
     bool stood_still_ = false;  ///< In the latest snapshot that was queued.
     bool holds_state_ = false;
@@ -87,11 +98,13 @@ private:
     bool loses_parts_ = false;
     std::deque<std::uint64_t> recent_;  ///< The sequences that the client must still have, if it got them.
     std::shared_ptr<const RoundedSnapshot> acknowledged_;
-    std::shared_ptr<const RoundedSnapshot> streamed_;  ///< The last one sent, if that was by TCP.
-    std::optional<std::uint64_t> streamed_exactly_;    ///< Likewise in the exact format, by its sequence.
+    std::shared_ptr<const RoundedSnapshot> previous_;  ///< The last one sent.
+    bool was_streamed_ = false;                        ///< That went by TCP.
+    std::optional<std::uint64_t> streamed_exactly_;    ///< The sequence of the last exact one, if that went by TCP.
     std::shared_ptr<const Structure> structure_ = std::make_shared<const Structure>();  ///< As the client will have it.
     std::uint64_t sequence_;             ///< Of the latest snapshot that was queued or passed over.
     std::optional<std::uint64_t> beat_;  ///< When the latest was queued; empty before the first.
+    std::uint64_t pulse_ = 0;            ///< Likewise.
     std::deque<MessageQueue> ahead_;     ///< At most updates, and an answer without a state.
     std::deque<MessageQueue> stream_;    ///< At most a structure, and a snapshot or an answer.
     MessageQueue datagrams_;

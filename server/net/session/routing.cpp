@@ -69,8 +69,8 @@ room::Outcome answer_now(const v1::Command& command, Player& player, Lobby& lobb
             break;
         case SessionCommand::list_rooms:
         case SessionCommand::get_status:
-            outcome.attachment =
-                std::make_shared<const std::string>(lobby.status(command.has_get_status(), now).SerializeAsString());
+            outcome.attachment = std::make_shared<const std::string>(
+                lobby.status(command.has_get_status(), now, player.is_host()).SerializeAsString());
             break;
     }
     outcome.reply.set_number(command.number());

@@ -48,10 +48,12 @@ void Session::receive(std::string_view bytes, Time now) {
     if (message.has_hello()) no_repeats_ = message.hello().no_repeats();
     deadline_ = std::max(deadline_, now + (no_repeats_ ? prompt_interval : limits::silence));
     if (player_) player_->commands.acknowledge(message.answered());
+    if (message.has_hello()) greet(message.hello(), now);
+    if (message.has_every_tick() && outflow_) want_every_tick(message.every_tick());
 
     switch (message.kind_case()) {
         case v1::ClientMessage::kHello:
-            return greet(message.hello(), now);
+            return;
         case v1::ClientMessage::kCommand:
             return take_command(message.command(), now);
         case v1::ClientMessage::kPing: {
@@ -94,6 +96,7 @@ void Session::greet(const v1::Hello& hello, Time now) {
     player_ = std::move(entry.player);
     ServedRoom& room = *player_->room;
     outflow_.emplace(room.feed, no_repeats_);
+    if (hello.reports_losses()) outflow_->allow_chain();
     updates_.emplace(room, resumed() ? hello.resume().next_event() : room.events().end(), hello.people_changes());
     write_welcome(hello);
 }
@@ -123,6 +126,7 @@ void Session::write_welcome(const v1::Hello& hello) {
     welcome.set_silence_limit(to_seconds(limits::silence));
     *welcome.mutable_person() = player_->person;
     *welcome.mutable_room() = player_->room->info();
+    welcome.set_room_name(player_->room->name());
     welcome.set_next_event(updates_->next_event());
     welcome_ = message.SerializeAsString();
 }
@@ -155,6 +159,11 @@ void Session::take_command(const v1::Command& command, Time now) {
     } else if (older) {
         updates_->resubscribe(*player_, *older);
     }
+}
+
+void Session::want_every_tick(bool wanted) {
+    outflow_->want_every_tick(wanted);
+    if (std::exchange(player_->wants_every_tick, wanted) != wanted) player_->room->recount(*player_);
 }
 
 void Session::tell_room_of_repeats() {
@@ -287,16 +296,12 @@ std::optional<std::string> Session::take_reply() {
     return outflow_->take_message();
 }
 
-void Session::take_datagram_onto(std::string& out) {
-    const std::size_t before = out.size();
-    seal_->seal_onto(out, *outflow_->take_datagram());
-    count_sent(out.size() - before);
+std::shared_ptr<const std::string> Session::take_unsealed_datagram() {
+    std::shared_ptr<const std::string> message = outflow_->take_datagram();
+    count_sent(message->size() + datagram_header_bytes);
+    return message;
 }
 
-std::string Session::take_datagram() {
-    std::string datagram;
-    take_datagram_onto(datagram);
-    return datagram;
-}
+std::string Session::take_datagram() { return seal_->seal(*take_unsealed_datagram()); }
 
 }  // namespace tautline::net

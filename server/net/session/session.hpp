@@ -56,8 +56,12 @@ public:
 
     /// `take_outgoing` is what turns to the feed, so call that first.
     [[nodiscard]] bool has_datagram() const { return outflow_ && outflow_->has_datagram(); }
-    void take_datagram_onto(std::string& out);
     [[nodiscard]] std::string take_datagram();
+
+    /// The same in two halves, of which the second does not use the lobby.
+    [[nodiscard]] std::shared_ptr<const std::string> take_unsealed_datagram();
+    void seal_onto(std::string& out, std::string_view message) { seal_->seal_onto(out, message); }
+
     [[nodiscard]] const UdpAddress* udp_address() const { return udp_path_.proven(); }
 
     [[nodiscard]] std::size_t max_message_bytes() const;
@@ -74,6 +78,7 @@ private:
     void write_welcome(const v1::Hello& hello);
     void close_if_dismissed();
     void tell_room_of_repeats();
+    void want_every_tick(bool wanted);
     void count_received(std::size_t bytes);
     void count_sent(std::size_t bytes);
     [[nodiscard]] bool has_player() const { return player_ && player_->session == id_; }

@@ -13,7 +13,7 @@ namespace tautline::net {
 
 /// Limits how many snapshots may be on their way to one client, so that on a narrow link it gets fewer, and those are
 /// current. The window halves when acknowledgements show a queue or loss in bulk, and grows while they do not.
-/// A client that never acknowledges is never slowed. Time is in `Feed::beat`s.
+/// A client that never acknowledges is never slowed. Time is in the client's beats, which are the feed's or its pulses.
 class Throttle {
 public:
     explicit Throttle(double beats_per_second) : rate_(beats_per_second) {}
@@ -46,6 +46,10 @@ public:
         const bool lag_grows = lag > std::exchange(congestion_->lag, lag);
         congestion_->least_lag = std::min(congestion_->least_lag, lag);
 
+        const auto missing = static_cast<std::int64_t>(sent.parts - ack.parts());
+        if (missing > std::exchange(missing_parts_, missing) || ack.whole() < ack.heard())
+            doubted_until_ = beat + static_cast<std::uint64_t>(doubt_after_loss * rate_);
+
         const bool queued = lag - congestion_->least_lag > std::max(max_queue * rate_, 1.0);
         if (!loses_in_bulk(sent, ack.parts()) && !queued) {
             congestion_->queued = false;
@@ -57,6 +61,21 @@ public:
             congestion_->halved_at = beat + 1;
         }
     }
+
+    /// Whether the link is short, has room to spare, and has lost nothing lately.
+    [[nodiscard]] bool is_clear(std::uint64_t beat) const {
+        return congestion_ && congestion_->least_lag <= short_lag * rate_ && congestion_->window > clear_window &&
+               beat >= doubted_until_;
+    }
+
+    /// The same link, timed in other beats.
+    void set_rate(double beats_per_second) {
+        rate_ = beats_per_second;
+        doubted_until_ = 0;
+        forget_link();
+    }
+
+    [[nodiscard]] double rate() const { return rate_; }
 
     /// Call when the snapshots take another route, of which nothing is known.
     void forget_link() {
@@ -70,8 +89,11 @@ private:
     static constexpr double most_on_the_way = 0.75;
     static constexpr double least_patience = 0.5;
     static constexpr double ack_gap = 0.1;  ///< A client may acknowledge only one of two that come closer than this.
+    static constexpr double short_lag = 0.05;
+    static constexpr double doubt_after_loss = 30;
 
-    static constexpr double max_loss = 0.4;  ///< Less may be a bad radio, which a slower pace would not help.
+    static constexpr double clear_window = 10;  ///< Above the eight snapshots that a client may leave unacknowledged.
+    static constexpr double max_loss = 0.4;     ///< Less may be a bad radio, which a slower pace would not help.
     static constexpr std::uint64_t parts_to_judge = 50;
     static constexpr std::size_t max_unheard = 1024;
 
@@ -102,6 +124,8 @@ private:
     double rate_;
     std::uint64_t last_sent_ = 0;
     std::uint64_t parts_sent_ = 0;
+    std::int64_t missing_parts_ = 0;
+    std::uint64_t doubted_until_ = 0;
     std::deque<Sent> unheard_;
     std::optional<Congestion> congestion_;
 };

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cassert>
 #include <iterator>
 #include <mutex>
 #include <thread>
-#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -17,10 +16,11 @@
 
 #include "common/memory.hpp"
 #include "common/security/secrets.hpp"
+#include "server/net/lobby/admission_range.hpp"
 #include "server/net/rooms/room_output.hpp"
 #include "server/net/sockets/bind.hpp"
-#include "server/net/sockets/tcp_connection.hpp"
-#include "server/net/sockets/udp_sockets.hpp"
+#include "server/net/sockets/lane.hpp"
+#include "server/net/sockets/udp_reader.hpp"
 #include "server/net/web/web_port.hpp"
 
 namespace tautline::net {
@@ -32,6 +32,21 @@ using asio::ip::tcp;
 constexpr std::size_t max_turned_away = 64;
 
 constexpr std::chrono::seconds tending_interval{2};
+
+// One thread serves this many at a few percent of a core, and handing work to another costs a waking.
+constexpr std::size_t usual_connections_per_lane = 256;
+
+std::vector<std::unique_ptr<Lane>> first_of_lanes(std::size_t threads, Lobby& lobby) {
+    if (threads > admission_range::most_network_threads) {
+        throw std::invalid_argument(fmt::format("the network can have at most {} threads, not {}",
+                                                admission_range::most_network_threads, threads));
+    }
+    constexpr std::size_t most_by_default = 8;  // More would mostly wait for the lobby's lock.
+    std::vector<std::unique_ptr<Lane>> lanes(
+        threads > 0 ? threads : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_by_default));
+    lanes.front() = std::make_unique<Lane>(lobby.mutex);
+    return lanes;
+}
 
 std::optional<TlsContext> tls_of(const ServerOptions& options) {
     if (options.tls_certificate.empty() && options.tls_key.empty()) return std::nullopt;
@@ -65,8 +80,10 @@ public:
         : tls_(tls_of(options)),
           lobby_(std::make_shared<Lobby>(options.admission)),
           log_(options.log),
+          connections_per_lane_(options.network_threads > 0 ? 1 : usual_connections_per_lane),
+          lanes_(first_of_lanes(options.network_threads, *lobby_)),
           sockets_(bind_sockets(io_, options.host, options.port)),
-          udp_(std::move(sockets_.udp), [this](SessionId id) { return find_session(id); }) {
+          udp_(io_, std::move(sockets_.udp), [this](auto datagrams) { share_out(std::move(datagrams)); }) {
         if (options.web) web_.emplace(io_, options, tls_, *lobby_, [this](Line line) { admit(std::move(line)); });
         if (!options.data.empty()) lobby_->storage_trouble.emplace();
     }
@@ -75,14 +92,15 @@ public:
     Inside& operator=(const Inside&) = delete;
 
     ~Inside() {
-        if (!thread_.joinable()) return;
         asio::post(io_, [this] { stop(); });
-        thread_.join();
+        for (const std::unique_ptr<Lane>& lane : lanes_) {
+            if (lane) lane->join();
+        }
     }
 
-    void start(SubmitRequest submit_to_manager) {
-        assert(!thread_.joinable());
+    void start(SubmitRequest submit_to_manager, OpenMatch open_match) {
         lobby_->submit_to_manager = std::move(submit_to_manager);
+        lobby_->open_match = std::move(open_match);
         lobby_->on_news = [this] { await_news(); };
         read_output();
         lobby_->started = Clock::now();
@@ -93,11 +111,14 @@ public:
         }
         if (web_) web_->start(*log_);
         tend(Clock::now());
-        thread_ = std::thread([this] { run(); });
+        lanes_.front()->start(udp_.sockets());
     }
 
     void report_storage(const std::string& trouble) {
-        asio::post(io_, [this, trouble] { lobby_->storage_trouble = printable(trouble); });
+        asio::post(io_, [this, trouble] {
+            const std::scoped_lock lock(lobby_->mutex);
+            lobby_->storage_trouble = printable(trouble);
+        });
     }
 
     void serve_file(const std::string& name, WebFile file) {
@@ -121,33 +142,44 @@ public:
     [[nodiscard]] std::size_t client_count() const { return client_count_; }
 
 private:
-    void run() {
-        while (!has_memory_for([this] { io_.run(); })) continue;  // Only that handler's work is lost.
-    }
+    [[nodiscard]] std::size_t lane_of(SessionId id) const { return number(id) % lanes_.size(); }
 
-    Session* find_session(SessionId id) {
-        const auto found = connections_.find(id);
-        return found != connections_.end() ? &found->second->session() : nullptr;
+    /// The one with the fewest connections, or a new one if all have enough.
+    std::size_t choose_lane() {
+        const auto unstarted = std::ranges::find(lanes_, nullptr, &std::unique_ptr<Lane>::get);
+        auto chosen = std::ranges::min_element(lanes_.begin(), unstarted, {}, &Lane::load);
+        if (unstarted != lanes_.end() && (*chosen)->load() >= connections_per_lane_) {
+            try {
+                auto lane = std::make_unique<Lane>(lobby_->mutex);
+                lane->start(udp_.sockets());
+                *(chosen = unstarted) = std::move(lane);
+            } catch (const std::runtime_error& error) {
+                log_->debug("cannot start another thread for the network: {}", error.what());
+            }
+        }
+        return static_cast<std::size_t>(chosen - lanes_.begin());
     }
 
     void admit(Line line) {
-        const Admission& admission = lobby_->admission();
-        if (connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away) return;
         std::error_code gone;
         const tcp::endpoint peer = line.socket.remote_endpoint(gone);
         if (gone) return;
+        const std::scoped_lock lock(lobby_->mutex);
+        const Admission& admission = lobby_->admission();
+        if (connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away) return;
+        const std::size_t lane = choose_lane();
+        if (!lanes_[lane]->adopt(line.socket, peer.protocol())) return;
         SessionId id{unguessable_number()};
-        while (connections_.contains(id) || lobby_->roster.contains(id)) id = SessionId{unguessable_number()};
+        while (lane_of(id) != lane || connections_.contains(id) || lobby_->roster.contains(id))
+            id = SessionId{unguessable_number()};
 
         Session session(id, lobby_, Clock::now(), origin_of(peer.address()));
         // Or one address could fill the server with connections that are only being refused.
         if (session.close_reason() && connections_.size() >= lobby_->admitted() + max_turned_away) return;
-        TcpConnection::Hooks hooks{.joined = [this](const TcpConnection& connection) { joined(connection); },
-                                   .has_datagram = [this](SessionId sender) { udp_.offer(sender); },
-                                   .ended = [this](TcpConnection& connection) { ended(connection); }};
-        const auto connection = std::make_shared<TcpConnection>(std::move(line), std::move(session), std::move(hooks));
-        connections_.emplace(id, connection);
-        connection->start();
+        lanes_[lane]->hand_over(std::move(line), std::move(session),
+                                {.joined = [this](const TcpConnection& connection) { joined(connection); },
+                                 .ended = [this](TcpConnection& connection) { ended(connection); }});
+        connections_.insert(id);
     }
 
     void joined(const TcpConnection& connection) {
@@ -155,12 +187,13 @@ private:
         client_count_ = lobby_->roster.present();
         log_->info("{} {} ({} connected)", who(connection), session.resumed() ? "resumed" : "joined",
                    client_count_.load());
-        if (const std::optional<SessionId> replaced = session.replaced()) connections_.at(*replaced)->flush();
+        if (const std::optional<SessionId> replaced = session.replaced())
+            lanes_[lane_of(*replaced)]->flush_soon(*replaced);
     }
 
     void ended(TcpConnection& connection) {
+        const std::scoped_lock lock(lobby_->mutex);
         Session& session = connection.session();
-        assert(find_session(session.id()) == &session);
         const std::optional<v1::Close>& close = session.close_reason();
         session.leave(Clock::now());
         client_count_ = lobby_->roster.present();
@@ -172,6 +205,17 @@ private:
         connections_.erase(session.id());
     }
 
+    void share_out(std::vector<ArrivedDatagram> datagrams) {
+        std::vector<std::vector<ArrivedDatagram>> shares(lanes_.size());
+        for (ArrivedDatagram& arrived : datagrams) {
+            if (const auto datagram = read_datagram(arrived.bytes))
+                shares[lane_of(datagram->session)].push_back(std::move(arrived));
+        }
+        for (std::size_t i = 0; i < lanes_.size(); ++i) {
+            if (lanes_[i] && !shares[i].empty()) lanes_[i]->receive(std::move(shares[i]));
+        }
+    }
+
     void read_output() {
         RoomOutput output;
         {
@@ -179,35 +223,53 @@ private:
             std::swap(output, output_);
             has_reader_ = false;
         }
-        for (const SessionId id : output.deliver(*lobby_)) flush(id);
+        std::unique_lock lock(lobby_->mutex);
+        const Stirred stirred = output.deliver(*lobby_);
+        lock.unlock();
+        flush(stirred);
     }
 
-    void flush(SessionId id) {
-        if (const auto found = connections_.find(id); found != connections_.end()) found->second->flush();
+    void flush(const Stirred& stirred) {
+        // The first lane is this thread, so it goes last.
+        for (std::size_t i = lanes_.size(); i-- > 0;) {
+            if (!lanes_[i]) continue;
+            const auto is_there = [&](SessionId id) { return lane_of(id) == i; };
+            Stirred own;
+            std::ranges::copy_if(stirred.answered, std::back_inserter(own.answered), is_there);
+            std::ranges::copy_if(stirred.others, std::back_inserter(own.others), is_there);
+            if (!own.answered.empty() || !own.others.empty())
+                lanes_[i]->flush(std::move(own.answered), std::move(own.others));
+        }
     }
 
-    /// The timer runs only while some room has news, so that idle ones cost nothing.
+    /// The timer runs only while some room has news, so that idle ones cost nothing. Any lane calls this, locked.
     void await_news() {
-        if (stopped_ || std::exchange(awaits_news_, true)) return;
+        if (stopped_ || awaits_news_) return;
         news_timer_.expires_after(news_interval);
-        news_timer_.async_wait([this](std::error_code) {
-            awaits_news_ = false;
-            const Time now = Clock::now();
-            for (const auto& [name, room] : lobby_->rooms) {
-                if (!room->take_news(now)) continue;
-                for (const SessionId id : std::vector(room->sessions().begin(), room->sessions().end())) flush(id);
-            }
-        });
+        news_timer_.async_wait([this](std::error_code) { tell_news(); });
+        awaits_news_ = true;
+    }
+
+    void tell_news() {
+        Stirred stirred;
+        std::unique_lock lock(lobby_->mutex);
+        awaits_news_ = false;
+        const Time now = Clock::now();
+        for (const auto& [name, room] : lobby_->rooms) {
+            if (room->take_news(now)) stirred.add(room->sessions());
+        }
+        lock.unlock();
+        flush(stirred);
     }
 
     void tend(Time since) {
         tending_timer_.expires_after(tending_interval);
         tending_timer_.async_wait([this, since](std::error_code) {
+            const std::scoped_lock lock(lobby_->mutex);
             if (stopped_) return;
             const Time now = Clock::now();
             tend(now);
-            for (const auto& [name, room] : lobby_->rooms) room->tend(now, now - since);
-            lobby_->roster.give_up_places(now);
+            lobby_->tend(now, now - since);
         });
     }
 
@@ -216,39 +278,48 @@ private:
         for (tcp::acceptor& acceptor : sockets_.acceptors) acceptor.close();
         udp_.close();
         if (web_) web_->close();
+        const std::scoped_lock lock(lobby_->mutex);
         stopped_ = true;
         tending_timer_.cancel();
         news_timer_.cancel();
-        for (const auto& [id, connection] : connections_) {
-            connection->session().close(v1::Close::SERVER_STOPPING, "the server stopped");
-            connection->flush();
+        for (const std::unique_ptr<Lane>& lane : lanes_) {
+            if (lane) lane->stop();
         }
     }
 
     std::optional<TlsContext> tls_;
     std::shared_ptr<Lobby> lobby_;
     std::shared_ptr<spdlog::logger> log_;
-    asio::io_context io_{1};
+    std::size_t connections_per_lane_;  ///< Before another is started.
+
+    /// Null until they are needed. The first also accepts, reads datagrams and hears from the rooms.
+    std::vector<std::unique_ptr<Lane>> lanes_;
+    asio::io_context& io_ = lanes_.front()->io();
     BoundSockets sockets_;
-    UdpSockets udp_;
+    UdpReader udp_;
     std::optional<WebPort> web_;
     asio::steady_timer tending_timer_{io_};
+
+    // Under the lobby's lock.
     asio::steady_timer news_timer_{io_};
     bool awaits_news_ = false;
     bool stopped_ = false;
-    std::unordered_map<SessionId, std::shared_ptr<TcpConnection>> connections_;
+    std::unordered_set<SessionId> connections_;
+
     std::atomic<std::size_t> client_count_ = 0;
     std::mutex output_mutex_;
     RoomOutput output_;
     bool has_reader_ = false;  ///< One is posted for `output_`.
-    std::thread thread_;
 };
 
 Listener::Listener(const ServerOptions& options) : inside_(std::make_unique<Inside>(options)) {}
 
 Listener::~Listener() = default;
 
-void Listener::start(SubmitRequest submit_to_manager) { inside_->start(std::move(submit_to_manager)); }
+void Listener::start(SubmitRequest submit_to_manager, OpenMatch open_match) {
+    inside_->start(std::move(submit_to_manager), std::move(open_match));
+}
+
 void Listener::open(std::shared_ptr<ServedRoom> room) {
     inside_->write_output([&](RoomOutput& output) { output.opened.push_back(std::move(room)); });
 }

@@ -14,7 +14,7 @@
 
 namespace tautline::net {
 
-/// The server's sockets and sessions, on a thread of their own. Any other thread may call any method, and none waits
+/// The server's sockets and sessions, on threads of their own. Any other thread may call any method, and none waits
 /// for a socket.
 class Listener {
 public:
@@ -26,10 +26,10 @@ public:
     /// Tells the clients that the server is stopping, and gives them up to a second to hang up.
     ~Listener();
 
-    /// Begins to let clients in. `submit_to_manager` is called on the network's thread.
-    void start(SubmitRequest submit_to_manager);
+    /// Begins to let clients in. Both are called on the network's threads, under the lobby's lock.
+    void start(SubmitRequest submit_to_manager, OpenMatch open_match = {});
 
-    // A room belongs to the network's thread once it is open. To others it is only a handle.
+    // A room belongs to the lobby once it is open. To others it is only a handle.
     void open(std::shared_ptr<ServedRoom> room);
     void close(std::shared_ptr<ServedRoom> room, room::Answer last_answer);
 

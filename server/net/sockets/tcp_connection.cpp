@@ -9,9 +9,8 @@
 
 #include <asio/write.hpp>
 
-#include "common/protocol/protocol_error.hpp"
-
 #include "common/memory.hpp"
+#include "common/protocol/protocol_error.hpp"
 
 namespace tautline::net {
 namespace {
@@ -25,18 +24,19 @@ constexpr int max_unsent_bytes = 16 * 1024;
 
 void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls) {
     const std::string bytes = tls.close();
-    if (!bytes.empty()) send(socket.native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (!bytes.empty()) ::send(socket.native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-TcpConnection::TcpConnection(Line line, Session session, Hooks hooks)
+TcpConnection::TcpConnection(Line line, Session session, std::mutex& lobby_mutex, Hooks hooks)
     : socket_(std::move(line.socket)),
-      timer_(socket_.get_executor()),
-      session_(std::move(session)),
-      hooks_(std::move(hooks)),
-      tls_(std::move(line.tls)),
+      heard_(line.web_socket != nullptr),
       web_socket_(std::move(line.web_socket)),
-      frames_(session_.max_message_bytes()),
-      heard_(web_socket_ != nullptr) {
+      tls_(std::move(line.tls)),
+      session_(std::move(session)),
+      lobby_mutex_(lobby_mutex),
+      timer_(socket_.get_executor()),
+      hooks_(std::move(hooks)),
+      frames_(session_.max_message_bytes()) {
     // These fail only if the client has gone already, which the first read reports.
     std::error_code ignored;
     peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
@@ -64,7 +64,7 @@ void TcpConnection::read() {
 void TcpConnection::decrypt(std::string_view bytes) {
     if (!std::exchange(heard_, true) && !starts_as_tls(bytes)) {
         tls_.reset();  // So that the client can read why.
-        return session_.close(v1::Close::TLS_REQUIRED, "the server uses TLS; join with --tls");
+        return close(v1::Close::TLS_REQUIRED, "the server uses TLS; join with --tls");
     }
     // A handshake must go on so that a refusal can be sent. Anything after it could only pile up answers.
     if (session_.close_reason() && tls_->established()) return;
@@ -72,7 +72,7 @@ void TcpConnection::decrypt(std::string_view bytes) {
         take_in(tls_->decrypt(bytes));
         if (tls_->closed_by_peer()) end();
     } catch (const TlsError& error) {
-        session_.close(v1::Close::MALFORMED, error.what());
+        close(v1::Close::MALFORMED, error.what());
         end();
     }
 }
@@ -91,6 +91,7 @@ void TcpConnection::take_messages(Frames& frames, std::string_view bytes) {
 void TcpConnection::take_in(std::string_view bytes) {
     if (session_.close_reason()) return;
     const bool was_welcomed = session_.welcomed();
+    const std::scoped_lock lock(lobby_mutex_);
     try {
         web_socket_ ? take_messages(*web_socket_, bytes) : take_messages(frames_, bytes);
     } catch (const WebSocketError& error) {
@@ -101,26 +102,49 @@ void TcpConnection::take_in(std::string_view bytes) {
     if (session_.welcomed() && !was_welcomed) hooks_.joined(*this);
 }
 
+void TcpConnection::close(v1::Close::Reason reason, const std::string& message) {
+    const std::scoped_lock lock(lobby_mutex_);
+    session_.close(reason, message);
+}
+
 void TcpConnection::flush() {
+    {
+        const std::scoped_lock lock(lobby_mutex_);
+        gather();
+    }
+    send();
+    if (socket_.is_open() && session_.has_datagram()) hooks_.has_datagram();
+}
+
+void TcpConnection::gather() {
+    has_more_ = true;
+    if (!socket_.is_open() || !outgoing_.empty() || !may_speak()) return;
+    is_out_of_memory_ = !has_memory_for([this] {
+        for (std::size_t bytes = 0; has_more_ && bytes < write_bytes;) {
+            std::optional<std::string> message = session_.take_outgoing();
+            has_more_ = message.has_value();
+            if (message) bytes += gathered_.emplace_back(std::move(*message)).size() + 1;
+        }
+    });
+}
+
+void TcpConnection::send() {
     if (!socket_.is_open()) return;
     // A large world may not fit, which costs only this client its connection.
-    if (outgoing_.empty() && !has_memory_for([this] { write(); })) return end();
+    if (is_out_of_memory_ || (outgoing_.empty() && !has_memory_for([this] { write(); }))) return end();
     if (session_.close_reason() && !lingering_) linger();
-    if (session_.has_datagram()) hooks_.has_datagram(session_.id());
 }
 
 void TcpConnection::write() {
     assert(outgoing_.empty());  // Or Asio is still reading from it.
-    const bool may_speak = !tls_ || tls_->established();
     if (web_socket_) web_socket_->append_due(outgoing_);
-    while (may_speak && outgoing_.size() < write_bytes) {
-        const std::optional<std::string> message = session_.take_outgoing();
-        if (!message && web_socket_ && session_.close_reason()) web_socket_->append_close(outgoing_);
-        if (!message) break;
-        web_socket_ ? web_socket_->append(outgoing_, *message) : append_frame(outgoing_, *message);
+    for (const std::string& message : gathered_) {
+        web_socket_ ? web_socket_->append(outgoing_, message) : append_frame(outgoing_, message);
     }
+    gathered_.clear();
+    if (web_socket_ && !has_more_ && session_.close_reason()) web_socket_->append_close(outgoing_);
     if (tls_) outgoing_ = tls_->encrypt(outgoing_);
-    const bool is_over = may_speak && (session_.close_reason() || (web_socket_ && web_socket_->closed()));
+    const bool is_over = may_speak() && (session_.close_reason() || (web_socket_ && web_socket_->closed()));
     if (tls_ && is_over && outgoing_.empty()) outgoing_ = tls_->close();
     if (outgoing_.empty()) {
         std::error_code ignored;
@@ -128,10 +152,10 @@ void TcpConnection::write() {
         return;
     }
     asio::async_write(socket_, asio::buffer(outgoing_),
-                      [this, self = shared_from_this()](std::error_code error, std::size_t) {
+                      [this, self = shared_from_this(), is_over](std::error_code error, std::size_t) {
                           if (error) return end();
                           outgoing_.clear();
-                          flush();
+                          if (has_more_ || is_over) flush();
                       });
 }
 
@@ -139,7 +163,11 @@ void TcpConnection::watch_deadline() {
     timer_.expires_at(session_.deadline());
     timer_.async_wait([this, self = shared_from_this()](std::error_code error) {
         if (error || lingering_ || !socket_.is_open()) return;
-        session_.advance(Clock::now());
+        if (Clock::now() < session_.deadline()) return watch_deadline();
+        {
+            const std::scoped_lock lock(lobby_mutex_);
+            session_.advance(Clock::now());
+        }
         if (!session_.close_reason()) watch_deadline();
         flush();
     });

@@ -4,8 +4,10 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
@@ -33,17 +35,23 @@ void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls);
 class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 public:
     struct Hooks {
-        std::function<void(const TcpConnection&)> joined;
-        std::function<void(SessionId)> has_datagram;
+        std::function<void(const TcpConnection&)> joined;  ///< The only one that is called under the lobby's lock.
+        std::function<void()> has_datagram;
         std::function<void(TcpConnection&)> ended;  ///< Called once.
     };
 
-    TcpConnection(Line line, Session session, Hooks hooks);
+    TcpConnection(Line line, Session session, std::mutex& lobby_mutex, Hooks hooks);
 
     void start();
 
     /// Sends what the session has to send, as the socket allows. Call after touching the session or its feed.
     void flush();
+
+    /// The same in two halves, but for datagrams. Only the first needs the lobby's lock, and the caller holds it.
+    void gather();
+    void send();
+
+    void close(v1::Close::Reason reason, const std::string& message);
 
     [[nodiscard]] Session& session() { return session_; }
     [[nodiscard]] const Session& session() const { return session_; }
@@ -58,23 +66,28 @@ private:
 
     template <class Frames>
     void take_messages(Frames& frames, std::string_view bytes);
+    [[nodiscard]] bool may_speak() const { return !tls_ || tls_->established(); }
     void write();
     void watch_deadline();
     void linger();
     void end();
 
     asio::ip::tcp::socket socket_;
-    asio::steady_timer timer_;
-    Session session_;
-    Hooks hooks_;
-    std::string peer_;
-    std::optional<TlsChannel> tls_;
-    std::unique_ptr<WebSocket> web_socket_;
-    FrameReader frames_;
-    std::array<char, read_bytes> incoming_{};
-    std::string outgoing_;  ///< Being written, unless empty.
     bool heard_;
     bool lingering_ = false;
+    bool has_more_ = false;  ///< Perhaps, than was gathered.
+    bool is_out_of_memory_ = false;
+    std::vector<std::string> gathered_;
+    std::string outgoing_;  ///< Being written, unless empty.
+    std::unique_ptr<WebSocket> web_socket_;
+    std::optional<TlsChannel> tls_;
+    Session session_;
+    std::mutex& lobby_mutex_;
+    asio::steady_timer timer_;
+    Hooks hooks_;
+    std::string peer_;
+    FrameReader frames_;
+    std::array<char, read_bytes> incoming_{};
 };
 
 }  // namespace tautline::net

@@ -50,6 +50,7 @@ HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     if (lacks_tls) return {http_status::bad_request, "This server uses TLS. Put https:// before its address.\n"};
     if (path == "/ws") return upgrade(request);
     if (path == "/metrics") {
+        const std::scoped_lock lock(lobby_.mutex);
         return {http_status::ok, lobby_.metrics.text(lobby_.roster.present(), rooms_by_health(), storage_fails()),
                 "text/plain; version=0.0.4; charset=utf-8"};
     }

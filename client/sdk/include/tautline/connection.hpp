@@ -61,6 +61,8 @@ struct ClientOptions {
 
     /// Without this, joining ends with the server's welcome, and the first call that needs the world waits for it.
     bool waits_for_world = true;
+
+    std::string code{};  ///< If the room needs one.
 };
 
 struct ConnectionStatus {
@@ -70,6 +72,7 @@ struct ConnectionStatus {
     std::optional<ConnectionError> reconnecting;  ///< Why it broke, until the world is current again.
     std::uint64_t player = 0;                     ///< Who the server takes this client for. It changes on a rejoin.
     std::string moved_to;                         ///< The room to join, once it has ended with ErrorCode::moved.
+    std::string room{};                           ///< The one that it asked for, or the match that it was given.
 };
 
 }  // namespace tautline

@@ -44,6 +44,8 @@ enum class ErrorCode : std::uint8_t {
     needs_force,    ///< The undo or redo would put aside a world that is not only this host's doing.
     locked,         ///< The room takes nobody new.
     moved,          ///< A host sent this person to the room in `ConnectionStatus::moved_to`.
+    room_full,      ///< It has no free seat, and neither has any match of it.
+    wrong_code,     ///< Or none, where the room needs one.
 };
 
 /// `what()` is one line, safe to print, with the cause and any remedy.

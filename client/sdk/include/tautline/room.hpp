@@ -40,6 +40,11 @@ struct Rules {
     bool keep_running = false;     ///< Step even when nobody is there.
     std::uint64_t max_parts = 0;   ///< Bodies, strings, walls and zones together; 0 for no cap.
     bool locked = false;           ///< Nobody new may join.
+    bool unlisted = false;         ///< Only hosts find it in the list of rooms.
+    std::string code{};            ///< That joining needs; empty for none. Lists show it only to hosts.
+    std::uint32_t seats = 0;       ///< How many people may be players at once; 0 for no cap.
+    std::uint32_t matches = 0;     ///< Above 0, players are seated in copies of the room, up to this many.
+    double close_after = 0;        ///< s of being empty, after which it is closed and deleted; 0 for never.
 };
 
 /// What is left out stays as it is.
@@ -51,6 +56,11 @@ struct RuleChanges {
     std::optional<bool> keep_running;
     std::optional<std::uint64_t> max_parts;
     std::optional<bool> locked;
+    std::optional<bool> unlisted{};
+    std::optional<std::string> code{};
+    std::optional<std::uint32_t> seats{};
+    std::optional<std::uint32_t> matches{};
+    std::optional<double> close_after{};
 };
 
 struct ClockState {
@@ -134,6 +144,8 @@ struct RoomStatus {
     Health health = Health::well;
     std::uint64_t parts = 0;  ///< Of all kinds.
     Rules rules;
+    bool needs_code = false;
+    std::uint32_t seats_taken = 0;
 };
 
 struct ServerStatus {

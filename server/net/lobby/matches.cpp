@@ -1,0 +1,92 @@
+#include "server/net/lobby/matches.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "common/protocol/limits.hpp"
+
+namespace tautline::net {
+namespace {
+
+/// Empty unless the name is a match's.
+std::string_view original_of(std::string_view name) {
+    const std::size_t mark = name.find_last_not_of("0123456789");
+    return mark < name.size() - 1 && name[mark] == '#' ? name.substr(0, mark) : std::string_view();
+}
+
+std::vector<std::shared_ptr<ServedRoom>> matches_of(const ServedRoom& original, const ServedRooms& rooms) {
+    std::vector<std::shared_ptr<ServedRoom>> matches;
+    const std::string stem = original.name() + '#';
+    for (auto next = rooms.lower_bound(stem); next != rooms.end() && next->first.starts_with(stem); ++next) {
+        if (original_of(next->first) == original.name() && !next->second->is_deserted) matches.push_back(next->second);
+    }
+    return matches;
+}
+
+bool would_take(const ServedRoom& match, std::uint64_t person, Time now) {
+    return match.info().has_rules() && match.seats.has_room_for(person, match.rules().seats()) &&
+           !match.door.bars(person, now) && (!match.door.is_locked() || match.door.has_member(person)) &&
+           match.hooks.status().health() != v1::RoomStatus::FAILED;
+}
+
+Seating make_match(ServedRoom& original, const ServedRooms& rooms, const OpenMatch& open) try {
+    v1::Rules rules = original.rules();
+    rules.set_matches(0);
+    rules.set_locked(false);
+    if (rules.close_after() == 0) rules.set_close_after(to_seconds(usual_close_after));
+    std::string name;
+    do {
+        name = fmt::format("{}#{}", original.name(), ++original.last_match);
+    } while (rooms.contains(name));
+    return open(original.name(), name, rules);
+} catch (const room::Refusal& refusal) {
+    return closing(v1::Close::ROOM_FULL, fmt::format("no seat is free, and no match can be made: {}", refusal.what()));
+}
+
+}  // namespace
+
+Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms& rooms, const OpenMatch& open,
+                   Time now) {
+    const std::vector<std::shared_ptr<ServedRoom>> matches = matches_of(original, rooms);
+    std::shared_ptr<ServedRoom> fullest;
+    std::shared_ptr<ServedRoom> only_held;
+    for (const std::shared_ptr<ServedRoom>& match : matches) {
+        if (!would_take(*match, person, now)) continue;
+        Seats& seats = match->seats;
+        seats.expire(now);
+        if (seats.is_held_for(person)) return match;
+        if (match->rules().seats() > 0 && seats.taken() + seats.held() >= match->rules().seats()) {
+            only_held = match;
+        } else if (!fullest || seats.taken() > fullest->seats.taken()) {
+            fullest = match;
+        }
+    }
+    if (fullest) return fullest;
+    if (matches.size() < original.rules().matches()) return make_match(original, rooms, open);
+    if (only_held) return only_held;
+    return closing(v1::Close::ROOM_FULL,
+                   fmt::format("every match of {} is full, and its host allows {}; try again later",
+                               room::quoted_name(original.name()), original.rules().matches()));
+}
+
+bool has_been_deserted(ServedRoom& room, Time now) {
+    const v1::Rules& rules = room.rules();
+    if (rules.close_after() == 0 || rules.matches() > 0 || room.name() == main_room) {
+        room.empty_since.reset();
+        return false;
+    }
+    // A referee stays in its match, so there only the others count.
+    const bool is_match = !original_of(room.name()).empty();
+    const auto keeps_it_open = [is_match](const v1::Person* one) { return !is_match || one->role() != v1::ROLE_HOST; };
+    if (std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
+        room.empty_since.reset();
+        return false;
+    }
+    if (!room.empty_since) room.empty_since = now;
+    return to_seconds(now - *room.empty_since) >= rules.close_after();
+}
+
+}  // namespace tautline::net

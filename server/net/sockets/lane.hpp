@@ -1,0 +1,77 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include <asio/executor_work_guard.hpp>
+#include <asio/io_context.hpp>
+
+#include "server/net/sockets/tcp_connection.hpp"
+#include "server/net/sockets/udp_writer.hpp"
+
+namespace tautline::net {
+
+/// One of the network's threads, and the connections that it carries. It alone touches their sessions, and holds the
+/// lobby's lock only while those speak with the lobby. So lanes read, encrypt and write side by side.
+///
+/// Any thread may call any method, but not `flush` or `receive` with that lock.
+class Lane {
+public:
+    explicit Lane(std::mutex& lobby_mutex) : lobby_mutex_(lobby_mutex) {}
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+    ~Lane() { join(); }
+
+    [[nodiscard]] asio::io_context& io() { return io_; }
+
+    /// Throws ListenError, or std::system_error if there is no thread to be had.
+    void start(const std::vector<int>& udp_sockets);
+
+    /// Makes the socket one of this lane's. False if that failed, and it is closed.
+    [[nodiscard]] bool adopt(asio::ip::tcp::socket& socket, const asio::ip::tcp& protocol);
+
+    /// For a line whose socket it has adopted. Of the hooks, `has_datagram` is the lane's own.
+    void hand_over(Line line, Session session, TcpConnection::Hooks hooks);
+    [[nodiscard]] std::size_t load() const { return load_; }  ///< Connections.
+
+    /// Sends what those sessions have: the `urgent` first, and the rest in turns between other work.
+    void flush(std::vector<SessionId> urgent, std::vector<SessionId> rest);
+    void flush_soon(SessionId id);
+
+    void receive(std::vector<ArrivedDatagram> datagrams);
+
+    /// Tells the clients that the server is stopping. The thread ends once they have gone.
+    void stop();
+    void join();
+
+private:
+    struct Carried {
+        std::shared_ptr<TcpConnection> connection;
+        bool awaits_turn = false;
+    };
+
+    [[nodiscard]] Carried* find(SessionId id);
+    void give_turn(SessionId id);
+    void schedule_turns();
+    void take_turns();
+
+    std::mutex& lobby_mutex_;
+    asio::io_context io_{1};
+    asio::executor_work_guard<asio::io_context::executor_type> work_{io_.get_executor()};
+    std::optional<UdpWriter> udp_;
+    std::unordered_map<SessionId, Carried> connections_;
+    std::atomic<std::size_t> load_ = 0;
+    std::atomic<std::size_t> waiting_datagrams_ = 0;
+    std::deque<SessionId> turns_;
+    bool has_turns_scheduled_ = false;
+    std::thread thread_;
+};
+
+}  // namespace tautline::net
