@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["client/js/examples/*/page/*.mjs"], languageOptions: { globals: globals.browser } },
   // Their functions are also run inside the page.
   { files: ["tests/web/*.mjs", "tests/bench/page.mjs"], languageOptions: { globals: globals.browser } },
   ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["client/*/src/**/*.ts"] })),

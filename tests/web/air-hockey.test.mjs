@@ -1,0 +1,117 @@
+// The example game, as its own command starts it, between two pages at a round trip of 100 ms.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { describe, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { connect, findBody, Refusal_Reason } from "../../client/js/dist/src/node.js";
+import { patience, phone } from "./harness.mjs";
+import { slowLink } from "./slow-link.mjs";
+import { arrive } from "./stage.mjs";
+
+async function startGame(t) {
+  const start = fileURLToPath(new URL("../../client/js/examples/air-hockey/start.mjs", import.meta.url));
+  const game = spawn(process.execPath, [start, "--port", "0", "--log-level", "warn"], { stdio: [0, "pipe", 2] });
+  t.after(() => game.kill() && once(game, "exit"));
+  for await (const line of createInterface(game.stdout)) {
+    const url = /Play: +(\S+)/.exec(line)?.[1];
+    if (url) return { url, ports: { web_port: Number(new URL(url).port) } };
+  }
+  throw new Error("the game did not start");
+}
+
+/** Runs in the page before its own script, and keeps the texts of the latest frame. */
+function watchWriting() {
+  const pen = CanvasRenderingContext2D.prototype;
+  const { clearRect, fillText } = pen;
+  pen.clearRect = function (...box) {
+    window.written = [];
+    clearRect.apply(this, box);
+  };
+  pen.fillText = function (text, ...place) {
+    window.written.push(text);
+    fillText.call(this, text, ...place);
+  };
+}
+
+async function sitDown(t, url, side, options) {
+  const player = await arrive(t, "about:blank", options);
+  await player.page.addInitScript(watchWriting);
+  await player.page.goto(url);
+  await player.reads(`You are ${side}`);
+  return player;
+}
+
+async function pointAt({ page }, x, y) {
+  const place = await page.evaluate((point) => window.table.view.transformPoint(point).toJSON(), { x, y });
+  await page.mouse.move(place.x, place.y);
+}
+
+const seesAt = (player, name, x, y) =>
+  player.until(
+    async ([body, at]) => {
+      const { position } = (await import("tautline")).findBody(window.client.latest(), body);
+      return Math.hypot(position.x - at.x, position.y - at.y) < 0.002;
+    },
+    [name, { x, y }],
+  );
+
+const seesScore = (player, score) => player.until((wanted) => window.written?.join(":") === wanted, score);
+
+async function playInPages(t) {
+  const game = await startGame(t);
+  const link = await slowLink(t, game, { delay: 50 });
+  const red = await sitDown(t, link.url, "red");
+  await red.reads("Waiting for an opponent");
+  const blue = await sitDown(t, link.url, "blue", phone);
+
+  // Blue leaves the goal open, and red strikes the served puck straight at it.
+  await pointAt(blue, 0.45, 0.5);
+  await seesAt(red, "blue", 0.45, 0.5);
+  await red.until(() => window.client.values.news === undefined);
+  await seesAt(red, "puck", 0, -0.3);
+  await pointAt(red, 0, 0.5);
+  await Promise.all([seesScore(red, "1:0"), seesScore(blue, "1:0")]);
+
+  // The centre line, which let the puck by, stops even a paddle that is pulled past it.
+  await red.page.evaluate(() => window.client.grab("red", [-0.4, 0.5]));
+  await seesAt(blue, "red", -0.4, -0.08);
+
+  await blue.page.reload();
+  await blue.reads("You are blue");
+  await seesScore(blue, "1:0");
+
+  await blue.page.goto("about:blank");
+  await red.reads("Your opponent left");
+}
+
+async function playCarelessly(t) {
+  const game = await startGame(t);
+  const players = [];
+  for (const side of ["red", "blue", "red"]) {
+    const player = await connect(game.url, { timeout: patience / 1000 });
+    t.after(() => player.close());
+    await player.waitUntil(() => player.ownerOf(side) === player.me.id && !player.info.rules.frozen);
+    players.push(player);
+  }
+  const [red, blue, third] = players;
+  assert.equal(red.roomName, blue.roomName);
+  assert.notEqual(third.roomName, red.roomName);
+  const forbidden = { reason: Refusal_Reason.FORBIDDEN };
+  await assert.rejects(red.grab("puck", [0, 1]), forbidden);
+  await assert.rejects(red.push("blue", [1, 0]), forbidden);
+  await assert.rejects(third.grab("blue", [0, 1]), forbidden);
+  await assert.rejects(red.remove("centre line"), forbidden);
+  await assert.rejects(red.setValues({ red: 7 }), forbidden);
+
+  await red.waitUntil((world) => findBody(world, "puck").position.y < -0.2 && !red.values.news);
+  await red.waitUntil(() => red.values.news === "Too slow");
+  await red.waitUntil((world) => findBody(world, "puck").position.y > 0.2);
+}
+
+// Side by side, since each mostly waits for the referee's clock.
+describe("air hockey", { concurrency: true }, () => {
+  test("two pages play it at a round trip of 100 ms", playInPages);
+  test("players keep to their paddles, a third gets another match, and an idle puck changes sides", playCarelessly);
+});
