@@ -92,9 +92,12 @@ void push_for(double seconds, std::vector<Client>& bots, ReplyTimer& timer) {
     const Time start = Clock::now();
     const auto turns_a_second = static_cast<double>(bots.size());
     std::vector<Target> targets;
+    Time previous;
     for (std::uint64_t turn = 0; static_cast<double>(turn) < seconds * turns_a_second; ++turn) {
-        const Time due = start + from_seconds(static_cast<double>(turn) / turns_a_second);
-        timer.collect_until(due);
+        // Those of one millisecond go together, so that a large swarm does not wake for each.
+        const Time due = start + std::chrono::floor<std::chrono::milliseconds>(
+                                     from_seconds(static_cast<double>(turn) / turns_a_second));
+        if (std::exchange(previous, due) != due) timer.collect_until(due);
         std::this_thread::sleep_until(due);
 
         Client& bot = bots[turn % bots.size()];

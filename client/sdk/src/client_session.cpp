@@ -308,7 +308,7 @@ Time ClientSession::deadline() const {
     if (!welcome_) return heard_by_tcp_ + limits::silence;
     if (!udp_) return next_ping_;
     return std::min(
-        {next_ping_, udp_->deadline(), uses_udp() && commands_->awaits_replies() ? next_repeat_ : Time::max()});
+        {next_ping_, udp_->deadline(), sends_copies() && commands_->awaits_replies() ? next_repeat_ : Time::max()});
 }
 
 std::optional<std::string> ClientSession::take_outgoing() {
@@ -335,7 +335,7 @@ std::optional<std::string> ClientSession::take_outgoing() {
 std::optional<std::string> ClientSession::take_datagram() {
     if (!udp_ || !connected_) return std::nullopt;
     std::optional<std::string> message = udp_->take_probe();
-    if (!message && uses_udp()) message = commands_->take_copy();
+    if (!message && sends_copies()) message = commands_->take_copy();
     if (!message && uses_udp()) message = replica_->take_ack();
     if (!message) return std::nullopt;
     return seal_->seal(*message);

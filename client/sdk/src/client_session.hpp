@@ -54,7 +54,7 @@ public:
     [[nodiscard]] std::optional<std::string> take_outgoing();
     [[nodiscard]] std::optional<std::string> take_datagram();
 
-    [[nodiscard]] bool has_copies_to_send() const { return uses_udp() && commands_->next_copy() != 0; }
+    [[nodiscard]] bool has_copies_to_send() const { return sends_copies() && commands_->next_copy() != 0; }
 
     // Only the first of these calls counts.
     void end(ErrorCode code, const std::string& message);
@@ -104,6 +104,7 @@ private:
     [[nodiscard]] ConnectionError lack_of_udp() const;
     [[nodiscard]] bool knows_world() const { return welcome_ && replica_->current(); }
     [[nodiscard]] bool uses_udp() const { return udp_ && udp_->in_use(); }
+    [[nodiscard]] bool sends_copies() const { return uses_udp() && !replica_->has_clear_link(); }
 
     std::string server_;
     Transport transport_;

@@ -38,6 +38,7 @@ void Replica::add(const v1::StructurePart& part, Time now) {
 void Replica::add(const v1::SnapshotPart& part, Time now, bool by_udp) {
     const std::uint64_t age = part.compact().baseline_age();
     is_chained_ = by_udp && age > 0 && part.sequence() - age > acknowledged_;
+    if (is_chained_) clear_until_ = snapshots_received_ + max_unacknowledged;
     ack_.set_parts(ack_.parts() + 1);
     take(part, now);
 }

@@ -39,6 +39,11 @@ public:
 
     [[nodiscard]] std::uint64_t snapshots_received() const { return snapshots_received_; }  ///< Whole ones.
 
+    /// Whether the server chains its snapshots, which it does only on a link that loses nothing.
+    [[nodiscard]] bool has_clear_link() const {
+        return snapshots_received_ < clear_until_ && ack_.whole() == ack_.heard();
+    }
+
     /// Null if that version is not one of the latest few.
     [[nodiscard]] std::shared_ptr<const Structure> structure(std::uint64_t version) const;
 
@@ -86,6 +91,7 @@ private:
     bool ack_due_ = false;
     std::uint64_t acknowledged_ = 0;  ///< The newest whole one that the server has been told of.
     bool is_chained_ = false;         ///< The latest datagram builds on a later one, so the server needs few words.
+    std::uint64_t clear_until_ = 0;   ///< In whole snapshots.
     Time next_ack_;
     std::optional<Time> last_heard_;
     Time backlog_until_;

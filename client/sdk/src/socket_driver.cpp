@@ -219,7 +219,8 @@ private:
                 const std::function<void(std::string_view)> take = [&](std::string_view datagram) {
                     channels_.receive(session, Packet::Kind::datagram, datagram, now);
                 };
-                for (int count = 0; count < bursts_per_wake && read_burst(udp_.native_handle(), take);) ++count;
+                // A burst of several is mostly all that has come, and the next wait ends at once if it is not.
+                for (int count = 0; count < bursts_per_wake && read_burst(udp_.native_handle(), take) == 1;) ++count;
             });
             if (!closed_) receive_datagrams();
         });

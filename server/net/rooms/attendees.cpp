@@ -33,7 +33,13 @@ void Attendees::forget(const Player& player) {
     relist(player.person.id());
 }
 
+const std::vector<SessionId>& Attendees::session_list() const {
+    if (session_list_.empty()) session_list_.assign(sessions_.begin(), sessions_.end());
+    return session_list_;
+}
+
 void Attendees::subtract(const Count& count) {
+    session_list_.clear();
     if (count.session) {
         sessions_.erase(*count.session);
         wanting_repeats_.erase(*count.session);

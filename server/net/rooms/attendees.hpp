@@ -27,6 +27,9 @@ public:
     [[nodiscard]] const std::set<SessionId>& wanting_every_tick() const { return wanting_every_tick_; }
     [[nodiscard]] const std::set<SessionId>& sessions() const { return sessions_; }
 
+    /// The same in a row, which is many times quicker to go through at each beat.
+    [[nodiscard]] const std::vector<SessionId>& session_list() const;
+
     /// As the others see it: by its first player that is connected and may stay, and by a spectator only if there is
     /// no other. Null if there is none.
     [[nodiscard]] const v1::Person* find(std::uint64_t person) const;
@@ -62,6 +65,7 @@ private:
     std::map<const Player*, std::multimap<std::uint64_t, Count>::iterator> places_;
     std::vector<v1::Event> presence_;
     std::set<SessionId> sessions_;
+    mutable std::vector<SessionId> session_list_;  ///< Empty after a change.
     std::set<SessionId> wanting_repeats_;
     std::set<SessionId> wanting_every_tick_;
     std::map<std::string, Interest> interests_;         ///< Most clients have one of a few.

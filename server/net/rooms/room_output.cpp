@@ -38,7 +38,7 @@ Stirred RoomOutput::deliver(Lobby& lobby) {
     pass_on(answers);
     for (auto& [room, update] : updates) {
         if (update.on_beat || (update.snapshot && room->feed.is_outdated())) {
-            stirred.add(room->sessions());
+            stirred.add(room->attendees().session_list());
         } else if (update.on_tick) {
             stirred.add(room->attendees().wanting_every_tick());
         }

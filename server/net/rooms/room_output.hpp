@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,7 +14,7 @@ struct Stirred {
     std::vector<SessionId> answered;
     std::vector<SessionId> others;
 
-    void add(const std::set<SessionId>& sessions) { others.insert(others.end(), sessions.begin(), sessions.end()); }
+    void add(const auto& sessions) { others.insert(others.end(), sessions.begin(), sessions.end()); }
 };
 
 /// What the rooms have produced since the network last looked.

@@ -1,7 +1,8 @@
 #include "server/net/sockets/lane.hpp"
 
+#include <algorithm>
 #include <array>
-#include <span>
+#include <ranges>
 #include <utility>
 
 #include <asio/dispatch.hpp>
@@ -12,15 +13,20 @@
 namespace tautline::net {
 namespace {
 
-constexpr std::size_t sessions_per_turn = 32;  // After which replies and other sockets get theirs.
+constexpr std::size_t sessions_per_turn = 16;  // After which replies and other sockets get theirs.
 constexpr std::size_t max_waiting_datagrams = 16'384;
+
+void drop_repeats(std::vector<SessionId>& ids) {
+    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+}
 
 }  // namespace
 
 void Lane::start(const std::vector<int>& udp_sockets) {
     udp_.emplace(io_, udp_sockets, [this] {
-        for (auto& [id, carried] : connections_) {
-            if (carried.connection->session().has_datagram()) give_turn(id);
+        for (const auto& [id, connection] : connections_) {
+            if (connection->session().has_datagram()) give_turn(id);
         }
     });
     thread_ = std::thread([this] {
@@ -48,23 +54,23 @@ void Lane::hand_over(Line line, Session session, TcpConnection::Hooks hooks) {
     auto connection =
         std::make_shared<TcpConnection>(std::move(line), std::move(session), lobby_mutex_, std::move(hooks));
     asio::post(io_, [this, id, connection = std::move(connection)] {
-        connections_[id].connection = connection;
+        connections_[id] = connection;
         connection->start();
     });
     ++load_;
 }
 
-Lane::Carried* Lane::find(SessionId id) {
+TcpConnection* Lane::find(SessionId id) const {
     const auto found = connections_.find(id);
-    return found != connections_.end() ? &found->second : nullptr;
+    return found != connections_.end() ? found->second.get() : nullptr;
 }
 
 void Lane::flush(std::vector<SessionId> urgent, std::vector<SessionId> rest) {
     asio::dispatch(io_, [this, urgent = std::move(urgent), rest = std::move(rest)] {
         for (const SessionId id : urgent) {
-            if (const Carried* carried = find(id)) std::shared_ptr(carried->connection)->flush();
+            if (TcpConnection* connection = find(id)) connection->shared_from_this()->flush();
         }
-        for (const SessionId id : rest) give_turn(id);
+        give_turns(rest);
     });
 }
 
@@ -72,41 +78,49 @@ void Lane::flush_soon(SessionId id) {
     asio::post(io_, [this, id] { give_turn(id); });
 }
 
-void Lane::give_turn(SessionId id) {
-    Carried* carried = find(id);
-    if (carried != nullptr && !carried->awaits_turn) {
-        turns_.push_back(id);
-        carried->awaits_turn = true;
-    }
+void Lane::give_turns(std::span<const SessionId> ids) {
+    later_turns_.insert(later_turns_.end(), ids.begin(), ids.end());
+    if (later_turns_.size() > 2 * connections_.size()) drop_repeats(later_turns_);
     schedule_turns();
 }
 
 void Lane::schedule_turns() {
-    if (has_turns_scheduled_ || turns_.empty()) return;
+    if (has_turns_scheduled_ || (turns_.empty() && later_turns_.empty())) return;
     asio::post(io_, [this] { take_turns(); });
     has_turns_scheduled_ = true;
 }
 
 void Lane::take_turns() {
     has_turns_scheduled_ = false;
-    std::array<std::shared_ptr<TcpConnection>, sessions_per_turn> served;
+    if (turns_.empty()) {
+        drop_repeats(later_turns_);
+        turns_.swap(later_turns_);
+    }
+    // Each session's memory has gone cold since its last turn, so all are fetched side by side, and before the lock.
+    std::array<std::shared_ptr<TcpConnection>, sessions_per_turn> found;
+    const std::size_t wanted = std::min(turns_.size(), found.size());
+    for (std::size_t i = 0; i < wanted; ++i) {
+        const auto known = connections_.find(turns_[turns_.size() - 1 - i]);
+        if (known == connections_.end()) continue;
+        known->second->prefetch();
+        found[i] = known->second;
+    }
+
     std::size_t count = 0;
     {
         const std::scoped_lock lock(lobby_mutex_);
         // While UDP is blocked, TCP's turns go on.
-        for (; !turns_.empty() && count < served.size() && (udp_->is_blocked() || !udp_->is_full());
-             turns_.pop_front()) {
-            Carried* carried = find(turns_.front());
-            if (carried == nullptr) continue;
-            carried->awaits_turn = false;
-            TcpConnection& connection = *(served[count++] = carried->connection);
-            connection.gather();
-            if (!udp_->is_blocked()) udp_->take_from(connection.session());
+        for (; count < wanted && (udp_->is_blocked() || !udp_->is_full()); ++count) {
+            if (!found[count]) continue;
+            found[count]->gather();
+            if (!udp_->is_blocked()) udp_->take_from(found[count]->session());
         }
     }
-    for (const std::shared_ptr<TcpConnection>& connection : std::span(served).first(count)) connection->send();
+    turns_.resize(turns_.size() - count);
+    auto served = std::span(found).first(count) | std::views::filter([](const auto& one) { return one != nullptr; });
+    for (const std::shared_ptr<TcpConnection>& connection : served) connection->send();
     udp_->write();
-    for (const std::shared_ptr<TcpConnection>& connection : std::span(served).first(count)) {
+    for (const std::shared_ptr<TcpConnection>& connection : served) {
         if (!udp_->is_blocked() && connection->session().has_datagram()) give_turn(connection->session().id());
     }
     schedule_turns();
@@ -119,11 +133,10 @@ void Lane::receive(std::vector<ArrivedDatagram> datagrams) {
         waiting_datagrams_ -= datagrams.size();
         for (const auto& [bytes, from] : datagrams) {
             const std::optional<Datagram> datagram = read_datagram(bytes);
-            const Carried* carried = datagram ? find(datagram->session) : nullptr;
-            if (carried == nullptr) continue;
+            TcpConnection* connection = datagram ? find(datagram->session) : nullptr;
+            if (connection == nullptr) continue;
             const std::scoped_lock lock(lobby_mutex_);
-            if (const auto reply = carried->connection->session().receive_datagram(bytes, from))
-                udp_->add(*reply, from);
+            if (const auto reply = connection->session().receive_datagram(bytes, from)) udp_->add(*reply, from);
         }
         udp_->write();
     });
@@ -133,8 +146,8 @@ void Lane::stop() {
     asio::post(io_, [this] {
         udp_->close();
         work_.reset();
-        for (const auto& [id, carried] : connections_) {
-            carried.connection->close(v1::Close::SERVER_STOPPING, "the server stopped");
+        for (const auto& [id, connection] : connections_) {
+            connection->close(v1::Close::SERVER_STOPPING, "the server stopped");
             give_turn(id);
         }
     });

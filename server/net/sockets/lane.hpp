@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <cstddef>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <thread>
 #include <unordered_map>
 #include <vector>
@@ -52,13 +52,9 @@ public:
     void join();
 
 private:
-    struct Carried {
-        std::shared_ptr<TcpConnection> connection;
-        bool awaits_turn = false;
-    };
-
-    [[nodiscard]] Carried* find(SessionId id);
-    void give_turn(SessionId id);
+    [[nodiscard]] TcpConnection* find(SessionId id) const;
+    void give_turn(SessionId id) { give_turns({&id, 1}); }
+    void give_turns(std::span<const SessionId> ids);
     void schedule_turns();
     void take_turns();
 
@@ -66,10 +62,11 @@ private:
     asio::io_context io_{1};
     asio::executor_work_guard<asio::io_context::executor_type> work_{io_.get_executor()};
     std::optional<UdpWriter> udp_;
-    std::unordered_map<SessionId, Carried> connections_;
+    std::unordered_map<SessionId, std::shared_ptr<TcpConnection>> connections_;
     std::atomic<std::size_t> load_ = 0;
     std::atomic<std::size_t> waiting_datagrams_ = 0;
-    std::deque<SessionId> turns_;
+    std::vector<SessionId> turns_;        ///< What is left of this round, from the back.
+    std::vector<SessionId> later_turns_;  ///< The next round, which may name a session many times.
     bool has_turns_scheduled_ = false;
     std::thread thread_;
 };

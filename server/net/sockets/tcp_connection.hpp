@@ -51,6 +51,14 @@ public:
     void gather();
     void send();
 
+    /// Asks the processor for the memory that those two will touch.
+    void prefetch() const {
+        constexpr std::size_t cache_line = 64;
+        const auto* end = reinterpret_cast<const char*>(&timer_);
+        for (const auto* line = reinterpret_cast<const char*>(this); line < end; line += cache_line)
+            __builtin_prefetch(line);
+    }
+
     void close(v1::Close::Reason reason, const std::string& message);
 
     [[nodiscard]] Session& session() { return session_; }
