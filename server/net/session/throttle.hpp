@@ -47,8 +47,9 @@ public:
         congestion_->least_lag = std::min(congestion_->least_lag, lag);
 
         const auto missing = static_cast<std::int64_t>(sent.parts - ack.parts());
-        if (missing > std::exchange(missing_parts_, missing) || ack.whole() < ack.heard())
+        if (missing > missing_parts_ || ack.whole() < ack.heard())
             doubted_until_ = beat + static_cast<std::uint64_t>(doubt_after_loss * rate_);
+        missing_parts_ = std::max(missing_parts_, missing);
 
         const bool queued = lag - congestion_->least_lag > std::max(max_queue * rate_, 1.0);
         if (!loses_in_bulk(sent, ack.parts()) && !queued) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <utility>
 
 #include <asio/dispatch.hpp>
@@ -45,7 +44,7 @@ bool Lane::adopt(asio::ip::tcp::socket& socket, const asio::ip::tcp& protocol) {
 
 void Lane::hand_over(Line line, Session session, TcpConnection::Hooks hooks) {
     const SessionId id = session.id();
-    hooks.has_datagram = [this, id] { give_turn(id); };
+    hooks.flush = [this, id] { serve({&id, 1}); };
     hooks.ended = [this, id, ended = std::move(hooks.ended)](TcpConnection& connection) {
         ended(connection);
         connections_.erase(id);
@@ -67,9 +66,7 @@ TcpConnection* Lane::find(SessionId id) const {
 
 void Lane::flush(std::vector<SessionId> urgent, std::vector<SessionId> rest) {
     asio::dispatch(io_, [this, urgent = std::move(urgent), rest = std::move(rest)] {
-        for (const SessionId id : urgent) {
-            if (TcpConnection* connection = find(id)) connection->shared_from_this()->flush();
-        }
+        for (std::span left(urgent); !left.empty();) left = left.subspan(serve(left));
         give_turns(rest);
     });
 }
@@ -85,22 +82,28 @@ void Lane::give_turns(std::span<const SessionId> ids) {
 }
 
 void Lane::schedule_turns() {
-    if (has_turns_scheduled_ || (turns_.empty() && later_turns_.empty())) return;
+    if (has_turns_scheduled_ || (next_turn_ == turns_.size() && later_turns_.empty())) return;
     asio::post(io_, [this] { take_turns(); });
     has_turns_scheduled_ = true;
 }
 
 void Lane::take_turns() {
     has_turns_scheduled_ = false;
-    if (turns_.empty()) {
+    if (next_turn_ == turns_.size()) {
         drop_repeats(later_turns_);
-        turns_.swap(later_turns_);
+        turns_ = std::exchange(later_turns_, {});
+        next_turn_ = 0;
     }
+    next_turn_ += serve(std::span(turns_).subspan(next_turn_));
+    schedule_turns();
+}
+
+std::size_t Lane::serve(std::span<const SessionId> ids) {
     // Each session's memory has gone cold since its last turn, so all are fetched side by side, and before the lock.
     std::array<std::shared_ptr<TcpConnection>, sessions_per_turn> found;
-    const std::size_t wanted = std::min(turns_.size(), found.size());
+    const std::size_t wanted = std::min(ids.size(), found.size());
     for (std::size_t i = 0; i < wanted; ++i) {
-        const auto known = connections_.find(turns_[turns_.size() - 1 - i]);
+        const auto known = connections_.find(ids[i]);
         if (known == connections_.end()) continue;
         known->second->prefetch();
         found[i] = known->second;
@@ -116,14 +119,16 @@ void Lane::take_turns() {
             if (!udp_->is_blocked()) udp_->take_from(found[count]->session());
         }
     }
-    turns_.resize(turns_.size() - count);
-    auto served = std::span(found).first(count) | std::views::filter([](const auto& one) { return one != nullptr; });
-    for (const std::shared_ptr<TcpConnection>& connection : served) connection->send();
+    const std::span served = std::span(found).first(count);
+    for (const std::shared_ptr<TcpConnection>& connection : served) {
+        if (connection) connection->send();
+    }
     udp_->write();
     for (const std::shared_ptr<TcpConnection>& connection : served) {
-        if (!udp_->is_blocked() && connection->session().has_datagram()) give_turn(connection->session().id());
+        if (connection && !udp_->is_blocked() && connection->session().has_datagram())
+            give_turn(connection->session().id());
     }
-    schedule_turns();
+    return count;
 }
 
 void Lane::receive(std::vector<ArrivedDatagram> datagrams) {

@@ -37,7 +37,7 @@ public:
     /// Makes the socket one of this lane's. False if that failed, and it is closed.
     [[nodiscard]] bool adopt(asio::ip::tcp::socket& socket, const asio::ip::tcp& protocol);
 
-    /// For a line whose socket it has adopted. Of the hooks, `has_datagram` is the lane's own.
+    /// For a line whose socket it has adopted. Of the hooks, `flush` is the lane's own.
     void hand_over(Line line, Session session, TcpConnection::Hooks hooks);
     [[nodiscard]] std::size_t load() const { return load_; }  ///< Connections.
 
@@ -58,6 +58,9 @@ private:
     void schedule_turns();
     void take_turns();
 
+    /// Sends what the first few of those sessions have, and returns how many that was.
+    std::size_t serve(std::span<const SessionId> ids);
+
     std::mutex& lobby_mutex_;
     asio::io_context io_{1};
     asio::executor_work_guard<asio::io_context::executor_type> work_{io_.get_executor()};
@@ -65,8 +68,9 @@ private:
     std::unordered_map<SessionId, std::shared_ptr<TcpConnection>> connections_;
     std::atomic<std::size_t> load_ = 0;
     std::atomic<std::size_t> waiting_datagrams_ = 0;
-    std::vector<SessionId> turns_;        ///< What is left of this round, from the back.
+    std::vector<SessionId> turns_;        ///< This round.
     std::vector<SessionId> later_turns_;  ///< The next round, which may name a session many times.
+    std::size_t next_turn_ = 0;
     bool has_turns_scheduled_ = false;
     std::thread thread_;
 };

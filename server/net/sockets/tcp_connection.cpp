@@ -107,15 +107,6 @@ void TcpConnection::close(v1::Close::Reason reason, const std::string& message) 
     session_.close(reason, message);
 }
 
-void TcpConnection::flush() {
-    {
-        const std::scoped_lock lock(lobby_mutex_);
-        gather();
-    }
-    send();
-    if (socket_.is_open() && session_.has_datagram()) hooks_.has_datagram();
-}
-
 void TcpConnection::gather() {
     has_more_ = true;
     if (!socket_.is_open() || !outgoing_.empty() || !may_speak()) return;

@@ -36,7 +36,7 @@ class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
 public:
     struct Hooks {
         std::function<void(const TcpConnection&)> joined;  ///< The only one that is called under the lobby's lock.
-        std::function<void()> has_datagram;
+        std::function<void()> flush;                ///< Asks for `gather` and `send`, and for any datagrams to be sent.
         std::function<void(TcpConnection&)> ended;  ///< Called once.
     };
 
@@ -44,10 +44,8 @@ public:
 
     void start();
 
-    /// Sends what the session has to send, as the socket allows. Call after touching the session or its feed.
-    void flush();
-
-    /// The same in two halves, but for datagrams. Only the first needs the lobby's lock, and the caller holds it.
+    /// Together these send what the session has for TCP, as the socket allows. Call them after touching the session or
+    /// its feed, and the first under the lobby's lock.
     void gather();
     void send();
 
@@ -68,6 +66,7 @@ public:
 private:
     static constexpr std::size_t read_bytes = 4096;
 
+    void flush() const { hooks_.flush(); }
     void read();
     void decrypt(std::string_view bytes);
     void take_in(std::string_view bytes);
