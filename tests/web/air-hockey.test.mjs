@@ -64,13 +64,22 @@ async function playInPages(t) {
   const link = await slowLink(t, game, { delay: 50 });
   const red = await sitDown(t, link.url, "red");
   await red.reads("Waiting for an opponent");
+  await red.page.evaluate(() =>
+    window.client.on("change", () => {
+      if (window.client.values.news) window.servedAt = undefined;
+      else window.servedAt ??= performance.now();
+    }),
+  );
   const blue = await sitDown(t, link.url, "blue", phone);
 
   // Blue leaves the goal open, and red strikes the served puck straight at it.
   await pointAt(blue, 0.45, 0.5);
   await seesAt(red, "blue", 0.45, 0.5);
-  await red.until(() => window.client.values.news === undefined);
-  await seesAt(red, "puck", 0, -0.3);
+  // On a slow machine, a serve that is about to be taken away for idleness is let go by.
+  await red.until(async () => {
+    const { position } = (await import("tautline")).findBody(window.client.latest(), "puck");
+    return position.y < -0.2 && performance.now() - window.servedAt < 4000;
+  });
   await pointAt(red, 0, 0.5);
   await Promise.all([seesScore(red, "1:0"), seesScore(blue, "1:0")]);
 

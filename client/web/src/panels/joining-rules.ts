@@ -5,6 +5,7 @@ import { box, heading, note, row } from "../ui/dom";
 import { numberField, switchField, textField } from "../ui/fields";
 
 const maxCodeLength = 64;
+const usualMatchLife = 60; // s for which the server keeps an empty match, unless it is told.
 const maxNumber = 1e9;
 
 /** To the server, 0 stands for what an empty field says. */
@@ -31,7 +32,7 @@ export function makeJoiningRules(
     const field = numberField({ ...wording, ...range, apply: (value) => change({ [key]: value ?? 0 }) });
     return { key, field, line: row(wording.label, field.node, wording.unit) };
   });
-  const aboutMatches = note("Each player who asks for this room gets a seat in a copy of it.");
+  const aboutMatches = note("Each player who asks for this room gets a seat in a copy of it. Only those are deleted.");
   return {
     node: box(
       "",
@@ -48,8 +49,10 @@ export function makeJoiningRules(
       aboutMatches.hidden = !rules?.matches;
       for (const { key, field, line } of numbers) {
         field.show(rules?.[key] || undefined);
+        if (key !== "closeAfter") continue;
+        field.input.placeholder = rules?.matches ? String(usualMatchLife) : "Never";
         // The main room never closes, though its matches do.
-        line.hidden = key === "closeAfter" && room.address.room === mainRoom && !rules?.matches;
+        line.hidden = room.address.room === mainRoom && !rules?.matches;
       }
     },
   };
