@@ -145,6 +145,25 @@ test("commands wait for a broken link and for the window, and each applies once"
   await assert.rejects(hasty.state(), { name: "Disconnected" });
 });
 
+test("a player gives the code, returns to their match, and gets another if it closed meanwhile", async (t) => {
+  const server = await host(t, space);
+  const [owner, link] = [await join(t, server, { hostToken: token }), await slowLink(t, server)];
+  await owner.setRules({ code: "owl", seats: 1, matches: 5 });
+  await assert.rejects(join(t, link), { reason: Close_Reason.WRONG_CODE });
+  const ada = await join(t, link, { code: "owl" });
+  const comesBack = async (meanwhile) => {
+    const [broken, mended] = [next(ada, "link"), next(ada, "link", ({ state }) => state !== "reconnecting")];
+    link.cut();
+    await broken;
+    await meanwhile?.();
+    link.mend();
+    assert.equal((await mended).state, "live");
+    return ada.roomName;
+  };
+  assert.equal(await comesBack(), "main#1");
+  assert.equal(await comesBack(() => owner.closeRoom("main#1")), "main#2");
+});
+
 test("a slip gets a message that names it", async (t) => {
   const server = await host(t, space);
   await assert.rejects(connect("localhost:7777"), /such as http:\/\/localhost:8080/);

@@ -54,6 +54,7 @@ const defaults: Required<Omit<Options, "name" | "color">> & Options = {
   reconnectLimit: 120,
 };
 
+const lostSeatReasons = [Close_Reason.UNKNOWN_ROOM, Close_Reason.ROOM_CLOSED, Close_Reason.ROOM_FULL];
 const longestTimer = 2 ** 31 - 1; // ms. A longer one would go off at once.
 
 const after = (seconds: number, act: () => void): Timer => setTimeout(act, Math.min(1000 * seconds, longestTimer));
@@ -137,7 +138,7 @@ export class Client extends Verbs {
           if (world && condition(world)) finish(() => resolve(world));
           else if (this.link.state === "ended") throw new Disconnected(this.link.reason, this.link.cause);
         } catch (error) {
-          finish(() => reject(error as Error));
+          finish(() => reject(error instanceof Error ? error : new Error(String(error))));
         }
       };
       const timer = after(timeout, () => finish(() => reject(new Error(`the wait was not over within ${timeout} s`))));
@@ -216,8 +217,8 @@ export class Client extends Verbs {
 
   private hearLink(link: Link): void {
     const { room, reconnectLimit } = this.options;
-    const hasLostSeat =
-      link.state === "ended" && [Close_Reason.UNKNOWN_ROOM, Close_Reason.ROOM_FULL].includes(link.reason);
+    const wasAway = this.giveUpTimer !== undefined;
+    const hasLostSeat = wasAway && link.state === "ended" && lostSeatReasons.includes(link.reason);
     if (hasLostSeat && this.roomName !== room) return this.seekAnotherMatch(link.cause);
 
     if (link.state === "reconnecting") {
