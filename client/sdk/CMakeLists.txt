@@ -9,7 +9,12 @@ add_library(tautline_client STATIC
     src/client_room.cpp
     src/client_session.cpp
     src/commands.cpp
+    src/drawn_point.cpp
+    src/flight.cpp
+    src/guess.cpp
+    src/guesses.cpp
     src/link_conditions.cpp
+    src/link_gauge.cpp
     src/render_clock.cpp
     src/replica.cpp
     src/requests.cpp
@@ -18,6 +23,7 @@ add_library(tautline_client STATIC
     src/shared_decoding.cpp
     src/simulated_link.cpp
     src/socket_driver.cpp
+    src/surroundings.cpp
     src/timeline.cpp
     src/udp_route.cpp
     src/values.cpp)

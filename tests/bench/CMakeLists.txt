@@ -15,5 +15,8 @@ target_compile_options(bench-lock-step PRIVATE -O1)
 add_executable(bench-edits EXCLUDE_FROM_ALL edits.cpp)
 target_link_libraries(bench-edits PRIVATE tautline::testing tautline_room fmt::fmt)
 target_compile_options(bench-edits PRIVATE -O1)
-set_target_properties(bench-scaling bench-hostile bench-kernels bench-lock-step bench-edits
+add_executable(bench-latency EXCLUDE_FROM_ALL latency.cpp)
+target_link_libraries(bench-latency PRIVATE tautline::testing)
+target_compile_options(bench-latency PRIVATE -O1)
+set_target_properties(bench-scaling bench-hostile bench-kernels bench-lock-step bench-edits bench-latency
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

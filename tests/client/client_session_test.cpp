@@ -125,6 +125,23 @@ TEST(ClientSession, RefusesByItselfWhatWouldEndTheConnection) {
     EXPECT_FALSE(pair.server->close_reason());
 }
 
+TEST(ClientSession, AsksForEveryTickOnceItsProgramDrawsAndAgainWhenItRejoins) {
+    const auto asks = [](ClientSession& client) {
+        v1::ClientMessage message;
+        return message.ParseFromString(client.take_outgoing().value_or("")) && message.every_tick();
+    };
+    for (const bool low_latency : {true, false}) {
+        Pair pair(ClientOptions{.transport = Transport::tcp, .low_latency = low_latency});
+        EXPECT_FALSE(asks(pair.client));
+        pair.client.start(pair.now);
+        pair.run(100ms);
+        pair.client.note_drawing(pair.now);
+        EXPECT_EQ(asks(pair.client), low_latency);
+        pair.client.start(pair.now);
+        EXPECT_EQ(asks(pair.client), low_latency);
+    }
+}
+
 TEST(ClientSession, MeasuresTheRoundTrip) {
     Pair pair(Transport::tcp);
     pair.run(100ms);

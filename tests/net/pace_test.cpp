@@ -54,6 +54,17 @@ TEST_F(EveryTick, IsForThoseWhoAskWhileTheyDo) {
     EXPECT_THAT(snapshots_in_a_second({&viewer}), ::testing::ElementsAre(20));
 }
 
+TEST_F(EveryTick, TellsOfAPauseWithoutWaitingForTheBeat) {
+    const Guest& viewer = join_viewer();
+    snapshots_in_a_second({&viewer});
+    auto paused = std::make_shared<Snapshot>(falling_snapshot(falling_structure(3, 3), tick));
+    paused->sequence = ++sequence;
+    paused->clock_speed = 0;
+    room().publish({.snapshot = paused, .on_beat = false});
+    read_all();
+    EXPECT_EQ(viewer.heard.back().snapshot().sequence(), sequence);
+}
+
 TEST_F(EveryTick, KeepsWithinABudgetOfBytes) {
     const std::vector<const Guest*> both{&join_viewer(), &join_viewer(v1::SNAPSHOT_FORMAT_EXACT)};
     EXPECT_THAT(snapshots_in_a_second(both, 100), ::testing::ElementsAre(60, 60));

@@ -113,13 +113,34 @@ TEST(Stall, InSlowMotionIsMadeUpAsSoonAsAtFullSpeed) {
     EXPECT_NEAR(stream.truth().time - stream.frame().time, usual, 1.5 / 60);
 }
 
+TEST(Stall, NoneShowsAroundAPauseOrSlowMotionOnACleanLink) {
+    for (const int rate : {20, 60}) {
+        Stream stream(drifting_ball(), {.delay = 0.01}, rate);
+        stream.run_for(3);
+        double drawn = stream.frame().time;
+        const auto check_pace = [&] {
+            const double before = std::exchange(drawn, stream.frame().time);
+            ASSERT_GE(drawn, before) << rate;
+            ASSERT_LE(drawn - before, 1.26 / 60) << rate;
+        };
+        for (const double speed : {1.0, 0.25, 1.0, 0.5}) {
+            stream.apply(set_clock(true));
+            stream.run_for(0.31, check_pace);
+            stream.apply(set_clock(false, speed));
+            stream.run_for(2, check_pace);
+            stream.apply(set_clock(false));
+            stream.run_for(2, check_pace);
+        }
+    }
+}
+
 TEST(Stall, IsNotFollowedByAnotherFreeze) {
     for (const double delay : {0.01, 0.2}) {
         double longest = 0;
         // The lengths differ in how many snapshots are waiting when it ends.
         for (int tenths = 3; tenths <= 45; ++tenths) {
             for (const bool by_udp : {false, true}) {
-                Stream stream(drifting_ball(), {.delay = delay});
+                Stream stream(drifting_ball(), {.delay = delay}, tenths % 2 == 0 ? 20 : 60);
                 stream.by_udp = by_udp;
                 stream.run_for(3);
                 stall_around(stream, set_clock(false), tenths / 10.0);

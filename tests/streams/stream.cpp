@@ -9,16 +9,20 @@ namespace tautline::testing {
 namespace {
 
 constexpr int beats_per_tick = 16;
-constexpr int beats_per_snapshot = 3 * beats_per_tick;
 constexpr double beat_rate = 60 * beats_per_tick;
+
+const room::Actor player{PersonId{1}, v1::ROLE_PLAYER, "Ada"};
 
 }  // namespace
 
-Stream::Stream(physics::World world, const Weather& first_weather)
+Stream::Stream(physics::World world, const Weather& first_weather, int snapshot_rate)
     : weather(first_weather),
+      ticks_per_snapshot(60 / snapshot_rate),
       room_(scene::Scene{{}, std::move(world)}),
-      feed_(room_.snapshot(), 20),
+      feed_(room_.snapshot(), snapshot_rate),
+      replica_(snapshot_rate),
       engine_(weather.seed) {
+    known_room.me = {.id = player.person, .role = Role::player};
     outflow_.choose_format(v1::SNAPSHOT_FORMAT_COMPACT);
     outflow_.queue_latest(false);
     while (!outflow_.idle()) deliver(outflow_.take_message());
@@ -36,7 +40,31 @@ void Stream::run_for(double seconds, const std::function<void()>& each_frame) {
 
 void Stream::apply(const v1::Command& command) { std::ignore = room_.apply(command); }
 
+void Stream::play(const v1::Command& command) {
+    commands_.emplace_back(now_ + weather.delay, command);
+    commands_.back().second.set_number(guesses_.note(command, replica_, known_room, clock()));
+}
+
+void Stream::break_connection() {
+    commands_.clear();
+    by_tcp_.clear();
+    to_client_.clear();
+    server_stalled = true;
+    guesses_.give_up();
+}
+
+Snapshot Stream::frame_with_guess() {
+    Snapshot world = frame();
+    guesses_.draw(world, replica_, known_room, clock());
+    return world;
+}
+
 void Stream::serve() {
+    for (; !commands_.empty() && commands_.front().first <= now_; commands_.pop_front()) {
+        v1::ServerMessage answer;
+        *answer.mutable_reply() = room_.apply(commands_.front().second, player).reply;
+        by_tcp_.emplace_back(now_ + weather.delay, answer.SerializeAsString());
+    }
     for (; !to_server_.empty() && to_server_.begin()->first <= now_; to_server_.erase(to_server_.begin())) {
         v1::ClientMessage message;
         ASSERT_TRUE(parse(to_server_.begin()->second, message));
@@ -48,7 +76,7 @@ void Stream::serve() {
         room_.step();
         --ticks_owed_;
     }
-    if (beats_ % beats_per_snapshot != 0) return;
+    if (beats_ / beats_per_tick % static_cast<std::uint64_t>(ticks_per_snapshot) != 0) return;
     feed_.publish(room_.snapshot());
     outflow_.queue_latest(by_udp);
     while (!outflow_.idle()) by_tcp_.emplace_back(now_ + weather.delay, outflow_.take_message());
@@ -69,6 +97,7 @@ void Stream::receive() {
 
 void Stream::deliver(const std::string& bytes) {
     const v1::ServerMessage message = decoded(bytes);
+    if (message.has_reply()) return guesses_.hear_answer(message.reply().number(), message.reply());
     if (message.has_structure()) {
         replica_.add(message.structure(), clock());
     } else {

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "client/sdk/src/guesses.hpp"
 #include "client/sdk/src/replica.hpp"
 #include "server/net/session/outflow.hpp"
 #include "server/room/room.hpp"
@@ -22,24 +23,32 @@ struct Weather {
     std::uint32_t seed = 1;
 };
 
-/// A room's compact snapshots on their way to one replica, 20 a second, on a fake clock. The structure and the first
+/// A room's compact snapshots on their way to one replica, on a fake clock. The structure and the first
 /// snapshot come at once. None comes while the world stands still.
 class Stream {
 public:
-    Stream(physics::World world, const Weather& first_weather);
+    Stream(physics::World world, const Weather& first_weather, int snapshot_rate = 20);
 
     /// Calls `each_frame` 60 times a second, out of step with the ticks.
     void run_for(double seconds, const std::function<void()>& each_frame = [] {});
 
-    void apply(const v1::Command& command);
+    void apply(const v1::Command& command);  ///< At once, as a host.
+
+    /// Sends it over the link as a player, who draws it ahead.
+    void play(const v1::Command& command);
+    void break_connection();
+
     void step() { room_.step(); }
 
     [[nodiscard]] const Replica& replica() const { return replica_; }
     [[nodiscard]] const Snapshot& truth() const { return feed_.latest(); }
     [[nodiscard]] double render_time() const { return replica_.render_time(clock()); }
     [[nodiscard]] Snapshot frame() const { return replica_.timeline().sample(replica_.draw_time(clock())); }
+    [[nodiscard]] Snapshot frame_with_guess();
 
     Weather weather;
+    int ticks_per_snapshot;
+    RoomReplica known_room;  ///< What the player has heard of the rules.
     bool by_udp = true;
     bool server_stalled = false;
     bool client_stalled = false;
@@ -55,11 +64,13 @@ private:
     room::Room room_;
     net::Feed feed_;
     net::Outflow outflow_{feed_, /*no_repeats=*/true};
-    Replica replica_{20};
+    Replica replica_;
+    Guesses guesses_;
     std::mt19937 engine_;
     std::deque<std::pair<double, std::string>> by_tcp_;
     std::multimap<double, std::string> to_client_;
     std::multimap<double, std::string> to_server_;
+    std::deque<std::pair<double, v1::Command>> commands_;  ///< Each is numbered with its ticket.
     std::uint64_t beats_ = 0;
     double ticks_owed_ = 0;
     double now_ = 0;

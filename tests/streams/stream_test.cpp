@@ -76,10 +76,10 @@ TEST(Stream, ALargeWorldAtRestCostsUnderTwoKilobytesASecond) {
 }
 
 TEST(Stream, BouncesAreDrawnWithinACentimetreOnBadWifi) {
-    for (std::uint32_t seed = 1; seed <= 5; ++seed) {
+    for (std::uint32_t seed = 1; seed <= 10; ++seed) {
         Weather weather = bad_wifi;
         weather.seed = seed;
-        Stream stream(bouncing_balls(), weather);
+        Stream stream(bouncing_balls(), weather, seed <= 5 ? 20 : 60);
         stream.run_for(0.5);
         const std::vector<Drop> all = drops();
         std::vector<double> errors;
@@ -140,6 +140,50 @@ double lag_of(Stream& stream) {
     double sum = 0;
     stream.run_for(0.25, [&] { sum += stream.truth().time - stream.render_time(); });
     return sum / 15;
+}
+
+TEST(Stream, DrawsEachTickOfACleanLinkWithin35MillisecondsAndGuessesNothing) {
+    Stream stream(bouncing_balls(), {.delay = 0.05}, 60);
+    stream.run_for(1.5);
+    stream.run_for(5, [&] {
+        // A state has been drawn once the frame after it has, which is a sixtieth of a second later at most.
+        ASSERT_LE(stream.truth().time - 0.05 - stream.render_time() + 1.0 / 60, 0.035);
+        ASSERT_LE(stream.render_time(), stream.replica().latest()->time);
+    });
+}
+
+TEST(Stream, TheDelayBridgesALostSnapshotWhileTheLinkLosesThem) {
+    for (const int rate : {20, 60}) {
+        SCOPED_TRACE(rate);
+        Stream stream(bouncing_balls(), {.loss = 0.05, .delay = 0.02}, rate);
+        stream.run_for(8);
+        int guessed = 0;
+        stream.run_for(20, [&] { guessed += stream.render_time() > stream.replica().latest()->time + 0.005 ? 1 : 0; });
+        EXPECT_LT(guessed, 0.01 * 20 * 60);  // Without the bridge it would be one in twenty.
+        stream.weather.loss = 0;
+        stream.run_for(15);
+        EXPECT_LT(lag_of(stream), 0.02 + 1.0 / rate);
+    }
+}
+
+TEST(Stream, RunsOnEvenlyThroughChangesOfRateEitherWay) {
+    Stream stream(bouncing_balls(), {.delay = 0.02}, 60);
+    double drawn = 0;
+    stream.run_for(2, [&] { drawn = stream.frame().time; });
+    const auto check_pace = [&] {
+        const double before = std::exchange(drawn, stream.frame().time);
+        ASSERT_NEAR((drawn - before) * 60, 1, 0.26);
+    };
+    for (const int ticks : {3, 1, 3, 1}) {
+        SCOPED_TRACE(ticks);
+        stream.ticks_per_snapshot = ticks;
+        stream.run_for(0.5, check_pace);
+        stream.run_for(2, [&] {
+            check_pace();
+            ASSERT_LT(drawn, stream.replica().latest()->time + 0.007);
+        });
+        EXPECT_LT(stream.truth().time - stream.frame().time, 0.025 + ticks / 60.0);
+    }
 }
 
 TEST(Stream, TheDelayGrowsWithJitter) {

@@ -64,3 +64,43 @@ test("a flick goes the way of the drag though the ball has moved on, and draggin
   assertNear(vx, 3, 0.1);
   assertNear(vy, 4, 0.1); // An arrow of 1 m is 4 m/s without gravity.
 });
+
+/** Runs in the page. Leaves a promise of the first frame in which the ball is drawn away from the origin. */
+function awaitMovement() {
+  const { room, stage } = window.tautline;
+  window.movement = new Promise((resolve) => {
+    stage.overlays.push({
+      paint(_pen, drawn, served) {
+        if (drawn.motions[0] > 0) resolve({ served: served.motions[0], newest: room.newest.motions[0] });
+      },
+    });
+  });
+}
+
+for (const tool of ["Flick", "Grab"]) {
+  test(`${tool} moves one's own ball before the server's answer, which is all that instruments see`, async (t) => {
+    const server = await host(t, space);
+    const link = await slowLink(t, server);
+    const ada = await visit(t, link.url);
+    await ada.press(tool);
+    await ada.page.evaluate(awaitMovement);
+    link.holdsCommands = true;
+    await ada.drag([0, 0], [1, 0]);
+    assert.deepEqual(await ada.page.evaluate(() => window.movement), { served: 0, newest: 0 });
+    link.resume();
+    await ada.settled();
+    await ada.until(() => {
+      const { room, stage } = window.tautline;
+      return stage.world.motions.every((number, i) => number === room.newest.motions[i]);
+    });
+  });
+}
+
+test("a page gets every tick while it draws", async (t) => {
+  const ada = await visit(t, (await host(t, { ...space, gravity: [0, -0.01] })).url);
+  await ada.page.evaluate(() => {
+    window.ticks = [];
+    window.tautline.room.snapshot.listen(({ tick }) => window.ticks.push(tick));
+  });
+  await ada.until(() => window.ticks.some((tick, i) => window.ticks[i + 3] === tick + 3));
+});

@@ -1,13 +1,16 @@
 // Prints a stream of compact snapshots of SCENE as a bad link would deliver it, with what the C++ SDK draws from it.
-// Each line of JSON is a message and when it arrived, or a frame and when it was drawn.
+// Each line of JSON is a message and when it arrived, a command and when it was sent, or a frame and when it was drawn.
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <iostream>
+#include <map>
+#include <optional>
 #include <random>
 
-#include "client/sdk/src/replica.hpp"
+#include "client/sdk/src/guesses.hpp"
+#include "client/sdk/src/requests.hpp"
 #include "common/program/state_line.hpp"
 #include "server/net/session/outflow.hpp"
 #include "server/room/room.hpp"
@@ -38,6 +41,20 @@ v1::Command mischief(int frame, const Snapshot& world) {
     return command;
 }
 
+/// What the viewer does just after that frame, and draws ahead.
+std::optional<v1::Command> play(int frame, const Snapshot& world) {
+    const auto& parts = world.structure->bodies;
+    const BodyInfo& body = *std::ranges::find(parts.begin() + (frame < 400 ? 0 : std::ssize(parts) / 2), parts.end(),
+                                              false, &BodyInfo::fixed);
+    if (frame == 20 || frame == 195 || frame == 410) return request::push(body.id, Vec2{-2, 1} * body.mass);
+    if ((frame >= 270 && frame < 300) || (frame >= 450 && frame < 470))
+        return request::grab(body.id, world.body(body.id).position + Vec2{0.3, -0.2});
+    if (frame != 300 && frame != 470) return std::nullopt;
+    v1::Command command;
+    command.mutable_let_go();
+    return command;
+}
+
 /// The link holds what is sent around the second pause, and around the slowing.
 double held_until(int frame) {
     // Between two frames, or one could fall on the very instant of an impact, where rounding picks the velocity.
@@ -52,19 +69,39 @@ std::string json(double value) {
     return text;
 }
 
-void deliver(const std::string& bytes, double arrival, Replica& replica) {
-    std::cout << R"({"at": )" << json(arrival) << R"(, "message": [)";
+void print_bytes(const char* kind, const std::string& bytes, double at) {
+    std::cout << R"({"at": )" << json(at) << ", \"" << kind << "\": [";
     for (std::size_t i = 0; i < bytes.size(); ++i)
         std::cout << (i > 0 ? "," : "") << +static_cast<unsigned char>(bytes[i]);
     std::cout << "]}\n";
+}
+
+struct Viewer {
+    Replica replica{20};
+    Guesses guesses;
+    RoomReplica room;
+};
+
+/// Numbers the command with its ticket.
+void send(v1::Command& command, double at, Viewer& viewer) {
+    print_bytes("command", command.SerializeAsString(), at);
+    command.set_number(viewer.guesses.note(command, viewer.replica, viewer.room, Time() + from_seconds(at)));
+}
+
+void deliver(const std::string& bytes, double arrival, Viewer& viewer) {
+    print_bytes("message", bytes, arrival);
     v1::ServerMessage message;
     if (!parse(bytes, message)) throw std::runtime_error("a message could not be decoded");
+    if (message.has_reply()) return viewer.guesses.hear_answer(message.reply().number(), message.reply());
     const Time now = Time() + from_seconds(arrival);
+    Replica& replica = viewer.replica;
     message.has_structure() ? replica.add(message.structure(), now) : replica.add(message.snapshot(), now);
 }
 
-void draw(const Replica& replica, double at) {
-    const Snapshot world = replica.timeline().sample(replica.draw_time(Time() + from_seconds(at)));
+void draw(Viewer& viewer, double at) {
+    const Time now = Time() + from_seconds(at);
+    Snapshot world = viewer.replica.timeline().sample(viewer.replica.draw_time(now));
+    viewer.guesses.draw(world, viewer.replica, viewer.room, now);
     StateLine line;
     line.begin(world.tick, world.time);
     for (const BodyState& body : world.bodies) line.add_body(body.id, "", body.position, body.velocity);
@@ -78,7 +115,9 @@ void record(const std::string& scene) {
     net::Feed feed(room.snapshot(), 20);
     net::Outflow outflow(feed);
     outflow.choose_format(v1::SNAPSHOT_FORMAT_COMPACT);
-    Replica replica(20);
+    Viewer viewer;
+    viewer.room.me.role = Role::host;
+    std::map<int, v1::Command> commands;  // By the frame at which the room gets each.
     std::mt19937 engine(1);
     std::uniform_real_distribution<double> share;
     std::deque<std::pair<double, std::string>> on_the_way;
@@ -87,19 +126,27 @@ void record(const std::string& scene) {
     for (int frame = 0; frame < frames; ++frame) {
         const double now = static_cast<double>(frame) / frame_rate;
         std::ignore = room.apply(mischief(frame, feed.latest()));
+        if (const auto command = commands.extract(frame)) {
+            v1::ServerMessage answer;
+            *answer.mutable_reply() = room.apply(command.mapped()).reply;
+            on_the_way.emplace_back(arrival = std::max(arrival, now + 0.021), answer.SerializeAsString());
+        }
         const long frames_a_tick = std::lround(1 / room.rules().clock().speed());
         if (room.rules().clock_runs() && frame % frames_a_tick == 0) room.step();
         const bool stalled = frame >= 330 && frame < 390;
-        if (frame % 3 == 0 && !stalled && share(engine) > 0.1) {
+        const bool is_clean = frame >= 505 && frame < 590;  // Then every tick comes, and on time.
+        if (is_clean || (frame % 3 == 0 && !stalled && share(engine) > 0.1)) {
             feed.publish(room.snapshot());
             outflow.queue_latest(false);
-            arrival = std::max({arrival, held_until(frame), now + 0.02 + 0.06 * share(engine)});
+            arrival = std::max({arrival, held_until(frame), now + 0.02 + (is_clean ? 0.001 : 0.06) * share(engine)});
             while (!outflow.idle()) on_the_way.emplace_back(arrival, outflow.take_message());
         }
         for (; !on_the_way.empty() && on_the_way.front().first <= now; on_the_way.pop_front()) {
-            deliver(on_the_way.front().second, on_the_way.front().first, replica);
+            deliver(on_the_way.front().second, on_the_way.front().first, viewer);
         }
-        if (replica.current()) draw(replica, now);
+        if (!viewer.replica.current()) continue;
+        draw(viewer, now);
+        if (auto command = play(frame, feed.latest())) send(commands[frame + 3] = *command, now, viewer);
     }
 }
 

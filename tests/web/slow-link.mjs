@@ -7,7 +7,8 @@ class Lane {
   #queue = [];
   #timer;
 
-  constructor(from, to, link) {
+  constructor(from, to, link, isToServer) {
+    this.isToServer = isToServer;
     this.to = to;
     this.link = link;
     from.on("data", (bytes) => this.#carry(bytes));
@@ -22,7 +23,7 @@ class Lane {
 
   deliver() {
     clearTimeout(this.#timer);
-    while (this.#queue.length > 0 && !this.link.isStalled) {
+    while (this.#queue.length > 0 && !this.link.isStalled && !(this.isToServer && this.link.holdsCommands)) {
       const wait = this.#queue[0].due - performance.now();
       if (wait > 0) return void (this.#timer = setTimeout(() => this.deliver(), wait).unref());
       const { bytes } = this.#queue.shift();
@@ -34,6 +35,9 @@ class Lane {
 
 class SlowLink {
   isStalled = false;
+
+  /** Holds all that goes to the server, until `resume`. */
+  holdsCommands = false;
   #isCut = false;
   #lanes = new Set();
 
@@ -46,7 +50,7 @@ class SlowLink {
   #admit(near) {
     if (this.#isCut) return near.resetAndDestroy();
     const far = connect({ port: this.server.ports.web_port, host: "127.0.0.1", noDelay: true });
-    for (const lane of [new Lane(near, far, this), new Lane(far, near, this)]) {
+    for (const lane of [new Lane(near, far, this, true), new Lane(far, near, this, false)]) {
       this.#lanes.add(lane);
       lane.to.on("close", () => this.#lanes.delete(lane));
     }
@@ -67,7 +71,7 @@ class SlowLink {
 
   /** What was held comes in a burst. */
   resume() {
-    this.isStalled = false;
+    this.isStalled = this.holdsCommands = false;
     for (const lane of this.#lanes) lane.deliver();
   }
 

@@ -1,4 +1,4 @@
-// Holds the page's decoder and interpolator to the C++ SDK's, on the same recorded streams.
+// Holds the page's decoder, interpolator and guesses to the C++ SDK's, on the same recorded streams.
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -11,7 +11,8 @@ import { run } from "./harness.mjs";
 const web = new URL("../../client/web/", import.meta.url);
 const contents = `
   export { BitReader } from "tautline/bit-reader";
-  export { fromBinary, ServerMessageSchema } from "tautline/protocol";
+  export { Guesses } from "tautline/guesses";
+  export { CommandSchema, fromBinary, Role, ServerMessageSchema } from "tautline/protocol";
   export { Replica } from "tautline/replica";
   export { lengthNow, routeOf } from "tautline/world";
   export { distance, distanceToSegment } from "tautline/vec";
@@ -22,9 +23,18 @@ const { outputFiles } = await createRequire(new URL("../js/", web))("esbuild").b
   format: "esm",
   write: false,
 });
-const { fromBinary, BitReader, ServerMessageSchema, Replica, lengthNow, routeOf, ...drawing } = await import(
-  `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`
-);
+const {
+  fromBinary,
+  BitReader,
+  CommandSchema,
+  Guesses,
+  Role,
+  ServerMessageSchema,
+  Replica,
+  lengthNow,
+  routeOf,
+  ...drawing
+} = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
 
 // The SDK counts in nanoseconds, and a body may be accelerating hard.
 const tolerance = { time: 1e-7, position: 1e-5, velocity: 1e-3, angle: 1e-3 };
@@ -87,7 +97,9 @@ for (const scene of ["playground", "gas", "galton-board", "billiards", "machines
       maxBuffer: 2 ** 28,
     });
     const replica = new Replica(20);
+    const [guesses, standing] = [new Guesses(), { me: { role: Role.HOST } }];
     let frames = 0;
+    let framesAhead = 0;
     let guessesTakenBack = 0;
     let returns = 0;
     const routes = new Set();
@@ -96,13 +108,21 @@ for (const scene of ["playground", "gas", "galton-board", "billiards", "machines
       .trim()
       .split("\n")
       .map((text) => JSON.parse(text))) {
+      if (line.command) {
+        guesses.note(fromBinary(CommandSchema, new Uint8Array(line.command)).action, replica, standing, line.at);
+        continue;
+      }
       if (line.message) {
         const { kind } = fromBinary(ServerMessageSchema, new Uint8Array(line.message));
         if (kind.case === "structure") replica.addStructure(kind.value);
+        else if (kind.case === "reply")
+          guesses.hearAnswer(Number(kind.value.number), kind.value.refusal ? undefined : kind.value);
         else replica.addSnapshot(kind.value, line.at);
         continue;
       }
-      const world = replica.sample(line.at);
+      const served = replica.sample(line.at);
+      const world = guesses.draw(served, replica, standing, line.at);
+      if (world.motions.some((number, i) => number !== served.motions[i])) framesAhead++;
       if (world.epoch === last?.epoch && world.time < last.time) guessesTakenBack++;
       if (world.epoch === last?.epoch && world.structure.body(2) && !last.structure.body(2)) returns++;
       last = world;
@@ -120,10 +140,11 @@ for (const scene of ["playground", "gas", "galton-board", "billiards", "machines
         });
       assertSameRoutes(world, line);
       routes.add(JSON.stringify(line.routes.map(({ over }) => over.map(({ body }) => body))));
-      if (scene === "machines") assertClearOfPeg(world, replica.newest);
+      if (scene === "machines") assertClearOfPeg(served, replica.newest);
       frames++;
     }
     assert.ok(frames > 700);
+    assert.ok(framesAhead > 50, "bodies are pushed and dragged");
     assert.ok(guessesTakenBack >= 1, "the stream stalls around a pause");
     assert.equal(returns, 1, "an erased body comes back under its id");
     if (scene === "machines") assert.ok(routes.size >= 3, "strings catch on bodies and leave them");

@@ -38,6 +38,9 @@ export interface Options {
 
   /** s for which it tries to mend a broken connection. It may be 0 or Infinity. */
   reconnectLimit?: number;
+
+  /** Unless false, `sample` asks for a snapshot of every tick, and shows this client's pushes and grabs at once. */
+  lowLatency?: boolean;
 }
 
 const defaults: Required<Omit<Options, "name" | "color">> & Options = {
@@ -52,6 +55,7 @@ const defaults: Required<Omit<Options, "name" | "color">> & Options = {
   subscription: {},
   timeout: 10,
   reconnectLimit: 120,
+  lowLatency: true,
 };
 
 const lostSeatReasons = [Close_Reason.UNKNOWN_ROOM, Close_Reason.ROOM_CLOSED, Close_Reason.ROOM_FULL];
@@ -112,9 +116,9 @@ export class Client extends Verbs {
     return this.listeners.add(name, listener);
   }
 
-  /** The world to draw now, smooth between snapshots. */
+  /** The world to draw now, smooth between snapshots. The body that this client holds or has just pushed is drawn ahead. */
   sample(): World {
-    return this.session.replica?.sample(performance.now() / 1000) ?? this.latest();
+    return this.session.sample(performance.now() / 1000)?.drawn ?? this.latest();
   }
 
   /** The newest snapshot. Its numbers are rounded, to within its `accuracy`. */
@@ -194,6 +198,7 @@ export class Client extends Verbs {
   private dial(): Session {
     return new Session(this.url, {
       greeting: () => this.greeting(),
+      lowLatency: this.options.lowLatency,
       onLink: (link) => this.hearLink(link),
       onSnapshot: (snapshot) => this.listeners.tell("snapshot", snapshot),
       onMessage: (message) => this.hear(message),

@@ -1,22 +1,20 @@
 import { clamp } from "./vec.js";
+import { LinkGauge } from "./link-gauge.js";
 import { horizonOf } from "./timeline.js";
 import type { World } from "./world.js";
 
 // As in the C++ SDK's RenderClock, which says why. Times are in seconds.
-const snapshotsBehind = 2.5;
-const minDelay = 0.05;
-const smoothing = 0.1;
-const jittersBehind = 2.5;
 const stall = 0.5;
 const recovery = 0.3;
 const settlingTime = 0.5;
+const drySpell = 0.006;
 const maxSlew = 0.25;
 const maxGlidingError = 0.5;
 const sharpSlowing = 0.5;
 
 /** The world time to draw. It trails the snapshots evenly, and goes back only to take back a wrong guess. */
 export class RenderClock {
-  private jitter = 0;
+  private readonly link: LinkGauge;
   private recoveringUntil = -Infinity;
   private stalled = false;
   private newest: number;
@@ -27,13 +25,19 @@ export class RenderClock {
 
   constructor(
     first: World,
-    private interval: number,
+    interval: number,
     private anchor: number,
   ) {
+    this.link = new LinkGauge(interval);
     this.newest = first.time;
     this.timeAtAnchor = this.target(first);
     this.speed = this.rate = first.clockSpeed;
     this.limit = horizonOf(first);
+  }
+
+  /** World time between snapshots. */
+  get interval(): number {
+    return this.link.interval;
   }
 
   timeAt(now: number): number {
@@ -43,6 +47,7 @@ export class RenderClock {
   /** Takes each later snapshot of the same epoch as it arrives. */
   observe(snapshot: World, now: number): void {
     this.timeAtAnchor = this.timeAt(now);
+    const ranDry = this.timeAtAnchor > this.newest + drySpell * this.speed;
     this.measureLink(snapshot, now);
     this.anchor = now;
     this.newest = Math.max(this.newest, snapshot.time);
@@ -58,14 +63,13 @@ export class RenderClock {
       return;
     }
     const slew = maxSlew * snapshot.clockSpeed;
-    const correction = (target - this.timeAtAnchor) / Math.max(settlingTime, 4 * this.interval);
+    const error = target - this.timeAtAnchor;
+    const correction = error / Math.max(ranDry && error < 0 ? 0 : settlingTime, 4 * this.interval);
     this.rate = snapshot.clockSpeed + clamp(correction, -slew, slew);
   }
 
   private target({ time, clockSpeed }: World): number {
-    if (clockSpeed === 0) return time;
-    const delay = Math.max(snapshotsBehind * this.interval, 2 * this.interval + jittersBehind * this.jitter);
-    return time - Math.max(delay, minDelay * clockSpeed);
+    return clockSpeed === 0 ? time : time - this.link.delay(clockSpeed);
   }
 
   private measureLink(snapshot: World, now: number): void {
@@ -76,7 +80,8 @@ export class RenderClock {
     this.stalled = stalled;
     if (stalled) this.recoveringUntil = now + recovery;
     if (gap <= 0 || (now < this.recoveringUntil && !isNewPace)) return;
-    this.interval += smoothing * (Math.min(gap, 3 * this.interval) - this.interval);
-    if (!stalled) this.jitter += smoothing * (Math.abs(waited - gap) - this.jitter);
+    const speeds = [this.speed, snapshot.clockSpeed];
+    if (stalled || Math.min(...speeds) <= sharpSlowing * Math.max(...speeds)) this.link.noteGap(gap);
+    else this.link.note(gap, waited, snapshot.clockSpeed);
   }
 }

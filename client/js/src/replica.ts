@@ -45,8 +45,17 @@ export class Replica {
     return this.shown?.timeline.newest;
   }
 
-  /** The world to draw now. */
+  /** World time between snapshots, as measured. */
+  get snapshotInterval(): number {
+    return this.shown?.clock.interval ?? 1 / this.snapshotRate;
+  }
+
+  drawTime(now: number): number {
+    return this.shown?.clock.timeAt(now) ?? 0;
+  }
+
+  /** The world as the server had it at the time to draw. */
   sample(now: number): World | undefined {
-    return this.shown?.timeline.sample(this.shown.clock.timeAt(now));
+    return this.shown?.timeline.sample(this.drawTime(now));
   }
 }

@@ -1,6 +1,7 @@
 import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Vec } from "./vec.js";
 import { Commands, Disconnected, type Answer, type Request } from "./commands.js";
+import { Guesses, type Standing } from "./guesses.js";
 import { knock, noAnswer } from "./knock.js";
 import { isHidden, isOwnServer, platform, type Timer } from "./platform.js";
 import {
@@ -28,6 +29,9 @@ export type Link =
 export interface SessionHooks {
   /** Asked for each connection, so that it can be up to date. */
   greeting(): Greeting;
+
+  /** Unless false, `sample` asks for every tick, and draws this person's pushes and grabs ahead. */
+  lowLatency?: boolean;
   onLink(link: Link): void;
   onSnapshot(snapshot: World): void;
 
@@ -41,6 +45,7 @@ const silenceLimit = 5000;
 const firstRedialWait = 100;
 const maxRedialWait = 2000;
 const ackInterval = 75;
+const drawingPause = 1000; // Without a frame, as in a hidden tab, after which the usual snapshot rate will do.
 const hostPatience = 250; // For the world. A host may have come to free a stuck room.
 
 const maxUnacknowledged = 8;
@@ -67,6 +72,10 @@ export class Session {
   /** That of the latest connection that has brought a world. */
   replica?: Replica;
 
+  private readonly guesses = new Guesses();
+  private standing: Standing = {};
+  private lastDrawn = -Infinity;
+  private toldEveryTick = false;
   private socket?: WebSocket;
   private welcome?: Welcome;
   private arriving?: Replica;
@@ -98,7 +107,26 @@ export class Session {
 
   send(request: Request): Promise<Answer> {
     if (this.link.state === "ended") return Promise.reject(notConnected(this.link));
-    return this.link.state === "live" ? this.commands.send(request) : Promise.reject(new Error("not connected"));
+    if (this.link.state !== "live") return Promise.reject(new Error("not connected"));
+    const { guesses, replica } = this;
+    const answer = this.commands.send(request);
+    const ticket =
+      this.draws && replica && guesses.note(request.action, replica, this.standing, performance.now() / 1000);
+    if (ticket) {
+      answer.then(
+        ({ reply }) => guesses.hearAnswer(ticket, reply),
+        () => guesses.hearAnswer(ticket),
+      );
+    }
+    return answer;
+  }
+
+  /** The world to draw at `now` (s): as the server had it, and with this person's own body drawn ahead. */
+  sample(now: number): { served: World; drawn: World } | undefined {
+    const { replica } = this;
+    this.lastDrawn = performance.now();
+    const served = replica?.sample(now);
+    return replica && served && { served, drawn: this.guesses.draw(served, replica, this.standing, now) };
   }
 
   point(position: Vec | undefined): void {
@@ -110,6 +138,10 @@ export class Session {
     clearInterval(this.pingTimer);
     this.commands.fail(notConnected({ reason, cause }));
     this.setLink({ state: "ended", cause, reason, room });
+  }
+
+  private get draws(): boolean {
+    return this.hooks.lowLatency !== false && performance.now() - this.lastDrawn < drawingPause;
   }
 
   private async tryAgain(): Promise<void> {
@@ -149,6 +181,7 @@ export class Session {
   }
 
   private greet(): void {
+    this.toldEveryTick = false;
     const resume = this.welcome && {
       playerId: this.welcome.playerId,
       token: this.welcome.resumeToken,
@@ -168,13 +201,16 @@ export class Session {
   }
 
   private transmit(kind: Outgoing): void {
+    const everyTick = this.draws === this.toldEveryTick ? undefined : !this.toldEveryTick;
     const bytes = toBinary(
       ClientMessageSchema,
-      create(ClientMessageSchema, { kind, answered: this.commands.answered }),
+      create(ClientMessageSchema, { kind, answered: this.commands.answered, everyTick }),
     );
     const limit = this.welcome?.maxMessageBytes ?? Infinity;
     if (bytes.length > limit) throw new Error(`that is over the server's limit of ${limit} bytes`);
-    if (this.socket?.readyState === platform.WebSocket.OPEN) this.socket.send(bytes);
+    if (this.socket?.readyState !== platform.WebSocket.OPEN) return;
+    this.socket.send(bytes);
+    this.toldEveryTick = everyTick ?? this.toldEveryTick;
   }
 
   private hear(kind: ServerMessage["kind"]): void {
@@ -196,6 +232,9 @@ export class Session {
       case "welcome":
         this.hearWelcome(kind.value);
         break;
+      case "room":
+        this.standing.room = kind.value;
+        break;
       case undefined:
         // The server's prompt, which keeps a hidden tab in the room, where timers hardly run.
         return this.transmit({ case: "ping", value: {} });
@@ -208,6 +247,7 @@ export class Session {
   private hearWelcome(welcome: Welcome): void {
     const resumed = welcome.playerId === this.welcome?.playerId;
     this.welcome = welcome;
+    this.standing = { me: welcome.person, room: welcome.room };
     this.nextEvent = welcome.nextEvent;
     this.arriving = new Replica(welcome.snapshotRate);
     this.parts = 0n;
@@ -248,6 +288,7 @@ export class Session {
   }
 
   private hangUp(): void {
+    this.guesses.giveUp();
     clearTimeout(this.redialTimer);
     clearTimeout(this.worldTimer);
     clearTimeout(this.ackTimer);

@@ -17,6 +17,8 @@ export const leftOf = (a: Vec): Vec => ({ x: -a.y, y: a.x });
 export const length = (a: Vec): number => Math.hypot(a.x, a.y);
 export const distance = (a: Vec, b: Vec): number => length(sub(a, b));
 export const between = (a: Vec, b: Vec, share: number): Vec => add(a, scale(sub(b, a), share));
+export const isSame = (a: Vec, b: Vec): boolean => a.x === b.x && a.y === b.y;
+export const noLongerThan = (a: Vec, most: number): Vec => (length(a) > most ? scale(a, most / length(a)) : a);
 export const pair = (a: Vec): [number, number] => [a.x, a.y];
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 

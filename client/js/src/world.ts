@@ -41,6 +41,16 @@ export const velocityAt = ({ motions }: World, index: number): Vec => ({
   y: motions[4 * index + 3],
 });
 
+export interface Motion {
+  readonly position: Vec;
+  readonly velocity: Vec;
+}
+
+export const motionAt = (world: World, index: number): Motion => ({
+  position: positionAt(world, index),
+  velocity: velocityAt(world, index),
+});
+
 export function positionOf(world: World, bodyId: number): Vec | undefined {
   const index = world.structure.indexOf(bodyId);
   return index < 0 ? undefined : positionAt(world, index);

@@ -22,6 +22,7 @@ Snapshot Client::latest() const {
 }
 
 double Client::render_time() const {
+    inside_->note_drawing();
     return inside_->read([](const ClientSession& session) { return session.replica().render_time(Clock::now()); });
 }
 
@@ -31,8 +32,16 @@ Snapshot Client::sample(double time) const {
 }
 
 Snapshot Client::sample() const {
-    const auto draw_time = [](const ClientSession& session) { return session.replica().draw_time(Clock::now()); };
-    return sample(inside_->read(draw_time));
+    inside_->note_drawing();
+    std::ignore = inside_->world();
+    Time now;
+    const auto [timeline, time] = inside_->read([&now](const ClientSession& session) {
+        now = Clock::now();
+        return std::pair(session.replica().timeline(), session.replica().draw_time(now));
+    });
+    Snapshot world = timeline.sample(time);
+    inside_->read([&](ClientSession& session) { session.draw_ahead(world, now); });
+    return world;
 }
 
 ConnectionStatus Client::status() const {

@@ -113,20 +113,22 @@ Batch& Batch::set_title(std::string_view title) {
 Receipt Client::push(const BodyRef& body, Vec2 impulse) { return inside_->answer(push_async(body, impulse)); }
 
 std::future<Receipt> Client::push_async(const BodyRef& body, Vec2 impulse) {
-    return inside_->send([&](Commands& commands) { return commands.push(body, impulse); });
+    return inside_->play([&](Commands& commands, auto& ticketer) { return commands.push(body, impulse, ticketer); });
 }
 
-Receipt Client::grab(const BodyRef& body, Vec2 target) {
-    v1::Command command;
-    *command.mutable_grab()->mutable_body() = request::body(body);
-    to_wire(target, command.mutable_grab()->mutable_target());
-    return inside_->ask(std::move(command));
+Receipt Client::grab(const BodyRef& body, Vec2 target) { return inside_->answer(grab_async(body, target)); }
+
+std::future<Receipt> Client::grab_async(const BodyRef& body, Vec2 target) {
+    return inside_->play([&](Commands& commands, auto& ticketer) { return commands.grab(body, target, ticketer); });
 }
 
-Receipt Client::let_go() {
+Receipt Client::let_go() { return inside_->answer(let_go_async()); }
+
+std::future<Receipt> Client::let_go_async() {
     v1::Command command;
     command.mutable_let_go();
-    return inside_->ask(std::move(command));
+    return inside_->play(
+        [&](Commands& commands, auto& ticketer) { return commands.send(command, receipt_of, ticketer); });
 }
 
 Added Client::add(std::string_view piece) { return inside_->ask(alone(Batch().add(piece)), added_of); }

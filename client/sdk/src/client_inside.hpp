@@ -72,6 +72,19 @@ struct Client::Inside {
         return future;
     }
 
+    /// Sends a command whose effect may be drawn ahead.
+    template <class Submit>
+    std::future<Receipt> play(const Submit& submit) {
+        const Commands::Ticketer ticketer = [this](const v1::Command& command) {
+            return shared->session.guess_at(command, Clock::now());
+        };
+        return send([&](Commands& commands) { return submit(commands, ticketer); });
+    }
+
+    void note_drawing() {
+        if (read([](ClientSession& session) { return session.note_drawing(Clock::now()); })) sockets.wake();
+    }
+
     template <class Result>
     Result answer(std::future<Result> future) const {
         if (future.wait_for(timeout) != std::future_status::ready) throw timed_out("the server did not answer");

@@ -111,6 +111,7 @@ ClientSession::ClientSession(std::string server, const ClientOptions& options)
       transport_(options.transport),
       history_bytes_(options.history_bytes),
       asks_for_repeats_(options.asks_for_repeats),
+      low_latency_(options.low_latency),
       reconnect_limit_(bounded(options.reconnect_limit)),
       greeting_(greeting_for(options)) {}
 
@@ -126,6 +127,7 @@ void ClientSession::start(Time now) {
 
     v1::ClientMessage message;
     *message.mutable_hello() = greeting_;
+    if (draws_) message.set_every_tick(true);
     if (!resume_token_.empty()) {
         message.mutable_hello()->mutable_resume()->set_player_id(status_.player);
         message.mutable_hello()->mutable_resume()->set_token(resume_token_);
@@ -162,8 +164,7 @@ void ClientSession::handle(const v1::ServerMessage& message, Time now) {
         case v1::ServerMessage::kState:
             return commands_->hear_state(message.state(), *replica_);
         case v1::ServerMessage::kReply:
-            next_ping_ = std::min(now + 2 * ping_interval, last_ping_ + busy_ping_interval);
-            return commands_->hear_reply(message.reply());
+            return hear_reply(message.reply(), now);
         case v1::ServerMessage::kPong:
             return hear_pong(message.pong(), now);
         case v1::ServerMessage::kAttachment:
@@ -238,6 +239,33 @@ bool ClientSession::ask_for_repeat() {
     return true;
 }
 
+bool ClientSession::note_drawing(Time now) {
+    if (!low_latency_ || std::exchange(draws_, true)) return false;
+    replica_->expect_every_tick();
+    if (connected_ && welcome_) ping(now);
+    return true;
+}
+
+std::uint64_t ClientSession::guess_at(const v1::Command& command, Time now) {
+    return draws_ && connected_ && knows_world() ? guesses_.note(command, *replica_, room_, now) : 0;
+}
+
+void ClientSession::hear_reply(const v1::Reply& reply, Time now) {
+    next_ping_ = std::min(now + 2 * ping_interval, last_ping_ + busy_ping_interval);
+    guesses_.hear_answer(commands_->ticket_of(reply.number()), reply);
+    commands_->hear_reply(reply);
+}
+
+void ClientSession::ping(Time now) {
+    v1::ClientMessage message;
+    message.mutable_ping()->set_token(static_cast<std::uint64_t>((now - started_).count()));
+    message.set_answered(commands_->answered());
+    if (draws_) message.set_every_tick(true);
+    ping_ = message.SerializeAsString();
+    last_ping_ = now;
+    next_ping_ = now + ping_interval;
+}
+
 void ClientSession::hear_close(const v1::Close& close, Time now) {
     const ConnectionError error(code_of(close.reason()), server_ + ": " + printable(close.message()));
     status_.moved_to = close.room();
@@ -285,14 +313,7 @@ void ClientSession::advance(Time now) {
     if (now >= heard_by_tcp_ + limits::silence) {
         return lose_connection("it sent nothing for " + std::to_string(limits::silence.count()) + " s", now);
     }
-    if (welcome_ && now >= next_ping_) {
-        v1::ClientMessage message;
-        message.mutable_ping()->set_token(static_cast<std::uint64_t>((now - started_).count()));
-        message.set_answered(commands_->answered());
-        ping_ = message.SerializeAsString();
-        last_ping_ = now;
-        next_ping_ = now + ping_interval;
-    }
+    if (welcome_ && now >= next_ping_) ping(now);
     if (!udp_) return;
     if (transport_ == Transport::udp && now >= heard_by_udp_ + udp_silence_limit) return interrupt(lack_of_udp(), now);
     if (now >= next_repeat_) {
@@ -357,6 +378,7 @@ void ClientSession::remember(const v1::Profile& profile) {
 void ClientSession::end(ErrorCode code, const std::string& message) {
     if (status_.ended) return;
     connected_ = false;
+    guesses_.give_up();
     status_.reconnecting.reset();
     status_.ended.emplace(code, message);
     if (commands_) commands_->end(*status_.ended);
@@ -366,6 +388,7 @@ void ClientSession::interrupt(const ConnectionError& cause, Time now) {
     if (status_.ended) return;
     if (!joined_ || reconnect_limit_ == Duration{}) return end(cause.code(), cause.what());
     connected_ = false;
+    guesses_.give_up();
     if (!status_.reconnecting) {
         status_.reconnecting = cause;
         interrupted_ = now;

@@ -9,6 +9,7 @@
 #include <tautline/client.hpp>
 
 #include "client/sdk/src/commands.hpp"
+#include "client/sdk/src/guesses.hpp"
 #include "client/sdk/src/replica.hpp"
 #include "client/sdk/src/room_replica.hpp"
 #include "client/sdk/src/udp_route.hpp"
@@ -71,6 +72,15 @@ public:
     /// Asks for one more snapshot if the world stands still. True if there is now something to send.
     bool ask_for_repeat();
 
+    /// The program draws, so it wants every tick, and its own acts drawn ahead. True if there is now something to send.
+    bool note_drawing(Time now);
+
+    /// A ticketer for pushes, grabs and letting go.
+    [[nodiscard]] std::uint64_t guess_at(const v1::Command& command, Time now);
+
+    /// `world` is the replica's frame for `now`.
+    void draw_ahead(Snapshot& world, Time now) { guesses_.draw(world, *replica_, room_, now); }
+
     /// While this is above 0, each snapshot asks for the next.
     int repeat_watchers = 0;
 
@@ -96,6 +106,8 @@ private:
     void handle(const v1::ServerMessage& message, Time now);
     void hear_welcome(const v1::Welcome& welcome, Time now);
     void hear_snapshot(const v1::SnapshotPart& part, Time now);
+    void hear_reply(const v1::Reply& reply, Time now);
+    void ping(Time now);
     void hear_pong(const v1::Pong& pong, Time now);
     void hear_close(const v1::Close& close, Time now);
     void take_place(const v1::Welcome& welcome);
@@ -110,6 +122,7 @@ private:
     Transport transport_;
     std::size_t history_bytes_;
     bool asks_for_repeats_;
+    bool low_latency_;
     std::shared_ptr<DecodeCache> cache_;
     Duration reconnect_limit_;
     v1::Hello greeting_;
@@ -117,6 +130,8 @@ private:
     ConnectionStatus status_;
     std::optional<Replica> replica_;
     std::optional<Commands> commands_;
+    bool draws_ = false;
+    Guesses guesses_;
     std::string resume_token_;
     std::uint64_t former_sequence_ = 0;
     bool joined_ = false;

@@ -61,12 +61,23 @@ ErrorCode code_of(v1::Refusal::Reason reason) {
     }
 }
 
+/// What `send` gives, or else a future that holds its refusal.
+std::future<Receipt> future_of(const auto& send) {
+    try {
+        return send();
+    } catch (const Refused&) {
+        std::promise<Receipt> refused;
+        refused.set_exception(std::current_exception());
+        return refused.get_future();
+    }
+}
+
 }  // namespace
 
 Commands::Commands(const v1::Welcome& welcome)
     : window_(welcome.command_window()), max_message_bytes_(welcome.max_message_bytes()) {}
 
-void Commands::submit(Pending pending) {
+void Commands::submit(Pending pending, const Ticketer& ticketer) {
     const auto refuse = [&pending](ErrorCode code, const std::string& message) {
         pending.fail(std::make_exception_ptr(Refused(code, message)));
     };
@@ -80,17 +91,16 @@ void Commands::submit(Pending pending) {
     }
     if (pending.command.has_grab()) grab_ = pending.command;
     if (pending.command.has_let_go()) grab_.reset();
+    if (ticketer) pending.ticket = ticketer(pending.command);
     unsent_.push_back(std::move(pending));
 }
 
-std::future<Receipt> Commands::push(const BodyRef& body, Vec2 impulse) {
-    try {
-        return send(request::push(body, impulse));
-    } catch (const Refused&) {
-        std::promise<Receipt> refused;
-        refused.set_exception(std::current_exception());
-        return refused.get_future();
-    }
+std::future<Receipt> Commands::push(const BodyRef& body, Vec2 impulse, const Ticketer& ticketer) {
+    return future_of([&] { return send(request::push(body, impulse), receipt_of, ticketer); });
+}
+
+std::future<Receipt> Commands::grab(const BodyRef& body, Vec2 target, const Ticketer& ticketer) {
+    return future_of([&] { return send(request::grab(body, target), receipt_of, ticketer); });
 }
 
 std::future<Snapshot> Commands::get_state() {
@@ -167,6 +177,11 @@ void Commands::hear_attachment(const v1::Attachment& piece) {
     if (bytes.size() + piece.bytes().size() > limits::max_attachment_bytes)
         throw ProtocolError("an attachment is too long");
     bytes += piece.bytes();
+}
+
+std::uint64_t Commands::ticket_of(std::uint64_t number) const {
+    const auto found = sent_.find(number);
+    return found != sent_.end() ? found->second.ticket : 0;
 }
 
 void Commands::hear_reply(const v1::Reply& reply) {

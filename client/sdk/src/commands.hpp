@@ -27,18 +27,24 @@ class Commands {
 public:
     static constexpr std::size_t max_unanswered = 65'536;
 
+    /// Sees a command once it is sure to be sent, and gives a ticket by which to know its reply.
+    using Ticketer = std::function<std::uint64_t(const v1::Command&)>;
+
     explicit Commands(const v1::Welcome& welcome);
 
-    [[nodiscard]] std::future<Receipt> push(const BodyRef& body, Vec2 impulse);
+    [[nodiscard]] std::future<Receipt> push(const BodyRef& body, Vec2 impulse, const Ticketer& ticketer = {});
+    [[nodiscard]] std::future<Receipt> grab(const BodyRef& body, Vec2 target, const Ticketer& ticketer);
     [[nodiscard]] std::future<Snapshot> get_state();
 
     /// The command's number is filled in.
     template <class Result = Receipt>
-    [[nodiscard]] std::future<Result> send(v1::Command command, Result (*convert)(Answer&&) = receipt_of) {
+    [[nodiscard]] std::future<Result> send(v1::Command command, Result (*convert)(Answer&&) = receipt_of,
+                                           const Ticketer& ticketer = {}) {
         const auto promise = std::make_shared<std::promise<Result>>();
         submit({std::move(command),
                 [promise, convert](Answer&& answer) { promise->set_value(convert(std::move(answer))); },
-                [promise](const std::exception_ptr& error) { promise->set_exception(error); }});
+                [promise](const std::exception_ptr& error) { promise->set_exception(error); }},
+               ticketer);
         return promise->get_future();
     }
 
@@ -63,6 +69,8 @@ public:
     /// On a new connection as a new player: fails what was sent and not answered, since it may have applied.
     void start_over(const v1::Welcome& welcome, const ConnectionError& error);
 
+    [[nodiscard]] std::uint64_t ticket_of(std::uint64_t number) const;  ///< 0 if it has none, or has had its reply.
+
     void hear_state(const v1::SnapshotPart& part, const Replica& replica);
     void hear_attachment(const v1::Attachment& piece);
     void hear_reply(const v1::Reply& reply);
@@ -76,9 +84,10 @@ private:
         std::function<void(Answer&&)> succeed;
         std::function<void(const std::exception_ptr&)> fail;
         std::optional<v1::Reply> step_reply;  ///< If `command` now only asks again for a step's state.
+        std::uint64_t ticket = 0;
     };
 
-    void submit(Pending pending);
+    void submit(Pending pending, const Ticketer& ticketer);
     [[nodiscard]] std::string write(std::uint64_t number) const;
     void settle(Pending& pending, const v1::Reply& reply);
 

@@ -4,6 +4,7 @@
 
 #include <tautline/snapshot.hpp>
 
+#include "client/sdk/src/link_gauge.hpp"
 #include "common/time.hpp"
 
 namespace tautline {
@@ -12,8 +13,6 @@ namespace tautline {
 /// running a little fast or slow, so that uneven arrivals do not show. When the world stands still, it catches up.
 class RenderClock {
 public:
-    static constexpr double snapshots_behind = 2.5;  ///< On a steady link, and more on one that jitters.
-
     /// `snapshot_interval` (s) is what the server promises; the clock goes on to measure it.
     RenderClock(const Snapshot& first, double snapshot_interval, Time now);
 
@@ -26,12 +25,13 @@ public:
     /// The most that `time_at` has been.
     [[nodiscard]] double furthest_at(Time now) const { return std::max(furthest_, time_at(now)); }
 
+    [[nodiscard]] double interval() const { return link_.interval(); }  ///< s of world time between snapshots.
+
 private:
     void measure_link(const Snapshot& snapshot, Time now);
     [[nodiscard]] double target(const Snapshot& snapshot) const;
 
-    double interval_;        ///< s of world time between snapshots, smoothed.
-    double jitter_ = 0;      ///< s of world time by which the gap between two arrivals misses theirs, smoothed.
+    LinkGauge link_;
     Time recovering_until_;  ///< After a stall, the backlog says nothing of the link.
     bool stalled_ = false;
     double newest_;

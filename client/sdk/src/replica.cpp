@@ -123,7 +123,7 @@ void Replica::keep(Arrival::Result arrived, Time now) {
     if (whole) ack_.set_whole(sequence_);
     note_heard(sequence_, now);
 
-    if (whole && !std::exchange(current_, true)) timeline_ = {};
+    if (whole && !std::exchange(current_, true)) timeline_.clear();
     const bool same_epoch =
         !timeline_.empty() && timeline_.newest().epoch == (whole ? *arrived.whole : arrived.with_gaps).epoch;
     if (whole) {

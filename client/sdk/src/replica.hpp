@@ -52,6 +52,11 @@ public:
 
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
 
+    void expect_every_tick() { timeline_.deepen(); }
+
+    /// s of world time between snapshots, as measured.
+    [[nodiscard]] double snapshot_interval() const { return clock_ ? clock_->interval() : snapshot_interval_; }
+
     /// The time to draw, which takes back a wrong guess; and the same for those who rely on its never going back.
     [[nodiscard]] double draw_time(Time now) const { return clock_ ? clock_->time_at(now) : 0; }
     [[nodiscard]] double render_time(Time now) const { return clock_ ? clock_->furthest_at(now) : 0; }

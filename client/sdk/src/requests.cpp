@@ -147,6 +147,13 @@ v1::Command kick(const PersonRef& named) {
     return command;
 }
 
+v1::Command grab(const BodyRef& named, Vec2 target) {
+    v1::Command command;
+    *command.mutable_grab()->mutable_body() = body(named);
+    to_wire(target, command.mutable_grab()->mutable_target());
+    return command;
+}
+
 v1::Command push(const BodyRef& named, Vec2 impulse) {
     v1::Command command;
     *command.mutable_push()->mutable_body() = body(named);

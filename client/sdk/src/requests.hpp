@@ -29,5 +29,6 @@ namespace tautline::request {
 [[nodiscard]] v1::Command set_values(const ValueChanges& changes);
 [[nodiscard]] v1::Command kick(const PersonRef& named);
 [[nodiscard]] v1::Command push(const BodyRef& named, Vec2 impulse);
+[[nodiscard]] v1::Command grab(const BodyRef& named, Vec2 target);
 
 }  // namespace tautline::request

@@ -64,12 +64,17 @@ void Timeline::add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes)
     append({std::move(whole), {}, time}, max_bytes);
 }
 
+void Timeline::clear() {
+    frames_.clear();
+    bytes_ = 0;
+}
+
 bool Timeline::is_continued_by(const Snapshot& snapshot) const {
     return !empty() && newest().epoch == snapshot.epoch && newest().time <= snapshot.time;
 }
 
 void Timeline::append(Frame frame, std::size_t max_bytes) {
-    if (!is_continued_by(*frame.snapshot)) *this = {};
+    if (!is_continued_by(*frame.snapshot)) clear();
     frame.bytes = frame.snapshot->bodies.size() * sizeof(BodyState) + frame.heard_at.size() * sizeof(double);
     for (const StringRoute& route : frame.snapshot->routes)
         frame.bytes += sizeof route + route.over.size() * sizeof(Wrap);
@@ -81,10 +86,10 @@ void Timeline::append(Frame frame, std::size_t max_bytes) {
 
     const auto has_too_much = [&] {
         const bool oldest_is_stale = newest().time - frames_.front()->snapshot->time > useful_past;
-        return bytes_ > (oldest_is_stale ? std::min(modest_bytes, max_bytes) : max_bytes) &&
+        return bytes_ > (oldest_is_stale ? std::min(depth_ * modest_bytes, max_bytes) : max_bytes) &&
                frames_.size() > min_snapshots;
     };
-    while (frames_.size() > max_snapshots || has_too_much()) {
+    while (frames_.size() > depth_ * max_snapshots || has_too_much()) {
         bytes_ -= frames_.front()->bytes;
         frames_.pop_front();
     }

@@ -32,6 +32,11 @@ public:
 
     void add(std::shared_ptr<const Snapshot> whole, std::size_t max_bytes);
 
+    /// From now on it keeps more, so that snapshots of every tick go back as far as those of the usual rate did.
+    void deepen() { depth_ = every_tick_depth; }
+
+    void clear();
+
     // These need a first snapshot.
     [[nodiscard]] Snapshot sample(double time) const;
     [[nodiscard]] const Snapshot& newest() const { return *frames_.back()->snapshot; }
@@ -43,6 +48,8 @@ public:
     [[nodiscard]] std::optional<Snapshot> after(std::uint64_t sequence) const;
 
 private:
+    static constexpr std::size_t every_tick_depth = 6;  ///< The most snapshots a second, over the usual number.
+
     struct Frame {
         std::shared_ptr<const Snapshot> snapshot;
 
@@ -67,6 +74,7 @@ private:
 
     std::deque<std::shared_ptr<const Frame>> frames_;
     std::size_t bytes_ = 0;
+    std::size_t depth_ = 1;
 };
 
 }  // namespace tautline

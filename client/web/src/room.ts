@@ -97,8 +97,8 @@ export class Room {
   }
 
   /** `now` is in seconds. */
-  sample(now: number): World | undefined {
-    return this.session?.replica?.sample(now);
+  sample(now: number): ReturnType<Session["sample"]> {
+    return this.session?.sample(now);
   }
 
   enter(address: Address): void {

@@ -222,10 +222,12 @@ export class Stage {
   private draw(): void {
     const { pen, layers, room, selection, selected } = this;
     const now = performance.now() / 1000;
-    const world = (this.world = room.sample(now));
+    const frame = room.sample(now);
+    this.world = frame?.drawn;
     pen.palette = this.theme.palette;
     pen.clear();
-    if (!world) return;
+    if (!frame) return;
+    const world = frame.drawn;
 
     const chosen = selected?.kind === "body" ? selected.id : undefined;
     if (layers.shown.has("grid")) paintGrid(pen);
@@ -235,7 +237,7 @@ export class Stage {
     layers.paintInFront(pen, world, chosen);
     paintHalos(pen, world, selection, pen.palette.accent);
     this.workshop.paint(pen, world);
-    for (const overlay of this.overlays) overlay.paint(pen, world);
+    for (const overlay of this.overlays) overlay.paint(pen, world, frame.served);
     this.people.paint(pen, world, room, now);
     this.drawTool(world);
     this.tellPointer(this.pointer, now);

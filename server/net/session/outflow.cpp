@@ -47,10 +47,13 @@ void Outflow::queue_latest(bool by_udp) {
     const Snapshot& latest = feed_->latest();
     // The answer to a GetState can carry a newer structure than the feed has yet.
     if (latest.sequence <= sequence_ || latest.structure->version < structure_->version) return;
+    const double pulse_before = is_on_pulse_ ? throttle_.rate() : 0;
     follow_pace();
+    // Whoever gets every tick draws so close behind that a pause, or slow motion, cannot wait for the next beat.
+    const bool has_slowed = throttle_.rate() < pulse_before;
     // One between the beats is for those who lack its structure, or a bot in lock-step would get each state twice.
     const bool has_this_beat = beat_ == feed_->beat() && (!is_on_pulse_ || pulse_ == feed_->pulse());
-    if (has_this_beat && latest.structure->version == structure_->version) return;
+    if (has_this_beat && !has_slowed && latest.structure->version == structure_->version) return;
     if (!wants_repeat() && beat_ && sequence_ >= feed_->changed_at()) return;
 
     // With no repeats, nothing would make up for the loss of a snapshot that says that the world stops, or starts.

@@ -68,8 +68,8 @@ public:
     /// The newest snapshot that arrived whole.
     [[nodiscard]] Snapshot latest() const;
 
-    /// The world time (s) to draw now. It runs evenly, a few snapshots behind the server, and never goes back within
-    /// an epoch.
+    /// The world time (s) to draw now. It runs evenly, as close behind the snapshots as the link allows, and never goes
+    /// back within an epoch.
     [[nodiscard]] double render_time() const;
 
     /// The world interpolated at `time`, which is held to the snapshots kept and a short extrapolation past them.
@@ -78,6 +78,7 @@ public:
 
     /// The world to draw now. It is that at `render_time`, unless that time was a guess which the world has not
     /// reached, as after a stall around a pause. Then it goes back to the server's state, and on from there.
+    /// The body that this client holds or has just pushed is drawn ahead, by a guess that no other call shows.
     [[nodiscard]] Snapshot sample() const;
 
     [[nodiscard]] ConnectionStatus status() const;
@@ -110,6 +111,10 @@ public:
     /// Pulls the body towards `target` (m) with a bounded force, until the next grab, `let_go`, or this client goes.
     Receipt grab(const BodyRef& body, Vec2 target);
     Receipt let_go();
+
+    // The same without waiting, for a program that draws meanwhile.
+    std::future<Receipt> grab_async(const BodyRef& body, Vec2 target);
+    std::future<Receipt> let_go_async();
 
     // Building.
 

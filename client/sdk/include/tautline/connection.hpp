@@ -63,6 +63,10 @@ struct ClientOptions {
     bool waits_for_world = true;
 
     std::string code{};  ///< If the room needs one.
+
+    /// Once a program draws, by `sample()` or `render_time`, the client asks for a snapshot of every tick, and
+    /// `sample()` shows this person's pushes and grabs at once. Without this it does neither.
+    bool low_latency = true;
 };
 
 struct ConnectionStatus {

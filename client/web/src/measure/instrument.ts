@@ -8,7 +8,9 @@ import { pickBody } from "../view/picking";
 const gripRadius = 8; // px
 
 /** Something that is laid on the world to measure it. It belongs to this page alone. */
-export interface Instrument extends Overlay {
+export interface Instrument extends Pick<Overlay, "begin"> {
+  paint(pen: Pen, world: World): void;
+
   /** What it showed when it was last painted. */
   readonly reading: string;
 

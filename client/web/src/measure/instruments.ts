@@ -58,9 +58,9 @@ export function makeInstruments(page: Page): HTMLElement {
   const laidOut = (): Instrument[] => kit.map(([instrument]) => instrument).filter((one) => out.has(one));
   stage.overlays.push({
     begin: (bench, point) => laidOut().flatMap((instrument) => instrument.begin?.(bench, point) ?? [])[0],
-    paint(pen, world) {
+    paint(pen, _drawn, served) {
       // The one that gets a press lies on top.
-      for (const instrument of laidOut().reverse()) instrument.paint(pen, world);
+      for (const instrument of laidOut().reverse()) instrument.paint(pen, served);
       for (const [instrument, node] of readings) setText(node, out.has(instrument) ? instrument.reading : "");
     },
   });

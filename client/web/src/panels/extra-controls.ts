@@ -8,7 +8,7 @@ import type { Change } from "../tools/editor";
 import type { Fields } from "../tools/pieces";
 import { usualReel } from "../tools/usual";
 import type { Page } from "../ui/page";
-import { arcOf, usualBulge } from "../walls";
+import { arcOf, usualBulge } from "tautline/walls";
 import { common, keyNamed, numberRow, readout, switchRow, type Axis, type Control } from "./controls";
 import { idsIn, type Group } from "./selected";
 

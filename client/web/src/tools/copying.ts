@@ -5,7 +5,7 @@ import type { World } from "tautline/world";
 import { gather, withEnds } from "../parts";
 import { Extent } from "../view/extent";
 import { paintHalos } from "../view/halos";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 import { handleOf, planShift } from "./moving";
 import { discsNear, stepOf } from "./snapping";
 import { discOf, type Disc, type Plan } from "./survey";

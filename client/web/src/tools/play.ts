@@ -8,8 +8,8 @@ import type { Bench, Tool } from "./tool";
 
 const minArrowsPerSecond = 4;
 const maxSlip = 1.25; // Times the reach, which makes 10 px for a mouse and 25 for a finger.
-const grabInterval = 25; // ms
-const maxGrabsInFlight = 8;
+const grabInterval = 6; // ms. A pointer reports about once a frame, so hardly any of its moves has to wait.
+const maxGrabsInFlight = 64;
 
 const freeBodyAt = ({ world, reach }: Bench, point: Vec): PartId | undefined => pickBody(world, point, reach, true);
 
@@ -97,8 +97,10 @@ export const grab: Tool = {
     let unsent: Vec | undefined;
     let inFlight = 0;
     let refused = false;
+    let sentAt = -Infinity;
     const pull = (): void => {
-      if (!unsent || refused || inFlight === maxGrabsInFlight) return;
+      if (!unsent || refused || inFlight === maxGrabsInFlight || performance.now() - sentAt < grabInterval) return;
+      sentAt = performance.now();
       inFlight++;
       void room.attempt({ case: "grab", value: { body: byId(body.id), target: unsent } }).then((answer) => {
         inFlight--;
@@ -111,7 +113,7 @@ export const grab: Tool = {
       move(point) {
         if (!isHolding && isNearStart(bench, start, point)) return;
         unsent = point;
-        if (!isHolding) pull();
+        pull();
         isHolding = true;
       },
       finish: () => isHolding,

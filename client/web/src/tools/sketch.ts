@@ -8,7 +8,7 @@ import { drawnRadius, traceZone } from "../view/paint-world";
 import type { Pen } from "../view/pen";
 import { coilBetween } from "../view/springs";
 import { curveAlong } from "../view/strings";
-import { lineOf, type WallShape } from "../walls";
+import { lineOf, type WallShape } from "tautline/walls";
 import type { Line } from "./choices";
 import type { Material } from "./materials";
 import { reference, type Fields, type Piece } from "./pieces";

@@ -15,7 +15,7 @@ import {
   type Vec,
 } from "tautline/vec";
 import { positionAt } from "tautline/world";
-import { endsOf, nearestOnWall, type WallEnd } from "../walls";
+import { endsOf, nearestOnWall, type WallEnd } from "tautline/walls";
 import type { Made } from "./choices";
 import { discOf, type Disc, type Locate, type Plan } from "./survey";
 import type { Bench } from "./tool";

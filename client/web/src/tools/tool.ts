@@ -86,7 +86,8 @@ export interface Tool {
 
 /** Something that lies over the world, such as a ruler. It is offered a press before the tool is. */
 export interface Overlay {
-  paint(pen: Pen, world: World): void;
+  /** `served` is the same frame with no body drawn ahead, for whatever measures. */
+  paint(pen: Pen, world: World, served: World): void;
   begin?(bench: Bench, point: Vec): Stroke | undefined;
 }
 

@@ -16,7 +16,7 @@ import {
 import { keyNamed } from "../panels/controls";
 import { inMetres, paintFigure, paintLengthAndAngle } from "../view/dimensions";
 import type { Pen } from "../view/pen";
-import { arcOf, bulgeOf, middleOf, usualBulge, type WallEnd, type WallShape } from "../walls";
+import { arcOf, bulgeOf, middleOf, usualBulge, type WallEnd, type WallShape } from "tautline/walls";
 import { sketching } from "./shapes";
 import type { Sketch } from "./sketch";
 import { alongLine, snapPoint, typedEnd, wallEndNear } from "./snapping";

@@ -2,7 +2,7 @@ import type { PartId } from "tautline/structure";
 import type { World } from "tautline/world";
 import type { Room } from "../room";
 import type { Pen } from "../view/pen";
-import type { WallShape } from "../walls";
+import type { WallShape } from "tautline/walls";
 import { Survey, type Disc, type Plan } from "./survey";
 
 const maxUnsentEdits = 32;

@@ -6,7 +6,7 @@ import { includes } from "../parts";
 import { isolated } from "../text";
 import { flick, flickBy, paintFlick } from "../tools/play";
 import { partsOfRope, ropeOf, type Rope } from "../ropes";
-import { middleOf } from "../walls";
+import { middleOf } from "tautline/walls";
 import { element, setText } from "./dom";
 import type { Page } from "./page";
 

@@ -3,7 +3,7 @@ import { isCord, isSpring, type Structure, type Tie, type Zone } from "tautline/
 import { add, length, scale, zero, type Vec } from "tautline/vec";
 import { bodiesOf, lengthNow, positionAt, routeOf, type World } from "tautline/world";
 import { pathOf } from "../drives";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 
 /** The smallest box round some discs. */
 export class Extent {

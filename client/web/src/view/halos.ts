@@ -4,7 +4,7 @@ import { add, zero, type Vec } from "tautline/vec";
 import { positionAt, type World } from "tautline/world";
 import { gather, tiesIn, type Parts } from "../parts";
 import { ropeOf, type Rope } from "../ropes";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 import { lineOfTie } from "./paint-ties";
 import { drawnRadius, traceZone } from "./paint-world";
 import type { Pen } from "./pen";

@@ -2,7 +2,7 @@ import { groupBy } from "tautline/lists";
 import type { Structure, Zone } from "tautline/structure";
 import { clamp } from "tautline/vec";
 import { positionAt, type World } from "tautline/world";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 import { paintDrivePaths, paintFittings } from "./paint-fittings";
 import { paintTies, type Tint } from "./paint-ties";
 import { colorOf, css, legible, ownOr, type Palette } from "./palette";

@@ -2,7 +2,7 @@ import { isCord, listNames, tieKinds, type PartId, type Tie } from "tautline/str
 import { distance, distanceToSegment, type Vec } from "tautline/vec";
 import { axisOf, bodiesOf, positionAt, type World } from "tautline/world";
 import { idsOf, tiesWhere } from "../parts";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 import { Extent } from "./extent";
 import { curveOf } from "./strings";
 

@@ -17,7 +17,7 @@ import {
   type Vec,
 } from "tautline/vec";
 import { lengthNow, routeOf, type World } from "tautline/world";
-import { lineOf } from "../walls";
+import { lineOf } from "tautline/walls";
 
 const segments = 24;
 const hiddenSlack = 0.002; // Of the length; less than this is drawn straight.

@@ -15,7 +15,7 @@ import {
   sub,
   unit,
   type Vec,
-} from "tautline/vec";
+} from "./vec.js";
 
 /** Straight from `a` to `b`, or the circular arc through a third point. */
 export interface WallShape {
