@@ -40,6 +40,9 @@ TEST_F(Examples, TheRefereeRemovesPottedBallsAndKeepsTurns) {
 
     ada.push("cue", {0, -0.17 * 0.1});
     EXPECT_EQ(next_call(), "Ben to play");
+    const Values shown{{"score", "Ada 1 · Ben 0"}, {"turn", "Ben"}};
+    EXPECT_TRUE(eventually([&] { return ada.room().values == shown; }));
+    EXPECT_THAT(values_not_shown(ada.latest().structure->labels, shown), ::testing::IsEmpty());
     EXPECT_THROW(ada.push("cue", {0.1, 0}), Refused);
 }
 

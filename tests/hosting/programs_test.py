@@ -207,6 +207,20 @@ class Verbs(ServedTest):
         with as_ada:
             self.ask("say", "back", "--role", "player", "--room", "lab")
 
+    def test_of_a_game(self):
+        referee = self.start(*self.command("events", "presence"))
+        self.wait_until(lambda: self.lines("people"))
+        self.ask("values", '{"red": 1, "over": false, "winner": "1"}', "--name", "Ada")
+        for kind in ("joined", "departed"):
+            event = next(one for one in map(json.loads, referee.stdout) if one["person"]["name"] == "Ada")
+            self.assertEqual(event["kind"], kind)
+        self.assertEqual(self.text("values", '{"over": null}'), '{"red": 1, "winner": "1"}\n')
+        self.assertEqual(self.ask("values", "--role", "spectator"), {"red": 1, "winner": "1"})
+
+        self.assertEqual(self.ask("add", '{"labels": [{"text": "a"}, {"text": "b"}]}')["labels"], [1, 2])
+        self.ask("batch", "remove", "label:1", "+", "set", "label:2", '{"anchor": "top"}')
+        self.assertEqual(self.ask("export")["labels"], [{"text": "b", "anchor": "top"}])
+
     def test_of_events(self):
         referee = self.start(*self.command("events", "impacts", "messages", "--min-impulse", 1, "--name", "Ref"))
         self.wait_until(lambda: self.lines("people"))
@@ -269,6 +283,8 @@ class Usage(ServedTest):
             "--role": "state --role king",
             "--seconds": "grab ball 0 0 --seconds -1",
             "KIND": "events gossip",
+            "one JSON object": "values red=1",
+            "or null to remove it": 'values {"red":[1]}',
             "JSON is required": "set ball",
             "PERSON is required": "kick",
         }.items():

@@ -56,6 +56,38 @@ TEST_F(People, ChangesAreMergedAndNeedNoBeat) {
     EXPECT_FALSE(has_news);
 }
 
+TEST_F(People, APersonJoinsAndDepartsOnceWhateverTheirTabs) {
+    Guest& referee = join([](v1::Hello& hello) { hello.mutable_subscription()->set_presence(true); });
+    Guest& older = join_as("Older");
+    const auto open_tab = [this]() -> Guest& { return join([](v1::Hello& hello) { hello.set_key("Ann's"); }); };
+    const auto news = [this](Guest& guest) {
+        wait();
+        Names events;
+        for (const Message& message : std::exchange(guest.heard, {})) {
+            for (const v1::Event& event : message.events().events())
+                events.push_back(v1::Event::Kind_Name(event.kind()));
+        }
+        return events;
+    };
+    EXPECT_THAT(news(referee), ElementsAre("JOINED"));  // Not its own.
+
+    Guest& first = open_tab();
+    Guest& second = open_tab();
+    first.session.leave(now);
+    Guest& replacing = resume(second);
+    EXPECT_THAT(news(referee), ElementsAre("JOINED"));
+
+    replacing.session.leave(now);
+    resume(replacing);
+    EXPECT_THAT(news(referee), ElementsAre("DEPARTED", "JOINED"));
+
+    referee.welcome.set_next_event(room().events().end());  // It has had all so far.
+    referee.session.leave(now);
+    join_as("Passer-by").session.leave(now);
+    EXPECT_THAT(news(resume(referee)), ElementsAre("JOINED", "DEPARTED"));
+    EXPECT_THAT(news(older), ElementsAre());
+}
+
 TEST_F(People, EveryoneEndsWithTheSameListWhateverHappensAndWheneverTheyRead) {
     std::mt19937 random(7);
     std::vector<std::pair<Guest*, std::string>> present;

@@ -40,6 +40,7 @@ SAMPLE: Json = {
     "walls": [{"a": [-9, -1], "b": [9, 1]}],
     "zones": [{"center": [0, 0], "radius": 1}, {"min": [-9, -9], "max": [9, 9]}],
     "ropes": [{"a": "q", "b": [8, 3], "beads": 2, "length": 7, "bead_radius": 0.1}],
+    "labels": [{"text": "{score}", "position": [0, 0]}],
 }
 OBJECTS: dict[Place, Json] = {
     (): SCHEMA,
@@ -55,6 +56,7 @@ OBJECTS: dict[Place, Json] = {
     ("zones", 0): SCHEMA["definitions"]["zone"],
     ("zones", 1): SCHEMA["definitions"]["zone"],
     ("ropes", 0): SCHEMA["definitions"]["rope"],
+    ("labels", 0): SCHEMA["definitions"]["label"],
 }
 MISSING = object()
 OF_EVERY_TYPE = [MISSING, None, True, -1, 0, 1, 2.5, "", "#a1B", "#a1b2c3", "#abcd", "a\tb", [], [1, 2], [1, 2, 3], {}]
@@ -96,6 +98,9 @@ def values_at_the_limits(rule: Json) -> Iterator[object]:
             yield from (limit - step, limit, limit + step)
         if "maxLength" in inner:
             yield from ("é" * inner["maxLength"], "é" * (inner["maxLength"] + 1))
+        yield from inner.get("enum", [])
+        if inner.get("items", {}).get("type") == "integer":
+            yield from ([x] for x in values_at_the_limits(inner["items"]))
         if inner.get("maxItems") == 2:
             yield from ([x, 0] for x in values_at_the_limits(inner["items"]))
 

@@ -525,7 +525,7 @@ class Keeping(StoredTest):
         self.serve_stored()
         self.ask("batch", "set", "ball", '{"mass": 4}', "+", "push", "ball", 0, 4)
         self.kill()
-        self.assertEqual(self.sql("PRAGMA user_version"), [(4,)])
+        self.assertEqual(self.sql("PRAGMA user_version"), [(5,)])
         with closing(sqlite3.connect(self.data / "rooms.db.v1")) as copy:
             self.assertEqual(copy.execute("PRAGMA user_version").fetchall(), [(1,)])
         self.serve_stored()  # Its log now has commands of format 1, and then an edit.
@@ -562,6 +562,21 @@ class Keeping(StoredTest):
         self.ask("restore", "half", "--room", "shop")
         scene = shop_after(0.5)
         self.assertEqual((scene["rods"][0]["name"], scene["springs"][0]["stiffness"]), ("bar", 3))
+
+    def test_a_folder_of_format_5_opens_whole(self):
+        self.assert_opens_whole(5, "rink", "shop")
+        rules = self.ask("rules", "--room", "rink")
+        self.assertEqual((rules["code"], rules["seats"]), ("1234", 2))
+
+        def rink():
+            scene = self.ask("export", "--room", "rink")
+            self.assertEqual((scene["bodies"][0]["group"], scene["walls"][0]["passes"]), (1, [1, 31]))
+            self.assertEqual(self.ask("values", "--room", "rink"), {"red": 2, "turn": "Ada", "over": False})
+            return [label["text"] for label in scene["labels"]], round(scene["bodies"][0]["position"][0], 9)
+
+        self.assertEqual(rink(), (["{red} goals"], 4))
+        self.ask("restore", "start", "--room", "rink")
+        self.assertEqual(rink(), (["{red}", "Rink"], 0))
 
     def assert_opens_whole(self, version, *more_rooms):
         """formats.md has the commands that made it."""

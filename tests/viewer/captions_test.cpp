@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "client/viewer/labels.hpp"
+
 namespace tautline::viewer {
 namespace {
 
@@ -36,6 +38,20 @@ TEST(Captions, ABodyWithoutANameGoesByItsId) {
 
 TEST(Captions, ATitleCarriesNoControlCharacters) {
     EXPECT_THAT(title_caption({.title = "two\nlines"}), ::testing::Not(::testing::HasSubstr("\n")));
+}
+
+TEST(Captions, LabelsKeepTheirSizeInTheWorldAndOtherValuesFollowThem) {
+    Camera camera;
+    camera.resize({500, 500});
+    camera.fit({{-2, -2}, {2, 2}});
+    const Structure structure{
+        .labels = {{.text = "{red}\n", .position = Vec2{0, 0}, .size = 0.5}, {.text = "{winner} wins", .size = 1}}};
+    const std::vector<ShownLabel> shown = labels_to_show(structure, {{"red", 3}, {"turn", "\x1b"}}, camera);
+    ASSERT_EQ(shown.size(), 2);
+    EXPECT_EQ(shown[0].text, "3\\x0a");
+    EXPECT_EQ(shown[0].position, (Vec2{250, 250}));
+    EXPECT_DOUBLE_EQ(shown[0].size, length(camera.to_screen({0, 0.5}) - camera.to_screen({0, 0})));
+    EXPECT_EQ(shown[1].text, "turn: \\x1b");
 }
 
 }  // namespace

@@ -114,7 +114,8 @@ test("the pool referee can be played with from the page", async (t) => {
   t.after(() => referee.kill());
   const ada = await visit(t, server.url);
   await ada.until(() => window.tautline.room.info.owners.some(({ person }) => person === window.tautline.room.me.id));
-  await ada.reads("to play");
+  const board = ada.page.getByRole("region", { name: "Labels" });
+  for (const line of [/^Visitor \d+ to play$/, /^Visitor \d+ 0$/]) await board.getByText(line).waitFor();
   const [x, y] = await ada.sees("cue");
   await ada.drag([x, y], [x - 0.05, y]);
   await ada.sees("cue", ([, , vx]) => vx < -0.05);

@@ -16,6 +16,7 @@ interface Line {
 }
 
 const valueSize = 0.75;
+const maxCornerHeight = 120; // px by which a long list in a top corner pushes the notices down.
 
 function lineFor({ text, color = "", size = 1 }: Line): HTMLElement {
   const line = element("p", { dir: "auto" }, text);
@@ -52,12 +53,15 @@ export function makeLabels({ room, theme, main }: Page): HTMLElement {
   room.changed.listen(update);
   theme.changed.listen(update);
 
-  for (const { anchor, node } of rows.flat()) {
-    node.setAttribute("aria-live", "polite");
-    if (anchor !== Anchor.TOP) continue;
-    // The notices begin below these.
-    new ResizeObserver(() => main.style.setProperty("--labels-height", `${node.offsetHeight}px`)).observe(node);
-  }
+  for (const { node } of rows.flat()) node.setAttribute("aria-live", "polite");
+  const lowerNotices = new ResizeObserver(() => {
+    const [left, middle, right] = rows[0].map(({ node }) => node.offsetHeight);
+    main.style.setProperty(
+      "--labels-height",
+      `${Math.max(middle, Math.min(Math.max(left, right), maxCornerHeight))}px`,
+    );
+  });
+  for (const { node } of rows[0]) lowerNotices.observe(node);
   const lines = rows.map((stacks) => box("stacks", ...stacks.map(({ node }) => node)));
   return element("section", { className: "labels", ariaLabel: "Labels" }, ...lines, inWorld.node);
 }
