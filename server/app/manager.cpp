@@ -187,8 +187,10 @@ std::shared_ptr<net::ServedRoom> Manager::open_match(const std::string& original
     const std::scoped_lock lock(mutex_);
     require_place_for(name);
     const std::shared_ptr<HostedRoom> source = find(original);
+    const v1::RoomStatus status = source->served()->hooks.status();
+    if (status.health() == v1::RoomStatus::FAILED) throw cannot_copy(original);
     // The claim counts only in the match's first turn, but one that is sure to fail is better refused here.
-    room::PartBudget::Share(services().budget).claim(source->served()->hooks.status().parts());
+    room::PartBudget::Share(services().budget).claim(status.parts());
 
     std::promise<Likeness> promise;
     const auto opener = [copied = promise.get_future().share(), rules, &services = services()] {
@@ -211,6 +213,7 @@ room::Room Manager::make_room(const v1::CreateRoom& command) {
         lock.unlock();
         Likeness likeness = likeness_of(*original, command.copy_of(), share);
         settings = std::move(likeness.settings);
+        settings.mutable_rules()->set_close_after(0);  // A copy is made to be kept.
         return room::restore_scene(likeness.world);
     };
     scene::Scene scene = make_scene();

@@ -62,6 +62,8 @@ void RoomRules::change(const v1::Rules& rules) {
                                                         min_close_after, max_close_after, wait));
     }
     if (!rules.code().empty()) check_name("a room's code", rules.code(), limits::max_room_name_bytes);
+    // That wait was meant for its matches, and must not begin to delete the room itself.
+    if (rules_.matches() > 0 && rules.has_matches() && rules.matches() == 0) rules_.set_close_after(0);
     rules_.MergeFrom(rules);
     rules_.DiscardUnknownFields();
 }

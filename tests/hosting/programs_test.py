@@ -25,6 +25,13 @@ class Entry(ServedTest):
         self.assert_refused("closes after 1 to", "rules", "--close-after", 0.5)
         self.assertEqual(self.ask("rules", "--room", "game", "--code", "")["code"], "")
 
+    def test_a_wait_that_was_meant_for_matches_deletes_neither_their_original_nor_a_copy(self):
+        self.serve(self.space)
+        self.ask("create", "game", self.space, "--matches", 3, "--close-after", 500)
+        self.ask("create", "kept", "--copy", "game")
+        self.assertEqual(self.ask("rules", "--room", "kept")["close_after"], 0)
+        self.assertEqual(self.ask("rules", "--room", "game", "--matches", 0)["close_after"], 0)
+
 
 class Token(ServedTest):
     def test_is_left_for_this_user_alone_while_the_server_runs(self):

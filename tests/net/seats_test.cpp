@@ -83,6 +83,7 @@ TEST_F(Seating, ACodeIsNeededByAllButHostsAndCannotBeGuessedQuickly) {
     EXPECT_EQ(fate_of(enter("ada", " blue OWL ")), "game");
     for (int guess = 0; guess < 30; ++guess) EXPECT_EQ(fate_of(enter("eve", std::to_string(guess))), "WRONG_CODE");
     EXPECT_EQ(fate_of(enter("eve", "Blue Owl")), "TOO_MANY_ATTEMPTS");
+    EXPECT_EQ(fate_of(enter("host")), "game");
 }
 
 TEST_F(Seating, ListsShowCodesAndUnlistedRoomsOnlyToHosts) {
@@ -135,6 +136,35 @@ TEST_F(Seating, AMatchHoldsASeatForAWhile) {
     EXPECT_EQ(fate_of(enter("e")), "game#1");
 }
 
+TEST_F(Seating, ANewcomerGetsNeitherAFinishedMatchNorOneWithAnotherCode) {
+    allow_matches(3);
+    enter("a").session.leave(now);
+    now += net::seat_hold;
+    EXPECT_EQ(fate_of(enter("b")), "game#2");
+    v1::RoomInfo secret = lobby->rooms.at("game#2")->info();
+    secret.mutable_rules()->set_code("owl");
+    lobby->rooms.at("game#2")->publish({.info = secret});
+    EXPECT_EQ(fate_of(enter("c")), "game#3");
+    enter("d");
+    EXPECT_EQ(fate_of(enter("e")), "game#1") << "no other can be made";
+}
+
+TEST_F(Seating, BeingSentWaivesASeatAndBeingReadmittedDoesNot) {
+    set_rules([](v1::Rules& rules) { rules.set_seats(1); });
+    v1::PersonRef ada;
+    ada.set_id(enter("ada").welcome.person().id());
+    lobby->moderation.kick(ada, *lobby->rooms.at("game"), now);
+    EXPECT_EQ(fate_of(enter("bob")), "game");
+    lobby->moderation.readmit(ada, now);
+    EXPECT_EQ(fate_of(enter("ada")), "ROOM_FULL");
+    enter("ada", "", "main");
+    v1::SendToRoom sending;
+    sending.set_room("game");
+    *sending.add_people() = ada;
+    lobby->moderation.send(sending, now);
+    EXPECT_EQ(fate_of(enter("ada")), "game");
+}
+
 TEST_F(Seating, AMatchClosesWhenOnlyItsRefereeHasBeenThereForAWhile) {
     allow_matches(1);
     Guest& ada = enter("ada");
@@ -155,6 +185,11 @@ TEST_F(Seating, AHostKeepsAnyOtherRoomOpen) {
     tend_for(std::chrono::seconds(20));
     EXPECT_THAT(closed, ::testing::IsEmpty());
     host.session.leave(now);
+    for (int visit = 0; visit < 5; ++visit) {
+        tend_for(std::chrono::seconds(3));
+        enter("host").session.leave(now);
+    }
+    EXPECT_THAT(closed, ::testing::IsEmpty());
     tend_for(std::chrono::seconds(6));
     EXPECT_THAT(closed, ::testing::ElementsAre("game"));
 }

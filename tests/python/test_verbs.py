@@ -239,6 +239,25 @@ def test_a_subscriber_hears_readings_and_events(tautline_room):
     assert watcher.take_events() == []
 
 
+def test_players_with_the_code_are_seated_in_matches(tautline_room, puck):
+    host = tautline_room.start(puck)
+    host.create_room("duel", puck, rules={"code": "owl", "seats": 2, "matches": 1})
+
+    def join(code):
+        return tautline_room.player(room="duel", code=code)
+
+    def refusal(code):
+        with pytest.raises(Disconnected) as refused:
+            join(code)
+        return refused.value.reason
+
+    assert refusal("lark") == "WRONG_CODE"
+    pair = [join("owl"), join("owl")]
+    assert [(player.status().room, player.room().rules.seats) for player in pair] == [("duel#1", 2)] * 2
+    assert refusal("owl") == "ROOM_FULL"
+    assert [(room.needs_code, room.seats_taken) for room in host.rooms()] == [(True, 0), (True, 2), (False, 0)]
+
+
 def test_the_clock_runs_and_pauses(tautline_room, puck):
     host = tautline_room.start(puck)
     host.push("puck", (2, 0))

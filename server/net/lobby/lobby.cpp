@@ -203,7 +203,7 @@ void Lobby::leave(Player& player, Time now) {
     player.may_hold = false;
     room.point(player, std::nullopt);
     room.seats.rise(player.person.id(), player.id, now + seat_hold);
-    if (!player.is_host()) room.empty_since.reset();
+    if (keeps_open(player.person, room)) room.empty_since.reset();
     roster.leave(player, now);
     follow_crowd();
 }
@@ -239,7 +239,7 @@ std::optional<v1::Close> Lobby::check_secrets(const v1::Hello& hello, const Orig
     if (needs_password && hello.password().empty()) {
         return closing(v1::Close::WRONG_PASSWORD, "the server needs a password; set TAUTLINE_PASSWORD");
     }
-    return check_guess(origin, now, [&]() -> std::optional<v1::Close> {
+    return check_guess("passwords or tokens", origin, now, [&]() -> std::optional<v1::Close> {
         if (needs_password && !same_secret(hello.password(), admission_.password))
             return closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
         if (hello.host_token().empty() || same_secret(hello.host_token(), admission_.host_token)) return std::nullopt;
@@ -252,21 +252,20 @@ std::optional<v1::Close> Lobby::check_code(const v1::Hello& hello, const ServedR
     if (room.rules().code().empty()) return std::nullopt;
     const std::string name = room::quoted_name(room.name());
     if (hello.code().empty()) return closing(v1::Close::WRONG_CODE, "the room " + name + " needs a code; ask its host");
-    return check_guess(origin, now, [&]() -> std::optional<v1::Close> {
+    return check_guess("codes", origin, now, [&]() -> std::optional<v1::Close> {
         if (same_secret(as_code(hello.code()), as_code(room.rules().code()))) return std::nullopt;
         return closing(v1::Close::WRONG_CODE, "that is not the code of the room " + name);
     });
 }
 
-std::optional<v1::Close> Lobby::check_guess(const Origin& origin, Time now,
+std::optional<v1::Close> Lobby::check_guess(const char* secrets, const Origin& origin, Time now,
                                             const std::function<std::optional<v1::Close>()>& judge) {
     // A right guess must wait too, or the refusals would still tell a guesser which is which.
-    Allowance& guesses = guesses_[std::hash<std::string>{}(salt_ + origin.network) % guesses_.size()];
+    Allowance& guesses = guesses_[std::hash<std::string>{}(salt_ + secrets + origin.network) % guesses_.size()];
     if (const Duration wait = guesses.wait(password_guesses, now); wait > Duration{}) {
-        return closing(
-            v1::Close::TOO_MANY_ATTEMPTS,
-            fmt::format("too many wrong passwords, tokens or codes came from this address; try again in {} s",
-                        std::chrono::ceil<std::chrono::seconds>(wait).count()));
+        return closing(v1::Close::TOO_MANY_ATTEMPTS,
+                       fmt::format("too many wrong {} came from this address; try again in {} s", secrets,
+                                   std::chrono::ceil<std::chrono::seconds>(wait).count()));
     }
     std::optional<v1::Close> refusal = judge();
     if (refusal) guesses.spend(password_guesses, now);

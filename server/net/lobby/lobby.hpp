@@ -23,8 +23,8 @@
 
 namespace tautline::net {
 
-/// One address gets 30 wrong passwords, tokens or codes at once, so that a class may all mistype, and then one every 5
-/// s.
+/// One address gets 30 wrong passwords or tokens, and as many codes, at once, so that a class may all mistype, and then
+/// one every 5 s.
 constexpr Allowance::Rate password_guesses{.interval = std::chrono::seconds(5), .credit = 30 * std::chrono::seconds(5)};
 
 /// A player may send this long's worth of commands at once.
@@ -102,7 +102,7 @@ private:
                                const std::shared_ptr<ServedRoom>& room, const Origin& origin, Time now);
     [[nodiscard]] std::optional<v1::Close> check_code(const v1::Hello& hello, const ServedRoom& room,
                                                       const Origin& origin, Time now);
-    [[nodiscard]] std::optional<v1::Close> check_guess(const Origin& origin, Time now,
+    [[nodiscard]] std::optional<v1::Close> check_guess(const char* secrets, const Origin& origin, Time now,
                                                        const std::function<std::optional<v1::Close>()>& judge);
     void follow_crowd();
     [[nodiscard]] std::optional<v1::Close> check_secrets(const v1::Hello& hello, const Origin& origin, Time now);

@@ -52,24 +52,30 @@ Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms
                    Time now) {
     const std::vector<std::shared_ptr<ServedRoom>> matches = matches_of(original, rooms);
     std::shared_ptr<ServedRoom> fullest;
-    std::shared_ptr<ServedRoom> only_held;
+    std::shared_ptr<ServedRoom> last_resort;  // Its free seats are held, or its game is over.
     for (const std::shared_ptr<ServedRoom>& match : matches) {
         if (!would_take(*match, person, now)) continue;
         Seats& seats = match->seats;
         seats.expire(now);
         if (seats.is_held_for(person)) return match;
-        if (match->rules().seats() > 0 && seats.taken() + seats.held() >= match->rules().seats()) {
-            only_held = match;
+        if (match->rules().code() != original.rules().code()) continue;
+        const std::size_t spoken_for = seats.taken() + seats.held();
+        if (seats.taken() == 0 || (match->rules().seats() > 0 && spoken_for >= match->rules().seats())) {
+            last_resort = match;
         } else if (!fullest || seats.taken() > fullest->seats.taken()) {
             fullest = match;
         }
     }
     if (fullest) return fullest;
     if (matches.size() < original.rules().matches()) return make_match(original, rooms, open);
-    if (only_held) return only_held;
+    if (last_resort) return last_resort;
     return closing(v1::Close::ROOM_FULL,
                    fmt::format("every match of {} is full, and its host allows {}; try again later",
                                room::quoted_name(original.name()), original.rules().matches()));
+}
+
+bool keeps_open(const v1::Person& person, const ServedRoom& room) {
+    return person.role() != v1::ROLE_HOST || original_of(room.name()).empty();
 }
 
 bool has_been_deserted(ServedRoom& room, Time now) {
@@ -78,9 +84,7 @@ bool has_been_deserted(ServedRoom& room, Time now) {
         room.empty_since.reset();
         return false;
     }
-    // A referee stays in its match, so there only the others count.
-    const bool is_match = !original_of(room.name()).empty();
-    const auto keeps_it_open = [is_match](const v1::Person* one) { return !is_match || one->role() != v1::ROLE_HOST; };
+    const auto keeps_it_open = [&room](const v1::Person* one) { return keeps_open(*one, room); };
     if (std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
         room.empty_since.reset();
         return false;

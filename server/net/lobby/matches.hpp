@@ -25,8 +25,11 @@ using Seating = std::variant<std::shared_ptr<ServedRoom>, v1::Close>;
 [[nodiscard]] Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms& rooms,
                                  const OpenMatch& open, Time now);
 
-/// Call every few seconds, and clear `empty_since` at each leaving. True if the room has been empty for as long as its
-/// rules allow.
+/// Anyone does, except a host in a match, since a referee stays in those.
+[[nodiscard]] bool keeps_open(const v1::Person& person, const ServedRoom& room);
+
+/// Call every few seconds, and clear `empty_since` when one who kept it open leaves. True if the room has been empty
+/// for as long as its rules allow.
 [[nodiscard]] bool has_been_deserted(ServedRoom& room, Time now);
 
 }  // namespace tautline::net

@@ -93,7 +93,7 @@ void Moderation::send(const v1::SendToRoom& command, Time now) {
     }
     for (const std::uint64_t person : people) {
         const bool is_there = target->attendees().find(person) != nullptr;
-        placements_.set(person, {target, is_there ? Time::min() : now + summons_time});
+        placements_.set(person, {target, is_there ? Time::min() : now + summons_time, true});
         target->door.unbar(person);
         for (const auto& [name, room] : rooms_) {
             if (room != target) room->dismiss(person, moved_to(*target));
@@ -123,14 +123,16 @@ std::optional<v1::Close> Moderation::check_lock(std::uint64_t person, const Serv
 }
 
 bool Moderation::was_sent(std::uint64_t person, const ServedRoom& room) const {
-    return room_of(placements_.find(person)).get() == &room;
+    const Placement* placement = placements_.find(person);
+    return placement != nullptr && placement->was_sent && room_of(placement).get() == &room;
 }
 
 void Moderation::receive(Player& player) {
     const std::uint64_t person = player.person.id();
     player.person.set_muted(muted_.find(person) != nullptr);
     player.room->door.add_member(person);
-    if (room_of(placements_.find(person)) == player.room) return placements_.set(person, {player.room});
+    if (room_of(placements_.find(person)) == player.room)
+        return placements_.set(person, {.room = player.room, .was_sent = was_sent(person, *player.room)});
     placements_.erase(person);  // They have left of their own accord.
 }
 

@@ -60,6 +60,7 @@ private:
     struct Placement {
         std::weak_ptr<ServedRoom> room;
         Time summoned_until = Time::min();
+        bool was_sent = false;
     };
 
     /// Connected, away, or on their way from one room to another.

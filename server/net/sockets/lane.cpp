@@ -119,6 +119,7 @@ std::size_t Lane::serve(std::span<const SessionId> ids) {
             if (!udp_->is_blocked()) udp_->take_from(found[count]->session());
         }
     }
+    udp_->seal();
     const std::span served = std::span(found).first(count);
     for (const std::shared_ptr<TcpConnection>& connection : served) {
         if (connection) connection->send();

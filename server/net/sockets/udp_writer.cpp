@@ -1,9 +1,8 @@
 #include "server/net/sockets/udp_writer.hpp"
 
 #include <cassert>
+#include <new>
 #include <utility>
-
-#include "common/memory.hpp"
 
 namespace tautline::net {
 namespace {
@@ -32,21 +31,22 @@ void UdpWriter::add(const std::string& datagram, const UdpAddress& to) {
     if (!is_blocked_) ports_[to.socket].batch.add(to, false, [&](std::string& bytes) { bytes += datagram; });
 }
 
-void UdpWriter::seal() {
+void UdpWriter::seal() try {
     const Session* previous = nullptr;
     for (const Taken& taken : taken_) {
         const UdpAddress& to = *taken.session->udp_address();
         ports_[to.socket].batch.add(to, std::exchange(previous, taken.session) == taken.session,
                                     [&](std::string& bytes) { taken.session->seal_onto(bytes, *taken.message); });
     }
+    taken_.clear();
+} catch (const std::bad_alloc&) {
+    taken_.clear();
+    for (Port& port : ports_) port.batch.clear();  // As if they were lost on the way.
 }
 
 void UdpWriter::write() {
     if (is_blocked_) return;
-    const bool is_sealed = has_memory_for([this] { seal(); });
-    taken_.clear();
     for (Port& port : ports_) {
-        if (!is_sealed) port.batch.clear();  // As if they were lost on the way.
         if (port.batch.write(port.socket.handle())) continue;
         port.socket.wait(asio::posix::descriptor_base::wait_write, [this] {
             is_blocked_ = false;

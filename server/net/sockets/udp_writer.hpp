@@ -19,14 +19,15 @@ public:
     /// `unblocked` is called when it has stopped being blocked. Throws ListenError.
     UdpWriter(asio::io_context& io, const std::vector<int>& sockets, std::function<void()> unblocked);
 
-    /// Takes some of the session's datagrams, under the lobby's lock. The session must last until `write`.
+    /// Takes some of the session's datagrams, under the lobby's lock. The session must last until `seal`.
     void take_from(Session& session);
 
     /// Whether it has enough for one write, or a socket has no room.
     [[nodiscard]] bool is_full() const;
     [[nodiscard]] bool is_blocked() const { return is_blocked_; }
 
-    /// Call without the lock.
+    // Call these without the lock.
+    void seal();
     void write();
 
     /// For one that is sealed already, and may be lost. It leaves with the next `write`.
@@ -46,8 +47,6 @@ private:
         Session* session = nullptr;
         std::shared_ptr<const std::string> message;
     };
-
-    void seal();
 
     std::deque<Port> ports_;
     std::function<void()> unblocked_;
