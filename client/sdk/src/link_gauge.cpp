@@ -35,7 +35,9 @@ void LinkGauge::note(double gap, double waited, double speed) {
     note_gap(gap);
     jitter_ += smoothing * (std::abs(waited - gap) - jitter_);
     const double late = (std::max(gap, waited) - pace_) / speed;
-    if (late > harmless) hiccups_.push_back({count_, late});
+    if (late <= harmless) return;
+    hiccups_.push_back({count_, late});
+    if (late > usual_hiccup_) find_usual_hiccup();
 }
 
 void LinkGauge::note_gap(double gap) {
@@ -43,17 +45,20 @@ void LinkGauge::note_gap(double gap) {
     // One long gap is a loss, and two in a row are a lower rate.
     pace_ = std::max(interval_, std::min(gap, std::exchange(last_gap_, gap)));
     ++count_;
-    if (!hiccups_.empty() && hiccups_.front().number + remembered_snapshots <= count_) hiccups_.pop_front();
+    if (hiccups_.empty() || hiccups_.front().number + remembered_snapshots > count_) return;
+    const bool counted = hiccups_.front().seconds >= usual_hiccup_;
+    hiccups_.pop_front();
+    if (counted) find_usual_hiccup();
 }
 
-double LinkGauge::usual_hiccup() const {
+void LinkGauge::find_usual_hiccup() {
     std::array<Hiccup, forgiven_hiccups + 1> longest{};
     std::ranges::partial_sort_copy(hiccups_, longest, std::greater{}, &Hiccup::seconds, &Hiccup::seconds);
-    return longest.back().seconds;
+    usual_hiccup_ = longest.back().seconds;
 }
 
 double LinkGauge::delay(double speed) const {
-    const double spare = std::max(usual_hiccup() * speed, jitters_spare * jitter_ - 2 * harmless * speed);
+    const double spare = std::max(usual_hiccup_ * speed, jitters_spare * jitter_ - 2 * harmless * speed);
     const double most =
         std::max({most_intervals * interval_, 2 * interval_ + most_jitters * jitter_, hiccup_delay * speed});
     return std::min(pace_ + spare + margin * speed, most);

@@ -30,7 +30,7 @@ private:
         double seconds = 0;  ///< Real time.
     };
 
-    [[nodiscard]] double usual_hiccup() const;
+    void find_usual_hiccup();
 
     double interval_;
     double pace_;  ///< The interval, but quick to rise.
@@ -38,6 +38,7 @@ private:
     double jitter_;  ///< s of world time by which the gap between two arrivals misses theirs, smoothed.
     std::uint64_t count_ = 0;
     std::deque<Hiccup> hiccups_;
+    double usual_hiccup_ = 0;  ///< Real s. Kept, since a swarm has no time to search at each snapshot.
 };
 
 }  // namespace tautline
