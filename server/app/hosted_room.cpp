@@ -16,9 +16,9 @@ constexpr Duration closing_patience = 2 * host_patience;
 /// When to try again if there was no memory even to pause the room.
 constexpr std::chrono::milliseconds retry_interval{100};
 
-/// A crowd's pushes and grabs are taken together on this grid, about a tick apart, since waking costs more than they
-/// do.
-using Gathering = std::chrono::duration<std::int64_t, std::ratio<16, 1000>>;
+/// Waking costs more than a push or a grab does, so a crowd's wait this long for the room's next turn. At 60 Hz that is
+/// the tick which they are for.
+constexpr std::chrono::milliseconds gathering{17};
 
 /// Joiners wait for the room's first snapshot, and never see this one.
 net::Feed empty_feed(double snapshot_rate) {
@@ -90,7 +90,7 @@ bool HostedRoom::submit(room::Request request) {
                           (request.command.has_push() || request.command.has_grab());
     const Time now = Clock::now();
     if (!runner_.inbox().add(std::move(request), now)) return false;
-    can_wait ? wiring_.pool.wake(*this, false, std::chrono::ceil<Gathering>(now)) : wake(is_urgent);
+    can_wait ? wiring_.pool.wake(*this, false, now + gathering) : wake(is_urgent);
     return true;
 }
 
