@@ -22,6 +22,8 @@ void append(Table<Id>& table, Id id, const PartOf<Id>& part) {
         table.of_unsorted[id] = table.size();
         ++table.unsorted;
     }
+    // Parts are large, so doubling would waste much of a world's memory.
+    if (table.size() == table.parts.capacity()) table.parts.reserve(table.size() + table.size() / 4 + 8);
     table.ids.push_back(id);
     table.parts.push_back(part);
     table.is_gap.push_back(0);

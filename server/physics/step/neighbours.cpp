@@ -1,5 +1,6 @@
 #include "server/physics/step/neighbours.hpp"
 
+#include <functional>
 #include <ranges>
 
 #include "server/physics/drive.hpp"
@@ -62,12 +63,13 @@ void Neighbours::find(const State& state, const Layout& layout, double duration,
 
     const std::size_t dormant_pairs = other_pairs.size();
     if (dormant_pairs <= limits.pairs) {
-        grid.find_unlike_pairs(found_, [&](const PairList& batch) {
+        const auto take = [&](const PairList& batch) {
             batch.for_each([&](std::uint32_t a, std::uint32_t b) {
                 if (layout.meet(state, bodies[a], bodies[b])) other_pairs.add({a, b});
             });
             return other_pairs.size() <= limits.pairs;
-        });
+        };
+        grid.find_unlike_pairs(found_, std::cref(take));  // A copy would be too large to keep off the heap.
     }
     pair_count_ = other_pairs.size();
     if (pair_count_ <= limits.pairs) {
