@@ -25,4 +25,5 @@ endforeach()
 # The tests whose titles end in "[core]" run in Firefox too. One file at a time, since ctest counts this as one job.
 add_test(NAME Page.CoreInFirefox
     COMMAND ${TAUTLINE_NODE} --test --test-concurrency=1 "--test-name-pattern=\\[core\\]$" ${page_tests})
-set_tests_properties(Page.CoreInFirefox PROPERTIES TIMEOUT 900 ENVIRONMENT "${programs};TAUTLINE_BROWSER=firefox")
+# It is the longest of all, so it starts first.
+set_tests_properties(Page.CoreInFirefox PROPERTIES TIMEOUT 900 COST 200 ENVIRONMENT "${programs};TAUTLINE_BROWSER=firefox")
