@@ -227,6 +227,51 @@ TEST(Guess, ComesBackRoundAWallThatItHasPassed) {
     EXPECT_LT(length(player.at - Vec2{-0.5, 0}), rounding);
 }
 
+TEST(Guess, ComesBackRoundAShelfThatTheBodyItselfHasGoneUnder) {
+    for (double start = -0.7; start < -0.2; start += 0.05) {
+        physics::World world = table_with({.position = {start - 3 * 2, -0.2}, .velocity = {3, 0}, .radius = 0.05});
+        world.add(physics::Wall{{0, 0}, {5, 0}});
+        Player player(std::move(world));
+        v1::Command freeze;
+        freeze.mutable_set_rules()->set_frozen(true);
+        player.stream.apply(freeze);
+        player.push({-1.5, 6});
+        player.watch(1.2);
+        EXPECT_LT(player.top_speed * frame_time, 0.25) << start;
+        EXPECT_TRUE(player.is_on_the_servers_path());
+    }
+}
+
+TEST(Guess, StaysBehindItsWallAndOnItsStringThroughAStall) {
+    for (const bool is_tied : {false, true}) {
+        for (double before = 0.05; before < 0.3; before += frame_time) {
+            physics::World world = table_with({.radius = 0.05, .restitution = 1});
+            if (is_tied) {
+                world.add(physics::String{mine, stress::anchor(world, {}), 0.55});
+            } else {
+                world.add(physics::Wall{{0.6, -5}, {0.6, 5}});
+            }
+            Player player(std::move(world));
+            player.push({3, 0});
+            player.watch(before);
+            player.stream.weather.loss = 1;
+            player.watch(0.18, [&] { ASSERT_LT(player.at.x, 0.55 + 2 * rounding) << before; });
+            player.stream.weather.loss = 0;
+            player.watch(2);
+            EXPECT_TRUE(player.is_on_the_servers_path());
+        }
+    }
+}
+
+TEST(Guess, IsNotThrownBackByAStringWhoseOtherEndIsFree) {
+    physics::World world = table_with();
+    const BodyId other = world.add(physics::Body{.position = {-1, 0}, .radius = 0.1});
+    world.add(physics::String{.a = mine, .b = other, .length = 1, .restitution = 1});
+    Player player(std::move(world));
+    player.push({3, 0});  // The snap hands all of it on.
+    player.watch(0.4, [&] { ASSERT_GT(player.at.x, -2 * rounding); });
+}
+
 TEST(Guess, SwingsOnItsStringOrRodAtFullLength) {
     for (const bool is_rod : {false, true}) {
         physics::World world = hanging_ball({2, 0});

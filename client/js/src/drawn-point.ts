@@ -65,6 +65,7 @@ export class DrawnPoint {
 
   private goBack(around: Surroundings, truth: Vec, share: number): void {
     const { way, position } = this;
+    if (way.length === 0) way.push(this.truth);
     let farthest = way.push(truth) - 1;
     while (farthest >= 0 && !around.joins(position, way[farthest])) farthest--;
     if (farthest < 0 || isSame(way[farthest], position)) {

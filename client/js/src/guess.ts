@@ -2,7 +2,7 @@ import { DrawnPoint } from "./drawn-point.js";
 import { fly, weightOf, type Act } from "./flight.js";
 import type { Body, Structure } from "./structure.js";
 import { maxGuessTime, Surroundings } from "./surroundings.js";
-import { add, clamp, distance, length, scale, sub, zero } from "./vec.js";
+import { add, clamp, distance, isSame, length, scale, sub, zero, type Vec } from "./vec.js";
 import { motionAt, type Motion, type World } from "./world.js";
 
 // As in the C++ SDK's Guess, which says why. Times are in seconds.
@@ -24,6 +24,9 @@ export interface GuessTerms {
 
   /** N, of this person's hand; 0 for no cap. */
   readonly maxForce: number;
+
+  /** World time by which the frame has run straight on from the newest snapshot. */
+  readonly overrun: number;
 }
 
 interface Input extends Act {
@@ -33,6 +36,19 @@ interface Input extends Act {
 }
 
 const isPush = ({ kind }: Act): boolean => kind === "push";
+
+/** Takes back as much of a body's running straight on as went through a barrier. False if none did. */
+function stopShort(world: World, index: number, overrun: number): boolean {
+  if (overrun <= 0) return false;
+  const place = ({ x, y }: Vec): void => world.motions.set([x, y], 4 * index);
+  const { position: straight, velocity } = motionAt(world, index);
+  const run = scale(velocity, overrun);
+  const heard = sub(straight, run);
+  place(heard);
+  const reached = new Surroundings(world, index, length(run)).slide(heard, straight);
+  place(reached);
+  return !isSame(reached, straight);
+}
 
 /** One body, drawn ahead of the others by the time that this person's acts take to show, so that they show at once. */
 export class Guess {
@@ -100,11 +116,12 @@ export class Guess {
   }
 
   /** Moves the body in `world`, whose motions must be the caller's own. False once the guess is over. */
-  draw(world: World, { now, clockSpeed, interval, maxForce }: GuessTerms): boolean {
+  draw(world: World, { now, clockSpeed, interval, maxForce, overrun }: GuessTerms): boolean {
     const { structure } = world;
     const body = structure.body(this.body);
     if (world.epoch !== this.epoch || !body || body.fixed || body.placements !== this.placements) return false;
     const index = structure.indexOf(body.id);
+    const isStoppedShort = stopShort(world, index, overrun);
     const truth = motionAt(world, index);
     if (clockSpeed === 0) this.giveUp();
 
@@ -133,7 +150,7 @@ export class Guess {
     const { position } = this.drawn;
     this.offset = sub(position, own.position);
     world.motions.set([position.x, position.y, own.velocity.x, own.velocity.y], 4 * index);
-    return this.inputs.length > 0 || this.rejoinTime > 0;
+    return this.inputs.length > 0 || this.rejoinTime > 0 || isStoppedShort;
   }
 
   /** What has been done since the frame before, and the hand as it was then. */

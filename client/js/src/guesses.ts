@@ -76,6 +76,7 @@ export class Guesses {
       clockSpeed,
       interval: replica.snapshotInterval,
       maxForce: impulseCapOf(standing) / impulseCapTime,
+      overrun: Math.max(frame.time - (replica.newest?.time ?? Infinity), 0),
     };
     this.guesses = this.guesses.filter((guess) => {
       if (!hasToItself(guess.body, standing)) guess.giveUp();

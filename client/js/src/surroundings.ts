@@ -187,7 +187,8 @@ export class Surroundings {
     const bend: (typeof route.bends)[0] | undefined = route.bends[isA ? 0 : route.bends.length - 1];
     const anchor = bend ? { ...this.state, position: add(this.state.position, sub(from, to)) } : this.anchorOf(cord);
     if (bend?.radius > 0) this.shortenLeash(reach * Math.min(bend.angle, maxWrapping));
-    this.add(around(anchor, most, true, cord.restitution));
+    const isFarEndFixed = this.world.structure.body(isA ? cord.b : cord.a)?.fixed;
+    this.add(around(anchor, most, true, isFarEndFixed ? cord.restitution : 0));
     if (cord.wraps) this.keepOffDiscs(from, to, [cord.a, cord.b, bend?.body]);
   }
 

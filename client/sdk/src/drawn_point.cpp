@@ -58,6 +58,7 @@ Vec2 DrawnPoint::kept_taut(const Surroundings& around, Vec2 wanted, Vec2 guess) 
 }
 
 void DrawnPoint::go_back(const Surroundings& around, Vec2 truth, double share) {
+    if (way_.empty()) way_.push_back(truth_);
     way_.push_back(truth);
     const auto reaches = [&](Vec2 point) { return around.slide(position_, point) == point; };
     const auto farthest = std::find_if(way_.rbegin(), way_.rend(), reaches);

@@ -18,6 +18,16 @@ constexpr double min_rejoin_time = 0.25;
 
 constexpr double rejoin_leads = 4;  // So the body's own clock runs a quarter slow while it rejoins.
 
+/// Takes back as much of a body's running straight on as went through a barrier. False if none did.
+bool stop_short(Snapshot& world, std::size_t index, double overrun) {
+    if (overrun <= 0) return false;
+    BodyState& body = world.bodies[index];
+    const Vec2 run = body.velocity * overrun;
+    const Vec2 straight = std::exchange(body.position, body.position - run);
+    body.position = Surroundings(world, index, length(run)).slide(body.position, straight);
+    return body.position != straight;
+}
+
 }  // namespace
 
 Guess::Guess(const Snapshot& world, BodyId body, Time now)
@@ -143,6 +153,7 @@ bool Guess::draw(Snapshot& world, const GuessTerms& terms) {
     const BodyInfo* info = world.structure->find_body(body());
     if (world.epoch != epoch_ || info == nullptr || info->fixed || info->placements != placements_) return false;
     const auto index = static_cast<std::size_t>(info - world.structure->bodies.data());
+    const bool is_stopped_short = stop_short(world, index, terms.overrun);
     const BodyState truth = world.bodies[index];
     if (terms.clock_speed == 0) give_up();
 
@@ -169,7 +180,7 @@ bool Guess::draw(Snapshot& world, const GuessTerms& terms) {
         rejoin_time_ = std::max(rejoin_time_, min_rejoin_time);
     offset_ = drawn_.position() - own_.position;
     world.bodies[index] = {truth.id, drawn_.position(), own_.velocity};
-    return !inputs_.empty() || rejoin_time_ > 0;
+    return !inputs_.empty() || rejoin_time_ > 0 || is_stopped_short;
 }
 
 }  // namespace tautline

@@ -17,6 +17,7 @@ struct GuessTerms {
     double clock_speed = 1;  ///< Of the newest snapshot.
     double interval = 0;     ///< s of world time between snapshots.
     double max_force = 0;    ///< N, of this person's hand; 0 for no cap.
+    double overrun = 0;      ///< s of world time by which the frame has run straight on from the newest snapshot.
 };
 
 /// One body, drawn ahead of the others by the time that this person's acts take to show, so that they show at once.

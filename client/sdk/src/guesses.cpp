@@ -74,8 +74,9 @@ void Guesses::give_up() {
 
 void Guesses::draw(Snapshot& world, const Replica& replica, const RoomReplica& room, Time now) {
     if (guesses_.empty()) return;
-    const GuessTerms terms{now, replica.timeline().newest().clock_speed, replica.snapshot_interval(),
-                           impulse_cap_in(room) / impulse_cap_time};
+    const Snapshot& newest = replica.timeline().newest();
+    const GuessTerms terms{now, newest.clock_speed, replica.snapshot_interval(),
+                           impulse_cap_in(room) / impulse_cap_time, std::max(world.time - newest.time, 0.0)};
     for (auto guess = guesses_.begin(); guess != guesses_.end();) {
         if (!has_to_itself(guess->body(), room)) guess->give_up();
         guess = guess->draw(world, terms) ? guess + 1 : guesses_.erase(guess);

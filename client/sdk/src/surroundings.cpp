@@ -116,7 +116,9 @@ void Surroundings::add_string(const Snapshot& world, const StringInfo& string) {
         anchor.id = arc.wrap.body;
         if (arc.radius > 0) leash_ = std::min(leash_, reach * std::min(arc.wrap.angle, max_wrapping));
     }
-    add({anchor.position, anchor.position, std::nullopt, most, true, anchor.velocity, string.restitution});
+    // A free end gives way, so a snap does not throw this one back.
+    const double restitution = world.structure->find_body(is_a ? string.b : string.a)->fixed ? string.restitution : 0;
+    add({anchor.position, anchor.position, std::nullopt, most, true, anchor.velocity, restitution});
     if (string.wraps) keep_off_discs(world, string, span, anchor.id);
 }
 
