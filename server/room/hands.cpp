@@ -3,31 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/hand.hpp"
 #include "server/physics/ranges.hpp"
 
 namespace tautline::room {
 namespace {
 
-// The hand steers the velocity towards one that closes the distance, at these rates (1/s). With the first a quarter of
-// the second, the approach is critically damped.
-constexpr double closing_rate = 12;
-constexpr double steering_rate = 48;
-
-Vec2 held_to(Vec2 vector, double most) { return length(vector) > most ? vector * (most / length(vector)) : vector; }
-
 Vec2 force_of(const Hand& hand, const physics::Body& body, const physics::Settings& settings) {
-    // The force is fixed for a tick, so a faster response than the tick's would overshoot.
-    const double slowing = std::min(1.0, settings.tick_rate / steering_rate);
     const Vec2 weight = settings.gravity + body.force / body.mass;
-    double strength = max_grab_acceleration + length(weight);
-    if (hand.max_force > 0) strength = std::min(strength, hand.max_force / body.mass);
-
-    // No faster than half the hand's strength can brake within the distance.
-    const Vec2 way = hand.target - body.position;
-    const double safe_speed = std::sqrt(std::min(strength, max_grab_acceleration) * length(way));
-    const Vec2 velocity = held_to(way * (closing_rate * slowing), std::min(safe_speed, max_grab_speed));
-    const Vec2 steering = held_to((velocity - body.velocity) * (steering_rate * slowing), max_grab_acceleration);
-    return held_to(steering - weight, strength) * body.mass;
+    return hand_acceleration(hand.target - body.position, body.velocity, weight, hand.max_force / body.mass,
+                             settings.tick_rate) *
+           body.mass;
 }
 
 }  // namespace

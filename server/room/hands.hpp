@@ -9,10 +9,6 @@
 
 namespace tautline::room {
 
-/// The most (m/s^2) that a hand gives a body, beyond carrying its weight.
-constexpr double max_grab_acceleration = 200;
-
-constexpr double max_grab_speed = 50;  ///< m/s
 constexpr std::size_t max_hands = 4096;
 
 struct Hand {

@@ -3,12 +3,10 @@
 #include <cstddef>
 #include <map>
 
+#include "common/hand.hpp"
 #include "server/physics/kinds.hpp"
 
 namespace tautline::room {
-
-/// Where impulses are capped, a body can take that much again after this long (s of world time).
-constexpr double impulse_cap_time = 0.1;
 
 /// Holds what players do to each body within the host's cap on impulses, over time and however they do it. The checks
 /// throw Refusal, and what they allow counts only once it is committed.
