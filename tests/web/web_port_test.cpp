@@ -43,6 +43,7 @@ TEST_F(WebPort, ServesThePageWithAStrictPolicyAndUnderItsPrefix) {
                                      Not(HasSubstr("unsafe")), EndsWith("\r\n\r\nthe page")));
     }
     EXPECT_THAT(get("/lab"), HasSubstr("Location: /lab/\r\n"));
+    EXPECT_THAT(get("/lab?code=owl"), HasSubstr("Location: /lab/?code=owl\r\n"));
     EXPECT_THAT(get("/../CMakeLists.txt"), StartsWith("HTTP/1.1 404"));
     EXPECT_THAT(answer_to("HEAD / HTTP/1.1\r\n\r\n"), AllOf(HasSubstr("Content-Length: 8\r\n"), EndsWith("\r\n\r\n")));
 }

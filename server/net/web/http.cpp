@@ -39,6 +39,7 @@ HttpRequest request_in(const Parser& parser) {
     HttpRequest request{.method = std::string(parser.get().method_string()),
                         .path = target.substr(0, target.find('?')),
                         .wants_upgrade = parser.upgrade()};
+    request.query = target.substr(request.path.size());
     for (const auto& field : parser.get()) {
         std::string& known = request.headers[lower_case(std::string(field.name_string()))];
         known += (known.empty() ? "" : ", ") + std::string(field.value());

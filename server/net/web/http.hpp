@@ -34,6 +34,7 @@ struct HttpRequest {
     std::string path;                            ///< Without the query.
     std::map<std::string, std::string> headers;  ///< By their names in lower case. Repeats are joined by commas.
     bool wants_upgrade = false;                  ///< Its Connection header says so.
+    std::string query{};                         ///< With its question mark.
 
     [[nodiscard]] std::string header(const std::string& name) const;  ///< Empty if there is none.
     [[nodiscard]] bool holds(const std::string& entity_tag) const;    ///< The sender has that version already.

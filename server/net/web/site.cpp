@@ -43,7 +43,8 @@ HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
                 .headers = {{"Allow", "GET, HEAD"}}};
     }
     std::string path = request.path;
-    if (path == prefix_) return {.status = http_status::found, .headers = {{"Location", prefix_ + '/'}}};
+    if (path == prefix_)
+        return {.status = http_status::found, .headers = {{"Location", prefix_ + '/' + request.query}}};
     if (path.starts_with(prefix_ + '/')) path.erase(0, prefix_.size());
 
     if (path == "/healthz") return health();

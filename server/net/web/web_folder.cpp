@@ -119,7 +119,8 @@ HttpResponse WebFolder::answer(std::string_view path, const HttpRequest& request
         return answer_with_file(std::move(entry.file), entry.facts, names->back(), request);
     if (!S_ISDIR(entry.facts.st_mode) || path.ends_with('/')) return failure_for(entry.error);
     // Its page's own links need the slash. The address is relative, since a proxy may have taken a prefix off.
-    return {.status = http_status::found, .headers = {{"Location", fmt::format(".{}/", path.substr(path.rfind('/')))}}};
+    const std::string location = fmt::format(".{}/{}", path.substr(path.rfind('/')), request.query);
+    return {.status = http_status::found, .headers = {{"Location", location}}};
 }
 
 bool WebFolder::exposes(const std::filesystem::path& path) const {
