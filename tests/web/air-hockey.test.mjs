@@ -2,21 +2,28 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { connect, findBody, Refusal_Reason } from "../../client/js/dist/src/node.js";
-import { patience, phone } from "./harness.mjs";
+import { patience, phone, token } from "./harness.mjs";
 import { slowLink } from "./slow-link.mjs";
 import { arrive } from "./stage.mjs";
 
-async function startGame(t) {
+async function startGame(t, flags = []) {
   const start = fileURLToPath(new URL("../../client/js/examples/air-hockey/start.mjs", import.meta.url));
-  const game = spawn(process.execPath, [start, "--port", "0", "--log-level", "warn"], { stdio: [0, "pipe", 2] });
-  t.after(() => game.kill() && once(game, "exit"));
+  const game = spawn(process.execPath, [start, "--port", "0", "--log-level", "warn", ...flags], {
+    env: { ...process.env, TAUTLINE_HOST_TOKEN: token },
+    stdio: [0, "pipe", 2],
+  });
+  const stop = () => game.kill() && once(game, "exit");
+  t.after(stop);
   for await (const line of createInterface(game.stdout)) {
     const url = /Play: +(\S+)/.exec(line)?.[1];
-    if (url) return { url, ports: { web_port: Number(new URL(url).port) } };
+    if (url) return { url, stop, ports: { web_port: Number(new URL(url).port) } };
   }
   throw new Error("the game did not start");
 }
@@ -119,8 +126,33 @@ async function playCarelessly(t) {
   await red.waitUntil((world) => findBody(world, "puck").position.y > 0.2);
 }
 
+async function playOnAfterARestart(t) {
+  const data = mkdtempSync(join(tmpdir(), "tautline-hockey-"));
+  const enter = async ({ url }, options) => {
+    const client = await connect(url, { timeout: patience / 1000, reconnectLimit: 0, ...options });
+    t.after(() => client.close());
+    return client;
+  };
+  const first = await startGame(t, ["--data", data]);
+  const red = await enter(first, { key: "red's" });
+  await red.waitUntil(() => red.ownerOf("red") === red.me.id);
+  const blue = await enter(first, { key: "blue's" });
+  await blue.waitUntil(() => blue.ownerOf("blue") === blue.me.id);
+  const host = await enter(first, { room: red.roomName, hostToken: token });
+  await host.waitUntil(() => host.values.red === 0 && !host.values.news);
+  await host.setValues({ blue: 3 });
+  await first.stop();
+
+  const second = await startGame(t, ["--data", data]);
+  t.after(() => rmSync(data, { recursive: true }));
+  const back = await enter(second, { key: "blue's", room: red.roomName });
+  await back.waitUntil(() => back.values.news === "Waiting for an opponent");
+  assert.deepEqual([back.ownerOf("blue"), back.values.blue], [back.me.id, 3]);
+}
+
 // Side by side, since each mostly waits for the referee's clock.
 describe("air hockey", { concurrency: true }, () => {
   test("two pages play it at a round trip of 100 ms", playInPages);
   test("players keep to their paddles, a third gets another match, and an idle puck changes sides", playCarelessly);
+  test("a restart keeps the sides and the score", playOnAfterARestart);
 });

@@ -16,9 +16,9 @@ const attempt = (command) => void command.catch((error) => console.error(`refere
 
 /** @param {import("tautline").Client} match */
 function referee(match) {
-  /** Who has each side, or last had it: a player who comes back finds the score as it was. */
-  const seats = { red: 0n, blue: 0n };
-  let score = { red: 0, blue: 0 };
+  // Who has each side, or last had it. The room keeps that and the score, so they outlast a restart too.
+  const seats = { red: match.ownerOf("red") ?? 0n, blue: match.ownerOf("blue") ?? 0n };
+  let score = { red: Number(match.values.red ?? 0), blue: Number(match.values.blue ?? 0) };
   /** The sides whose players are here. @type {Side[]} */
   let present = [];
   let inPlay = false;
@@ -79,8 +79,8 @@ function referee(match) {
     if (isIdle) serve("Too slow", puck.position.y < 0 ? "blue" : "red");
   });
 
-  // What the referee owns, no player can touch. The table stays frozen until it owns everything.
-  for (const body of ["puck", ...sides]) attempt(match.give(body, match.me));
+  // What the referee owns, no player can touch. The table stays frozen until everything has an owner.
+  for (const body of ["puck", ...sides.filter((side) => !seats[side])]) attempt(match.give(body, match.me));
   seatPlayers();
   attempt(match.setRules({ frozen: false }));
   match.on("change", seatPlayers);

@@ -12,6 +12,10 @@ const server = spawn(
   ["serve", table, "--web-folder", page, ...process.argv.slice(2)],
   { env: { ...process.env, TAUTLINE_HOST_TOKEN: hostToken }, stdio: ["ignore", "pipe", "inherit"] },
 );
+server.on("error", ({ message }) => {
+  console.error(`${message}; put tautline-server on the PATH, or its path in TAUTLINE_SERVER_PROGRAM`);
+  process.exit(1);
+});
 server.on("exit", (status) => process.exit(status ?? 1));
 process.on("exit", () => server.kill());
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill());
