@@ -1,3 +1,4 @@
+#include <set>
 #include <stdexcept>
 
 #include <nlohmann/json.hpp>
@@ -14,7 +15,13 @@ constexpr const char* example = R"('{"red": 3, "turn": "Ann", "winner": null}')"
 
 /// Throws std::invalid_argument.
 ValueChanges read_changes(const std::string& text) {
-    const auto object = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+    std::set<std::string> names;
+    const auto refuse_repeats = [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& name) {
+        if (depth == 1 && event == nlohmann::json::parse_event_t::key && !names.insert(name.get<std::string>()).second)
+            throw std::invalid_argument("the value \"" + printable(name.get<std::string>()) + "\" is given twice");
+        return true;
+    };
+    const auto object = nlohmann::json::parse(text, refuse_repeats, /*allow_exceptions=*/false);
     if (!object.is_object())
         throw std::invalid_argument(std::string("the values are one JSON object, such as ") + example);
     ValueChanges changes;

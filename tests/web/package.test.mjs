@@ -8,6 +8,7 @@ import {
   findBody,
   labelText,
   Refusal_Reason,
+  Role,
   routeOf,
 } from "../../client/js/dist/src/node.js";
 import { patience, Server, token } from "./harness.mjs";
@@ -145,6 +146,18 @@ test("commands wait for a broken link and for the window, and each applies once"
   await assert.rejects(hasty.state(), { name: "Disconnected" });
 });
 
+test("a restart leaves a gap in the events, and a grab that waited for it gets its own answer", async (t) => {
+  const server = await host(t, space, manual);
+  const ada = await join(t, server, { subscription: { presence: true } });
+  const [broken, gap] = [next(ada, "link"), next(ada, "gap")];
+  await server.kill();
+  await broken;
+  const refused = assert.rejects(ada.grab("nonesuch", [0, 0]), { reason: Refusal_Reason.UNKNOWN_BODY });
+  const grabbed = ada.grab("ball", [1, 0]);
+  await server.start();
+  await Promise.all([gap, refused, grabbed]);
+});
+
 test("a player gives the code, returns to their match, and gets another if it closed meanwhile", async (t) => {
   const server = await host(t, space);
   const [owner, link] = [await join(t, server, { hostToken: token }), await slowLink(t, server)];
@@ -168,6 +181,10 @@ test("a slip gets a message that names it", async (t) => {
   const server = await host(t, space);
   await assert.rejects(connect("localhost:7777"), /such as http:\/\/localhost:8080/);
   await assert.rejects(connect(server.url, { token }), /no option is named "token"/);
+  await assert.rejects(connect(server.url, { key: { id: 1 } }), /"key" must be a string/);
+  await assert.rejects(connect(server.url, { spectator: "false" }), /"spectator" must be a boolean/);
+  await assert.rejects(connect(server.url, { subscription: { bodies: ["ball"] } }), /an id is a whole number/);
+  assert.equal((await join(t, { url: new URL(server.url) }, { hostToken: null })).me.role, Role.PLAYER);
   await assert.rejects(join(t, server, { room: "attic" }), { reason: Close_Reason.UNKNOWN_ROOM });
   await assert.rejects(join(t, { url: `${server.url}elsewhere` }), /404/);
   const client = await join(t, server, { hostToken: token });
@@ -178,4 +195,7 @@ test("a slip gets a message that names it", async (t) => {
   assert.throws(() => client.on("goal", () => undefined), /no event is named "goal"/);
   await assert.rejects(client.push("bal", [1, 0]), { reason: Refusal_Reason.UNKNOWN_BODY });
   assert.throws(() => client.setRules({ frozen: "no" }), /"frozen" cannot be "no"/);
+  assert.throws(() => client.setRules({ code: null }), /"code" cannot be null/);
+  assert.throws(() => client.setManualClock("false"), /must be a boolean/);
+  await assert.rejects(server.tautline("values", '{"red": 3, "red": 4}'), /"red" is given twice/);
 });

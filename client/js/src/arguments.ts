@@ -106,15 +106,24 @@ export function checkKeys(given: object, known: readonly string[], what: string)
   if (stranger !== undefined) throw new TypeError(`no ${what} is named "${stranger}"; there are ${known.join(", ")}`);
 }
 
-/** The encoder takes plain numbers for long fields, but would also take "no" for true. */
+/** Gives it back, if it is of that `typeof`. */
+export function checkType<Given>(given: Given, type: string, what: string): Given {
+  if (typeof given !== type)
+    throw new TypeError(`${what} must be ${type === "object" ? "an" : "a"} ${type}, not ${shown(given)}`);
+  return given;
+}
+
+/** The encoder takes plain numbers for long fields, but would also take "no" for true, and leave out a null. */
 function fieldsOf<Schema extends DescMessage>(schema: Schema, given: object, what: string): MessageInitShape<Schema> {
   const known = schema.fields.map(({ localName }) => localName);
   checkKeys(given, [...known, ...("$typeName" in given ? ["$typeName", "$unknown"] : [])], what);
   for (const [key, value] of Object.entries(given)) {
     const isFlag = schema.field[key]?.scalar === ScalarType.BOOL;
+    if (value === null) throw new TypeError(`the ${what} "${key}" cannot be null; to clear it, give "", 0 or false`);
     if (value !== undefined && isFlag !== (typeof value === "boolean")) {
       throw new TypeError(`the ${what} "${key}" cannot be ${shown(value)}`);
     }
+    if (schema.field[key]?.fieldKind === "list" && Array.isArray(value)) value.forEach((id: Id) => idOf(id));
   }
   return given as MessageInitShape<Schema>;
 }

@@ -1,4 +1,4 @@
-import { bytesOf, checkKeys, idOf, subscriptionOf, vectorOf } from "./arguments.js";
+import { bytesOf, checkKeys, checkType, idOf, subscriptionOf, vectorOf } from "./arguments.js";
 import type { BodyRef, Point, Subscription } from "./arguments.js";
 import { findBody } from "./bodies.js";
 import { Disconnected, type Answer, type Request } from "./commands.js";
@@ -6,8 +6,8 @@ import { valuesOf, type Values } from "./labels.js";
 import { Listeners, type Events } from "./listeners.js";
 import { Outbox } from "./outbox.js";
 import { newKey, socketUrl, type Timer } from "./platform.js";
-import { Close_Reason, create, PersonSchema, Role, RoomInfoSchema } from "./protocol.js";
-import type { Person, Readings, ServerMessage } from "./protocol.js";
+import { Close_Reason, create, Event_Kind, EventSchema, PersonSchema, Role, RoomInfoSchema } from "./protocol.js";
+import type { Person, Readings, ServerMessage, Welcome } from "./protocol.js";
 import { Session, type Greeting, type Link } from "./session.js";
 import { zero, type Vec } from "./vec.js";
 import { Verbs, type Receipt } from "./verbs.js";
@@ -58,6 +58,26 @@ const defaults: Required<Omit<Options, "name" | "color">> & Options = {
   lowLatency: true,
 };
 
+/** A null counts as left out, since that is what a link or a store gives for what it lacks. */
+const presentIn = (options: Options): [string, unknown][] =>
+  Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
+
+function checkOptions(given: Options): void {
+  const samples: Record<string, unknown> = { ...defaults, name: "", color: 0 };
+  checkKeys(given, Object.keys(samples), "option");
+  for (const [key, value] of presentIn(given)) checkType(value, typeof samples[key], `the option "${key}"`);
+}
+
+const eventSubscriptions = [
+  "impacts",
+  "strings",
+  "wraps",
+  "zones",
+  "removals",
+  "rest",
+  "messages",
+  "presence",
+] as const;
 const lostSeatReasons = [Close_Reason.UNKNOWN_ROOM, Close_Reason.ROOM_CLOSED, Close_Reason.ROOM_FULL];
 const longestTimer = 2 ** 31 - 1; // ms. A longer one would go off at once.
 
@@ -88,6 +108,7 @@ export class Client extends Verbs {
   /** What verbs have changed since the options were given. */
   private changed: Options = {};
   private giveUpTimer?: Timer;
+  private playerId?: bigint;
 
   /** Starts to join, without waiting. `given` is asked for each connection, so that it can be up to date. */
   constructor(
@@ -95,7 +116,7 @@ export class Client extends Verbs {
     private readonly given: () => Options = () => ({}),
   ) {
     super();
-    checkKeys(given(), Object.keys(defaults), "option");
+    checkOptions(given());
     subscriptionOf(this.options.subscription);
     this.url = socketUrl(address);
     this.roomName = this.options.room;
@@ -191,8 +212,7 @@ export class Client extends Verbs {
   }
 
   private get options(): typeof defaults {
-    const present = Object.entries(this.given()).filter(([, value]) => value !== undefined);
-    return { ...defaults, ...Object.fromEntries(present), ...this.changed };
+    return { ...defaults, ...Object.fromEntries(presentIn(this.given())), ...this.changed };
   }
 
   private dial(): Session {
@@ -247,6 +267,18 @@ export class Client extends Verbs {
     this.session = Object.assign(this.dial(), { replica, link: { state: "reconnecting", cause } });
   }
 
+  private hearWelcome({ playerId, roomName, person, room }: Welcome): void {
+    const startsOver = playerId !== (this.playerId ?? playerId);
+    this.playerId = playerId;
+    this.roomName = roomName || this.roomName;
+    this.me = person ?? this.me;
+    this.info = room ?? this.info;
+    this.listeners.tell("change", undefined);
+    const { subscription } = this.options;
+    if (startsOver && eventSubscriptions.some((kind) => subscription[kind]))
+      this.listeners.tellEvent(create(EventSchema, { kind: Event_Kind.GAP }));
+  }
+
   private hearPeople(people: Person[]): void {
     this.people = people;
     this.me = { ...(people.find(({ id }) => id === this.me.id) ?? this.me), role: this.me.role };
@@ -256,10 +288,7 @@ export class Client extends Verbs {
   private hear(message: ServerMessage["kind"]): void {
     switch (message.case) {
       case "welcome":
-        this.roomName = message.value.roomName || this.roomName;
-        this.me = message.value.person ?? this.me;
-        this.info = message.value.room ?? this.info;
-        return this.listeners.tell("change", undefined);
+        return this.hearWelcome(message.value);
       case "room":
         this.info = message.value;
         return this.listeners.tell("change", undefined);

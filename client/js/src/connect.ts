@@ -1,5 +1,6 @@
 import { Client, type Options } from "./client.js";
 import { Disconnected } from "./commands.js";
+import { platform } from "./platform.js";
 import { Close_Reason, Role } from "./protocol.js";
 
 /**
@@ -8,7 +9,9 @@ import { Close_Reason, Role } from "./protocol.js";
  * `address` is that of the server's page, such as "http://localhost:8080", which is the default in Node. In a browser
  * the default is the folder that the page came from.
  */
-export async function connect(address?: string, options: Options = {}): Promise<Client> {
+export async function connect(address?: string | URL, options: Options = {}): Promise<Client> {
+  if (!platform.WebSocket) throw new Error("this is the build for browsers; in Node, install the package");
+  if (address instanceof URL) address = address.href;
   if (typeof address === "object") throw new TypeError("the options come second, as in connect(undefined, options)");
   const client = new Client(address, () => options);
   // Only a connection that has worked is worth mending. A wrong address should fail at once.

@@ -15,6 +15,9 @@ function waiting(request: Request): Waiting {
   return { request, answer, settle };
 }
 
+/** A name or an id, if it is a grab. */
+const grabbedBy = ({ action }: Request): unknown => (action.case === "grab" ? action.value.body?.by?.value : undefined);
+
 /** Commands that wait, in order, for a connection or for room in its window. */
 export class Outbox {
   private readonly queue: Waiting[] = [];
@@ -24,7 +27,7 @@ export class Outbox {
   send(request: Request): Promise<Answer> {
     const last: Waiting | undefined = this.queue[this.queue.length - 1];
     // A hand must not retrace all that it did during a break.
-    if (request.action.case === "grab" && last?.request.action.case === "grab") {
+    if (last && grabbedBy(request) !== undefined && grabbedBy(request) === grabbedBy(last.request)) {
       last.request = request;
       return last.answer;
     }

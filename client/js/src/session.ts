@@ -91,13 +91,14 @@ export class Session {
   private redialTimer?: Timer;
   private worldTimer?: Timer;
   private ackTimer?: Timer;
-  private readonly pingTimer = setInterval(() => this.ping(), pingInterval);
+  private readonly pingTimer: ReturnType<typeof setInterval>;
 
   constructor(
     private readonly url: string,
     private readonly hooks: SessionHooks,
   ) {
     this.dial(isOwnServer(url) ? noAnswer : unreached(url));
+    this.pingTimer = setInterval(() => this.ping(), pingInterval); // Last, or a throw would leave it running.
   }
 
   /** A command would fail now, but may not later. */

@@ -1,4 +1,13 @@
-import { checkKeys, refOf, rulesOf, sceneOf, subscriptionOf, valueChangesOf, vectorOf } from "./arguments.js";
+import {
+  checkKeys,
+  checkType,
+  refOf,
+  rulesOf,
+  sceneOf,
+  subscriptionOf,
+  valueChangesOf,
+  vectorOf,
+} from "./arguments.js";
 import type { BodyRef, PersonRef, Point, RuleChanges, Scene, Subscription, ValueChanges } from "./arguments.js";
 import type { Action, Answer, Request } from "./commands.js";
 import { Edits, type Batch } from "./edits.js";
@@ -162,7 +171,7 @@ export abstract class Verbs extends Edits<Promise<Receipt>> {
   }
 
   setManualClock(manual: boolean): Promise<Receipt> {
-    return this.run({ case: "setClock", value: { manual } });
+    return this.run({ case: "setClock", value: { manual: checkType(manual, "boolean", "the choice") } });
   }
 
   /** Makes the present tick `info.runStart`. */

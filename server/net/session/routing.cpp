@@ -123,7 +123,7 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
     const SubmitRequest& submit = handler == Handler::manager ? lobby.submit_to_manager : player.room->hooks.submit;
     if (command.has_subscribe() ? subscribe(command, player) : submit(request_for(command, player)))
         return std::nullopt;
-    throw Refusal(v1::Refusal::BUSY, "the room cannot take more commands now; try again");
+    throw Refusal(v1::Refusal::BUSY, "the room cannot take more commands now, or is stopping; try again");
 }
 
 }  // namespace
