@@ -95,8 +95,8 @@ private:
     void show_score() {
         std::string score;
         for (const auto& [name, balls] : scores_) {
-            const std::string longer = score + (score.empty() ? "" : " · ") + name + ' ' + std::to_string(balls);
-            if (longer.size() <= max_value_bytes) score = longer;
+            const std::string entry = (score.empty() ? "" : " · ") + name + ' ' + std::to_string(balls);
+            if (score.size() + entry.size() <= max_value_bytes) score += entry;
         }
         client_.set_values({{"score", score}, {"turn", turn_.name}});
     }

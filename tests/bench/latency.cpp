@@ -112,7 +112,9 @@ void measure_acts(const TestServer& server, const std::string& name, const std::
 }  // namespace tautline::testing
 
 int main() try {
-    using namespace tautline;
+    namespace testing = tautline::testing;
+    using tautline::Client;
+    using tautline::Vec2;
     const testing::TestServer server{std::string(testing::scene)};
     std::puts("| In | From, and to | Median | 95th percentile |\n|---|---|---|---|");
     testing::measure_states(server);

@@ -152,8 +152,8 @@ TEST(Passing, TheEndOfAWallIsSolidWhereItJoinsOneThatIsPassed) {
 
 TEST(Passing, ACrowdOnOneSpotIsSteppedExactlyAndStillMeetsOthers) {
     World world(weightless);
-    std::vector<BodyId> crowd;
-    for (int i = 0; i < 2000; ++i) crowd.push_back(world.add(in_group(1, {1}, ball({0, 0}, {2, 0}))));
+    std::vector<BodyId> crowd(2000);
+    for (BodyId& id : crowd) id = world.add(in_group(1, {1}, ball({0, 0}, {2, 0})));
     world.add(with_mass(1e12, ball({0.25, 0})));
     run_for(world, 0.1, [&] { EXPECT_FALSE(world.inexact()); });
     for (const BodyId id : crowd) ASSERT_THAT(world.body(id).velocity, IsNear({-2, 0}, 1e-6));

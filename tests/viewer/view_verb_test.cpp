@@ -39,7 +39,7 @@ struct Outcome {
 Outcome run_view(const std::string& environment, const std::string& arguments) {
     const std::string command = "env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER " + environment +
                                 " '" TAUTLINE_PROGRAM "' view " + arguments + " 2>&1";
-    FILE* output = popen(command.c_str(), "r");
+    FILE* output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): the tests write it.
     if (output == nullptr) throw std::runtime_error("cannot run " + command);
     Outcome outcome;
     for (std::array<char, 256> line{}; std::fgets(line.data(), line.size(), output) != nullptr;) {

@@ -29,7 +29,7 @@ RecordedWorld::RecordedWorld(std::span<const v1::Record> records, RoomOptions op
     epoch_ = last.checkpoint().epoch() + 1;
     scene_epoch_ = lineage_ = last.checkpoint().world().lineage();
     last_ids_ = last.checkpoint().world().last_ids();
-    for (const v1::Record& record : records.subspan(static_cast<std::size_t>(&last - records.data()))) {
+    for (const v1::Record& record : records.subspan(static_cast<std::size_t>(std::distance(records.data(), &last)))) {
         raise_last_ids(record.edit(), last_ids_);
     }
 
