@@ -36,13 +36,23 @@ check_stored() {
         $python -B -m pytest -q -p no:cacheprovider "$here/stored_test.py"
 }
 
-# The release's tests of the store are left out, since they look into the folder, whose format may change.
+scenes_of() { "$1" scenes | tr -s ' ' | sort; }
+
+# The release's tests of the store are left out, since they look into the folder, whose format may change. So is the one
+# that allows no scenes but its own; those need only still be there.
 check_command_line() {
+    local gone
+    gone=$(comm -23 <(scenes_of "$release/build/bin/tautline-server") <(scenes_of "$TAUTLINE_SERVER_PROGRAM"))
+    if [[ -n $gone ]]; then
+        printf 'These built-in scenes are gone, or have another title:\n%s\n' "$gone" >&2
+        exit 1
+    fi
     cd "$release/tests"
     local test
     for test in cli/*_test.py e2e/*_test.py hosting/*_test.py; do
         echo "$test"
-        TAUTLINE_CLIENT_PROGRAM=$release/build/bin/tautline PYTHONPATH=. $python "$test"
+        TAUTLINE_CLIENT_PROGRAM=$release/build/bin/tautline PYTHONPATH=. \
+            $python -m pytest -q -k "not test_scenes_lists_the_built_ins" "$test"
     done
 }
 
