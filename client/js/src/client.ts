@@ -10,7 +10,7 @@ import { Close_Reason, create, Event_Kind, EventSchema, PersonSchema, Role, Room
 import type { Person, Readings, ServerMessage, Welcome } from "./protocol.js";
 import { Session, type Greeting, type Link } from "./session.js";
 import { zero, type Vec } from "./vec.js";
-import { Verbs, type Receipt } from "./verbs.js";
+import { Verbs, worldEvents, type Receipt } from "./verbs.js";
 import type { World } from "./world.js";
 
 export interface Options {
@@ -68,16 +68,7 @@ function checkOptions(given: Options): void {
   for (const [key, value] of presentIn(given)) checkType(value, typeof samples[key], `the option "${key}"`);
 }
 
-const eventSubscriptions = [
-  "impacts",
-  "strings",
-  "wraps",
-  "zones",
-  "removals",
-  "rest",
-  "messages",
-  "presence",
-] as const;
+const eventSubscriptions = [...Object.keys(worldEvents), "messages", "presence"] as (keyof Subscription)[];
 const lostSeatReasons = [Close_Reason.UNKNOWN_ROOM, Close_Reason.ROOM_CLOSED, Close_Reason.ROOM_FULL];
 const longestTimer = 2 ** 31 - 1; // ms. A longer one would go off at once.
 

@@ -1,3 +1,4 @@
+import { findBody } from "./bodies.js";
 import type { Action } from "./commands.js";
 import { Guess } from "./guess.js";
 import { impulseCapTime } from "./hand.js";
@@ -38,10 +39,7 @@ export class Guesses {
     if (!newest || (action.case !== "push" && action.case !== "grab" && action.case !== "letGo")) return 0;
     this.tickRate = newest.structure.tickRate;
     const by = action.case === "letGo" ? undefined : action.value.body?.by;
-    const id =
-      by?.case === "name"
-        ? (newest.structure.bodies.find(({ name }) => name === by.value)?.id ?? 0)
-        : Number(by?.value ?? 0);
+    const id = by?.case === "name" ? (findBody(newest, by.value)?.id ?? 0) : Number(by?.value ?? 0);
     const given = action.case === "push" ? action.value.impulse : action.case === "grab" ? action.value.target : zero;
     const act = { kind: action.case, vector: { x: given?.x ?? 0, y: given?.y ?? 0 }, time: replica.drawTime(now) };
     const most = (act.kind === "push" && impulseCapOf(standing)) || maxGuessedSize;

@@ -91,7 +91,7 @@ export class Session {
   private redialTimer?: Timer;
   private worldTimer?: Timer;
   private ackTimer?: Timer;
-  private readonly pingTimer: ReturnType<typeof setInterval>;
+  private readonly pingTimer: Timer;
 
   constructor(
     private readonly url: string,

@@ -1,5 +1,5 @@
 import { lengthOf, spansOf } from "./route.js";
-import { isCord, isSpring, type Body, type Cord, type Spring, type Tie, type Wall } from "./structure.js";
+import { groupsMeet, isCord, isSpring, type Body, type Cord, type Spring, type Tie, type Wall } from "./structure.js";
 import {
   add,
   between,
@@ -211,7 +211,7 @@ export class Surroundings {
     const { world, body, state } = this;
     const near: { barrier: Barrier; isFixed: boolean; gap: number }[] = [];
     const consider = (part: Body | Wall, shape: WallShape, reach: number, velocity: Vec, isFixed: boolean): void => {
-      if (body.passes.includes(part.group) || part.passes.includes(body.group)) return;
+      if (!groupsMeet(body, part)) return;
       const gap = distance(state.position, nearestOnWall(state.position, shape)) - reach;
       if (gap > this.leash + length(velocity) * maxGuessTime) return;
       const [restitution, friction] = [

@@ -36,7 +36,7 @@ export interface Stepped extends World {
 
 type Reach = Pick<Request, "allRooms">;
 
-const worldEvents: Subscription = {
+export const worldEvents: Subscription = {
   impacts: true,
   strings: true,
   zones: true,
