@@ -43,7 +43,7 @@ struct World::Inside {
     Layout layout;
     Editor editor{state, layout};
     Workers workers;
-    Stepper stepper{state, layout};
+    Stepper stepper;
     Scratch<Event> events;
     std::vector<Event> edit_events;
     Scratch<std::pair<double, std::size_t>> event_order;
@@ -62,6 +62,7 @@ struct World::Inside {
     const Tensions& measured_tensions() {
         if (!has_tensions) {
             editor.flush();
+            stepper.turn_to(state, layout);
             stepper.measure_tensions(workers, tensions);
             has_tensions = true;
         }
@@ -185,6 +186,7 @@ void World::step(const StepOptions& options) {
     const Budget::Scope scope(&budget);
     abandon_if_stopped();
     Inside& in = *inside_;
+    in.stepper.turn_to(in.state, in.layout);
     in.stepper.start_tick(options.workers != nullptr ? *options.workers : in.workers, budget);
     in.lost_edit_events = std::exchange(in.editor.lost_events, false);
     in.editor.flush();

@@ -30,15 +30,15 @@ void Stepper::finish_roughly(double start, double duration) {
 
 /// Each island is stepped once, on this thread. With `crowds_wait`, those that lack some pairs sit this time out.
 void Stepper::step_roughly(double start, double duration, bool crowds_wait) {
-    layout_.refresh(state_);
-    if (layout_.awake_bodies.empty()) return wind_reels(duration);
-    neighbours_.find_roughly(state_, layout_, duration, limits_);
-    rigging_.find(state_, layout_, limits_, duration, neighbours_);
+    layout_->refresh(*state_);
+    if (layout_->awake_bodies.empty()) return wind_reels(duration);
+    neighbours_.find_roughly(*state_, *layout_, duration, limits_);
+    rigging_.find(*state_, *layout_, limits_, duration, neighbours_);
     const Frame frame = begin_islands(start, duration);
     runs_.resize(partition_.count());
     const auto weight_of = [&](const Members& members) {
         std::size_t parts = members.places.size();
-        for (const std::uint32_t path : members.paths) parts += layout_.paths[path].count;
+        for (const std::uint32_t path : members.paths) parts += layout_->paths[path].count;
         for (const std::uint32_t coupling : members.couplings) parts += 1 + rigging_.rigs()[coupling].bodies.size() / 4;
         return 4 * parts + members.pairs.size();
     };
@@ -65,9 +65,9 @@ void Stepper::step_roughly(double start, double duration, bool crowds_wait) {
     }
     budget_->allow(Budget::unlimited);
     // A light body that is squeezed can fly out at any speed, and should not be lost for that.
-    for (const std::uint32_t body : layout_.awake_bodies) {
+    for (const std::uint32_t body : layout_->awake_bodies) {
         Vec2& velocity = outcome_.motions[body].velocity;
-        if (!(length(velocity) <= ranges::max_speed)) velocity = state_.motions[body].velocity * kept_when_stuck;
+        if (!(length(velocity) <= ranges::max_speed)) velocity = state_->motions[body].velocity * kept_when_stuck;
     }
     end_islands(start, duration);
     if (!neighbours_.disturbed.empty()) wake_disturbed();
@@ -97,16 +97,16 @@ void Stepper::stand_still(const Members& members, double kept) {
     runs_[members.island] = {.workspace = rough_workspace()};
     for (const std::uint32_t place : members.places) {
         const std::uint32_t body = neighbours_.bodies[place];
-        outcome_.motions[body] = {state_.motions[body].position,
-                                  stillness::without_noise(state_.motions[body].velocity * kept)};
+        outcome_.motions[body] = {state_->motions[body].position,
+                                  stillness::without_noise(state_->motions[body].velocity * kept)};
         // The forces that it remembers may be what is too dear.
-        outcome_.remembered[body] = kept == 1 ? state_.remembered[body] : 0;
-        outcome_.memories[body] = state_.memories[body];
+        outcome_.remembered[body] = kept == 1 ? state_->remembered[body] : 0;
+        outcome_.memories[body] = state_->memories[body];
     }
     for (const std::uint32_t coupling : members.couplings) outcome_.couplings[coupling].stood_still = true;
     for (const std::uint32_t path : members.paths) {
-        for (const Tie& tie : layout_.ties_of(layout_.paths[path])) {
-            outcome_.string_memories[tie.string] = state_.string_memories[tie.string];
+        for (const Tie& tie : layout_->ties_of(layout_->paths[path])) {
+            outcome_.string_memories[tie.string] = state_->string_memories[tie.string];
             outcome_.string_memories[tie.string].tension *= kept * kept;
         }
     }

@@ -49,7 +49,7 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     assert(duration > 0 && duration * min_frame_rate < 1 + 1e-9 && "a frame is no longer than the laws allow for");
     events_ = events;
     lost_.clear();
-    limits_ = Limits(state_, duration * min_frame_rate);
+    limits_ = Limits(*state_, duration * min_frame_rate);
     share_done_ = 0;
     is_wary_ = false;
     bool done = try_frame(start, duration, limits_.work);
@@ -76,11 +76,11 @@ bool Stepper::try_frame(double start, double duration, std::uint64_t work) {
 void Stepper::step_frame(double start, double duration, int halvings) {
     const double share = 1.0 / (1U << static_cast<unsigned>(halvings));
     for (int attempt = 0;; ++attempt) {
-        layout_.refresh(state_);
-        assert(tables_agree(state_, layout_) && "each body and string has one entry in each of its tables");
-        if (layout_.awake_bodies.empty()) return wind_reels(duration);
+        layout_->refresh(*state_);
+        assert(tables_agree(*state_, *layout_) && "each body and string has one entry in each of its tables");
+        if (layout_->awake_bodies.empty()) return wind_reels(duration);
         share_tried_ = share;
-        neighbours_.find(state_, layout_, duration, limits_, *workers_);
+        neighbours_.find(*state_, *layout_, duration, limits_, *workers_);
         Budget::settle();
         if (should_halve(halvings)) {
             step_frame(start, duration / 2, halvings + 1);
@@ -88,52 +88,52 @@ void Stepper::step_frame(double start, double duration, int halvings) {
             return;
         }
         if (neighbours_.too_many) throw OverBudget();
-        if (neighbours_.disturbed.empty()) rigging_.find(state_, layout_, limits_, duration, neighbours_);
+        if (neighbours_.disturbed.empty()) rigging_.find(*state_, *layout_, limits_, duration, neighbours_);
         if (neighbours_.disturbed.empty() && step_islands(begin_islands(start, duration))) break;
         Budget::settle();
         if (attempt < max_wakings) {
             wake_disturbed();
         } else {
-            layout_.wake_all(state_);
+            layout_->wake_all(*state_);
         }
-        spend(layout_work(state_));
+        spend(layout_work(*state_));
         Budget::settle();
     }
     Budget::settle();
     inexact_ = inexact_ || (neighbours_.is_crowded() && neighbours_.any_travels());
-    const std::uint64_t last_nap = state_.last_nap;
+    const std::uint64_t last_nap = state_->last_nap;
     end_islands(start, duration);
     share_done_ += share;
-    if (state_.last_nap != last_nap && share_done_ < 1) spend(layout_work(state_));
+    if (state_->last_nap != last_nap && share_done_ < 1) spend(layout_work(*state_));
 }
 
 bool Stepper::should_halve(int halvings) const {
     if (!neighbours_.disturbed.empty()) return false;
     if (is_wary_ || neighbours_.too_many) return halvings < max_needed_halvings && neighbours_.any_travels();
     return neighbours_.too_fast && halvings < max_halvings &&
-           (layout_.awake_bodies.size() << halvings) <= max_bodies_to_halve;
+           (layout_->awake_bodies.size() << halvings) <= max_bodies_to_halve;
 }
 
 void Stepper::wake_disturbed() {
     std::vector<std::uint64_t>& naps = neighbours_.disturbed;
     std::ranges::sort(naps, stoppable());
     assert(!naps.empty() && naps.front() != 0 && "only a sleeper is disturbed");
-    layout_.wake(state_, naps);
+    layout_->wake(*state_, naps);
 }
 
 Frame Stepper::begin_islands(double start, double duration) {
-    partition_.build(state_, layout_, neighbours_, rigging_, *workers_);
-    outcome_.motions.resize(state_.motions.size());
-    outcome_.remembered.resize(state_.motions.size());
-    outcome_.memories.resize(state_.motions.size());
-    outcome_.string_memories.resize(state_.string_memories.size());
-    outcome_.couplings.resize(layout_.couplings.size());
+    partition_.build(*state_, *layout_, neighbours_, rigging_, *workers_);
+    outcome_.motions.resize(state_->motions.size());
+    outcome_.remembered.resize(state_->motions.size());
+    outcome_.memories.resize(state_->motions.size());
+    outcome_.string_memories.resize(state_->string_memories.size());
+    outcome_.couplings.resize(layout_->couplings.size());
     for (const std::unique_ptr<Workspace>& workspace : workspaces_) {
         if (workspace) workspace->findings.go_back_to({});
     }
     runs_.clear();
-    return {state_,
-            layout_,
+    return {*state_,
+            *layout_,
             limits_,
             start,
             duration,
@@ -143,7 +143,7 @@ Frame Stepper::begin_islands(double start, double duration) {
             partition_.places(),
             rigging_.rigs(),
             events_ != nullptr,
-            events_ != nullptr && state_.zones.size() > 0};
+            events_ != nullptr && state_->zones.size() > 0};
 }
 
 void Stepper::end_islands(double start, double duration) {
@@ -151,12 +151,12 @@ void Stepper::end_islands(double start, double duration) {
     if (events_ != nullptr) report(start, duration);
     // A motion may begin or end within the frame, or both.
     const auto has_moved = [&](std::uint32_t body) {
-        const Motion& from = state_.motions[body];
+        const Motion& from = state_->motions[body];
         const Motion& to = outcome_.motions[body];
         return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / duration}) >
                moving;
     };
-    state_.moved_since_rest = state_.moved_since_rest || std::ranges::any_of(layout_.awake_bodies, has_moved);
+    state_->moved_since_rest = state_->moved_since_rest || std::ranges::any_of(layout_->awake_bodies, has_moved);
     commit();
     commit_couplings(duration);
     wind_reels(duration);
@@ -253,7 +253,7 @@ void Stepper::find_clashes(std::uint32_t first_new) {
         if (island < first_new) continue;
         for (const std::uint32_t other : found(run, &Findings::outsiders, &Counts::outsiders)) {
             if ((other & dormant_bit) != 0) {
-                neighbours_.note_disturbed(state_.naps[other & ~dormant_bit]);
+                neighbours_.note_disturbed(state_->naps[other & ~dormant_bit]);
             } else {
                 clash(island, locations[other].island);
             }
@@ -310,7 +310,7 @@ void Stepper::merge_clashing() {
         while (last < clashing_.size() && clashes_.root(clashing_[last]) == clashes_.root(clashing_[first])) ++last;
         partition_.merge(std::span(clashing_).subspan(first, last - first));
     }
-    partition_.regroup(layout_, neighbours_);
+    partition_.regroup(*layout_, neighbours_);
 }
 
 /// A large island's findings would otherwise be held once for each time that it is stepped.
@@ -350,13 +350,13 @@ void Stepper::report(double start, double duration) {
     }
     inexact_ = inexact_ || all.events > limits_.events;
     limits_.events -= events_->size() - known;
-    if (state_.zones.size() == 0) return;
-    const ZoneWatcher::Paths paths{start, duration, layout_.awake_bodies, waypoints_, outcome_.motions};
-    if (!zones_.report(state_, paths, limits_, *events_)) inexact_ = true;
+    if (state_->zones.size() == 0) return;
+    const ZoneWatcher::Paths paths{start, duration, layout_->awake_bodies, waypoints_, outcome_.motions};
+    if (!zones_.report(*state_, paths, limits_, *events_)) inexact_ = true;
 }
 
 void Stepper::commit() {
-    const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
+    const std::span<const std::uint32_t> bodies = layout_->awake_bodies;
 
     const auto copy = [](const auto& from, auto& to, std::span<const std::uint32_t> which) {
         for (const std::uint32_t body : which) {
@@ -365,20 +365,20 @@ void Stepper::commit() {
             if (from.remembered[body] != 0) to.memories[body] = from.memories[body];
         }
     };
-    if (bodies.size() < layout_.dormant_bodies.size()) {
-        copy(outcome_, state_, bodies);
+    if (bodies.size() < layout_->dormant_bodies.size()) {
+        copy(outcome_, *state_, bodies);
     } else {
-        copy(state_, outcome_, layout_.dormant_bodies);
-        state_.motions.swap(outcome_.motions);
-        state_.remembered.swap(outcome_.remembered);
-        state_.memories.swap(outcome_.memories);
+        copy(*state_, outcome_, layout_->dormant_bodies);
+        state_->motions.swap(outcome_.motions);
+        state_->remembered.swap(outcome_.remembered);
+        state_->memories.swap(outcome_.memories);
     }
-    if (layout_.awake_paths.size() == layout_.paths.size() && layout_.ties.size() == state_.strings.size()) {
-        state_.string_memories.swap(outcome_.string_memories);
+    if (layout_->awake_paths.size() == layout_->paths.size() && layout_->ties.size() == state_->strings.size()) {
+        state_->string_memories.swap(outcome_.string_memories);
     } else {
-        for (const std::uint32_t path : layout_.awake_paths) {
-            for (const Tie& tie : layout_.ties_of(layout_.paths[path]))
-                state_.string_memories[tie.string] = outcome_.string_memories[tie.string];
+        for (const std::uint32_t path : layout_->awake_paths) {
+            for (const Tie& tie : layout_->ties_of(layout_->paths[path]))
+                state_->string_memories[tie.string] = outcome_.string_memories[tie.string];
         }
     }
     for (const IslandRun& run : runs_) {
@@ -389,13 +389,13 @@ void Stepper::commit() {
         if (runs_[island].merged_away) continue;
         inexact_ = inexact_ || runs_[island].result.inexact;
         if (!runs_[island].result.may_sleep) continue;
-        ++state_.last_nap;
+        ++state_->last_nap;
         for (const std::uint32_t place : partition_.members(island).places) {
             const std::uint32_t body = neighbours_.bodies[place];
-            state_.naps[body] = state_.last_nap;
-            state_.motions[body].velocity = {};
+            state_->naps[body] = state_->last_nap;
+            state_->motions[body].velocity = {};
         }
-        layout_.note_sleep_changed();
+        layout_->note_sleep_changed();
     }
 }
 
@@ -403,33 +403,33 @@ void Stepper::commit_loads(std::span<const NewLoad> loads) {
     constexpr std::size_t lead = 32;  // Loads by which the loop asks for memory ahead.
     in_shares(workers_, loads.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t i = first; i < last; ++i) {
-            if (i + lead < last) prefetch(state_.loads[loads[i + lead].body]);
-            Loads& own = state_.loads[loads[i].body];
+            if (i + lead < last) prefetch(state_->loads[loads[i + lead].body]);
+            Loads& own = state_->loads[loads[i].body];
             if (loads[i].slot < own.size()) own[loads[i].slot] = loads[i].load;
         }
     });
 }
 
 void Stepper::note_lost() {
-    const Box bounds = state_.settings.bounds.value_or(widened({}, ranges::max_coordinate));
+    const Box bounds = state_->settings.bounds.value_or(widened({}, ranges::max_coordinate));
     const auto is_lost = [bounds, motions = outcome_.motions.data()](std::uint32_t body) {
         const Motion& motion = motions[body];
         return !(encloses(bounds, motion.position) &&
                  length_squared(motion.velocity) <= ranges::max_speed * ranges::max_speed);
     };
-    const std::span<const std::uint32_t> bodies = layout_.awake_bodies;
+    const std::span<const std::uint32_t> bodies = layout_->awake_bodies;
     std::atomic<bool> any_lost = false;
     in_shares(workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
         if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
     });
     if (!any_lost) return;
     for (const std::uint32_t body : bodies) {
-        if (!is_lost(body) || layout_.traits[body].driven) continue;
+        if (!is_lost(body) || layout_->traits[body].driven) continue;
         lost_.push_back(body);
         // It stays for the rest of a halved frame, whose searches could not take it if the solver has failed.
         Motion& motion = outcome_.motions[body];
         if (!encloses(searchable, motion.position) || !encloses(searchable, motion.velocity))
-            motion = {state_.motions[body].position, {}};
+            motion = {state_->motions[body].position, {}};
     }
 }
 

@@ -31,7 +31,12 @@ struct Tensions {
 /// frame and wait out the rest. Budget is settled before anything changes the State, so threads change none of that.
 class Stepper {
 public:
-    Stepper(State& state, Layout& layout) : state_(state), layout_(layout) {}
+    /// Names the world that the calls which follow are for. Nothing that counts is kept from one tick to the next, so
+    /// one stepper can serve many worlds in turn.
+    void turn_to(State& state, Layout& layout) {
+        state_ = &state;
+        layout_ = &layout;
+    }
 
     static constexpr double min_frame_rate = 60;  ///< 1/s
 
@@ -98,7 +103,7 @@ private:
     void wind_reels(double duration);
 
     // In rough_frame.cpp.
-    [[nodiscard]] std::size_t rough_workspace() const { return state_.bodies.size() >= large_island ? 0 : 1; }
+    [[nodiscard]] std::size_t rough_workspace() const { return state_->bodies.size() >= large_island ? 0 : 1; }
     void finish_roughly(double start, double duration);
     void step_roughly(double start, double duration, bool crowds_wait);
     std::uint64_t step_on_ration(const Frame& frame, const Members& members);
@@ -111,8 +116,8 @@ private:
             .subspan(run.first.*count, run.last.*count - run.first.*count);
     }
 
-    State& state_;
-    Layout& layout_;
+    State* state_ = nullptr;
+    Layout* layout_ = nullptr;
     Scratch<Event>* events_ = nullptr;
     Workers* workers_ = nullptr;
     Budget* budget_ = nullptr;
