@@ -183,6 +183,18 @@ TEST_F(GoingBack, TheWayForwardIsBuiltOnIfItAddsOrChangesAPart) {
     EXPECT_FALSE(info().is_built_ahead());
 }
 
+TEST_F(GoingBack, TheWayForwardIsBuiltOnIfItAddsARodOrASpring) {
+    for (const char* lists :
+         {R"("rods": [{"a": "peg", "b": "ball"}])", R"("springs": [{"a": "peg", "b": "ball", "stiffness": 1}])"}) {
+        does(teacher, "set_clock {paused: false}");
+        const std::uint64_t before = room.tick();
+        run(5);
+        adds(ada, lists);
+        does(teacher, "rewind {tick: " + std::to_string(before + 4) + "}");
+        EXPECT_TRUE(info().is_built_ahead()) << lists;
+    }
+}
+
 TEST_F(GoingBack, EveryoneIsToldWhetherThereIsABuildToLose) {
     EXPECT_TRUE(info().is_built_on());
     EXPECT_TRUE(Room(room.take_records(), {}).take_info().value_or(v1::RoomInfo()).is_built_on());

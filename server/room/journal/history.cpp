@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "server/room/edit/part_messages.hpp"
 #include "server/room/journal/saved_world.hpp"
 #include "server/room/stop.hpp"
 
@@ -19,8 +20,7 @@ constexpr std::size_t max_segment_entry_bytes = 1024 * 1024;
 /// A cut in a running world is part of an experiment, and no work that could be lost.
 bool builds(const v1::Edit& edit) {
     return edit.starts_run() || std::ranges::any_of(edit.changes(), [](const v1::Change& change) {
-               return change.has_body() || change.has_string() || change.has_wall() || change.has_zone() ||
-                      change.has_label();
+               return visit_part(change, [](auto /*id*/, const auto& /*part*/) {});
            });
 }
 
