@@ -33,6 +33,19 @@ TEST_F(RoomTest, StepsUntilAStringIsTautAndTheBobAtRest) {
                 ThrowsMessage<TimedOut>(HasSubstr("5 ticks")));
 }
 
+TEST_F(RoomTest, AnImpactMatchesItsTwoSidesInEitherOrder) {
+    start(Scene().gravity({0, 0}).body("cue", {.velocity = {2, 0}}).body("red", {.position = {2, 0}}));
+    const Event impact = step(60).events.at(0);
+    EXPECT_THAT(impact, IsEvent(Event::Kind::impact, "cue", "red"));
+    EXPECT_THAT(impact, IsEvent(Event::Kind::impact, "red", "cue"));
+    for (const char* name : {"cue", "red"}) {
+        EXPECT_THAT(impact, IsEvent(Event::Kind::impact, name));
+        EXPECT_THAT(impact, Not(IsEvent(Event::Kind::impact, name, name)));
+    }
+    EXPECT_THAT((Event{.kind = Event::Kind::entered, .subject = {.name = "cue"}, .other = {.name = "gate"}}),
+                Not(IsEvent(Event::Kind::entered, "gate", "cue")));
+}
+
 TEST_F(RoomTest, MatchersSayWhatIsWrong) {
     start(Scene()
               .gravity({0, 0})

@@ -139,17 +139,23 @@ inline auto IsOver(const std::string& string, const std::vector<std::string>& bo
     return ::testing::ResultOf("route of \"" + string + '"', wrapped, ::testing::ElementsAreArray(bodies));
 }
 
-/// Matches an Event of that kind. A name that is left out matches any.
+/// Matches an Event of that kind. A name that is left out matches any. An impact's two sides may come in either order.
 inline auto IsEvent(Event::Kind kind, const std::string& subject = "", const std::string& other = "") {
     using ::testing::Field;
     const auto named = [](const std::string& name) {
         return Field("name", &NamedPart::name,
                      name.empty() ? ::testing::A<std::string>() : ::testing::Matcher<std::string>(name));
     };
+    const auto between = [&](const std::string& first, const std::string& second) -> ::testing::Matcher<const Event&> {
+        return ::testing::AllOf(Field("subject", &Event::subject, named(first)),
+                                Field("other", &Event::other, named(second)));
+    };
+    ::testing::Matcher<const Event&> parts = between(subject, other);
+    if (kind == Event::Kind::impact) parts = ::testing::AnyOf(parts, between(other, subject));
     return ::testing::AllOf(
         ::testing::ResultOf(
             "kind", [](const Event& event) { return std::string(name_of(event.kind)); }, name_of(kind)),
-        Field("subject", &Event::subject, named(subject)), Field("other", &Event::other, named(other)));
+        parts);
 }
 
 }  // namespace testing
