@@ -36,6 +36,7 @@ add_library(tautline_physics STATIC
     island/substep_kernels.cpp
     island/substep_solver.cpp
     island/tension_meter.cpp
+    rope/pendulum_stepper.cpp
     rope/rope_bundle.cpp
     rope/rope_stepper.cpp
     rope/tether_stepper.cpp

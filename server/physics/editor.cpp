@@ -248,6 +248,12 @@ void Editor::remove(std::uint32_t index, ZoneId /*id*/) { leave_gap(state_.zones
 void Editor::remove(std::uint32_t index, LabelId /*id*/) { leave_gap(state_.labels, index); }
 
 void Editor::flush() {
+    bool is_tidy = true;
+    for_each_kind([&]<class Id>(Id) {
+        is_tidy = is_tidy && state_.table<Id>().gaps.empty() && state_.table<Id>().unsorted == 0;
+    });
+    if (is_tidy) return waker.flush();
+
     attachments.forget_removed();
     const auto tidy = [this](std::optional<std::uint32_t> kind_bit, auto& table, auto&... lists) {
         const std::vector<std::uint32_t> places = sort_by_id(table, lists...);

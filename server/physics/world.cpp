@@ -9,6 +9,7 @@
 #include "server/physics/budget.hpp"
 #include "server/physics/editor.hpp"
 #include "server/physics/ranges.hpp"
+#include "server/physics/rope/pendulum_stepper.hpp"
 #include "server/physics/solver_block.hpp"
 #include "server/physics/spring_law.hpp"
 #include "server/physics/step/stepper.hpp"
@@ -18,6 +19,8 @@ namespace tautline::physics {
 namespace {
 
 using Reason = WorldError::Reason;
+
+constexpr std::size_t usual_events = 128;  // In a tick, at the most.
 
 /// From a spring's `a` to its `b`.
 Motion line_of(const State& state, const Spring& spring) {
@@ -43,14 +46,23 @@ struct World::Inside {
     Layout layout;
     Editor editor{state, layout};
     Workers workers;
-    Stepper stepper;
-    Scratch<Event> events;
+    std::unique_ptr<Stepper> own_stepper;  ///< Made at its first use.
+    Stepper* shared_stepper = nullptr;
+    PendulumStepper pendulum;
+    RareScratch<Event> events;
     std::vector<Event> edit_events;
-    Scratch<std::pair<double, std::size_t>> event_order;
+    RareScratch<std::pair<double, std::size_t>> event_order;
     TiedIds lost_ties;
-    bool lost_edit_events = false;
+    bool inexact = false;
     Tensions tensions;
     bool has_tensions = false;  ///< They are measured when first read, after each step or edit.
+
+    Stepper& stepper() {
+        if (shared_stepper == nullptr && !own_stepper) own_stepper = std::make_unique<Stepper>();
+        Stepper& chosen = shared_stepper != nullptr ? *shared_stepper : *own_stepper;
+        chosen.turn_to(state, layout);
+        return chosen;
+    }
 
     /// With no gaps, and with all that edits have disturbed awake.
     State& whole_state() {
@@ -62,8 +74,7 @@ struct World::Inside {
     const Tensions& measured_tensions() {
         if (!has_tensions) {
             editor.flush();
-            stepper.turn_to(state, layout);
-            stepper.measure_tensions(workers, tensions);
+            stepper().measure_tensions(workers, tensions);
             has_tensions = true;
         }
         return tensions;
@@ -97,8 +108,14 @@ struct World::Inside {
     }
 
     void step_frame(double start, double duration) {
-        const std::span<const std::uint32_t> lost =
-            stepper.step(start, duration, editor.events != nullptr ? &events : nullptr);
+        Scratch<Event>* reported = editor.events != nullptr ? &events : nullptr;
+        layout.refresh(state);
+        if (pendulum.step(state, layout, start, duration, reported)) {
+            inexact = inexact || pendulum.inexact();
+            return;
+        }
+        const std::span<const std::uint32_t> lost = stepper().step(start, duration, reported);
+        inexact = inexact || stepper().inexact();
         editor.attachments.note_stepped();
         for (const std::uint32_t body : lost) {
             events.push_back({start + duration, BodyLost{state.bodies.ids[body]}});
@@ -186,9 +203,8 @@ void World::step(const StepOptions& options) {
     const Budget::Scope scope(&budget);
     abandon_if_stopped();
     Inside& in = *inside_;
-    in.stepper.turn_to(in.state, in.layout);
-    in.stepper.start_tick(options.workers != nullptr ? *options.workers : in.workers, budget);
-    in.lost_edit_events = std::exchange(in.editor.lost_events, false);
+    in.stepper().start_tick(options.workers != nullptr ? *options.workers : in.workers, budget);
+    in.inexact = std::exchange(in.editor.lost_events, false);
     in.editor.flush();
     in.editor.waker.note_stepped();
     in.events.assign(in.edit_events.begin(), in.edit_events.end());
@@ -210,13 +226,20 @@ void World::step(const StepOptions& options) {
     }
 }
 
-bool World::inexact() const { return inside_->stepper.inexact() || inside_->lost_edit_events; }
+bool World::inexact() const { return inside_->inexact; }
 std::uint64_t World::tick() const { return inside_->state.tick; }
 double World::time() const { return static_cast<double>(tick()) / settings().tick_rate; }
 const Settings& World::settings() const { return inside_->state.settings; }
 std::span<const Event> World::events() const { return inside_->events; }
-void World::report_events(bool wanted) { inside_->editor.events = wanted ? &inside_->edit_events : nullptr; }
+void World::use_stepper(Stepper* shared) { inside_->shared_stepper = shared; }
 void World::set_coarse_waking(bool on) { inside_->editor.waker.is_coarse = on; }
+
+void World::report_events(bool wanted) {
+    inside_->editor.events = wanted ? &inside_->edit_events : nullptr;
+    if (!wanted) return;
+    inside_->events.expect(usual_events);
+    inside_->event_order.expect(usual_events);
+}
 
 void World::set_threads(int count) {
     inside_->workers.set_count(static_cast<std::size_t>(std::clamp(count, 1, ranges::max_threads)));

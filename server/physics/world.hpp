@@ -13,6 +13,7 @@
 
 namespace tautline::physics {
 
+class Stepper;
 class Workers;
 
 struct StepOptions {
@@ -47,6 +48,10 @@ public:
 
     /// How many threads `step` may use. The result does not depend on it.
     void set_threads(int count);
+
+    /// A Stepper's buffers are far larger than a small world, so worlds that take turns on a thread can share one. It
+    /// serves `step` and `tension` until this is called again; null goes back to the world's own. No result changes.
+    void use_stepper(Stepper* shared);
 
     // Edits. Each wakes the bodies that touch or are tied to what it changes.
 
