@@ -9,6 +9,7 @@ add_library(tautline_client STATIC
     src/client_room.cpp
     src/client_session.cpp
     src/commands.cpp
+    src/copies.cpp
     src/drawn_point.cpp
     src/flight.cpp
     src/guess.cpp

@@ -22,6 +22,7 @@ enum class Handler {
     edit,
     session,
     manager,
+    copies,
 };
 
 /// The `action_case` of each command for Handler::room, so that the compiler checks its switch.
@@ -81,6 +82,14 @@ enum class ManagerCommand {
     close_room = 28,
 };
 
+/// The `action_case` of each command for Handler::copies, so that the compiler checks its switch.
+enum class CopiesCommand {
+    make_copies = 43,
+    step_copies = 44,
+    show_copy = 45,
+    drop_copies = 46,
+};
+
 struct Verb {
     Activity activity;
     Handler handler;
@@ -131,6 +140,10 @@ inline Verb verb_of(const v1::Command& command) {
         case 27: return {Activity::hosting, Handler::manager, false, false};  // create_room
         case 28: return {Activity::hosting, Handler::manager, false, false};  // close_room
         case 29: return {Activity::hosting, Handler::session, false, true};  // get_status
+        case 43: return {Activity::hosting, Handler::copies, false, true};  // make_copies
+        case 44: return {Activity::hosting, Handler::copies, false, true};  // step_copies
+        case 45: return {Activity::hosting, Handler::copies, false, false};  // show_copy
+        case 46: return {Activity::hosting, Handler::copies, false, false};  // drop_copies
         default: return {Activity::watching, Handler::room, false, false};  // The room says that it is unknown.
     }  // NOLINTEND(bugprone-branch-clone)
 }

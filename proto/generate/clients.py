@@ -86,7 +86,7 @@ from ._part import Part, tag, word
 from ._wire import Message
 from .vec2 import Vec2
 
-LONG_ANSWERED = frozenset({json.dumps(long_answered)})
+LONG_ANSWERED = frozenset({json.dumps(long_answered, indent=4)})
 """
     objects = [python_class(kind, is_part=False) for kind in description.within_parts("object")]
     return "\n\n".join([head, *objects, *(python_class(kind, is_part=True) for kind in description.plain_parts)])

@@ -134,7 +134,7 @@ Pool::Job::Next HostedRoom::run() noexcept try {
     stirred_ = false;
     if (!unsent_) {
         const Crews::Loan loan =
-            runner_.is_large() && wiring_.pool.has_idle_core() ? wiring_.crews.borrow() : Crews::Loan();
+            runner_.wants_workers() && wiring_.pool.has_idle_core() ? wiring_.crews.borrow() : Crews::Loan();
         unsent_ = runner_.take_turn(loan.workers);
     }
     outbox_->send(*unsent_);

@@ -18,7 +18,8 @@ bool Inbox::add(room::Request request, Time now) {
     const std::scoped_lock lock(mutex_);
     Queue& queue = queue_for(request);
     const bool is_full = queue.waiting.size() >= max_waiting_commands || queue.bytes + bytes > max_waiting_bytes;
-    if (chores_.closing || (is_full && request.player != SessionId{})) return false;
+    const bool is_servers_own = request.player == SessionId{} || request.is_last_of_player();
+    if (chores_.closing || (is_full && !is_servers_own)) return false;
 
     count_in(queue, queue.waiting.emplace_back(Waiting{std::move(request), now, ++arrivals_, bytes, is_urgent}));
     return true;

@@ -51,6 +51,7 @@ Output Runner::take_turn(physics::Workers* workers) {
     has_just_stepped_ = false;
     pick_ = Ticker::Pick::nothing;
     attempt(&Runner::work);
+    attempt(&Runner::advance_copies);
     attempt(&Runner::publish);
     work_.end();
     if (room_) output_.records = room_->take_records();
@@ -70,8 +71,9 @@ void Runner::attempt(void (Runner::*part)()) try { (this->*part)(); } catch (con
 Time Runner::next_turn() const {
     if (opener_ || round_ || must_recover() || !tasks_.empty()) return {};
     if (inbox_.has_commands() || inbox_.has_chores()) return {};
-    if (!has_world()) return lock_step_.deadline();
-    return std::min({ticker_.next_turn(snapshots_.has_clients()), snapshots_.next_due(), lock_step_.deadline()});
+    const Time for_bots = std::min(lock_step_.deadline(), copies_.next_turn());
+    if (!has_world()) return for_bots;
+    return std::min({ticker_.next_turn(snapshots_.has_clients()), snapshots_.next_due(), for_bots});
 }
 
 void Runner::work() {
@@ -161,6 +163,7 @@ void Runner::pause_for_lack_of_memory() {
 void Runner::finish() {
     if (inbox_.has_commands()) return take_commands();
     add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
+    add_answers(copies_.give_up());
     is_finished_ = true;
     if (!room_ || services_.journal == nullptr || closing_->is_for_good) return;
     room_->record_progress();
@@ -223,6 +226,7 @@ void Runner::carry_out(const room::Request& request) {
     if (!room_) return carry_out_without_room(request);
 
     std::vector<room::Answer>& answers = output_.answers;
+    if (verb_of(command).handler == Handler::copies) return copies_.take(request, *room_, answers);
     const std::uint64_t epoch = room_->epoch();
     lock_step_.take(request, *room_, services_.now(), answers);
     if (room_->epoch() != epoch) forget_failure();
@@ -287,6 +291,16 @@ void Runner::end_round(std::vector<room::Answer> answers) {
     round_.reset();
     snapshots_.note_change();
     has_just_stepped_ = true;
+}
+
+/// Copies get a slice of each turn, after the room's own work. So they hold up neither its ticks nor its commands.
+void Runner::advance_copies() {
+    if (!room_ || services_.now() < copies_.next_turn()) return;
+    begin(nullptr);
+    copies_.step({workers_, services_.now() + slice}, output_.answers);
+    if (round_) return;  // Its world must not be replaced half way.
+    const Duration interval = from_seconds(1 / snapshots_.rate());
+    if (copies_.show(*room_, interval, services_.storage_trouble().empty(), output_.answers)) snapshots_.note_change();
 }
 
 void Runner::set_pace() {

@@ -13,6 +13,7 @@
 #include "server/app/tally.hpp"
 #include "server/app/ticker.hpp"
 #include "server/app/work_in_hand.hpp"
+#include "server/room/copies/copy_sets.hpp"
 #include "server/room/lock_step.hpp"
 
 namespace tautline::app {
@@ -45,7 +46,9 @@ public:
     [[nodiscard]] Time next_turn() const;
     [[nodiscard]] bool has_urgent_work() const { return !round_ && inbox_.has_urgent(); }
     [[nodiscard]] bool has_just_stepped() const { return has_just_stepped_; }
-    [[nodiscard]] bool is_large() const;
+
+    /// Whether the next turn could have enough physics for several threads.
+    [[nodiscard]] bool wants_workers() const { return is_large() || copies_.are_many(); }
     [[nodiscard]] bool runs() const { return ticker_.runs(); }
     [[nodiscard]] double snapshot_rate() const { return snapshots_.rate(); }
 
@@ -79,6 +82,7 @@ private:
     void advance_round();
     void cut_round_short(const std::string& cause = "the room was stopped");
     void end_round(std::vector<room::Answer> answers);
+    void advance_copies();
 
     /// Suits the ticker to the room's clock and who is there.
     void set_pace();
@@ -86,6 +90,7 @@ private:
     void publish();
     void add_snapshot(net::RoomUpdate& update);
     [[nodiscard]] std::shared_ptr<const Snapshot> present_snapshot();
+    [[nodiscard]] bool is_large() const;
     [[nodiscard]] bool has_world() const { return room_ && room_->has_world(); }
     [[nodiscard]] bool must_recover() const { return room_ && !room_->has_world() && failure_.empty(); }
 
@@ -108,6 +113,7 @@ private:
     room::LockStep lock_step_;
     std::optional<room::Round> round_;
     bool has_just_stepped_ = false;
+    room::CopySets copies_{services_.budget, services_.now};
 
     Ticker ticker_{quoted_name_, services_, gauge_};
     bool ticks_are_next_ = false;  ///< If commands wait too.

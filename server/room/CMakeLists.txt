@@ -14,6 +14,10 @@ add_library(tautline_room STATIC
     round.cpp
     sandbox.cpp
     structure_cache.cpp
+    copies/column_names.cpp
+    copies/columns.cpp
+    copies/copies.cpp
+    copies/copy_sets.cpp
     edit/commands.cpp
     edit/impulse_cap.cpp
     edit/live_scene.cpp

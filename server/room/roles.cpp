@@ -22,6 +22,7 @@ bool touches_world(const v1::Command& command) {
 }
 
 bool changes_room(const v1::Command& command) {
+    if (verb_of(command).handler == Handler::copies) return command.show_copy().has_copy();
     return activity_of(command) != Activity::watching && !command.has_set_barrier();
 }
 

@@ -27,6 +27,9 @@ struct Request {
     /// The server's own word that the actor's connection has ended.
     [[nodiscard]] bool is_departure() const { return player == SessionId{} && command.has_let_go(); }
 
+    /// The server's own word that the player's place has been given up, and so its copies.
+    [[nodiscard]] bool is_last_of_player() const { return command.number() == 0 && command.has_drop_copies(); }
+
     [[nodiscard]] bool replaces_world() const {
         return command.has_reset() || command.has_restore() || command.has_load() || command.has_rewind();
     }

@@ -224,6 +224,7 @@ std::vector<Outcome> Room::edit_together(std::span<const Request> steps) {
 
 void Room::commit(v1::Edit edit, const std::stop_token& stop) {
     publisher_.note_edit(edit);
+    is_only_shown_ = false;
     // While the clock stands still, only the Step that follows tells whether its events are wanted.
     world_.apply(std::move(edit), publisher_.wants_world_events() || !rules_.clock_runs(), stop);
 }
@@ -282,6 +283,20 @@ void Room::replace_world(const char* what, const Actor& actor, const std::functi
     begin_epoch();
 }
 
+void Room::show(v1::SavedWorld world, const Descent& descent, const Actor& actor) {
+    const Finally settle([this] { settle_share(); });
+    pause();
+    world.set_lineage(descent.lineage);
+    const auto replace = [&] { world_.start_from(std::move(world), descent.origin); };
+    if (is_only_shown_ && descent.lineage == world_.lineage()) {
+        replace();
+        begin_epoch();
+    } else {
+        replace_world("showing of a copy", actor, replace);
+    }
+    is_only_shown_ = true;
+}
+
 std::string Room::reverse(Direction direction, const v1::Undo& command, const Actor& actor) {
     const auto begin = [&] {
         begin_edits();
@@ -317,7 +332,7 @@ void Room::begin_epoch() {
     publisher_.note_new_world();
     impulses_.reset(world_.recorder().origin()->gravity);
     inexact_ticks_ = 0;
-    must_let_go_ = false;
+    must_let_go_ = is_only_shown_ = false;
     note_settings();
 }
 

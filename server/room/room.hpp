@@ -56,6 +56,18 @@ public:
     [[nodiscard]] std::vector<Outcome> edit_together(std::span<const Request> steps);  ///< Throws Refusal.
     void stamp(const v1::Command& command, Outcome& outcome) const;
 
+    /// What a world that goes its own way must keep of the room's, to be shown here later.
+    struct Descent {
+        std::uint64_t lineage = 0;
+        std::shared_ptr<const Origin> origin;
+    };
+
+    [[nodiscard]] Descent descent() const { return {world_.lineage(), world_.recorder().origin()}; }
+
+    /// Pauses, and replaces the world in a new epoch. The actor can undo that, back to the last world that was not
+    /// only shown.
+    void show(v1::SavedWorld world, const Descent& descent, const Actor& actor);
+
     /// What snapshots say of how fast the room is being stepped.
     void set_clock_speed(double speed) { clock_speed_ = speed; }
 
@@ -115,6 +127,7 @@ private:
     std::size_t parts_ = 0;     ///< When the world was last at hand.
     bool must_let_go_ = false;  ///< Everyone, once the world is recovered.
     bool has_unrecorded_settings_ = false;
+    bool is_only_shown_ = false;  ///< Nobody has edited or replaced the world since `show`.
     std::uint64_t inexact_ticks_ = 0;
     double clock_speed_ = 1;
 };

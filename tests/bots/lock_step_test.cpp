@@ -4,6 +4,7 @@
 
 #include "common/program/state_line.hpp"
 #include "tests/bots/program.hpp"
+#include "tests/bots/refusals.hpp"
 
 namespace tautline::testing {
 namespace {
@@ -17,10 +18,6 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::Property;
 using ::testing::Throws;
-
-auto is_refused(ErrorCode code, const std::string& words) {
-    return Throws<Refused>(AllOf(Property(&Error::code, code), Property(&Error::what, HasSubstr(words))));
-}
 
 std::string line_of(const Snapshot& world) {
     StateLine line;

@@ -1,5 +1,9 @@
+#include <atomic>
+#include <thread>
+
 #include <gmock/gmock.h>
 
+#include <tautline/copies.hpp>
 #include <tautline/testing/test_server.hpp>
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
@@ -25,6 +29,23 @@ TEST(Reconnecting, ThroughCutsOnABadLinkAppliesEveryPushOnce) {
     EXPECT_EQ(bot.status().player, player);
     EXPECT_GE(bot.status().round_trip, 1ms);
     EXPECT_TRUE(eventually([&] { return server.client_count() == 1; }));
+}
+
+TEST(Reconnecting, KeepsCopiesAndMakesEachOfTheirStepsOnce) {
+    const TestServer server(space_scene, {.threads = 2});
+    Relay relay(server.port());
+    const LinkConditions link = parse_link_conditions("delay=5ms");
+    Client bot(relay.address(), {.timeout = patience, .simulated_link = link, .host_token = server.host_token()});
+    Copies copies(bot, 600, {{"ball.impulse.x"}, {"ball.velocity.x"}});
+    const std::vector<double> impulses(copies.size(), 1);  // N s, on 2 kg.
+    constexpr int steps = 12;
+    std::atomic<int> begun = 0;
+    const std::jthread cutter([&] {
+        for (const int step : {2, 5, 8}) {
+            if (eventually([&] { return begun >= step; })) relay.cut_tcp();
+        }
+    });
+    while (++begun <= steps) EXPECT_THAT(copies.step(4, impulses), ::testing::Each(0.5 * begun));
 }
 
 TEST(Reconnecting, ToARestartedServerFollowsItsNewWorld) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/net/session/session.hpp"
+#include "server/room/copies/copy_sets.hpp"
 #include "server/room/lock_step.hpp"
 #include "server/scene/load.hpp"
 #include "tests/fuzz/script.hpp"
@@ -24,7 +25,11 @@ struct Host {
             // Any more would be slow without being new.
             if (request.command.step().ticks() > 1) request.command.mutable_step()->set_ticks(may_step() ? 2 : 0);
             std::vector<room::Answer> answers;
-            lock_step.take(request, room, now, answers);
+            if (verb_of(request.command).handler == Handler::copies) {
+                give_to_copies(request, answers);
+            } else {
+                lock_step.take(request, room, now, answers);
+            }
             if (std::optional<room::Round> round = lock_step.take_round()) answers = round->finish(room);
             for (room::Answer& answer : answers) {
                 if (!answer.outcome.reply.has_refusal()) ++accepted;
@@ -32,6 +37,17 @@ struct Host {
             }
         }
         return accepted;
+    }
+
+    void give_to_copies(room::Request& request, std::vector<room::Answer>& answers) try {
+        v1::Command& command = request.command;
+        if (command.make_copies().count() > 3) command.mutable_make_copies()->set_count(3);
+        if (command.step_copies().ticks() > 1) command.mutable_step_copies()->set_ticks(1);
+        copies.take(request, room, answers);
+        copies.step({}, answers);
+        copies.show(room, snapshot_interval, true, answers);
+    } catch (const room::Refusal& refusal) {
+        answers.push_back(room::answer(request, room::refuse(request.command, refusal.reason(), refusal.what())));
     }
 
     /// A fuzzer's time is better spent on the decoders than on a world that has grown.
@@ -62,6 +78,7 @@ struct Host {
     std::vector<room::Request> requests;
     room::Room room{scene::load_text(small_scene, "small")};
     room::LockStep lock_step;
+    room::CopySets copies{nullptr, [this] { return now; }};
     std::shared_ptr<net::Lobby> lobby = std::make_shared<net::Lobby>(Admission{.host_token = host_token});
     net::Session session{SessionId{1}, lobby, now};
 };

@@ -1,4 +1,5 @@
 #include "client/sdk/src/client_session.hpp"
+#include "common/protocol/rows.hpp"
 #include "server/scene/built_in.hpp"
 #include "tests/fuzz/host.hpp"
 #include "tests/fuzz/keys.hpp"
@@ -12,7 +13,7 @@ namespace {
 constexpr std::size_t max_scene_seed_bytes = 4096;
 
 std::vector<v1::Command> one_of_each_edit() {
-    std::vector<v1::Command> commands(14);
+    std::vector<v1::Command> commands(18);
     commands[0].mutable_push()->mutable_body()->set_name("bob");
     to_wire({1, 2}, commands[0].mutable_push()->mutable_impulse());
     commands[1].mutable_add()->set_piece(small_piece);
@@ -30,6 +31,21 @@ std::vector<v1::Command> one_of_each_edit() {
     commands[11].mutable_restore()->set_name("here");
     commands[12].mutable_set_rules()->set_frozen(true);
     commands[13].mutable_subscribe()->set_tensions(true);
+    v1::MakeCopies& make = *commands[14].mutable_make_copies();
+    make.set_id(1);
+    make.set_count(2);
+    make.add_inputs("bob.impulse.x");
+    make.add_outputs("position");
+    make.add_starts("bob.mass");
+    v1::StepCopies& step = *commands[15].mutable_step_copies();
+    step.set_id(1);
+    step.set_ticks(1);
+    step.set_inputs(pack_rows(std::array{1.0, 2.0}));
+    step.add_reset(1);
+    step.set_starts(pack_rows(std::array{3.0}));
+    commands[16].mutable_show_copy()->set_id(1);
+    commands[16].mutable_show_copy()->set_copy(1);
+    commands[17].mutable_drop_copies();
     return commands;
 }
 

@@ -6,7 +6,15 @@ from ._part import Part, tag, word
 from ._wire import Message
 from .vec2 import Vec2
 
-LONG_ANSWERED = frozenset(["get_state", "export_scene", "list_rooms", "step", "get_status"])
+LONG_ANSWERED = frozenset([
+    "get_state",
+    "export_scene",
+    "list_rooms",
+    "step",
+    "get_status",
+    "make_copies",
+    "step_copies"
+])
 
 
 @dataclass(frozen=True)

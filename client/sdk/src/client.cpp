@@ -8,7 +8,7 @@
 namespace tautline {
 
 Client::Client(std::string_view address, const ClientOptions& options)
-    : inside_(std::make_unique<Inside>(parse_address(address), options)) {
+    : inside_(std::make_shared<Inside>(parse_address(address), options)) {
     inside_->join(options.waits_for_world);
 }
 

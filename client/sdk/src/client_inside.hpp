@@ -155,6 +155,7 @@ struct Client::Inside {
 
     Duration timeout;
     std::atomic<bool> counts_snapshots = false;
+    std::atomic<std::uint64_t> last_copies_id = 0;
     std::shared_ptr<SharedSession> shared;
     SocketDriver sockets;
 };

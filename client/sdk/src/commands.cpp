@@ -124,7 +124,8 @@ std::uint64_t Commands::next_copy() const {
     if (next == sent_.end() || next->first > last_sent_ || next->first > answered() + max_copied) return 0;
     const v1::Command& command = next->second.command;
     const bool fits = command.ByteSizeLong() + numbering_bytes + datagram_header_bytes <= limits::max_datagram_bytes;
-    return fits && !command.has_step() ? next->first : 0;  // A copy of each step would slow a bot in lock-step.
+    const bool is_step = command.has_step() || command.has_step_copies();  // A copy of each would slow a bot.
+    return fits && !is_step ? next->first : 0;
 }
 
 std::optional<std::string> Commands::take_copy() {
@@ -205,6 +206,11 @@ void Commands::settle(Pending& pending, const v1::Reply& reply) {
         if (command.has_step()) {
             pending.step_reply = reply;
             command.mutable_get_state();
+        }
+        if (command.has_step_copies()) {
+            const std::uint64_t id = command.step_copies().id();
+            command.mutable_step_copies()->Clear();
+            command.mutable_step_copies()->set_id(id);
         }
         return unsent_.push_front(std::move(pending));
     }

@@ -35,6 +35,7 @@ struct Player {
     bool wants_every_tick = false;
     bool may_be_busy = false;            ///< It has grabbed or stepped, so its room must hear when it goes.
     bool may_hold = false;               ///< It has grabbed in this session.
+    bool may_have_copies = false;        ///< Its room must hear when its place is given up.
     std::optional<v1::Close> dismissal;  ///< Why it may stay no longer.
 
     /// It came before its room's rules were known, and must go if they lock it.

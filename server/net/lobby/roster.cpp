@@ -61,7 +61,12 @@ void Roster::give_up_places(Time now) {
 
 void Roster::erase(SessionId player) {
     const std::shared_ptr<Player> gone = std::move(players_.extract(player).mapped());
-    if (gone->room) gone->room->forget(*gone);
+    if (!gone->room) return;
+    gone->room->forget(*gone);
+    if (!gone->may_have_copies) return;
+    room::Request request{gone->id, gone->actor()};
+    request.command.mutable_drop_copies();
+    gone->room->hooks.submit(std::move(request));
 }
 
 }  // namespace tautline::net

@@ -90,6 +90,7 @@ room::Request request_for(const v1::Command& command, Player& player) {
         *request.command.mutable_step()->mutable_events() = trimmed(command.step().events());
     if (command.has_grab() || command.has_step()) player.may_be_busy = true;
     if (command.has_grab()) player.may_hold = true;
+    if (command.has_make_copies()) player.may_have_copies = true;
     return request;
 }
 

@@ -58,6 +58,7 @@ public:
     void reset();
     void restore(const std::string& name) { start_from(recorder_.state(name), recorder_.origin()); }
     void return_to(const FormerWorld& former);
+    void start_from(v1::SavedWorld world, std::shared_ptr<const Origin> origin);
 
     /// To a tick that the history has. If the replay is abandoned the rewind still holds, and `recover` finishes it.
     void rewind(const v1::Rewind& command);
@@ -89,7 +90,6 @@ private:
     [[nodiscard]] Replay replay() { return {step_options_, redo_}; }
     void rewind_now(const v1::Rewind& command, std::uint64_t epoch);
     [[nodiscard]] v1::SavedWorld save(const History::Moment& moment, std::uint64_t lineage);
-    void start_from(v1::SavedWorld world, std::shared_ptr<const Origin> origin);
 
     /// It is a rewind if there is no origin.
     void go_back(v1::SavedWorld world, std::uint64_t epoch, std::shared_ptr<const Origin> origin = nullptr);

@@ -76,26 +76,26 @@ void raise_last_ids(const v1::Edit& edit, v1::LastIds& last) {
     }
 }
 
-v1::SavedWorld save_scene(const scene::Scene& scene) {
-    const physics::Checkpoint world = scene.world.save();
+v1::SavedWorld save_scene(const physics::World& live, const scene::Tags& tags) {
+    const physics::Checkpoint world = live.save();
     v1::SavedWorld saved;
     saved.set_tick(world.tick);
-    saved.mutable_settings()->set_title(scene.title);
+    saved.mutable_settings()->set_title(tags.title);
     write_settings(world.settings, *saved.mutable_settings());
-    *saved.mutable_last_ids() = last_ids_of(scene.world);
-    save_parts(world.bodies, scene, saved.mutable_bodies());
-    save_parts(world.strings, scene, saved.mutable_strings());
-    save_parts(world.walls, scene, saved.mutable_walls());
-    save_parts(world.zones, scene, saved.mutable_zones());
-    save_parts(world.rods, scene, saved.mutable_rods());
-    save_parts(world.springs, scene, saved.mutable_springs());
-    save_parts(world.labels, scene, saved.mutable_labels());
+    *saved.mutable_last_ids() = last_ids_of(live);
+    save_parts(world.bodies, tags, saved.mutable_bodies());
+    save_parts(world.strings, tags, saved.mutable_strings());
+    save_parts(world.walls, tags, saved.mutable_walls());
+    save_parts(world.zones, tags, saved.mutable_zones());
+    save_parts(world.rods, tags, saved.mutable_rods());
+    save_parts(world.springs, tags, saved.mutable_springs());
+    save_parts(world.labels, tags, saved.mutable_labels());
     for (const auto& [id, body] : world.bodies.parts) {
         for (const double value : {body.position.x, body.position.y, body.velocity.x, body.velocity.y}) {
             saved.add_motions(value);
         }
     }
-    for (const auto& [name, beads] : scene.ropes) {
+    for (const auto& [name, beads] : tags.ropes) {
         v1::SavedRope& rope = *saved.add_ropes();
         rope.set_name(name);
         rope.mutable_beads()->set_first(number(beads.first));

@@ -38,7 +38,8 @@ void raise_last_ids(const v1::LastIds& other, v1::LastIds& last);
 void raise_last_ids(const v1::Edit& edit, v1::LastIds& last);
 
 /// All but the hands.
-[[nodiscard]] v1::SavedWorld save_scene(const scene::Scene& scene);
+[[nodiscard]] v1::SavedWorld save_scene(const physics::World& live, const scene::Tags& tags);
+[[nodiscard]] inline v1::SavedWorld save_scene(const scene::Scene& scene) { return save_scene(scene.world, scene); }
 
 /// The scene carries on with the same bits, unless the solver has changed since. Throws BadRecord.
 [[nodiscard]] scene::Scene restore_scene(const v1::SavedWorld& saved);

@@ -235,8 +235,10 @@ public:
     void close();
 
 private:
+    friend class Copies;
+
     struct Inside;
-    std::unique_ptr<Inside> inside_;
+    std::shared_ptr<Inside> inside_;  ///< Copies only watch it.
 };
 
 }  // namespace tautline
