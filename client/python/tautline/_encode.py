@@ -7,7 +7,7 @@ from typing import SupportsFloat
 
 from ._wire import Fields
 from .room import Person, PersonRef, Value
-from .scene import Scene, json_bytes
+from .scene import Scene, json_bytes, plain
 from .vec2 import Pair
 from .world import Part
 
@@ -32,6 +32,7 @@ def person(ref: PersonRef | None) -> Fields | None:
 
 
 def value(name: str, given: Value | None) -> Fields:
+    given = plain(given)
     if given is None:
         return {"name": name}
     if isinstance(given, bool | str):

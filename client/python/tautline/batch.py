@@ -8,7 +8,7 @@ from ._connection import Connection
 from ._session import Call
 from ._wire import Fields
 from .results import Added, Pending, Receipt, Undone
-from .scene import Json, json_bytes
+from .scene import Json, json_bytes, plain
 from .vec2 import Pair
 from .world import Body, Label, Rod, Spring, String, Wall, Zone
 
@@ -24,7 +24,7 @@ Selection: TypeAlias = Iterable[int | Body | Wall | Zone]
 
 def _shift(parts: Selection, by: Pair) -> Fields:
     ids: dict[str, list[int]] = {"bodies": [], "walls": [], "zones": []}
-    for part in parts:
+    for part in map(plain, parts):
         if not isinstance(part, int | Body | Wall | Zone):
             raise TypeError(
                 f"only bodies, walls and zones are moved or copied, by id or from a Structure, not {part!r}"

@@ -12,5 +12,16 @@ Scene: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
 """The scene itself, or the path of its file. A string that names no file is the name of a built-in scene."""
 
 
+def plain(value: Any) -> Any:
+    """The same with NumPy's scalars and arrays, and their like, as Python's own numbers and lists."""
+    if isinstance(value, str | bytes | int | float | None):
+        return value
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def json_bytes(value: Json) -> bytes:
-    return (value if isinstance(value, str) else json.dumps(dict(value), allow_nan=False)).encode()
+    return (value if isinstance(value, str) else json.dumps(plain(dict(value)), allow_nan=False)).encode()
