@@ -21,6 +21,7 @@ offline=(--quiet --no-index --no-build-isolation --no-cache-dir)
 install_and_test() {
     "$1" -m pip install "${offline[@]}" "$2"
     "$1" -c 'import importlib.resources as r; assert (r.files("tautline") / "py.typed").is_file()'
+    "$1" -c 'import importlib.resources as r; assert (r.files("tautline") / "gym" / "crane.json").is_file()'
     "$1" -m pytest -q -p no:cacheprovider test_bot.py
 }
 

@@ -10,21 +10,39 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ._session import Call, Session
-from ._stream import Stream, parse_address
+from ._stream import Selector, Stream, parse_address
 from ._wire import ClientMessage, DecodeError, Fields, ServerMessage, enum_name
 from .errors import Disconnected, Refused, TimedOut
+from .scene import plain
 
 _T = TypeVar("_T")
 FIRST_PING = 1.0  # s after joining.
 PING_INTERVAL = 2.5  # s; a quarter of the silence that the server bears.
 HOST_PATIENCE = 0.1  # s for the world to begin to come. A host may have joined to free a stuck room.
+REST = 0.05  # s for which the thread leaves the socket to a caller of `ask`, who will probably ask again.
 MAX_TIMEOUT = 1e6  # s; the system's waits overflow not far above.
 
 
 def check_timeout(timeout: float) -> float:
     if not 0 < timeout <= MAX_TIMEOUT:
         raise ValueError(f"a timeout must be above 0 and at most {MAX_TIMEOUT:.0f} s, not {timeout}")
-    return timeout
+    return float(timeout)
+
+
+def _as_disconnected(error: BaseException) -> Disconnected:
+    if isinstance(error, Disconnected):
+        return error
+    if isinstance(error, (DecodeError, ValueError)):
+        return Disconnected("PROTOCOL", f"the server broke the protocol: {error}")
+    failure = Disconnected("LOST", f"the connection failed: {error!r}")
+    failure.__cause__ = error
+    return failure
+
+
+def _unless_refused(call: Call) -> Call:
+    if call.reply.HasField("refusal"):
+        raise Refused(enum_name(call.reply.refusal, "reason"), call.reply.refusal.message)
+    return call
 
 
 class Connection:
@@ -40,9 +58,11 @@ class Connection:
         self._ping_token = 0
         self._pinged = self._heard = time.monotonic()
         self._next_ping = self._pinged + FIRST_PING
+        self._caller_reads = False  # The thread then does not.
+        self._rest_ends = 0.0
 
         # The thread also dials, since looking up a name takes no timeout.
-        arguments = (*parse_address(address), tls, ClientMessage(hello=hello).SerializeToString())
+        arguments = (*parse_address(address), tls, ClientMessage(hello=plain(hello)).SerializeToString())
         self._bell, self._ringer = socket.socketpair()
         self._ringer.setblocking(False)
         self._thread = threading.Thread(target=self._run, args=arguments, name="tautline", daemon=True)
@@ -71,6 +91,9 @@ class Connection:
         with self.changed:
             while (found := find()) is None:
                 self._check_open()
+                if self._rest_ends:
+                    self._rest_ends = 0
+                    self._wake_thread()
                 if not (left := deadline - time.monotonic()) > 0:
                     break
                 self.changed.wait(min(left, MAX_TIMEOUT))
@@ -85,10 +108,7 @@ class Connection:
     def submit(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
         with self.changed:
             self.wait(lambda: self.session.has_room_for(verb) or None, "earlier commands to be answered")
-            self._check_open()
-            call, message = self.session.command(verb, fields, all_rooms)
-            self._send(message)
-            return call
+            return self._send_command(verb, plain(fields), bool(all_rooms))
 
     def finish(self, call: Call) -> Call:
         """Waits for the answer, and raises Refused if that is a refusal."""
@@ -98,8 +118,49 @@ class Connection:
                 break
             if call.verb != "step" or self._instant() == before:
                 raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
-        if call.reply.HasField("refusal"):
-            raise Refused(enum_name(call.reply.refusal, "reason"), call.reply.refusal.message)
+        return _unless_refused(call)
+
+    def ask(self, verb: str, fields: Fields) -> Call:
+        """`submit` and `finish` for a tight loop, with fields that are plain already.
+
+        Handing each answer from the thread to the caller costs more than all the rest, so the caller reads the socket.
+        """
+        with self.changed:
+            if self._caller_reads or not self.session.has_room_for(verb):
+                return self.finish(self.submit(verb, fields))
+            call = self._send_command(verb, fields)
+            self._caller_reads = True
+        try:
+            deadline = time.monotonic() + self.timeout
+            while call.reply is None:
+                self._stream.wait(REST)
+                with self.changed:
+                    if self._exchange_for_caller(call) > deadline and call.reply is None:
+                        raise TimedOut(f"waited {self.timeout:g} s for the answer to `{verb}`")
+        finally:
+            self._rest_ends = time.monotonic() + REST
+            self._caller_reads = False
+        return _unless_refused(call)
+
+    def _exchange_for_caller(self, call: Call) -> float:
+        """Returns the time."""
+        self._check_open()
+        now = time.monotonic()
+        try:
+            self._exchange(now)
+        except BaseException as error:  # Even after KeyboardInterrupt, a message may be half read.
+            self._end(_as_disconnected(error))
+            if not isinstance(error, Exception):
+                raise
+        self.changed.notify_all()
+        if call.reply is None:
+            self._check_open()
+        return now
+
+    def _send_command(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
+        self._check_open()
+        call, message = self.session.command(verb, fields, all_rooms)
+        self._send(message)
         return call
 
     def tell(self, **message: Fields) -> None:
@@ -107,7 +168,7 @@ class Connection:
         with self.changed:
             self.wait(lambda: not self._stream.has_unsent or None, "the server to take earlier messages")
             self._check_open()
-            self._send(ClientMessage(**message).SerializeToString())
+            self._send(ClientMessage(**plain(message)).SerializeToString())
 
     def ask_for_repeat(self) -> None:
         with self.changed:
@@ -147,30 +208,27 @@ class Connection:
                 self._stream = Stream(host, port, tls, self.timeout)
                 cleanup.callback(self._stream.close)
                 self._stream.send(hello)
-                self._serve(cleanup.enter_context(selectors.DefaultSelector()))
-            except Disconnected as error:
-                self._end(error)
-            except (DecodeError, ValueError) as error:
-                self._end(Disconnected("PROTOCOL", f"the server broke the protocol: {error}"))
+                self._serve(cleanup.enter_context(Selector()))
             except Exception as error:
-                failure = Disconnected("LOST", f"the connection failed: {error!r}")
-                failure.__cause__ = error
-                self._end(failure)
+                self._end(_as_disconnected(error))
 
     def _serve(self, selector: selectors.BaseSelector) -> None:
         selector.register(self._bell, selectors.EVENT_READ)
-        selector.register(self._stream.socket, selectors.EVENT_READ)
         while True:
             with self.changed:
                 if self.ended is not None:
                     return
-                self._exchange(time.monotonic())
-                writing = selectors.EVENT_WRITE if self._stream.has_unsent else 0
-                self.changed.notify_all()
-            selector.modify(self._stream.socket, selectors.EVENT_READ | writing)
-            for key, _ in selector.select(self._next_check() - time.monotonic()):
+                now = time.monotonic()
+                rests = self._caller_reads or now < self._rest_ends
+                if not rests:
+                    self._exchange(now)
+                    self.changed.notify_all()
+                    selector.register(self._stream.socket, self._stream.awaited_events)
+            for key, _ in selector.select(REST if rests else self._next_check() - time.monotonic()):
                 if key.fileobj is self._bell:
                     self._bell.recv(4096)
+            if not rests:
+                selector.unregister(self._stream.socket)
 
     def _next_check(self) -> float:
         if self.session.welcome is None:

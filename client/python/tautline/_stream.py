@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import selectors
 import socket
 import ssl
 
@@ -12,6 +13,9 @@ MAX_SERVER_MESSAGE_BYTES = 1024 * 1024
 _LENGTH_BYTES = 4
 _CHUNK_BYTES = 64 * 1024  # Over a TLS record's size, so that a read leaves nothing hidden from the selector.
 _WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
+
+# For a socket or two. Unlike epoll's, it makes no system call but to wait, and has nothing to close.
+Selector: type[selectors.BaseSelector] = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 def parse_address(address: str) -> tuple[str, int]:
@@ -40,10 +44,22 @@ class Stream:
         self.socket.setblocking(False)
         self._unsent = bytearray()
         self._unread = bytearray()
+        self._selector = Selector()
+        self._key = self._selector.register(self.socket.fileno(), selectors.EVENT_READ)
 
     @property
     def has_unsent(self) -> bool:
         return bool(self._unsent)
+
+    @property
+    def awaited_events(self) -> int:
+        return selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent else 0)
+
+    def wait(self, patience: float) -> None:
+        """Until there may be something to `flush` or `receive`, or `patience` (s) is over."""
+        if self._key.events != self.awaited_events:
+            self._key = self._selector.modify(self._key.fd, self.awaited_events)
+        self._selector.select(patience)
 
     def close(self) -> None:
         if isinstance(self.socket, ssl.SSLSocket):

@@ -32,6 +32,7 @@ def _message_class(name: str) -> Any:
 
 ClientMessage = _message_class("ClientMessage")
 ServerMessage = _message_class("ServerMessage")
+CopyColumns = _message_class("CopyColumns")
 Events = _message_class("Events")
 ServerStatus = _message_class("ServerStatus")
 TURN_CCW: int = _pool.FindEnumTypeByName("tautline.v1.Turn").values_by_name["TURN_CCW"].number

@@ -45,12 +45,13 @@ class Server:
         self._parent = os.getpid()
         atexit.register(self.close)
         try:
-            self.port = self._read_port(timeout)
+            self.port, web_port = self._read_ports(timeout)
         except BaseException:
             self.process.kill()
             self.close()
             raise
         self.address = f"localhost:{self.port}"
+        self.page = None if web_port is None else f"http://localhost:{web_port}/"  # If it was launched with `web`.
 
     def __enter__(self) -> Self:
         return self
@@ -91,7 +92,7 @@ class Server:
         self._last_log = self.log()
         self._log_file.close()
 
-    def _read_port(self, timeout: float) -> int:
+    def _read_ports(self, timeout: float) -> tuple[int, int | None]:
         assert self.process.stdout is not None
         with selectors.DefaultSelector() as selector:
             selector.register(self.process.stdout, selectors.EVENT_READ)
@@ -103,7 +104,8 @@ class Server:
                 self.process.wait(timeout)
             raise LaunchError(self.log().strip() or f"the server ended with status {self.process.returncode}")
         try:
-            return int(json.loads(line)["port"])
+            ports = json.loads(line)
+            return int(ports["port"]), ports.get("web_port")
         except (ValueError, LookupError, TypeError):
             raise LaunchError(f"the server printed {line!r} in place of its port") from None
 
@@ -125,15 +127,18 @@ def launch(
     flags: Sequence[str | os.PathLike[str]] = (),
     program: str | os.PathLike[str] | None = None,
     timeout: float = 30,
+    web: bool = False,
 ) -> Server:
     """Starts a server on a free port of this machine, and returns once it listens. Raises LaunchError.
 
     `data` is a folder to store the rooms in, and `flags` are more for `tautline-server serve`. `program` defaults to
-    TAUTLINE_SERVER_PROGRAM, and then to the one on PATH. `timeout` (s) is for starting, and for stopping.
+    TAUTLINE_SERVER_PROGRAM, and then to the one on PATH. `timeout` (s) is for starting, and for stopping. With `web`
+    it also serves the page.
     """
     if isinstance(flags, str):
         raise TypeError("`flags` is a list of arguments, not one string")
-    command = [_find_program(program), "serve", "--port", "0", "--no-web", "--json", "--clock", clock]
+    command = [_find_program(program), "serve", "--port", "0", "--json", "--clock", clock]
+    command += ["--web-port", "0"] if web else ["--no-web"]
     if data is not None:
         command += ["--data", os.fspath(data)]
     command += [os.fspath(flag) for flag in flags]
