@@ -11,10 +11,12 @@ Json: TypeAlias = Mapping[str, Any] | str
 Scene: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
 """The scene itself, or the path of its file. A string that names no file is the name of a built-in scene."""
 
+_PLAIN = (str, bytes, int, float, type(None))
+
 
 def plain(value: Any) -> Any:
     """The same with NumPy's scalars and arrays, and their like, as Python's own numbers and lists."""
-    if isinstance(value, str | bytes | int | float | None):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}

@@ -27,7 +27,7 @@ bool DrawnPoint::move(const Surroundings& around, Vec2 wanted, Vec2 guess, Vec2 
     const Vec2 before = position_;
     // What it is tied to, or lies on, has moved since the last frame.
     position_ = around.step(position_, position_).value_or(truth);
-    const bool is_joined = around.slide(position_, guess) == guess;
+    const bool is_joined = around.joins(position_, guess);
     if (is_joined) {
         position_ = around.slide(position_, kept_taut(around, around.leashed(kept_apart(around, wanted)), guess));
     } else {
@@ -35,7 +35,7 @@ bool DrawnPoint::move(const Surroundings& around, Vec2 wanted, Vec2 guess, Vec2 
     }
 
     if (way_.size() >= max_way_points) position_ = truth;
-    if (around.slide(position_, truth) == truth) {
+    if (around.joins(position_, truth)) {
         way_.clear();
     } else {
         if (way_.empty() || way_.front() != before) way_.push_front(before);
@@ -60,7 +60,7 @@ Vec2 DrawnPoint::kept_taut(const Surroundings& around, Vec2 wanted, Vec2 guess) 
 void DrawnPoint::go_back(const Surroundings& around, Vec2 truth, double share) {
     if (way_.empty()) way_.push_back(truth_);
     way_.push_back(truth);
-    const auto reaches = [&](Vec2 point) { return around.slide(position_, point) == point; };
+    const auto reaches = [&](Vec2 point) { return around.joins(position_, point); };
     const auto farthest = std::find_if(way_.rbegin(), way_.rend(), reaches);
     if (farthest == way_.rend() || *farthest == position_) {
         position_ = truth;  // As when a wall has been built between them.

@@ -75,6 +75,7 @@ public:
 
     /// How far it gets by heading for `to` and sliding along what is in the way. It is `to` itself if it arrives.
     [[nodiscard]] Vec2 slide(Vec2 from, Vec2 to) const;
+    [[nodiscard]] bool joins(Vec2 from, Vec2 to) const { return slide(from, to) == to; }
 
 private:
     void add_ties(const Snapshot& world);

@@ -80,12 +80,9 @@ bool keeps_open(const v1::Person& person, const ServedRoom& room) {
 
 bool has_been_deserted(ServedRoom& room, Time now) {
     const v1::Rules& rules = room.rules();
-    if (rules.close_after() == 0 || rules.matches() > 0 || room.name() == main_room) {
-        room.empty_since.reset();
-        return false;
-    }
+    const bool may_close = rules.close_after() != 0 && rules.matches() == 0 && room.name() != main_room;
     const auto keeps_it_open = [&room](const v1::Person* one) { return keeps_open(*one, room); };
-    if (std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
+    if (!may_close || std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
         room.empty_since.reset();
         return false;
     }

@@ -111,7 +111,7 @@ bool PendulumStepper::swing(const Frame& frame) {
         const double aside = cross(along, free) * h;
         if (!(std::abs(aside) < most_turn * length_)) return false;
         const double inward = aside * aside / (length_ + std::sqrt(length_ * length_ - aside * aside));
-        const Vec2 way = Vec2{-along.y, along.x} * aside - along * inward;
+        const Vec2 way = perpendicular(along) * aside - along * inward;
         line_ += way;
 
         const Vec2 unheld = way * rate + gain;
