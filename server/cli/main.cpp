@@ -160,6 +160,8 @@ void add_serve(CLI::App& program) {
         ->transform(whole_number(1, net::admission_range::most_network_threads));
     add_room_options(verb, options->server);
     add_web_options(verb, *options);
+    verb.add_flag("--stop-with-input", options->stops_with_input, "Stop when standard input ends, as on SIGTERM")
+        ->envname("TAUTLINE_STOP_WITH_INPUT");
     add_log_options(verb, options->log);
     verb.add_flag("--json", options->json, "Once listening, print the ports as JSON in place of the banner");
     add_tls_options(verb, options->server);

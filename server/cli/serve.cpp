@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -34,6 +35,15 @@ sigset_t hold_stop_signals() {
     sigaddset(&signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     return signals;
+}
+
+/// Whoever holds the other end of that pipe then cannot leave a server behind, even if it is killed.
+void stop_when_input_ends() {
+    std::thread([] {
+        char ignored = 0;
+        while (read(STDIN_FILENO, &ignored, 1) > 0) continue;
+        kill(getpid(), SIGTERM);
+    }).detach();
 }
 
 /// Each client takes a file descriptor, and the usual soft limit is 1,024. Returns the new limit.
@@ -101,6 +111,7 @@ void serve(const ServeOptions& options) {
     const sigset_t stop_signals = hold_stop_signals();
     std::signal(SIGPIPE, SIG_IGN);  // The world goes on if whoever read the log has gone.
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then reads as a full disk.
+    if (options.stops_with_input) stop_when_input_ends();
     limit_kept_memory();
     const rlim_t file_limit = raise_file_limit();
     const ServerOptions settings = complete(options);

@@ -18,6 +18,7 @@ struct ServeOptions {
     bool no_web = false;
     LogOptions log;
     bool json = false;
+    bool stops_with_input = false;
 };
 
 /// Hosts a scene until SIGINT or SIGTERM. Throws scene::SceneError, store::StoreError or Failure.

@@ -69,6 +69,24 @@ def test_a_forgotten_server_stops_when_python_exits(child_environment):
         os.kill(pid, 0)
 
 
+def test_a_server_outlives_ctrl_c_but_not_a_python_that_is_killed(child_environment):
+    code = """
+import os, signal, tautline
+server = tautline.launch()
+signal.signal(signal.SIGINT, lambda *_: None)
+os.killpg(0, signal.SIGINT)
+print(server.address, server.join("host").step(5).tick, flush=True)
+input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], env=child_environment, process_group=0, **pipes) as child:
+        address, tick = child.stdout.readline().decode().split()
+        assert tick == "5"
+        with tautline.connect(address, timeout=120) as client, pytest.raises(tautline.Disconnected, match="STOPPING"):
+            child.kill()
+            client.wait_for_tick(6)
+
+
 def test_the_fixture_keeps_only_a_failed_room(child_environment, tmp_path):
     (tmp_path / "test_two.py").write_text(
         "def test_passes(tautline_room): assert tautline_room.start('cradle').step(3).tick == 3\n"

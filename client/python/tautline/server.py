@@ -34,9 +34,16 @@ class Server:
         # A pipe would stall the server once it was full.
         self._log_file = tempfile.TemporaryFile()  # noqa: SIM115
         environment = {**os.environ, "TAUTLINE_HOST_TOKEN": self.host_token, "TAUTLINE_PASSWORD": password}
+        # In a process group of its own it outlives a Ctrl-C that Python catches. The pipe ends it if Python is killed.
+        environment["TAUTLINE_STOP_WITH_INPUT"] = "1"
         try:
             self.process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=self._log_file, env=environment
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log_file,
+                env=environment,
+                process_group=0,
             )
         except OSError as error:
             self._log_file.close()
