@@ -142,7 +142,7 @@ inline Verb verb_of(const v1::Command& command) {
         case 29: return {Activity::hosting, Handler::session, false, true};  // get_status
         case 43: return {Activity::hosting, Handler::copies, false, true};  // make_copies
         case 44: return {Activity::hosting, Handler::copies, false, true};  // step_copies
-        case 45: return {Activity::hosting, Handler::copies, false, false};  // show_copy
+        case 45: return {Activity::hosting, Handler::copies, true, true};  // show_copy
         case 46: return {Activity::hosting, Handler::copies, false, false};  // drop_copies
         default: return {Activity::watching, Handler::room, false, false};  // The room says that it is unknown.
     }  // NOLINTEND(bugprone-branch-clone)

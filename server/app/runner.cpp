@@ -349,8 +349,8 @@ std::shared_ptr<const Snapshot> Runner::present_snapshot() {
     // If the last command was a step, its answer has one.
     const std::shared_ptr<const Snapshot> answered =
         output_.answers.empty() ? nullptr : output_.answers.back().outcome.state;
-    const bool still_holds =
-        answered && !ticker_.runs() && !round_ && answered->clock_speed == 0 && answered->tick == room_->tick();
+    const bool still_holds = answered && !ticker_.runs() && !round_ && answered->clock_speed == 0 &&
+                             answered->epoch == room_->epoch() && answered->tick == room_->tick();
     return still_holds ? answered : room_->snapshot();
 }
 

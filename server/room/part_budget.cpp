@@ -11,8 +11,8 @@ void PartBudget::Share::claim(std::size_t parts) {
     const std::scoped_lock lock(budget_->mutex_);
     if (budget_->used_ + (parts - parts_) > budget_->most_) {
         throw Refusal(v1::Refusal::OVER_LIMIT,
-                      fmt::format("the server's rooms have {} parts, and no space for {} more; close a room, or raise "
-                                  "its --max-total-parts from {}",
+                      fmt::format("the server's rooms have {} parts, and no space for {} more; close a room or some "
+                                  "copies, or raise its --max-total-parts from {}",
                                   budget_->used_, parts - parts_, budget_->most_));
     }
     budget_->used_ += parts - std::exchange(parts_, parts);

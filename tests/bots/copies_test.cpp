@@ -153,7 +153,7 @@ TEST_F(ManyCopies, AMistakenColumnIsNamedWithItsCause) {
     EXPECT_THAT(making({{"puck"}}), is_refused(ErrorCode::invalid, "puck.position"));
     EXPECT_THAT(making({{"puck.mass.x"}}), is_refused(ErrorCode::invalid, "no axes"));
     EXPECT_THAT(making({{"post.impulse"}}), is_refused(ErrorCode::fixed_body, "fixed"));
-    EXPECT_THAT(making({{"force", "puck.force.y"}}), is_refused(ErrorCode::invalid, "set twice"));
+    EXPECT_THAT(making({{"force", "#1.force.y"}}), is_refused(ErrorCode::invalid, "set twice"));
     EXPECT_THAT(making({{"time"}}), is_refused(ErrorCode::invalid, "only be read"));
     EXPECT_THAT(making({{}, {"puck.impulse"}}), is_refused(ErrorCode::invalid, "only be set"));
     EXPECT_THAT(making({}, 0), is_refused(ErrorCode::invalid, "at least one"));

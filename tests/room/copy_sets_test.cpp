@@ -101,6 +101,20 @@ TEST_F(Sets, AFollowedCopyIsShownOnceInAnIntervalAndItsLastStepAlways) {
     EXPECT_EQ(bits_of(Room(room.take_records(), {})), bits_of(room));
 }
 
+TEST_F(Sets, AHostWhoTakesTheRoomBackEndsTheFollowing) {
+    send("make_copies {id: 1 count: 1}");
+    for (const char* command : {"undo {}", "reset {}", "load {built_in: 'cradle'}", "set_clock {paused: false}"}) {
+        send("show_copy {id: 1 copy: 0 follow: true}");
+        take_turn();
+        EXPECT_EQ(answers.back().outcome.state->epoch, room.epoch());
+        does(teacher, command);
+        const std::uint64_t epoch = room.epoch();
+        send("step_copies {id: 1 ticks: 1}");
+        finish();
+        EXPECT_EQ(room.epoch(), epoch) << command;
+    }
+}
+
 TEST_F(Sets, ACopyCanBeShownAfterAnotherSceneWasLoaded) {
     const std::string lab = scene_of(room);
     send("make_copies {id: 1 count: 1}");

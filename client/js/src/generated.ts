@@ -91,4 +91,4 @@ export const keys: Record<"body" | "string" | "wall" | "rod" | "spring" | "drive
 export const maxLengths = {"name": 100, "title": 200, "over": 256};
 
 // prettier-ignore
-export const longAnswered = new Set<string | undefined>(["getState", "exportScene", "listRooms", "step", "getStatus", "makeCopies", "stepCopies"]);
+export const longAnswered = new Set<string | undefined>(["getState", "exportScene", "listRooms", "step", "getStatus", "makeCopies", "stepCopies", "showCopy"]);

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from ._interrupt import HeldInterrupt
 from ._session import Call, Session
 from ._stream import Selector, Stream, parse_address
 from ._wire import ClientMessage, DecodeError, Fields, ServerMessage, enum_name
@@ -83,7 +84,8 @@ class Connection:
 
     def close(self) -> None:
         self._end(Disconnected("CLOSED", "the client has been closed"))
-        self._thread.join(self.timeout)
+        if threading.current_thread() is not self._thread:  # The collector may close things on any thread.
+            self._thread.join(self.timeout)
 
     def poll(self, find: Callable[[], _T | None], patience: float) -> _T | None:
         """Waits up to `patience` (s) for `find`, which runs under the lock, to give something."""
@@ -108,7 +110,8 @@ class Connection:
     def submit(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
         with self.changed:
             self.wait(lambda: self.session.has_room_for(verb) or None, "earlier commands to be answered")
-            return self._send_command(verb, plain(fields), bool(all_rooms))
+            with HeldInterrupt():
+                return self._send_command(verb, plain(fields), bool(all_rooms))
 
     def finish(self, call: Call) -> Call:
         """Waits for the answer, and raises Refused if that is a refusal."""
@@ -125,37 +128,41 @@ class Connection:
 
         Handing each answer from the thread to the caller costs more than all the rest, so the caller reads the socket.
         """
-        with self.changed:
-            if self._caller_reads or not self.session.has_room_for(verb):
-                return self.finish(self.submit(verb, fields))
-            call = self._send_command(verb, fields)
-            self._caller_reads = True
+        call = None
+        with HeldInterrupt() as interrupt:
+            with self.changed:
+                if not self._caller_reads and self.session.has_room_for(verb):
+                    call = self._send_command(verb, fields)
+                    self._caller_reads = True
+            if call is not None:
+                self._read_answer(call, interrupt)
+        if call is None or call.reply is None:
+            return self.finish(call or self.submit(verb, fields))
+        return _unless_refused(call)
+
+    def _read_answer(self, call: Call, interrupt: HeldInterrupt) -> None:
+        """Gives up at an interrupt, or at the connection's end."""
+        deadline = time.monotonic() + self.timeout
         try:
-            deadline = time.monotonic() + self.timeout
-            while call.reply is None:
+            while call.reply is None and self.ended is None and not interrupt.has_come:
+                if time.monotonic() > deadline:
+                    raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
                 self._stream.wait(REST)
                 with self.changed:
-                    if self._exchange_for_caller(call) > deadline and call.reply is None:
-                        raise TimedOut(f"waited {self.timeout:g} s for the answer to `{verb}`")
+                    self._exchange_or_end()
+                    self.changed.notify_all()
         finally:
             self._rest_ends = time.monotonic() + REST
             self._caller_reads = False
-        return _unless_refused(call)
 
-    def _exchange_for_caller(self, call: Call) -> float:
-        """Returns the time."""
-        self._check_open()
-        now = time.monotonic()
+    def _exchange_or_end(self) -> None:
         try:
-            self._exchange(now)
-        except BaseException as error:  # Even after KeyboardInterrupt, a message may be half read.
+            if self.ended is None:
+                self._exchange(time.monotonic())
+        except BaseException as error:  # Whatever it is, a message may be half read.
             self._end(_as_disconnected(error))
             if not isinstance(error, Exception):
                 raise
-        self.changed.notify_all()
-        if call.reply is None:
-            self._check_open()
-        return now
 
     def _send_command(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
         self._check_open()

@@ -13,7 +13,8 @@ LONG_ANSWERED = frozenset([
     "step",
     "get_status",
     "make_copies",
-    "step_copies"
+    "step_copies",
+    "show_copy"
 ])
 
 

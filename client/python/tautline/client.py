@@ -40,6 +40,7 @@ class Client(Editing):
         self._asks_for_repeats = ask_for_repeats
         self._connection = connection
         self._session = connection.session
+        self._forgotten_copies: list[int] = []  # Their ids; see Copies.
 
     def __enter__(self) -> Self:
         return self

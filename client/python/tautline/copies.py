@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import operator
+import weakref
 from collections.abc import Sequence
 from typing import Self
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._wire import CopyColumns, Fields
-from .client import Client
+from .client import Client, _state_of
 from .errors import Disconnected
 from .rows import WIRE_TYPE, Columns, Numbers, Rows
 from .world import Snapshot
@@ -41,6 +42,10 @@ class Copies:
         self._connection = host._connection
         self._id = next(_ids)
         self._count = _whole(count, "the count", 2**32)
+        # The collector may run in the middle of any message, so it only notes them.
+        while host._forgotten_copies:
+            host._do("drop_copies", {"id": host._forgotten_copies.pop()})
+        self._note_forgotten = weakref.finalize(self, host._forgotten_copies.append, self._id)
         fields = {"id": self._id, "count": self._count, **{what: list(names) for what, names in asked.items()}}
         described = CopyColumns.FromString(host._call("make_copies", fields).attachment)
         self.inputs, self.outputs, self.starts = (
@@ -57,7 +62,8 @@ class Copies:
         self.close()
 
     def close(self) -> None:
-        """Frees them, as closing the client also does."""
+        """Frees them, as closing the client also does. Those that are only forgotten go when it makes others."""
+        self._note_forgotten.detach()
         with contextlib.suppress(Disconnected):
             self._host._do("drop_copies", {"id": self._id})
 
@@ -101,12 +107,11 @@ class Copies:
 
     def show(self, copy: int) -> Snapshot:
         """Puts a copy in the room once, and returns its whole state."""
-        self._show(copy, follow=False)
-        return self._host.state()
+        return self._show(copy, follow=False)
 
-    def _show(self, copy: int | None, follow: bool) -> None:
+    def _show(self, copy: int | None, follow: bool) -> Snapshot:
         index = None if copy is None else _whole(copy, "a copy's index", self._count)
-        self._host._do("show_copy", {"id": self._id, "copy": index, "follow": follow})
+        return _state_of(self._host._call("show_copy", {"id": self._id, "copy": index, "follow": follow}))
 
     def _indices(self, which: ArrayLike) -> list[int]:
         array = np.atleast_1d(which)

@@ -39,6 +39,9 @@ class Columns:
     def __len__(self) -> int:
         return len(self.names)
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
     def pick(self, values: Array, name: str) -> Array:
         if name not in self._places:
             raise KeyError(f"{name!r} is not among the {self._what}, which are {list(self.widths)}")
@@ -47,8 +50,16 @@ class Columns:
 
     def pack(self, given: Numbers, count: int) -> bytes:
         """For `count` copies. Raises ValueError if the shapes do not fit, or could be read in two ways."""
+        width = len(self.names)
+        if width == 0 and not isinstance(given, Mapping) and np.size(given) > 0:
+            raise ValueError(f"these copies were made with no {self._what}")
         if not isinstance(given, Mapping):
-            return _fit(given, count, len(self.names), f"the {self._what}").tobytes()
+            if count == width > 1 and np.shape(given) == (width,):
+                raise ValueError(
+                    f"the {self._what}: {count} numbers could be one for each copy or one row for all; "
+                    f"give the shape {(count, width)} or {(1, width)}, or give them by name"
+                )
+            return _fit(given, count, width, f"the {self._what}").tobytes()
         if given.keys() != self.widths.keys():
             raise ValueError(f"the {self._what} must be {list(self.widths)}, not {list(given)}")
         parts = [_fit(given[name], count, width, repr(name)) for name, width in self.widths.items()]
@@ -60,11 +71,6 @@ def _fit(given: ArrayLike, count: int, width: int, what: str) -> Array:
     shape = array.shape
     if shape == (count, width):
         return array
-    if shape == (count,) == (width,) and count > 1:
-        raise ValueError(
-            f"{what}: {count} numbers could be one for each copy or one row for all; "
-            f"give the shape {(count, width)} or {(1, width)}"
-        )
     if shape in ((), (width,), (1, width)):
         return np.broadcast_to(array, (count, width))
     if (shape == (count,) and width == 1) or (shape == (count, width // 2, 2) and width % 2 == 0):
@@ -87,6 +93,9 @@ class Rows:
 
     def __getitem__(self, name: str) -> Array:
         return self.columns.pick(self.values, name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.columns
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)

@@ -82,21 +82,17 @@ std::span<const double> Copies::step(std::uint64_t ticks, std::span<const double
     return outputs_;
 }
 
-void Copies::ask_to_show(std::optional<std::size_t> copy, bool follow) {
+Snapshot Copies::ask_to_show(std::optional<std::size_t> copy, bool follow) {
     v1::Command command;
     v1::ShowCopy& show = *command.mutable_show_copy();
     show.set_id(id_);
     if (copy) show.set_copy(saturated(*copy));
     show.set_follow(follow);
-    client()->ask(std::move(command));
+    return client()->ask(std::move(command), state_of);
 }
 
 void Copies::watch(std::optional<std::size_t> copy) { ask_to_show(copy, true); }
 
-Snapshot Copies::show(std::size_t copy) {
-    ask_to_show(copy, false);
-    const std::shared_ptr<Client::Inside> inside = client();
-    return inside->answer(inside->send([](Commands& commands) { return commands.get_state(); }));
-}
+Snapshot Copies::show(std::size_t copy) { return ask_to_show(copy, false); }
 
 }  // namespace tautline

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -68,6 +69,11 @@ void read_group(const physics::World& world, Id id, ColumnList columns, std::spa
 /// `speed` is in m/s, and pays the string out if it is positive. One that is too slow for a winch stops it.
 std::optional<physics::Reel> reel_for(double speed) {
     if (std::abs(speed) < keys::Reel::speed.min) return std::nullopt;
+    if (std::abs(speed) > keys::Reel::speed.max) {
+        throw physics::WorldError(
+            physics::WorldError::Reason::out_of_range, "reel_speed",
+            fmt::format("must be at most {:g} m/s either way, not {:g}", keys::Reel::speed.max, speed));
+    }
     return physics::Reel{speed > 0 ? keys::Reel::to.max : keys::Reel::to.min, std::abs(speed)};
 }
 
@@ -106,14 +112,15 @@ void offer_change(const Columns::Owner& owner, ColumnList columns, std::span<con
 
 Columns::Columns(const google::protobuf::RepeatedPtrField<std::string>& names, Use use, const LiveScene& scene) {
     std::map<Owner, std::size_t> group_of;
-    std::set<std::string> written;
+    std::set<std::tuple<Owner, Quantity, std::uint8_t, bool>> written;
     for (const std::string& name : names) {
         std::vector<NamedColumn> found = columns_named(name, use, scene);
         if (width() + found.size() > max_columns || std::cmp_greater(names.size(), max_columns))
             throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a row has at most {} columns", max_columns));
         described_.add_widths(static_cast<std::uint32_t>(found.size()));
         for (NamedColumn& one : found) {
-            if (use == Use::writing && !written.insert(one.name).second)
+            if (use == Use::writing &&
+                !written.emplace(one.owner, one.column.quantity, one.column.key, one.column.is_y).second)
                 throw Refusal(v1::Refusal::INVALID, "column " + quoted_name(one.name) + " would be set twice");
             const auto [group, is_new] = group_of.emplace(one.owner, groups_.size());
             if (is_new) groups_.push_back({one.owner, one.owner_name});

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "common/memory.hpp"
+#include "server/room/journal/saved_world.hpp"
 
 namespace tautline::room {
 namespace {
@@ -110,12 +111,15 @@ void CopySets::step(const Copies::Slice& slice, std::vector<Answer>& answers) {
 }
 
 bool CopySets::show(Room& room, Duration interval, bool may_follow, std::vector<Answer>& answers) {
+    if (room.epoch() != shown_epoch_ || room.rules().clock_runs())
+        followed_.reset();  // A host has taken the room back.
     if (const auto next = std::ranges::find_if(sets_, &Set::waits_to_show); next != sets_.end())
         return show_first(*next, room, answers);
     if (!followed_ || !followed_->has_moved || now_() < followed_->next_showing) return false;
     followed_->next_showing = now_() + interval;
     if (!may_follow) return false;
     room.show(followed_->set->copies.save(followed_->copy), followed_->set->descent, followed_->actor);
+    shown_epoch_ = room.epoch();
     followed_->has_moved = false;
     return true;
 }
@@ -124,16 +128,24 @@ bool CopySets::show_first(Set& set, Room& room, std::vector<Answer>& answers) {
     const Request& request = set.waiting.front();
     const v1::ShowCopy& command = request.command.show_copy();
     const bool shows = command.has_copy();
+    const auto refuse_it = [&](v1::Refusal::Reason reason, const char* cause) {
+        set.answer_first(refuse(request.command, reason, cause), answers);
+        return false;
+    };
     make_space_in(answers);
     try {
-        if (shows) room.show(set.copies.save(command.copy()), set.descent, request.actor);
+        shows ? room.show(set.copies.save(command.copy()), set.descent, request.actor) : room.recover();
     } catch (const Refusal& refusal) {
-        set.answer_first(refuse(request.command, refusal.reason(), refusal.what()), answers);
-        return false;
+        return refuse_it(refusal.reason(), refusal.what());
+    } catch (const BadRecord& error) {
+        return refuse_it(v1::Refusal::INVALID, error.what());
+    } catch (const std::bad_alloc&) {
+        return refuse_it(v1::Refusal::OVER_LIMIT, "the server ran out of memory for that");
     }
+    if (shows) shown_epoch_ = room.epoch();
     if (shows && command.follow()) followed_ = {&set, command.copy(), request.actor};
     if (!shows && followed_ && followed_->set == &set) followed_.reset();
-    Outcome outcome;
+    Outcome outcome{.state = room.snapshot()};
     room.stamp(request.command, outcome);
     set.answer_first(std::move(outcome), answers);
     return shows;

@@ -77,6 +77,7 @@ private:
     std::function<Time()> now_;
     std::list<Set> sets_;  ///< The one that has waited longest for a turn comes first.
     std::optional<Followed> followed_;
+    std::uint64_t shown_epoch_ = 0;  ///< That which the latest showing began.
 };
 
 }  // namespace tautline::room

@@ -1,4 +1,8 @@
+import queue
+import random
+import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -22,6 +26,7 @@ def test_outputs_are_arrays_by_name(host):
     assert rows["puck.position.x"] == approx([1, 2, 0])
     assert rows["time"] == approx([1, 1, 1])
     assert np.asarray(rows).shape == (3, 7)
+    assert ("time" in rows, "puck.mass" in rows) == (True, False)
     with pytest.raises(KeyError, match="not among the outputs"):
         rows["puck.mass"]
 
@@ -51,9 +56,12 @@ def test_inputs_that_do_not_fit_or_could_mean_two_things_are_refused(host):
     ]:
         with pytest.raises(ValueError, match=words):
             copies.step(1, inputs)
+    with pytest.raises(ValueError, match="no starts"):
+        copies.reset(starts=5)
     with pytest.raises(tautline.Refused, match="copy 1"):
         copies.step(1, [[1, 1], [np.nan, 1]])
     assert not copies.step(0)["puck.velocity"].any()
+    assert copies.step(1, {"puck.impulse": [2, 4]})["puck.velocity"].tolist() == [[1, 2]] * 2
 
 
 @pytest.mark.parametrize("which", [[0, 2], np.array([True, False, True]), np.array([0, 2], np.uint8)])
@@ -91,6 +99,42 @@ def test_threads_share_a_client_with_its_other_calls(host):
         thread.join()
     assert times == approx([10] * 6)
     assert host.state().tick == 600
+
+
+def test_ctrl_c_at_any_moment_leaves_them_usable(host):
+    """The delays only choose the moments."""
+    copies = Copies(host, 2, outputs=["time"])
+    delays = random.Random(1)
+    stepping = queue.SimpleQueue()
+
+    def interrupt(thread):
+        for _ in range(200):
+            time.sleep(stepping.get())
+            signal.pthread_kill(thread, signal.SIGINT)
+
+    threading.Thread(target=interrupt, args=[threading.get_ident()], daemon=True).start()
+    for _ in range(200):
+        with pytest.raises(KeyboardInterrupt):
+            stepping.put(delays.uniform(0, 2e-3))
+            while True:
+                copies.step()
+    copies.reset()
+    assert copies.step(60)["time"].tolist() == [1, 1]
+
+
+def test_show_gives_its_own_copy_while_another_is_followed(host):
+    copies = Copies(host, 2, inputs=["puck.impulse.x"])
+    copies.step(1, [2, 4])
+    copies.watch(1)
+    for _ in range(50):
+        copies.step()
+        assert copies.show(0).body("puck").velocity.x == 1
+
+
+def test_forgotten_ones_make_way_for_new_ones(puck):
+    with tautline.launch(puck, flags=["--max-total-parts", "1000"]) as server:
+        host = server.join("host")
+        assert [len(Copies(host, 20).step().values) for _ in range(3)] == [20] * 3
 
 
 def test_the_client_stays_current_after_a_step(tautline_room, host):

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import urllib.request
 from contextlib import closing
+from dataclasses import replace
 
 import gymnasium
 import numpy as np
@@ -11,6 +12,7 @@ import tautline
 from gymnasium.utils.env_checker import check_env
 from PIL import Image
 from pytest import approx
+from tautline import launch
 from tautline.gym import Env, Task, VectorEnv
 from tautline.gym.picture import draw
 
@@ -65,15 +67,35 @@ def test_an_episode_that_ends_is_reset_by_the_next_step(slide):
 
 
 def test_a_mask_resets_only_some(slide):
-    with closing(VectorEnv(slide, 2)) as envs:
+    with closing(VectorEnv(slide, 2, max_episode_steps=-1)) as envs:
         with pytest.raises(gymnasium.error.ResetNeeded):
             envs.step(np.ones((2, 1)))
         envs.reset()
         envs.step(np.ones((2, 1)))
         assert envs.reset(options={"reset_mask": np.array([False, True])})[0][:, 0] == approx([1, 0])
         assert envs.step(np.zeros((2, 1)))[0][:, 0] == approx([2, 0])
+        with pytest.raises(TypeError, match="bool"):
+            envs.reset(options={"reset_mask": [0, 1]})
         with pytest.raises(ValueError, match="shape"):
             envs.step(np.zeros((3, 1)))
+
+
+def test_a_task_must_give_one_reward_for_each_copy(slide):
+    def rewards(reward):
+        with closing(VectorEnv(replace(slide, reward=reward), 2)) as envs:
+            envs.reset()
+            return envs.step([[0.5], [1]])[1].tolist()
+
+    assert rewards(lambda rows, actions: actions**2) == [0.25, 1]
+    with pytest.raises(ValueError, match="`reward` must give"):
+        rewards(lambda rows, actions: actions.sum())
+
+
+def test_one_that_is_forgotten_stops_its_server(slide, monkeypatch):
+    servers = []
+    monkeypatch.setattr("tautline.gym._episodes.launch", lambda *a, **k: servers.append(launch(*a, **k)) or servers[0])
+    Env(slide).reset()
+    assert servers[0].process.poll() == 0
 
 
 def test_it_has_a_room_of_its_own_on_a_server_elsewhere(slide):

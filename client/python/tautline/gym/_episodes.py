@@ -5,6 +5,7 @@ import math
 import secrets
 import sys
 import time
+import weakref
 from typing import Any
 
 import numpy as np
@@ -49,13 +50,13 @@ class Episodes:
             self.steps_per_second = world.structure.tick_rate / task.ticks
             if self._is_paced:
                 print(f"Watch it at {self.watch(0)}", file=sys.stderr)
-            self.close = cleanup.pop_all().close
+            self.close = weakref.finalize(self, cleanup.pop_all().close)
 
     def _join(self, address: str | None, options: dict[str, Any], cleanup: contextlib.ExitStack) -> Client:
         if address is None:
             server = cleanup.enter_context(launch(self._task.scene, **{"web": True, **options}))
             self._place = f"{server.page}#watch" if server.page else server.address
-            return server.join("host")
+            return server.join("host", **{key: options[key] for key in options.keys() & {"timeout"}})
         room = f"gym-{secrets.token_hex(4)}"
         self._place = f'the room "{room}" of {address}'
         with connect(address, wait_for_world=False, **options) as founder:
@@ -81,8 +82,8 @@ class Episodes:
         if self._is_paced:
             self._next_step = max(self._next_step + 1 / self.steps_per_second, now := time.monotonic())
             time.sleep(self._next_step - now)
-        is_over = task.is_over(rows) if task.is_over else np.zeros(shape[0], bool)
-        observations, rewards = self._observe(rows), task.reward(rows, held)
+        is_over = self._one_each("is_over", task.is_over(rows), bool) if task.is_over else np.zeros(shape[0], bool)
+        observations, rewards = self._observe(rows), self._one_each("reward", task.reward(rows, held), float)
         if not math.isnan(np.add.reduce(rows.values, None)):
             return observations, rewards, is_over
         is_lost = np.isnan(rows.values).any(axis=1)
@@ -99,4 +100,18 @@ class Episodes:
         return self._task.start(random, int(np.count_nonzero(which))) if self._task.start else None
 
     def _observe(self, rows: Rows) -> Observations:
-        return np.asarray(self._task.observe(rows) if self._task.observe else rows.values, np.float32)
+        observations = np.asarray(self._task.observe(rows) if self._task.observe else rows.values, np.float32)
+        if observations.ndim < 2 or len(observations) != len(rows.values):
+            raise ValueError(f"the task's `observe` must give a row for each copy, not the shape {observations.shape}")
+        return observations
+
+    def _one_each(self, function: str, given: ArrayLike, kind: type) -> NDArray[Any]:
+        array: NDArray[Any] = np.asarray(given, kind)
+        shape = (len(self.copies),)
+        if array.shape == shape:
+            return array
+        if array.shape != (*shape, 1):
+            raise ValueError(
+                f"the task's `{function}` must give the shape {shape}, one for each copy, not {array.shape}"
+            )
+        return array[:, 0]

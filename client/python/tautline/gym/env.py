@@ -76,14 +76,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Any]):
         self.single_observation_space = self._episodes.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self._max_steps = max_episode_steps or np.inf
+        self._max_steps = np.inf if max_episode_steps is None or max_episode_steps == -1 else max_episode_steps
         self._steps = np.zeros(num_envs, np.int64)
         self._has_ended: Flags | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         """`options={"reset_mask": mask}` resets only some."""
         super().reset(seed=seed)
-        which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if which.dtype != bool:
+            raise TypeError(f"a reset mask has a bool for each episode, not {which.dtype}")
         observations = self._episodes.reset(self.np_random, which)
         self._steps[which] = 0
         self._has_ended = ~which if self._has_ended is None else self._has_ended & ~which
@@ -114,4 +116,5 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, Any]):
         return self._episodes.watch(copy)
 
     def close_extras(self, **_: Any) -> None:
-        self._episodes.close()
+        if hasattr(self, "_episodes"):  # Gymnasium also closes one that failed to start.
+            self._episodes.close()

@@ -71,7 +71,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<Client::Inside> client() const;
-    void ask_to_show(std::optional<std::size_t> copy, bool follow);
+    Snapshot ask_to_show(std::optional<std::size_t> copy, bool follow);
 
     std::weak_ptr<Client::Inside> client_;
     std::uint64_t id_;
