@@ -82,13 +82,15 @@ void Pool::add(std::shared_ptr<Job> job) {
 }
 
 void Pool::wake(Job& job, bool is_urgent, Time by) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     const Job::Next next{.due = std::min(by, job.woken_.due), .is_urgent = is_urgent || job.woken_.is_urgent};
     if (job.line_ == nullptr) {
         job.woken_ = next;
     } else if (is_urgent || job.place_->first > std::max(Clock::now(), Time(std::chrono::ceil<Grid>(by)))) {
         enter(job.line_->extract(job.place_), next);
-        rouse();
+        if (!needs_thread()) return;
+        lock.unlock();  // Or the thread would wake only to wait for it, which a bot's every step would pay for.
+        has_work_.notify_one();
     }
 }
 
@@ -120,9 +122,13 @@ std::pair<Time, Pool::Pace> Pool::next_line() const {
     return next;
 }
 
-void Pool::rouse() {
+bool Pool::needs_thread() {
     next_due_ = lines_[quick].empty() ? Time::max() : lines_[quick].begin()->first;
-    if (next_line().first < alarm_) has_work_.notify_one();
+    return next_line().first < alarm_;
+}
+
+void Pool::rouse() {
+    if (needs_thread()) has_work_.notify_one();
 }
 
 void Pool::work(Turn& turn) {

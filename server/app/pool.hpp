@@ -103,6 +103,7 @@ private:
     [[nodiscard]] bool holds_up_quicker_jobs(const Turn& turn, Time now) const;
 
     /// Sees that a thread will be awake when the next job is due.
+    [[nodiscard]] bool needs_thread();  ///< Also brings `next_due_` up to date.
     void rouse();
 
     std::size_t cores_;

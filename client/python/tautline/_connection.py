@@ -51,7 +51,8 @@ class Connection:
         self, address: str, tls: ssl.SSLContext | None, hello: Fields, timeout: float, wait_for_world: bool
     ) -> None:
         self.timeout = check_timeout(timeout)
-        self.changed = threading.Condition()  # Guards all that follows.
+        self._lock = threading.RLock()  # Guards all that follows.
+        self.changed = threading.Condition(self._lock)
         self.session = Session()
         self.ended: Disconnected | None = None
         self.round_trip = 0.0
@@ -130,7 +131,7 @@ class Connection:
         """
         call = None
         with HeldInterrupt() as interrupt:
-            with self.changed:
+            with self._lock:
                 if not self._caller_reads and self.session.has_room_for(verb):
                     call = self._send_command(verb, fields)
                     self._caller_reads = True
@@ -148,7 +149,7 @@ class Connection:
                 if time.monotonic() > deadline:
                     raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
                 self._stream.wait(REST)
-                with self.changed:
+                with self._lock:
                     self._exchange_or_end()
                     self.changed.notify_all()
         finally:

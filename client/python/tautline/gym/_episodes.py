@@ -42,6 +42,7 @@ class Episodes:
             starts = list(task.start(np.random.default_rng(0), 1)) if task.start else []
             self.copies = Copies(host, count, inputs=list(task.actions), outputs=task.outputs, starts=starts)
             self._scale = np.repeat(list(task.actions.values()), list(self.copies.inputs.widths.values()))
+            self._action_shape = (count, len(self._scale))
             self.action_space = spaces.Box(-1, 1, self._scale.shape, np.float32)
             shape = self._observe(self.copies.step(0)).shape[1:]
             self.observation_space = spaces.Box(-_LARGEST, _LARGEST, shape, np.float32)
@@ -75,7 +76,7 @@ class Episodes:
         """Returns the observations, the rewards, and which episodes are over."""
         task = self._task
         held = np.minimum(np.maximum(actions, -1.0), 1.0)  # Several times as fast as `clip` for a few numbers.
-        if held.shape != (shape := (len(self.copies), len(self._scale))):
+        if held.shape != (shape := self._action_shape):
             raise ValueError(f"the actions must have the shape {shape}, not {held.shape}")
         starts = None if reset is None else self._draw_starts(random, reset)
         rows = self.copies.step(task.ticks, held * self._scale, reset=reset, starts=starts)
@@ -107,7 +108,7 @@ class Episodes:
 
     def _one_each(self, function: str, given: ArrayLike, kind: type) -> NDArray[Any]:
         array: NDArray[Any] = np.asarray(given, kind)
-        shape = (len(self.copies),)
+        shape = self._action_shape[:1]
         if array.shape == shape:
             return array
         if array.shape != (*shape, 1):
