@@ -47,7 +47,7 @@ def learn(seed: int) -> Array:
         best = policies[np.argsort(scores)[-KEPT:]]
         mean, spread = best.mean(axis=0), best.std(axis=0) + 0.2 * (1 - generation / GENERATIONS)
         print(
-            f"\rgeneration {generation} of {GENERATIONS}: {scores.mean():.0%} of the way up, on average",
+            f"\rgeneration {generation} of {GENERATIONS}: the bob's mean height is {scores.mean():+.2f} m",
             end="",
             flush=True,
         )

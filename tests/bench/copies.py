@@ -37,7 +37,7 @@ class HandWritten(gymnasium.Env):
 
     def step(self, action):
         (x, y), (vx, vy) = self.push(FORCE * max(-1, min(float(action[0]), 1)))
-        return np.array([x, y, vx, vy], np.float32), (y + 1) / 2, False, False, {}
+        return np.array([x, y, vx, vy], np.float32), y, False, False, {}
 
 
 class InPymunk(HandWritten):

@@ -98,6 +98,8 @@ class Session:
         self._last_number = 0
 
     def has_room_for(self, verb: str) -> bool:
+        if not self._calls:
+            return True
         if len(self._calls) >= self.welcome.command_window:
             return False
         return verb not in LONG_ANSWERED or (

@@ -88,8 +88,8 @@ class Copies:
             if reset is None:
                 raise ValueError("`starts` are for the copies in `reset`, which is missing")
             fields["starts"] = self.starts.pack(starts, len(fields["reset"]))
-        numbers = np.frombuffer(self._connection.ask("step_copies", fields).attachment, WIRE_TYPE)
-        return Rows(numbers.reshape(self._count, len(self.outputs)).copy(), self.outputs)
+        answer = bytearray(self._connection.ask("step_copies", fields).attachment)
+        return Rows(np.ndarray((self._count, len(self.outputs.names)), WIRE_TYPE, answer), self.outputs)
 
     def reset(self, which: ArrayLike | None = None, starts: Numbers | None = None) -> Rows:
         """Takes copies back to how they were made, and then sets their `starts`, if those are given.

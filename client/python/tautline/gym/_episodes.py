@@ -22,6 +22,7 @@ from .task import Task
 
 RENDER_MODES = ["human", "rgb_array"]
 ABANDONED_AFTER = 10  # s after which the room of a program that was killed closes.
+_LEAST, _MOST = np.array(-1.0), np.array(1.0)  # Of an action.
 _LARGEST = np.finfo(np.float32).max
 
 Observations = NDArray[np.float32]
@@ -75,7 +76,7 @@ class Episodes:
     ) -> tuple[Observations, Array, Flags]:
         """Returns the observations, the rewards, and which episodes are over."""
         task = self._task
-        held = np.minimum(np.maximum(actions, -1.0), 1.0)  # Several times as fast as `clip` for a few numbers.
+        held = np.minimum(np.maximum(actions, _LEAST), _MOST)  # Several times as fast as `clip` for a few numbers.
         if held.shape != (shape := self._action_shape):
             raise ValueError(f"the actions must have the shape {shape}, not {held.shape}")
         starts = None if reset is None else self._draw_starts(random, reset)
@@ -85,7 +86,7 @@ class Episodes:
             time.sleep(self._next_step - now)
         is_over = self._one_each("is_over", task.is_over(rows), bool) if task.is_over else np.zeros(shape[0], bool)
         observations, rewards = self._observe(rows), self._one_each("reward", task.reward(rows, held), float)
-        if not math.isnan(np.add.reduce(rows.values, None)):
+        if not math.isnan(rows.values.item(rows.values.argmax())):  # The quickest test, since any NaN is the maximum.
             return observations, rewards, is_over
         is_lost = np.isnan(rows.values).any(axis=1)
         return np.nan_to_num(observations), np.where(is_lost, 0.0, rewards), is_over | is_lost

@@ -19,7 +19,7 @@ def _swing_up_start(random: np.random.Generator, count: int) -> Mapping[str, Arr
 
 
 def _swing_up_reward(rows: Rows, actions: Array) -> Array:
-    return (rows["bob.position.y"] + 1) / 2
+    return rows["bob.position.y"]
 
 
 SWING_UP = Task(
