@@ -40,6 +40,7 @@ Movers::Needs IslandLoader::load(const Frame& frame, Members members, Workers* w
     const Movers::Needs needs = rows_.regions.sum([&](std::size_t region) {
         const Movers::Needs own = movers_.load(region);
         load_contacts(region, members.pairs, first_contact);
+        if (own.held) make_rows(region);
         return own;
     });
     load_strings(members.paths);
@@ -53,8 +54,10 @@ Movers::Needs IslandLoader::load(const Frame& frame, Members members, Workers* w
             } else {
                 links_.join_discs(index, mover, frame.locations[pair.other].mover);
             }
+            if (!needs_row(index, region)) continue;
             const Link& link = links_[index];
-            take_in(index, region, links_.visit(link, [&](const auto& kind) { return kind.section_for(link, rows_); }));
+            const auto section_for = [&](const auto& kind) { return kind.section_for(link, rows_); };
+            start_row(link, holds_.make_row(index, links_.visit(link, section_for)));
         }
     }
     if (needs.held) holds_.load();
@@ -81,6 +84,7 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
     Region& own = regions_[region];
     own.left_over.clear();
     own.close.clear();
+    own.colouring.reset(first, last);
     const std::size_t end = first_pair_of(last, pairs, locations);
     for (std::size_t i = first_pair_of(first, pairs, locations); i < end; ++i) {
         const auto index = static_cast<std::uint32_t>(first_link + i);
@@ -92,9 +96,21 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
             continue;
         }
         links_.join_discs(index, locations[pair.place].mover, locations[pair.other].mover);
-        take_in(index, own, Rows::section_in(region));
+        const Link& link = links_[index];
+        if (needs_row(index, own) && !own.colouring.add(index, link.a, link.b)) [[unlikely]]
+            start_row(link, holds_.make_row(index, Rows::section_in(region)));
     }
     predict_close(own);
+}
+
+[[gnu::flatten]] void IslandLoader::make_rows(std::size_t region) {
+    const std::uint8_t number = Rows::section_in(region);
+    Section& section = rows_.sections()[number];
+    regions_[region].colouring.make_rows(section, [&](std::uint32_t index, std::uint32_t row) {
+        const Link& link = links_[index];
+        section[row].set_points(link.a, link.b);
+        start_row(link, holds_.fill_row(index, number, row));
+    });
 }
 
 [[gnu::flatten]] void IslandLoader::load_strings(std::span<const std::uint32_t> paths) {
@@ -113,17 +129,20 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
     }
 }
 
-/// Gives a link a row in `section` if either end is held.
-inline void IslandLoader::take_in(std::uint32_t index, Region& region, std::uint8_t section) {
+/// A link needs one if either end is held. Otherwise it is listed if it may close.
+inline bool IslandLoader::needs_row(std::uint32_t index, Region& region) const {
     const Link& link = links_[index];
+    const Mover& a = movers_[link.a];
+    const Mover& b = movers_[link.b];
+    if (std::max(a.role, b.role) == Role::held) return true;
+    const auto may_close = [&](const auto& kind) { return kind.may_close(link); };
+    region.close.push_back_if(a.resisted || b.resisted || links_.visit(link, may_close), index);
+    return false;
+}
+
+inline void IslandLoader::start_row(const Link& link, const RowRef& row) {
     Mover& a = movers_[link.a];
     Mover& b = movers_[link.b];
-    if (!a.held() && !b.held()) {
-        const auto may_close = [&](const auto& kind) { return kind.may_close(link); };
-        region.close.push_back_if(a.resisted || b.resisted || links_.visit(link, may_close), index);
-        return;
-    }
-    const RowRef row = holds_.make_row(index, section);
     if (b.held() && (link.a == 0 || a.held())) {
         links_.visit(link, [&](const auto& kind) { kind.recall(link, row); });
     } else if (Mover& other = b.held() ? a : b; link.a != 0) {

@@ -6,6 +6,7 @@
 #include "server/physics/island/holds.hpp"
 #include "server/physics/island/impact_queue.hpp"
 #include "server/physics/scratch.hpp"
+#include "server/physics/solver/colouring.hpp"
 
 namespace tautline::physics {
 
@@ -26,12 +27,15 @@ private:
         Scratch<std::uint32_t> left_over;  ///< Links that reach outside it, for one thread to join.
         ItemList close;                    ///< Links without rows that may close, and have yet to be predicted.
         Scratch<ImpactQueue::Entry> impacts;
+        Colouring colouring;
     };
 
     void load_contacts(std::size_t region, std::span<const Pair> pairs, std::uint32_t first_link);
     std::span<const Pair> pairs_that_give(const Frame& frame, std::span<const Pair> pairs);
     void load_strings(std::span<const std::uint32_t> paths);
-    void take_in(std::uint32_t index, Region& region, std::uint8_t section);
+    void make_rows(std::size_t region);
+    bool needs_row(std::uint32_t index, Region& region) const;
+    void start_row(const Link& link, const RowRef& row);
     void predict_close(Region& region) const;
     void predict(std::uint32_t index, const Parabola& line, Scratch<ImpactQueue::Entry>& impacts) const;
 

@@ -82,10 +82,11 @@ void store_loads(const SteppedIsland& island, const Section& section, Outcome& o
             const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
             const std::uint32_t body = island.movers[block.b[lane]].body;
             std::uint16_t& count = outcome.memories[body].load_count;
-            *next++ = {
-                body,
-                count,
-                {island.links[block.link[lane]].source, static_cast<float>(block.force[lane]), block.side_force[lane]}};
+            // The movers are still in the cache, and the links are not.
+            const std::uint32_t a = block.a[lane];
+            const bool is_ground = a == 0 || a >= island.movers.size();
+            const std::uint32_t thing = is_ground ? island.links[block.link[lane]].source : island.movers[a].body;
+            *next++ = {body, count, {thing, static_cast<float>(block.force[lane]), block.side_force[lane]}};
             if (count < std::tuple_size_v<Loads>) ++count;
         }
     }

@@ -79,6 +79,10 @@ struct RowRef {
     [[nodiscard]] bool is_near() const { return ((block.near >> lane) & 1U) != 0; }
     [[nodiscard]] bool is_bound() const { return ((block.bound >> lane) & 1U) != 0; }
 
+    void set_points(std::uint32_t a, std::uint32_t b) const {
+        block.a[lane] = a;
+        block.b[lane] = b;
+    }
     void set_bound(bool bound) const {
         block.bound = (block.bound & ~(1U << lane)) | (static_cast<unsigned>(bound) << lane);
     }

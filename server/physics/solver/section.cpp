@@ -74,6 +74,16 @@ std::uint32_t Section::add(std::uint32_t a, std::uint32_t b) {
     return row;
 }
 
+std::uint32_t Section::add_run(std::uint32_t count) {
+    const auto first = static_cast<std::uint32_t>(blocks_.size() * RowBlock::width);
+    count_ += count;
+    while (count > 0) {
+        if (blocks_.size() > blocks_taken_) take_blocks();
+        count -= add_block().count = std::min<std::uint32_t>(count, RowBlock::width);
+    }
+    return first;
+}
+
 void Section::take_blocks() {
     abandon_if_stopped();
     blocks_taken_ += blocks_at_a_time;
@@ -82,15 +92,20 @@ void Section::take_blocks() {
     if (blocks_taken_ >= blocks_.capacity() && 4 * blocks_taken_ > full_room_) blocks_.reserve(full_room_);
 }
 
-void Section::open(std::uint32_t slot) {
-    slots_used_ = std::max(slots_used_, slot + 1);
-    open_[slot] = static_cast<std::uint32_t>(blocks_.size());
+RowBlock& Section::add_block() {
     blocks_.expect(blocks_.size() + 1);
     RowBlock& block = blocks_.emplace_back(blank_for(law_.boundary));
     block.fetch_next();
     block.a.fill(ground_);
     block.b.fill(ground_);
     if (!offsets_.empty()) offsets_.emplace_back();
+    return block;
+}
+
+void Section::open(std::uint32_t slot) {
+    slots_used_ = std::max(slots_used_, slot + 1);
+    open_[slot] = static_cast<std::uint32_t>(blocks_.size());
+    add_block();
 }
 
 void Section::close(std::uint32_t slot) {

@@ -29,6 +29,10 @@ public:
     /// Returns the number of a new row between these points, whose other fields are for the caller to fill.
     std::uint32_t add(std::uint32_t a, std::uint32_t b);
 
+    /// Adds `count` rows in blocks of their own, and returns the number of the first. The caller gives them their
+    /// points too, of which no two may be the same.
+    std::uint32_t add_run(std::uint32_t count);
+
     void set_offset(const RowRef& row, Vec2 offset) {
         if (offsets_.empty()) offsets_.resize(blocks_.size());
         offsets_[number_of(row.block)].x[row.lane] = offset.x;
@@ -75,6 +79,7 @@ private:
     std::uint64_t& open_slots_of(std::uint32_t point) { return open_slots_[point % open_slots_.size()]; }
 
     void take_blocks();
+    RowBlock& add_block();
     void open(std::uint32_t slot);
     void close(std::uint32_t slot);
 
