@@ -40,6 +40,7 @@ add_library(tautline_physics STATIC
     rope/rope_stepper.cpp
     rope/tether_stepper.cpp
     solver/block_cholesky.cpp
+    solver/chain_contacts.cpp
     solver/chain_solver.cpp
     solver/contact_sweep.cpp
     solver/direct_solver.cpp

@@ -100,6 +100,31 @@ ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double du
     return result;
 }
 
+void ChainSolver::answer(const Rows& rows, std::size_t number, Vec2* changes) {
+    const Chain& chain = rows.chains[number];
+    const Progress& progress = progress_[number];
+    assert(progress.exact && "a chain answers by the factorisation that solved it");
+    spend(10 + 8 * chain.count);
+    terms_ = std::span(store_).subspan(chain.first, chain.count);
+    double change = 0;
+    for (Term& term : terms_) {
+        const std::uint32_t b = &term == &terms_.back() ? progress.last_point : next(term).a;
+        const double shortfall = dot(term.normal, changes[term.a] - changes[b]);
+        term.change = change = shortfall * term.inverse_pivot - term.coupling * term.inverse_pivot * change;
+    }
+    change = 0;
+    Vec2 later_push;
+    std::uint32_t b = progress.last_point;
+    for (const Term& term : terms_ | std::views::reverse) {
+        change = term.change - term.ratio * change;
+        const Vec2 push = term.normal * change;
+        changes[b] += (push - later_push) * rows.inverse_masses[b];
+        later_push = push;
+        b = term.a;
+    }
+    changes[b] -= later_push * rows.inverse_masses[b];
+}
+
 /// Guesses which rows pull, and returns the most by which one of those misses its target, weighted.
 double ChainSolver::read(const Vec2* velocities, Progress& progress) {
     double error = 0;

@@ -36,6 +36,18 @@ public:
     /// Solves `rows.chains[number]`. `duration` (s) is that of the step, for `side_damping`.
     Result solve(Rows& rows, std::size_t number, double duration);
 
+    /// For a chain of two strings or more that has just been solved exactly: adds to some `changes` in its points'
+    /// velocities what its pulling strings would do about them.
+    void answer(const Rows& rows, std::size_t number, Vec2* changes);
+
+    /// Calls `visit(point)` for each point of a chain of two strings or more.
+    template <class Visit>
+    void for_each_point(const Rows& rows, std::size_t number, Visit visit) const {
+        const Chain& chain = rows.chains[number];
+        for (const Term& term : std::span(store_).subspan(chain.first, chain.count)) visit(term.a);
+        visit(progress_[number].last_point);
+    }
+
 private:
     struct Term {
         Vec2 normal;

@@ -57,6 +57,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     duration_ = duration;
     spend(10 * rows.string_count);
     chains_.prepare(rows);
+    if (const std::optional<double> left = chain_contacts_.solve(rows, duration, converged, budget)) return *left;
     if (!rows.brakes.empty()) sweep_brakes(rows.brakes, rows.velocities.data());
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.tie_count());
     std::size_t sweeps = 0;

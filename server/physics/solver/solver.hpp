@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "server/physics/scratch.hpp"
+#include "server/physics/solver/chain_contacts.hpp"
 #include "server/physics/solver/chain_solver.hpp"
 #include "server/physics/solver/direct_solver.hpp"
 #include "server/physics/solver/rows.hpp"
@@ -29,6 +30,7 @@ namespace tautline::physics {
 ///
 /// That is done by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then directly if those fall
 /// short and the rows are few enough. A sweep's error is the greatest (|change of p| + |change of q|) / (m size).
+/// Chains with only a few contacts go to ChainContacts first.
 class Solver {
 public:
     /// Errors are in shares of a link's size a second.
@@ -46,6 +48,7 @@ private:
     void pick_brakes(const Rows& rows);
 
     ChainSolver chains_;
+    ChainContacts chain_contacts_{chains_};
     DirectSolver direct_;
     Problem problem_;
     Scratch<std::uint32_t> points_;     ///< By particle of `problem_`.
