@@ -28,7 +28,8 @@ struct EnergyBalance {
                  held_kinetic + other.held_kinetic};
     }
 
-    void add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
+    /// Returns the body's `peak_energy` if it is held, and otherwise 0.
+    double add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
         const Motion& start = frame.state.motions[body];
         const Traits& traits = frame.layout.traits[body];
         gain += traits.mass * (dot(end.velocity - start.velocity, end.velocity + start.velocity) / 2 -
@@ -36,12 +37,14 @@ struct EnergyBalance {
         allowance +=
             rounding * traits.mass *
             (length_squared(end.velocity) + traits.pull * (std::abs(start.position.x) + std::abs(start.position.y)));
-        if (!held) return;
+        if (!held) return 0;
+        const double peak = peak_energy(frame, body);
         const double fall = traits.pull * frame.duration;
-        allowance += tolerance * (peak_energy(frame, body) + traits.mass * fall * fall / 2);
+        allowance += tolerance * (peak + traits.mass * fall * fall / 2);
         held_mass += traits.mass;
         held_kinetic += length_squared(end.velocity) / 2 * traits.mass;
         if (frame.state.remembered[body] != 0) debt += frame.state.memories[body].energy_debt;
+        return peak;
     }
 
     /// Call once every body has been added.
@@ -53,11 +56,15 @@ struct EnergyBalance {
     /// The frame's gain as a share of the allowance.
     [[nodiscard]] double share_of_allowance() const { return gain > 0 ? gain / allowance : 0; }
 
-    /// Gives a held body its share of the debt.
+    /// J: a held body's share of the debt.
+    [[nodiscard]] float debt_of(double mass) const {
+        return debt > 0 ? static_cast<float>(debt * std::min(mass / held_mass, 1.0)) : 0;
+    }
+
+    /// Gives a held body its peak and its debt.
     void remember(const Frame& frame, std::uint32_t body, BodyMemory& memory) const {
-        const double mass = frame.layout.traits[body].mass;
         memory.peak_energy = static_cast<float>(peak_energy(frame, body));
-        memory.energy_debt = debt > 0 ? static_cast<float>(debt * std::min(mass / held_mass, 1.0)) : 0;
+        memory.energy_debt = debt_of(frame.layout.traits[body].mass);
     }
 
     /// From the start of the frame, so that a gain does not raise its own allowance.

@@ -12,21 +12,19 @@ inline bool keeps_apart(Vec2 before, Vec2 after, double distance) {
     return std::min({length_squared(before), dot(before, after), length_squared(after)}) > distance * distance;
 }
 
-/// For an island that was stepped to `outcome` in the hope that its bodies would touch nothing. The path of each left
-/// the straight way to its end by no more than `deviation(place)` (m).
+// The next two are for bodies that were stepped in the hope that they would touch nothing. The path of each left the
+// straight way to its end by no more than its *deviation* (m).
+
+/// A body that did can have met only what it was paired with.
+inline bool kept_to_room(const Frame& frame, std::uint32_t place, const Box& way, double deviation) {
+    return place >= frame.awake.items().size() || encloses(frame.awake.rooms()[place].exact(), widened(way, deviation));
+}
+
+/// `deviation(place)` gives that of a member.
 template <class Deviation>
-bool touched_nothing(const Frame& frame, const Members& members, const Outcome& outcome, Deviation deviation) {
+bool pairs_kept_apart(const Frame& frame, const Members& members, const Outcome& outcome, Deviation deviation) {
     const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
     const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
-
-    // A body that kept to its room can have met only what it was paired with.
-    const BoxGrid::Rooms rooms = frame.awake.rooms();
-    for (const std::uint32_t place : members.places) {
-        if (place >= frame.awake.items().size()) continue;
-        const std::uint32_t body = frame.bodies[place];
-        if (!encloses(rooms[place].exact(), widened(box_around(start(body), end(body)), deviation(place))))
-            return false;
-    }
     for (const Pair& pair : members.pairs) {
         const std::uint32_t body = frame.bodies[pair.place];
         const double reach = frame.layout.traits[body].radius + deviation(pair.place);

@@ -28,8 +28,10 @@ public:
     HWY_INLINE void start() {
         set(knots_[0].direction, {zero(), zero()});
         for (Knot& knot : knots_) set(knot.top_acceleration, zero());
+        for (Knot& knot : knots_.subspan(1)) set(knot.inverse_length, all(1) / get(knot.length));
         for (RopeBundle::Numbers* worst : {&bundle_.new_stretch, &bundle_.turn, &bundle_.shake}) set(*worst, zero());
         Mask fit = turn_strings<false>();
+        fit = And(fit, factorise([](Knot&) {}));
         for (std::size_t i = 1; i < knots_.size(); ++i) {
             const Knot& knot = knots_[i];
             const Wide speed = dot(get(knot.direction), get(knot.velocity) - get(knots_[i - 1].velocity));
@@ -107,7 +109,7 @@ private:
             const Wide aside = cross(get(knot.direction), now);
             const Wide squared = get(knot.longest) * get(knot.longest);
             const Wide over = dot(get(knot.direction), now) - Sqrt(Max(squared - aside * aside, squared * all(0.25)));
-            off = Max(off, Abs(over) / get(knot.length));
+            off = Max(off, Abs(over) * get(knot.inverse_length));
             change = over * rate - get(knot.ratio) * change;
             set(knot.change, change);
         }
@@ -142,12 +144,12 @@ private:
         });
     }
 
-    /// Turns the strings to where they lie now, and factorises. Returns which ropes are still taut and whole.
+    /// Turns the strings to where they lie now. Returns which ropes are still taut and whole.
     template <bool Moved>
     HWY_INLINE Mask turn_strings() {
         Mask fit = mask_of(~0U);
-        Wide2 last{zero(), zero()};
-        Wide inverse_pivot = zero();
+        Wide new_stretch = zero();
+        Wide turn = zero();
         for (std::size_t i = 1; i < knots_.size(); ++i) {
             Knot& knot = knots_[i];
             const Wide distance = Sqrt(dot(line(i), line(i)));
@@ -156,18 +158,32 @@ private:
             fit = And(fit, Abs(distance - length) <= length * all(Strings::law.slop));
             if constexpr (Moved) {
                 fit = And(fit, pulls(i, get(knot.impulse)));
-                raise(bundle_.new_stretch, (distance - get(knot.longest)) / length);
-                raise(bundle_.turn, Abs(cross(get(knot.direction), direction)));
+                new_stretch = Max(new_stretch, (distance - get(knot.longest)) * get(knot.inverse_length));
+                turn = Max(turn, Abs(cross(get(knot.direction), direction)));
             }
-            const Wide coupling = Neg(get(knots_[i - 1].inverse_mass)) * dot(direction, last);
+            set(knot.longest, Max(distance, length));
+            set(knot.direction, direction);
+        }
+        raise(bundle_.new_stretch, new_stretch);
+        raise(bundle_.turn, turn);
+        return fit;
+    }
+
+    /// Returns which ropes need not give. Each pivot waits for the last, so `meanwhile(knot)` costs next to nothing.
+    template <class Meanwhile>
+    HWY_INLINE Mask factorise(Meanwhile meanwhile) {
+        Mask fit = mask_of(~0U);
+        Wide inverse_pivot = zero();
+        for (std::size_t i = 1; i < knots_.size(); ++i) {
+            Knot& knot = knots_[i];
+            const Knot& last = knots_[i - 1];
+            const Wide coupling = Neg(get(last.inverse_mass)) * dot(get(knot.direction), get(last.direction));
             const Wide pivot = inverse_mass(i) - coupling * coupling * inverse_pivot;
             fit = And(fit, pivot >= get(bundle_.least_pivot));
             set(knot.ratio, coupling * inverse_pivot);
             inverse_pivot = all(1) / pivot;
             set(knot.inverse_pivot, inverse_pivot);
-            set(knot.longest, Max(distance, length));
-            set(knot.direction, direction);
-            last = direction;
+            meanwhile(knot);
         }
         return fit;
     }
@@ -178,12 +194,13 @@ private:
         const auto unheld = [&](const Knot& knot)
                                 HWY_ATTR { return get(knot.mean_velocity) + get(knot.weight) * half; };
         Wide change = zero();
-        for (std::size_t i = 1; i < knots_.size(); ++i) {
-            Knot& knot = knots_[i];
-            change = dot(get(knot.direction), unheld(knot) - unheld(knots_[i - 1])) - get(knot.ratio) * change;
+        Wide2 earlier = unheld(knots_[0]);
+        Mask fit = factorise([&](Knot& knot) HWY_ATTR {
+            const Wide2 own = unheld(knot);
+            change = dot(get(knot.direction), own - earlier) - get(knot.ratio) * change;
             set(knot.change, change);
-        }
-        Mask fit = mask_of(~0U);
+            earlier = own;
+        });
         substitute([&](std::size_t i, Wide impulse, Wide2 more) HWY_ATTR {
             Knot& knot = knots_[i];
             const Wide2 velocity = unheld(knot) + more;
@@ -195,7 +212,7 @@ private:
             if (i == 0) return;
             set(knot.tension, impulse * per_half);
             fit = And(fit, pulls(i, impulse));
-            raise(bundle_.shake, impulse * per_half * inverse_mass(i) / get(knot.length));
+            raise(bundle_.shake, impulse * per_half * inverse_mass(i) * get(knot.inverse_length));
         });
         require(fit);
     }

@@ -33,6 +33,7 @@ struct RopeBundle {
         // The kernels' own.
         Vectors direction;  ///< Of the string, towards this knot.
         Vectors mean_velocity;
+        Numbers inverse_length;
         Numbers longest;  ///< m: its length, and any stretch that it began the sub-step with.
         Numbers impulse;
         Numbers inverse_pivot;

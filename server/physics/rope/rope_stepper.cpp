@@ -12,8 +12,6 @@
 namespace tautline::physics {
 namespace {
 
-constexpr std::size_t usual_beads = 1000;  // In one call, at the most.
-
 Vec2 lane_of(const RopeBundle::Vectors& vectors, std::size_t lane) { return {vectors.x[lane], vectors.y[lane]}; }
 
 void set_lane(RopeBundle::Vectors& vectors, std::size_t lane, Vec2 value) {
@@ -33,25 +31,36 @@ void for_each_bead(const Layout& layout, const Path& path, Visit visit) {
 /// The anchored end is counted as held too, which makes no odds.
 pace::Workload workload_of(const Path& path, double duration) { return {path.count, path.count, path.count, duration}; }
 
+/// Returns whether the rope is ready to sleep. One bead that is not still keeps it awake for the whole delay, so those
+/// after it need not count.
+bool count_still_time(const Frame& frame, const Path& path, float top_pull, Outcome& outcome) {
+    float least = stillness::sleep_delay;
+    for_each_bead(frame.layout, path, [&](std::size_t, std::uint32_t body) {
+        if (least == 0) return;
+        BodyMemory& memory = outcome.memories[body];
+        stillness::count_still_time(frame, body, outcome.motions[body].velocity, false, top_pull, memory);
+        least = std::min(least, memory.still_time);
+    });
+    return least == stillness::sleep_delay;
+}
+
 }  // namespace
 
 void RopeStepper::step(const Frame& frame, std::span<const Members> islands, Outcome& outcome) {
     attempts_.clear();
     ropes_.clear();
-    deviations_.clear();
     waypoints_.clear();
     for (const Members& members : islands) {
         const std::size_t known = ropes_.size();
-        attempts_.push_back({.first_deviation = deviations_.size(), .first_waypoint = waypoints_.size()});
+        attempts_.push_back({.first_waypoint = waypoints_.size()});
         if (take_in(frame, members)) {
-            deviations_.expect(usual_beads);
-            deviations_.resize(deviations_.size() + members.places.size() + 1);
             attempts_.back().last_waypoint = waypoints_.size();
         } else {
             attempts_.back().failed = true;
             ropes_.resize(known);
         }
     }
+    if (!ropes_.empty() && deviations_.size() < frame.bodies.size()) deviations_.resize(frame.bodies.size());
     const auto kind_of = [](const Rope& rope) { return std::pair(rope.path->count, rope.pace.substeps); };
     std::ranges::sort(ropes_, {}, [&](const Rope& rope) { return std::pair(kind_of(rope), rope.path->first); });
     for (std::size_t first = 0, last = 1; first < ropes_.size(); first = last++) {
@@ -142,41 +151,39 @@ void RopeStepper::note_waypoints(const Frame& frame, Rope& rope, std::size_t lan
     });
 }
 
-/// False if the rope needed more sub-steps, or gained energy that it must give back.
-bool RopeStepper::store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome) {
+/// False if the rope needed more sub-steps, gained energy that it must give back, or left its room.
+[[gnu::flatten]] bool RopeStepper::store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome) {
     const Layout& layout = frame.layout;
     const Path& path = *rope.path;
     const pace::StringErrors errors{bundle_.new_stretch[lane], bundle_.turn[lane], bundle_.shake[lane]};
     const Excess excess{.strings = pace::string_excess(errors, path.count, bundle_.substep)};
     if (excess.strings > pace::redo_excess) return false;
 
+    const Pace pace = pace::next(rope.pace, workload_of(path, frame.duration), excess);
+    const double deviation_per_acceleration = frame.duration * frame.duration / 8;
     EnergyBalance balance;
     float top_pull = 0;
+    bool in_room = true;
     for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
         const RopeBundle::Knot& knot = bundle_.knots[i];
         const Motion end{lane_of(knot.position, lane), stillness::without_noise(lane_of(knot.velocity, lane))};
-        outcome.motions[body] = end;
-        balance.add(frame, body, end, true);
+        const auto peak = static_cast<float>(balance.add(frame, body, end, true));
         top_pull = std::max(top_pull, layout.traits[body].pull);
+        const std::uint32_t place = frame.places[body];
+        const auto deviation = static_cast<float>(knot.top_acceleration[lane] * deviation_per_acceleration);
+        in_room &= kept_to_room(frame, place, box_around(frame.state.motions[body].position, end.position), deviation);
+        deviations_[place] = deviation;
+        outcome.motions[body] = end;
+        outcome.memories[body] = {.pace = pace, .peak_energy = peak};
     });
     balance.close();
-    if (std::max(balance.gain, balance.debt) > balance.allowance) return false;
+    if (!in_room || std::max(balance.gain, balance.debt) > balance.allowance) return false;
 
-    const Pace pace = pace::next(rope.pace, workload_of(path, frame.duration), excess);
-    Attempt& attempt = attempts_[rope.attempt];
-    const double deviation_per_acceleration = frame.duration * frame.duration / 8;
-    bool restless = false;
-    for_each_bead(layout, path, [&](std::size_t i, std::uint32_t body) {
-        BodyMemory& memory = outcome.memories[body];
-        memory = {.pace = pace};
-        stillness::count_still_time(frame, body, outcome.motions[body].velocity, false, top_pull, memory);
-        balance.remember(frame, body, memory);
+    for_each_bead(layout, path, [&](std::size_t, std::uint32_t body) {
+        outcome.memories[body].energy_debt = balance.debt_of(layout.traits[body].mass);
         outcome.remembered[body] = 1;
-        restless |= memory.still_time < stillness::sleep_delay;
-        deviations_[attempt.first_deviation + frame.locations[frame.places[body]].mover] =
-            static_cast<float>(bundle_.knots[i].top_acceleration[lane] * deviation_per_acceleration);
     });
-    attempt.restless |= restless;
+    attempts_[rope.attempt].restless |= !count_still_time(frame, path, top_pull, outcome);
     const RopeBundle::Knot* knot = bundle_.knots.data();
     for (const Tie& tie : layout.ties_of(path)) outcome.string_memories[tie.string] = {(++knot)->tension[lane], 1};
     return true;
@@ -186,10 +193,8 @@ std::optional<RopeStepper::Result> RopeStepper::result(const Frame& frame, std::
                                                        const Outcome& outcome) const {
     const Attempt& attempt = attempts_[index];
     if (attempt.failed) return std::nullopt;
-    const auto deviation = [&](std::uint32_t place) {
-        return deviations_[attempt.first_deviation + frame.locations[place].mover];
-    };
-    if (!touched_nothing(frame, members, outcome, deviation)) return std::nullopt;
+    if (!pairs_kept_apart(frame, members, outcome, [&](std::uint32_t place) { return deviations_[place]; }))
+        return std::nullopt;
     return Result{
         !attempt.restless,
         std::span(waypoints_).subspan(attempt.first_waypoint, attempt.last_waypoint - attempt.first_waypoint)};

@@ -31,7 +31,6 @@ private:
     struct Attempt {
         bool failed = false;
         bool restless = false;
-        std::size_t first_deviation = 0;
         std::size_t first_waypoint = 0;
         std::size_t last_waypoint = 0;
     };
@@ -51,8 +50,7 @@ private:
 
     RareScratch<Attempt> attempts_;  ///< By island.
     RareScratch<Rope> ropes_;
-    /// By attempt and mover: m by which its path may have left the straight way to its end.
-    RareScratch<float> deviations_;
+    RareScratch<float> deviations_;  ///< By place; see clearance.hpp.
     RareScratch<Waypoint> waypoints_;
     RopeBundle bundle_;
 };

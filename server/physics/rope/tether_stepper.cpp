@@ -134,9 +134,11 @@ std::optional<bool> TetherStepper::store(const Frame& frame, const Members& memb
     EnergyBalance balance;
     balance.add(frame, body_, end, true);
     balance.close();
-    const auto deviation = [&](std::uint32_t) { return top_acceleration_ * frame.duration * frame.duration / 8; };
+    const double deviation = top_acceleration_ * frame.duration * frame.duration / 8;
+    const Box way = box_around(frame.state.motions[body_].position, end.position);
     if (excess.strings > pace::redo_excess || std::max(balance.gain, balance.debt) > balance.allowance ||
-        route_.overflowed() || !touched_nothing(frame, members, outcome, deviation))
+        route_.overflowed() || !kept_to_room(frame, members.places.front(), way, deviation) ||
+        !pairs_kept_apart(frame, members, outcome, [&](std::uint32_t) { return deviation; }))
         return std::nullopt;
 
     BodyMemory& memory = outcome.memories[body_];

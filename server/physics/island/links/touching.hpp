@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "server/physics/island/links/kind_base.hpp"
 
@@ -21,8 +22,10 @@ public:
         const Mover& owner = mover(link.b);
         const Loads& loads = frame().state.loads[owner.body];
         // Without a branch to mispredict.
-        std::size_t found = loads.size();
-        for (std::size_t i = loads.size(); i-- > 0;) found = loads[i].thing == link.source ? i : found;
+        unsigned matches = 1U << owner.load_count;
+        for (std::size_t i = 0; i < loads.size(); ++i)
+            matches |= static_cast<unsigned>(loads[i].thing == link.source) << i;
+        const auto found = static_cast<std::size_t>(std::countr_zero(matches));
         const std::array<const Load*, 2> choices{&no_load, loads.data() + found};
         const Load& load = *choices[found < owner.load_count ? 1 : 0];
         row[&RowBlock::force] = load.force;
