@@ -18,13 +18,13 @@ struct Velocities {
 
 /// Bodies do not spin, so a row's push and its friction do not disturb each other.
 HWY_INLINE Velocities meet_demands(const WideRow& row, const double* inverse_masses, const Vec2* velocities,
-                                   Wide& worst) {
+                                   Wide relaxation, Wide& worst) {
     const Wide2 a = row.at_a(velocities);
     const Wide2 b = row.at_b(velocities);
     const Wide2 normal = row.normal();
     const InverseMasses ends = row.inverse_masses(inverse_masses);
     const Wide inverse_mass = ends.sum();
-    const Wide mass = all(1) / inverse_mass;
+    const Wide mass = relaxation / inverse_mass;
     const Wide impulse = Max(row[&RowBlock::impulse] + (row[&RowBlock::target] - dot(normal, b - a)) * mass, zero());
     const Wide grip = row[&RowBlock::friction] * impulse;
     const Wide side = Max(Min(row[&RowBlock::side_impulse] - cross(normal, b - a) * mass, grip), Neg(grip));
@@ -39,16 +39,16 @@ HWY_INLINE Velocities meet_demands(const WideRow& row, const double* inverse_mas
 
 }  // namespace
 
-double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities) {
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities, double relaxation) {
     Wide worst = zero();
     for (RowBlock& block : blocks) {
         block.fetch_next_for_sweep();
         if (block.near == 0) continue;
-        // A block waits for the one before, so all of it is read before any is written, and its parts overlap in time.
+        // All of a block is read before any is written, so that its parts overlap in time.
         std::array<Velocities, RowBlock::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < parts.size(); ++i)
-            parts[i] = meet_demands({block, i * lanes}, inverse_masses, velocities, worst);
+            parts[i] = meet_demands({block, i * lanes}, inverse_masses, velocities, all(relaxation), worst);
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < parts.size(); ++i)
             WideRow{block, i * lanes}.put(parts[i].a, parts[i].b, velocities);
@@ -64,8 +64,8 @@ namespace tautline::physics {
 
 HWY_EXPORT(sweep_contacts);
 
-double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities) {
-    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(blocks, inverse_masses, velocities);
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities, double relaxation) {
+    return HWY_DYNAMIC_DISPATCH(sweep_contacts)(blocks, inverse_masses, velocities, relaxation);
 }
 
 }  // namespace tautline::physics

@@ -9,10 +9,12 @@ namespace tautline::physics {
 /// One sweep of projected Gauss-Seidel, also called sequential impulses. Each row in turn meets its demand as if it
 /// were alone, and the velocities take the change at once. With the symbols of Solver:
 ///
-///     p' = max(p + m s, 0)
-///     q' = clamp(q - m t.u, -mu p', mu p')
+///     p' = max(p + r m s, 0)
+///     q' = clamp(q - r m t.u, -mu p', mu p')
 ///
-/// No two rows of a block may share a point. Returns the sweep's error.
-double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities);
+/// where r is the `relaxation`. Between 1 and 2, a row overshoots in the expectation that its neighbours will push
+/// back. No two rows of a block may share a point. Returns the sweep's error.
+double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities,
+                      double relaxation = 1);
 
 }  // namespace tautline::physics

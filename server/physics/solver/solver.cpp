@@ -17,6 +17,11 @@ constexpr std::size_t most_sweeps = 12;
 constexpr std::size_t sweeps_after_direct = 2;
 constexpr double good_progress = 0.5;  // The share of the error that a sweep leaves.
 
+// A heap of more rows than this is never near to converging, and what is slow to settle in it is the smooth part of the
+// error. One sweep that overshoots and one that does not leave less of that than three plain ones.
+constexpr std::size_t large_heap = rows_per_solve / fewest_sweeps;
+constexpr double over_relaxation = 1.7;
+
 // Work is counted in contacts swept, each of which costs about as much as a block product of the direct solver.
 constexpr std::size_t string_work = 6;
 constexpr double least_direct_work = 8;  // For each row, in a revision.
@@ -60,6 +65,11 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     if (const std::optional<double> left = chain_contacts_.solve(rows, duration, converged, budget)) return *left;
     if (!rows.brakes.empty()) sweep_brakes(rows.brakes, rows.velocities.data());
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.tie_count());
+    if (rows.count > large_heap && rows.tie_count() == 0 && rows.brakes.empty()) {
+        budget -= 2 * sweep_work;
+        const double error = sweep(rows, over_relaxation);
+        return error > converged ? sweep(rows) : error;
+    }
     std::size_t sweeps = 0;
     double error = never;
     const auto sweep_while = [&](auto wanted) {
@@ -105,10 +115,13 @@ bool Solver::solve_directly(Rows& rows, bool only_coupled, double& budget) {
     return true;
 }
 
-double Solver::sweep(Rows& rows) {
+/// Walls are never over-relaxed, since they have the last word.
+double Solver::sweep(Rows& rows, double relaxation) {
     const auto sweep_section = [&](Section& section) {
-        if (!section.law().chained)
-            return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data())};
+        if (!section.law().chained) {
+            return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data(),
+                                           &section == &rows.walls() ? 1 : relaxation)};
+        }
         Greatest error;
         for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
             const ChainSolver::Result result = chains_.solve(rows, chain, duration_);

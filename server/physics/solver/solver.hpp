@@ -30,7 +30,8 @@ namespace tautline::physics {
 ///
 /// That is done by Gauss-Seidel sweeps, in which a chain of strings is one exact step, and then directly if those fall
 /// short and the rows are few enough. A sweep's error is the greatest (|change of p| + |change of q|) / (m size).
-/// Chains with only a few contacts go to ChainContacts first.
+/// Chains with only a few contacts go to ChainContacts first. A large heap gets just two sweeps, of which the first is
+/// over-relaxed.
 class Solver {
 public:
     /// Errors are in shares of a link's size a second.
@@ -41,7 +42,7 @@ public:
     double solve(Rows& rows, double duration, double& budget);
 
 private:
-    double sweep(Rows& rows);
+    double sweep(Rows& rows, double relaxation = 1);
     bool solve_directly(Rows& rows, bool only_coupled, double& budget);
     void pick_rows(Rows& rows, bool only_coupled);
     void put_back(Rows& rows, bool only_coupled);
