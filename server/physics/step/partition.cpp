@@ -59,11 +59,17 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
     in_parallel(&workers, shares.size(), [&](std::size_t number) {
         const Neighbours::Share& share = shares[number];
         crossings_[number].pairs.clear();
+        const auto is_inside = [&](std::uint32_t b) { return b - share.first < share.last - share.first; };
+        // Each body first hangs from any one earlier neighbour. That leaves few joins that do anything.
         share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
-            if (b >= share.first && b < share.last) {
-                sets_.join(a, b);
-            } else {
+            if (is_inside(b)) sets_.join_roots(a, b);
+        });
+        for (std::uint32_t place = share.first; place < share.last; ++place) sets_.root(place);
+        share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
+            if (!is_inside(b)) {
                 crossings_[number].pairs.push_back({a, b});
+            } else if (sets_.root(a) != sets_.root(b)) {
+                sets_.join(a, b);
             }
         });
     });
@@ -75,13 +81,18 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
     }
     for (const std::uint32_t index : layout.awake_paths) {
         const Path& path = layout.paths[index];
-        std::uint32_t root = sets_.root(place_of_body_[path.body]);
-        for (std::uint32_t tie = path.first; tie < path.first + path.count; ++tie) {
-            const std::uint32_t body = layout.ties[tie].b;
-            // Only a path's ends can be fixed.
-            if (tie + 1 < path.first + path.count || layout.traits[body].inverse_mass > 0)
-                root = sets_.join_roots(root, sets_.root(place_of_body_[body]));
+        std::span<const Tie> ties = layout.ties_of(path);
+        // Only a path's ends can be fixed.
+        if (layout.traits[ties.back().b].inverse_mass == 0) ties = ties.first(ties.size() - 1);
+        const std::uint32_t first = sets_.root(place_of_body_[path.body]);
+        std::uint32_t root = first;
+        roots_.resize(ties.size());
+        for (std::size_t i = 0; i < ties.size(); ++i) {
+            roots_[i] = sets_.root(place_of_body_[ties[i].b]);
+            root = std::min(root, roots_[i]);
         }
+        sets_.join_roots(root, first);
+        for (const std::uint32_t other : roots_) sets_.join_roots(root, other);
     }
 }
 
@@ -159,7 +170,9 @@ void Partition::sort_into_islands(const Layout& layout, const Neighbours& neighb
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin(), [](const Starts& a, const Starts& b) {
         return Starts{a.place + b.place, a.path + b.path, a.pair + b.pair, a.coupling + b.coupling};
     });
-    for (std::uint32_t place = 0; place < locations_.size(); ++place) places_[starts_of(place, 1).place++] = place;
+    for (std::uint32_t place = 0; place < locations_.size(); ++place)
+        places_[starts_of(place, 1).place + locations_[place].mover - 1] = place;
+    for (std::uint32_t island = 1; island <= islands; ++island) starts_[island].place = starts_[island + 1].place;
     for (const std::uint32_t path : layout.awake_paths) paths_[starts_of(place_of(path), 1).path++] = path;
     neighbours.for_each_pair([&](const Pair& pair) { pairs_[starts_of(pair.place, 1).pair++] = pair; });
     for (const std::uint32_t coupling : rigging_->active())

@@ -61,6 +61,7 @@ private:
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.
     bool among_flyers_ = false;
     DisjointSets sets_;                 ///< Of places.
+    RareScratch<std::uint32_t> roots_;  ///< Of the bodies of one path.
     ScratchList<Crossings> crossings_;  ///< By share of the neighbours: its pairs that reach outside it.
 };
 
