@@ -37,12 +37,13 @@ void Holds::load() {
         Region& region = regions_[number];
         region.flagged.clear();
         Total sum;
-        for (const Mover& mover : movers_.in(number)) {
+        for (Mover& mover : movers_.in(number)) {
             if (mover.role == Role::free) continue;
             const std::uint32_t index = movers_.index_of(mover);
             region.active.push_back(index);
             if (!mover.held()) region.flagged.push_back(index);
             sum += {mass_of(mover), mover.held() ? 1U : 0U, start_hold(index, mover.path.acceleration)};
+            present(index, mover);
         }
         return sum;
     });

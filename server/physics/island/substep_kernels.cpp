@@ -49,9 +49,9 @@ HWY_INLINE Wide rest_speed_in_heap(const WideRow& row, Wide size, Wide pressing,
 }
 
 /// m that b may still move against the row's normal, on the true circle rather than its tangent.
-HWY_INLINE Wide room_of(const WideRow& row, Boundary boundary, const WideGap& gap, Wide2 normal) {
-    const Wide along = dot(normal, gap.line);
-    const Wide aside = cross(normal, gap.line);
+HWY_INLINE Wide room_of(const WideRow& row, Boundary boundary, Wide2 line, Wide2 normal) {
+    const Wide along = dot(normal, line);
+    const Wide aside = cross(normal, line);
     switch (boundary) {
         case Boundary::outside_circle: {
             const Wide nearest = Max(row[&RowBlock::span] + row[&RowBlock::floor], zero());
@@ -65,7 +65,7 @@ HWY_INLINE Wide room_of(const WideRow& row, Boundary boundary, const WideGap& ga
         case Boundary::measured:
             break;
     }
-    return gap.distance;
+    return row[&RowBlock::span];
 }
 
 }  // namespace
@@ -155,10 +155,12 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
                 row.set(&RowBlock::impulse, row[&RowBlock::force] * half);
                 row.set(&RowBlock::side_impulse, row[&RowBlock::side_force] * half);
             }
-            const WideGap gap = row.gap(section, row.across(rows.positions.data()));
+            const Wide2 across = row.across(rows.positions.data());
             const Mask pushing = row[&RowBlock::impulse] > zero();
-            const Wide2 normal = choose(Or(row.bound(), pushing), row.normal(), gap.normal);
-            const Wide room = room_of(row, boundary, gap, normal);
+            const Mask keeps_normal = Or(row.bound(), pushing);
+            Wide2 normal = row.normal();
+            if (any(Not(keeps_normal))) normal = choose(keeps_normal, normal, row.gap(section, across).normal);
+            const Wide room = room_of(row, boundary, row.with_offset(section, across), normal);
             const Wide share = room * row[&RowBlock::inverse_size];
             row.set_normal(normal);
             row.set(&RowBlock::target, dot(normal, row.across(rows.velocities.data())) - room * rate);

@@ -34,8 +34,8 @@ void SubstepSolver::begin(bool at_cap, bool braked) {
     if (holds_.held_count() == 0) return;
     settings_ = {clock_.substep, 0, holds_.rounding(), holds_.is_heap()};
     if (at_cap || settings_.heap) remedies_.add_inertia(clock_.substep);
-    // The last sub-step left the solver's points as this one needs them.
-    if (clock_.now == 0)
+    // Loading or the last sub-step left the solver's points as this one needs them, unless a drive has moved one since.
+    if (clock_.now == 0 && !couplings_.empty())
         holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
     couplings_.for_each([&](auto& kind) { kind.begin(settings_); });
     links_.walls().measure(rows_);
@@ -65,8 +65,9 @@ inline void SubstepSolver::expect(std::uint32_t index, const Mover& mover) {
     const Vec2 from_links = rows_.sums[index] * mover.inverse_mass;
     const Vec2 net = rows_.weights[index] + from_links;
     const bool lodged = mover.strings == 0 && !mover.is_driven() && rows_.supports[index].x >= (settings_.heap ? 1 : 2);
-    rows_.sums[index] =
-        lodged ? net * (1 - std::min(mover.pull / (length(net) + std::numeric_limits<double>::min()), 1.0)) : Vec2{};
+    // Without a branch on which is the greater, since that is a coin toss.
+    const double size = std::max<double>(length(net), mover.pull) + std::numeric_limits<double>::min();
+    rows_.sums[index] = lodged ? net * (1 - mover.pull / size) : Vec2{};
     holds_[index].link_acceleration = from_links - rows_.sums[index];
 }
 

@@ -70,6 +70,12 @@ struct WideRow {
         scatter(b, bs);
     }
 
+    /// The line that a circle's row measures, from the one between its points.
+    [[nodiscard]] HWY_INLINE Wide2 with_offset(const Section& section, Wide2 line) const {
+        const Offsets* offsets = section.offsets_of(block);
+        return offsets != nullptr ? line + Wide2{load(offsets->x[first]), load(offsets->y[first])} : line;
+    }
+
     /// Ends on one spot keep the normal that they had.
     [[nodiscard]] HWY_INLINE WideGap gap(const Section& section, Wide2 line) const {
         const Boundary boundary = section.law().boundary;
