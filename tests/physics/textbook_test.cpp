@@ -361,5 +361,26 @@ TEST(Sleep, EndsAtATugOnASlackString) {
     EXPECT_THAT(world.body(sleeper).position, IsNear({0.25, 0}, 1e-9));
 }
 
+/// The upper string presses the bead on the wall harder than the swing can pull it off, so the bead is a fixed pivot.
+TEST(RopeAgainstAWall, SwingsFromTheBeadThatIsWedgedThere) {
+    constexpr double swing = 0.1;  // rad
+    const Vec2 pivot{0.6, -0.8};
+    for (const double friction : {0.0, 0.3}) {
+        World world;
+        world.add(Wall{.a = {0.5, -1}, .b = {0.5, 0}, .friction = friction});
+        Body grain = ball(pivot, {}, 0);
+        grain.friction = friction;
+        const BodyId bead = hang(world, {0, 0}, grain, 1).bob;
+        const BodyId bob = world.add(with_mass(100, ball(pivot + polar(1, swing - pi / 2))));
+        world.add(String{bead, bob, 1});
+        const double frequency = std::sqrt(g) / (1 + swing * swing / 16);  // rad/s
+        run_for(world, 2.5, [&] {
+            ASSERT_THAT(world.body(bead).position, IsNear(pivot, 1e-4));  // The string may stretch by its slop.
+            ASSERT_NEAR(world.body(bob).position.x, pivot.x + std::sin(swing * std::cos(frequency * world.time())),
+                        2e-4);
+        });
+    }
+}
+
 }  // namespace
 }  // namespace tautline::physics

@@ -37,5 +37,23 @@ TEST(LargePile, SleepsAndWakesAtTheGentlestTouch) {
     EXPECT_NEAR(height_of(top) - sleeper.position.y, rise, 1e-4);
 }
 
+TEST(LargePile, OfTooManyContactsToConvergeNeitherGainsEnergyNorSinks) {
+    World world = stress::settling_pile(6000, 30);
+    const double energy = energy_of(world);
+    run_for(world, 4, [&] { ASSERT_LE(energy_of(world), 1.001 * energy); });
+    std::vector<Body> discs;
+    for (const BodyId id : world.body_ids()) discs.push_back(world.body(id));
+    ASSERT_EQ(discs.size(), 6000U);
+    std::ranges::sort(discs, {}, [](const Body& disc) { return disc.position.x; });
+    double deepest = 0;  // Radii.
+    for (auto a = discs.begin(); a != discs.end(); ++a) {
+        for (auto b = a + 1; b != discs.end() && b->position.x - a->position.x < 0.25; ++b) {
+            const double overlap = a->radius + b->radius - length(b->position - a->position);
+            deepest = std::max(deepest, overlap / std::min(a->radius, b->radius));
+        }
+    }
+    EXPECT_LT(deepest, 0.03);
+}
+
 }  // namespace
 }  // namespace tautline::physics
