@@ -78,18 +78,18 @@ public:
     double add_row(std::uint32_t index);
 
     /// Gives a link its row while the island is loaded. Threads may do so at once in different sections.
-    RowRef make_row(std::uint32_t index, std::uint8_t section) {
-        return fill_row(index, section, rows_.sections()[section].add(links_[index].a, links_[index].b));
-    }
-
-    /// The same with a row that is already there and has its points.
-    RowRef fill_row(std::uint32_t index, std::uint8_t section_number, std::uint32_t row_number) {
+    RowRef make_row(std::uint32_t index, std::uint8_t section_number) {
         Link& link = links_[index];
         assert(!link.has_row() && "a link gets one row");
         Section& section = rows_.sections()[section_number];
         link.section = section_number;
-        link.row = row_number;
+        link.row = section.add(link.a, link.b);
+        return fill_row(index, section);
+    }
 
+    /// Fills in a link's new row, which so far has only its points.
+    RowRef fill_row(std::uint32_t index, Section& section) {
+        const Link& link = links_[index];
         const RowRef row = section[link.row];
         row.block.link[row.lane] = index;
         row.block.since[row.lane] = clock_.substep_number;

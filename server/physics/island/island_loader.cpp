@@ -40,7 +40,6 @@ Movers::Needs IslandLoader::load(const Frame& frame, Members members, Workers* w
     const Movers::Needs needs = rows_.regions.sum([&](std::size_t region) {
         const Movers::Needs own = movers_.load(region);
         load_contacts(region, members.pairs, first_contact);
-        if (own.held) make_rows(region);
         return own;
     });
     load_strings(members.paths);
@@ -85,32 +84,38 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
     own.left_over.clear();
     own.close.clear();
     own.colouring.reset(first, last);
-    const std::size_t end = first_pair_of(last, pairs, locations);
-    for (std::size_t i = first_pair_of(first, pairs, locations); i < end; ++i) {
-        const auto index = static_cast<std::uint32_t>(first_link + i);
-        const Pair& pair = pairs[i];
+    const auto begin = static_cast<std::uint32_t>(first_link + first_pair_of(first, pairs, locations));
+    const auto end = static_cast<std::uint32_t>(first_link + first_pair_of(last, pairs, locations));
+    for (std::uint32_t index = begin; index < end; ++index) {
+        const Pair& pair = pairs[index - first_link];
+        Link& link = links_[index];
         assert((pair.is_dormant() || locations[pair.other].island == locations[pair.place].island) &&
                "awake bodies that could touch share an island");
         if (pair.is_dormant() || !is_inside(pair.place) || !is_inside(pair.other)) {
             own.left_over.push_back(index);
+            link.section = Link::no_section;
             continue;
         }
         links_.join_discs(index, locations[pair.place].mover, locations[pair.other].mover);
-        const Link& link = links_[index];
-        if (needs_row(index, own) && !own.colouring.add(index, link.a, link.b)) [[unlikely]]
-            start_row(link, holds_.make_row(index, Rows::section_in(region)));
+        if (!needs_row(index, own)) continue;
+        link.section = Rows::section_in(region);
+        link.row = own.colouring.add(link.a, link.b);
     }
     predict_close(own);
+    if (!own.colouring.empty()) make_rows(region, begin, end);
 }
 
-[[gnu::flatten]] void IslandLoader::make_rows(std::size_t region) {
-    const std::uint8_t number = Rows::section_in(region);
-    Section& section = rows_.sections()[number];
-    regions_[region].colouring.make_rows(section, [&](std::uint32_t index, std::uint32_t row) {
-        const Link& link = links_[index];
-        section[row].set_points(link.a, link.b);
-        start_row(link, holds_.fill_row(index, number, row));
-    });
+/// For those of the links that have been given a section. Until now their `Link::row` is their colour.
+[[gnu::flatten]] void IslandLoader::make_rows(std::size_t region, std::uint32_t first_link, std::uint32_t last_link) {
+    Section& section = rows_.sections()[Rows::section_in(region)];
+    Colouring& colouring = regions_[region].colouring;
+    colouring.make_rows(section);
+    for (std::uint32_t index = first_link; index < last_link; ++index) {
+        Link& link = links_[index];
+        if (!link.has_row()) continue;
+        link.row = colouring.take_row(section, link.row, link.a, link.b);
+        start_row(link, holds_.fill_row(index, section));
+    }
 }
 
 [[gnu::flatten]] void IslandLoader::load_strings(std::span<const std::uint32_t> paths) {

@@ -33,7 +33,7 @@ private:
     void load_contacts(std::size_t region, std::span<const Pair> pairs, std::uint32_t first_link);
     std::span<const Pair> pairs_that_give(const Frame& frame, std::span<const Pair> pairs);
     void load_strings(std::span<const std::uint32_t> paths);
-    void make_rows(std::size_t region);
+    [[gnu::noinline]] void make_rows(std::size_t region, std::uint32_t first_link, std::uint32_t last_link);
     bool needs_row(std::uint32_t index, Region& region) const;
     void start_row(const Link& link, const RowRef& row);
     void predict_close(Region& region) const;

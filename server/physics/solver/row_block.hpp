@@ -51,8 +51,8 @@ struct alignas(64) RowBlock {
     Indices link;
 
     /// A large island's rows outgrow the caches, and the processor does not read far enough ahead by itself.
-    void fetch_next() const { prefetch(*this, 4); }
-    void fetch_next_for_sweep() const { prefetch_part<offsetof(RowBlock, span)>(*this, 4); }
+    void fetch_next() const { prefetch(*this, 8); }
+    void fetch_next_for_sweep() const { prefetch_part<offsetof(RowBlock, span)>(*this, 12); }
 };
 
 /// A block's offsets, as in LinkShape, or its measured normals. Contacts between free bodies need none.
