@@ -84,7 +84,12 @@ public:
         Section& section = rows_.sections()[section_number];
         link.section = section_number;
         link.row = section.add(link.a, link.b);
+        return fill_row(index, section);
+    }
 
+    /// Fills in a link's new row, which so far has only its points.
+    RowRef fill_row(std::uint32_t index, Section& section) {
+        const Link& link = links_[index];
         const RowRef row = section[link.row];
         row.block.link[row.lane] = index;
         row.block.since[row.lane] = clock_.substep_number;

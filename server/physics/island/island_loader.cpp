@@ -53,8 +53,10 @@ Movers::Needs IslandLoader::load(const Frame& frame, Members members, Workers* w
             } else {
                 links_.join_discs(index, mover, frame.locations[pair.other].mover);
             }
+            if (!needs_row(index, region)) continue;
             const Link& link = links_[index];
-            take_in(index, region, links_.visit(link, [&](const auto& kind) { return kind.section_for(link, rows_); }));
+            const auto section_for = [&](const auto& kind) { return kind.section_for(link, rows_); };
+            start_row(link, holds_.make_row(index, links_.visit(link, section_for)));
         }
     }
     if (needs.held) holds_.load();
@@ -81,20 +83,39 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
     Region& own = regions_[region];
     own.left_over.clear();
     own.close.clear();
-    const std::size_t end = first_pair_of(last, pairs, locations);
-    for (std::size_t i = first_pair_of(first, pairs, locations); i < end; ++i) {
-        const auto index = static_cast<std::uint32_t>(first_link + i);
-        const Pair& pair = pairs[i];
+    own.colouring.reset(first, last);
+    const auto begin = static_cast<std::uint32_t>(first_link + first_pair_of(first, pairs, locations));
+    const auto end = static_cast<std::uint32_t>(first_link + first_pair_of(last, pairs, locations));
+    for (std::uint32_t index = begin; index < end; ++index) {
+        const Pair& pair = pairs[index - first_link];
+        Link& link = links_[index];
         assert((pair.is_dormant() || locations[pair.other].island == locations[pair.place].island) &&
                "awake bodies that could touch share an island");
         if (pair.is_dormant() || !is_inside(pair.place) || !is_inside(pair.other)) {
             own.left_over.push_back(index);
+            link.section = Link::no_section;
             continue;
         }
         links_.join_discs(index, locations[pair.place].mover, locations[pair.other].mover);
-        take_in(index, own, Rows::section_in(region));
+        if (!needs_row(index, own)) continue;
+        link.section = Rows::section_in(region);
+        link.row = own.colouring.add(link.a, link.b);
     }
     predict_close(own);
+    if (!own.colouring.empty()) make_rows(region, begin, end);
+}
+
+/// For those of the links that have been given a section. Until now their `Link::row` is their colour.
+[[gnu::flatten]] void IslandLoader::make_rows(std::size_t region, std::uint32_t first_link, std::uint32_t last_link) {
+    Section& section = rows_.sections()[Rows::section_in(region)];
+    Colouring& colouring = regions_[region].colouring;
+    colouring.make_rows(section);
+    for (std::uint32_t index = first_link; index < last_link; ++index) {
+        Link& link = links_[index];
+        if (!link.has_row()) continue;
+        link.row = colouring.take_row(section, link.row, link.a, link.b);
+        start_row(link, holds_.fill_row(index, section));
+    }
 }
 
 [[gnu::flatten]] void IslandLoader::load_strings(std::span<const std::uint32_t> paths) {
@@ -113,17 +134,20 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
     }
 }
 
-/// Gives a link a row in `section` if either end is held.
-inline void IslandLoader::take_in(std::uint32_t index, Region& region, std::uint8_t section) {
+/// A link needs one if either end is held. Otherwise it is listed if it may close.
+inline bool IslandLoader::needs_row(std::uint32_t index, Region& region) const {
     const Link& link = links_[index];
+    const Mover& a = movers_[link.a];
+    const Mover& b = movers_[link.b];
+    if (std::max(a.role, b.role) == Role::held) return true;
+    const auto may_close = [&](const auto& kind) { return kind.may_close(link); };
+    region.close.push_back_if(a.resisted || b.resisted || links_.visit(link, may_close), index);
+    return false;
+}
+
+inline void IslandLoader::start_row(const Link& link, const RowRef& row) {
     Mover& a = movers_[link.a];
     Mover& b = movers_[link.b];
-    if (!a.held() && !b.held()) {
-        const auto may_close = [&](const auto& kind) { return kind.may_close(link); };
-        region.close.push_back_if(a.resisted || b.resisted || links_.visit(link, may_close), index);
-        return;
-    }
-    const RowRef row = holds_.make_row(index, section);
     if (b.held() && (link.a == 0 || a.held())) {
         links_.visit(link, [&](const auto& kind) { kind.recall(link, row); });
     } else if (Mover& other = b.held() ? a : b; link.a != 0) {

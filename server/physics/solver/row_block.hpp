@@ -51,8 +51,8 @@ struct alignas(64) RowBlock {
     Indices link;
 
     /// A large island's rows outgrow the caches, and the processor does not read far enough ahead by itself.
-    void fetch_next() const { prefetch(*this, 4); }
-    void fetch_next_for_sweep() const { prefetch_part<offsetof(RowBlock, span)>(*this, 4); }
+    void fetch_next() const { prefetch(*this, 8); }
+    void fetch_next_for_sweep() const { prefetch_part<offsetof(RowBlock, span)>(*this, 12); }
 };
 
 /// A block's offsets, as in LinkShape, or its measured normals. Contacts between free bodies need none.
@@ -79,6 +79,10 @@ struct RowRef {
     [[nodiscard]] bool is_near() const { return ((block.near >> lane) & 1U) != 0; }
     [[nodiscard]] bool is_bound() const { return ((block.bound >> lane) & 1U) != 0; }
 
+    void set_points(std::uint32_t a, std::uint32_t b) const {
+        block.a[lane] = a;
+        block.b[lane] = b;
+    }
     void set_bound(bool bound) const {
         block.bound = (block.bound & ~(1U << lane)) | (static_cast<unsigned>(bound) << lane);
     }
