@@ -11,6 +11,11 @@ add_library(tautline_physics STATIC
     coupling/couplings.cpp
     coupling/route.cpp
     coupling/routes.cpp
+    flight/flight_stepper.cpp
+    flight/free_flight.cpp
+    flight/streak_grid.cpp
+    flight/streak_scan.cpp
+    flight/strip_stepper.cpp
     geometry/arc_shape.cpp
     geometry/box_filing.cpp
     geometry/box_grid.cpp

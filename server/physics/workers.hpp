@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -49,6 +50,12 @@ public:
     /// How many shares `in_shares` makes of so many items. It does not depend on the threads.
     static std::size_t shares_of(std::size_t items) { return std::clamp<std::size_t>(items / 1000, 1, max_shares); }
 
+    /// Fewer, for a light pass. A thread that is ahead would take small shares from the next, whose cache holds them,
+    /// and fetching those costs more than it saves.
+    static std::size_t large_shares_of(std::size_t items) {
+        return std::bit_floor(std::clamp<std::size_t>(items / 4000, 1, max_shares));
+    }
+
 private:
     using Call = void (*)(void* context, std::size_t index, std::size_t worker);
 
@@ -88,10 +95,14 @@ void in_parallel(Workers* workers, std::size_t tasks, Task task) {
 /// Calls `task(share, first, last)` in that way for runs of items that together make up `items`. Each begins at
 /// a multiple of 16, so that no two write to one vector or cache line.
 template <class Task>
-void in_shares(Workers* workers, std::size_t items, Task task) {
-    const std::size_t shares = Workers::shares_of(items);
+void in_shares(Workers* workers, std::size_t items, std::size_t shares, Task task) {
     const auto start = [&](std::size_t share) { return share == shares ? items : items * share / shares / 16 * 16; };
     in_parallel(workers, shares, [&](std::size_t share) { task(share, start(share), start(share + 1)); });
+}
+
+template <class Task>
+void in_shares(Workers* workers, std::size_t items, Task task) {
+    in_shares(workers, items, Workers::shares_of(items), task);
 }
 
 }  // namespace tautline::physics

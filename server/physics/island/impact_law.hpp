@@ -5,10 +5,27 @@
 #include <span>
 
 #include "server/physics/budget.hpp"
+#include "server/physics/island/mover.hpp"
 
 // Poisson's law for hits that share bodies; SimultaneousImpacts gives the equations. `hits` is what holds the bodies'
 // velocities, and has for each row: `hit`, `shortfall`, `slip`, `side_mass` and `set_impulses`.
 namespace tautline::physics::impact_law {
+
+constexpr double same_instant = 1e-11;  ///< s
+
+/// N s on b; a takes the opposite.
+struct Impulse {
+    double along_normal = 0;
+    Vec2 whole;
+};
+
+/// Newton's and Coulomb's laws, for a hit that shares no body. `velocity` is b's less a's, and `mass` the reduced one.
+constexpr Impulse lone_impulse(Vec2 normal, Vec2 velocity, double mass, Material material) {
+    const double push = (1 + material.restitution) * -dot(normal, velocity) * mass;
+    const double grip = material.friction * push;
+    const double side = std::clamp(-cross(normal, velocity) * mass, -grip, grip);
+    return {push, normal * push + perpendicular(normal) * side};
+}
 
 /// A hit this much slower than another on the same body waits its turn. Lumped in, it would ruin a Newton's cradle.
 constexpr double slow_share = 0.1;

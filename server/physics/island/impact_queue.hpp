@@ -11,17 +11,12 @@
 
 namespace tautline::physics {
 
-/// Predicted impacts in time order, ties by link. Most are known at the start of a frame and are sorted once, which
-/// is cheaper than a heap and lets their data be fetched ahead of need.
-class ImpactQueue {
+/// Predicted impacts in time order, ties by `Entry::rank`. Most are known at the start of a frame and are sorted once,
+/// which is cheaper than a heap and lets their data be fetched ahead of need.
+template <class AnyEntry>
+class TimeQueue {
 public:
-    struct Entry {
-        double time;
-        std::uint32_t link;
-        std::uint32_t stamp;
-        std::uint16_t substep_number;
-        bool runs_off = false;  ///< It is no impact; see `Handover::time_to_run_off`.
-    };
+    using Entry = AnyEntry;
 
     /// Replaces the contents. The times run from 0 to `duration`.
     void start(std::span<const Entry> entries, double duration) {
@@ -74,6 +69,8 @@ public:
         return true;
     }
 
+    [[nodiscard]] std::size_t size() const { return upcoming().size() + heap_.size(); }
+
     /// The entries from the start of the frame that are still to come.
     [[nodiscard]] std::span<const Entry> upcoming() const { return std::span(sorted_).subspan(next_); }
 
@@ -82,7 +79,7 @@ private:
 
     struct Sooner {
         bool operator()(const Entry& a, const Entry& b) const {
-            return a.time != b.time ? a.time < b.time : a.link < b.link;
+            return a.time != b.time ? a.time < b.time : a.rank() < b.rank();
         }
     };
     struct Later {
@@ -95,5 +92,17 @@ private:
     std::size_t tidied_size_ = 0;
     Scratch<std::uint32_t> starts_;
 };
+
+struct LinkImpact {
+    double time;
+    std::uint32_t link;
+    std::uint32_t stamp;
+    std::uint16_t substep_number;
+    bool runs_off = false;  ///< It is no impact; see `Handover::time_to_run_off`.
+
+    [[nodiscard]] std::uint32_t rank() const { return link; }
+};
+
+using ImpactQueue = TimeQueue<LinkImpact>;
 
 }  // namespace tautline::physics

@@ -4,13 +4,15 @@
 #include <utility>
 #include "server/physics/budget.hpp"
 
+#include "server/physics/island/impact_law.hpp"
 #include "server/physics/prefetch.hpp"
 
 namespace tautline::physics {
 namespace {
 
-constexpr double same_instant = 1e-11;  // s
-constexpr double just_begun = 0.02;     // Of a sub-step: an impact this early counts as being at its start.
+using impact_law::same_instant;
+
+constexpr double just_begun = 0.02;  // Of a sub-step: an impact this early counts as being at its start.
 
 // Predictions in a frame, after which each link may bounce only a few times, and after twice as many not at all.
 constexpr std::size_t base_budget = 40'000;

@@ -41,4 +41,9 @@ constexpr bool stays_closed(double gap, double opening, double speed, double siz
 /// m: the rounding in a position.
 inline double noise_in(Vec2 position) { return 1e-15 * (std::abs(position.x) + std::abs(position.y)); }
 
+/// m/s: a relative speed below this, between ends with these velocities, is only rounding.
+inline double noise_between(Vec2 a, Vec2 b) {
+    return least_noise + relative_noise * (std::abs(a.x) + std::abs(a.y) + std::abs(b.x) + std::abs(b.y));
+}
+
 }  // namespace tautline::physics::rest

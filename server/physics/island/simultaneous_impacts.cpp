@@ -26,13 +26,11 @@ void strike(Movers& movers, const Links& links, Hit& hit) {
     const Link& link = links[hit.link];
     Mover& a = movers[link.a];
     Mover& b = movers[link.b];
-    const double mass = 1 / (a.inverse_mass + b.inverse_mass);
-    hit.impulse = (1 + hit.material.restitution) * hit.speed * mass;
-    const double grip = hit.material.friction * hit.impulse;
-    const double side = std::clamp(-cross(hit.normal, b.path.velocity - a.path.velocity) * mass, -grip, grip);
-    const Vec2 impulse = hit.normal * hit.impulse + perpendicular(hit.normal) * side;
-    a.path.velocity -= impulse * a.inverse_mass;
-    b.path.velocity += impulse * b.inverse_mass;
+    const impact_law::Impulse impulse = impact_law::lone_impulse(hit.normal, b.path.velocity - a.path.velocity,
+                                                                 1 / (a.inverse_mass + b.inverse_mass), hit.material);
+    hit.impulse = impulse.along_normal;
+    a.path.velocity -= impulse.whole * a.inverse_mass;
+    b.path.velocity += impulse.whole * b.inverse_mass;
 }
 
 }  // namespace

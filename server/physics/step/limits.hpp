@@ -25,6 +25,8 @@ struct Limits {
 
     std::size_t parts = fewest_parts;
 
+    std::uint64_t flight_work = 1'000 * parts;  ///< Past this, a frame in free flight is left to the islands.
+
     // Past any of these, the rest of the frame is stepped roughly.
     std::uint64_t work = 35'000'000 + 20'000 * parts;
     std::uint64_t wary_work = 5'000'000 + 6'000 * parts;  ///< For a second try, if the first finished nothing.

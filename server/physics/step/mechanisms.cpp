@@ -21,6 +21,7 @@ void commit_drive(Drive& drive, Motion& motion, double duration, bool stood_stil
 }  // namespace
 
 void Stepper::commit_couplings(double duration) {
+    if (layout_->couplings.empty()) return;  // After a flight, the rigging is an earlier frame's.
     for (const std::uint32_t index : rigging_.active()) {
         const auto [kind, part, a, b] = layout_->couplings[index];
         CouplingOutcome& outcome = outcome_.couplings[index];

@@ -20,6 +20,7 @@ void Stepper::finish_roughly(double start, double duration) {
     for (std::size_t i = 0; i < workspaces_.size(); ++i) {
         if (i != rough_workspace()) workspaces_[i].reset();
     }
+    flight_.reset();
     workspace_at(rough_workspace());
     if (share_done_ == 0) {
         step_roughly(start, share_tried_ * duration, false);

@@ -52,7 +52,7 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     limits_ = Limits(*state_, duration * min_frame_rate);
     share_done_ = 0;
     is_wary_ = false;
-    bool done = try_frame(start, duration, limits_.work);
+    bool done = try_flight(start, duration) || try_frame(start, duration, limits_.work);
     is_wary_ = !done && share_done_ == 0 && neighbours_.any_travels();
     if (is_wary_) done = try_frame(start, duration, limits_.wary_work);
     if (!done) finish_roughly(start, duration);
@@ -60,6 +60,27 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     std::ranges::sort(lost_);
     lost_.erase(std::ranges::unique(lost_).begin(), lost_.end());
     return lost_;
+}
+
+/// False, with the State as it was, if the frame needs islands.
+bool Stepper::try_flight(double start, double duration) {
+    layout_->refresh(*state_);
+    if (!FlightStepper::suits(*state_, *layout_)) return false;
+    if (!flight_) flight_ = std::make_unique<FlightStepper>();
+    begin_outcome();
+    Findings& findings = workspace_at(rough_workspace()).findings;
+    const bool reports = events_ != nullptr;
+    const FlightFrame frame{*state_, *layout_, start, duration, reports, reports && state_->zones.size() > 0};
+    budget_->allow(limits_.flight_work);
+    try {
+        if (!flight_->step(frame, *workers_, outcome_, findings)) return false;
+        Budget::settle();
+    } catch (const OverBudget&) {
+        return false;
+    }
+    runs_.push_back({rough_workspace(), {}, findings.counts()});
+    end_islands(start, duration);
+    return true;
 }
 
 bool Stepper::try_frame(double start, double duration, std::uint64_t work) {
@@ -121,8 +142,7 @@ void Stepper::wake_disturbed() {
     layout_->wake(*state_, naps);
 }
 
-Frame Stepper::begin_islands(double start, double duration) {
-    partition_.build(*state_, *layout_, neighbours_, rigging_, *workers_);
+void Stepper::begin_outcome() {
     outcome_.motions.resize(state_->motions.size());
     outcome_.remembered.resize(state_->motions.size());
     outcome_.memories.resize(state_->motions.size());
@@ -132,6 +152,11 @@ Frame Stepper::begin_islands(double start, double duration) {
         if (workspace) workspace->findings.go_back_to({});
     }
     runs_.clear();
+}
+
+Frame Stepper::begin_islands(double start, double duration) {
+    partition_.build(*state_, *layout_, neighbours_, rigging_, *workers_);
+    begin_outcome();
     return {*state_,
             *layout_,
             limits_,
@@ -419,7 +444,8 @@ void Stepper::note_lost() {
     };
     const std::span<const std::uint32_t> bodies = layout_->awake_bodies;
     std::atomic<bool> any_lost = false;
-    in_shares(workers_, bodies.size(), [&](std::size_t, std::size_t first, std::size_t last) {
+    const std::size_t shares = Workers::large_shares_of(bodies.size());
+    in_shares(workers_, bodies.size(), shares, [&](std::size_t, std::size_t first, std::size_t last) {
         if (std::ranges::any_of(bodies.subspan(first, last - first), is_lost)) any_lost = true;
     });
     if (!any_lost) return;

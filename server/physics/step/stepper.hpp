@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "server/physics/flight/flight_stepper.hpp"
 #include "server/physics/island/island_stepper.hpp"
 #include "server/physics/rope/rope_stepper.hpp"
 #include "server/physics/rope/tether_stepper.hpp"
@@ -22,6 +23,8 @@ struct Tensions {
 };
 
 /// Takes a world through a frame: a tick, or a part of a long one.
+///
+/// A frame in which all is in free flight goes to FlightStepper first.
 ///
 /// Islands are stepped apart, in the hope that they stay apart. Where an impact throws a body within reach of
 /// another island, the two are merged and stepped again.
@@ -76,9 +79,11 @@ private:
         bool merged_away = false;
     };
 
+    bool try_flight(double start, double duration);
     bool try_frame(double start, double duration, std::uint64_t work);
     [[nodiscard]] bool should_halve(int halvings) const;
     void step_frame(double start, double duration, int halvings);
+    void begin_outcome();
     Frame begin_islands(double start, double duration);
     bool step_islands(const Frame& frame);
     void end_islands(double start, double duration);
@@ -128,6 +133,7 @@ private:
     bool inexact_ = false;
     /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
     std::vector<std::unique_ptr<Workspace>> workspaces_;
+    std::unique_ptr<FlightStepper> flight_;  ///< Made at its first use.
     Neighbours neighbours_;
     Rigging rigging_;
     Partition partition_;

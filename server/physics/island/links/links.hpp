@@ -149,10 +149,7 @@ public:
 
     /// m/s: a relative speed below this is only rounding.
     [[nodiscard]] double speed_noise(const Link& link) const {
-        const Vec2 a = movers_[link.a].path.velocity;
-        const Vec2 b = movers_[link.b].path.velocity;
-        return rest::least_noise +
-               rest::relative_noise * (std::abs(a.x) + std::abs(a.y) + std::abs(b.x) + std::abs(b.y));
+        return rest::noise_between(movers_[link.a].path.velocity, movers_[link.b].path.velocity);
     }
 
     /// Notes a link without a row if it is past its slop. `line` is the one that it measures.
