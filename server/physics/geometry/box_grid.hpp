@@ -76,17 +76,19 @@ public:
     void find_pairs_with(const BoxGrid& other, PairList& batch, const Take& take) const;
 
 private:
+    static constexpr std::size_t few_levels = 8;
+
     void choose_levels(const Reaches& reaches, Workers* workers);
     Survey add_level(const Reaches& reaches, Sizes sizes, Workers* workers);
     bool pairs_between(const Level& ours, const BoxGrid& other, const Level& theirs, PairList& batch,
                        const Take& take) const;
 
-    Scratch<Level> levels_;
+    Scratch<Level> levels_{few_levels};
     SortedReaches reaches_;
-    Scratch<std::uint32_t> items_;
-    Scratch<std::int32_t> homes_;  ///< While building: each entry's cell.
+    RareScratch<std::uint32_t> items_;
+    RareScratch<std::int32_t> homes_;  ///< While building: each entry's cell.
     Reaches entry_reaches_;
-    Scratch<std::uint32_t> entry_items_;
+    RareScratch<std::uint32_t> entry_items_;
     double typical_size_ = 1;
     double least_cell_ = 0;
 };

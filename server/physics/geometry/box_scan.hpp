@@ -15,11 +15,11 @@ constexpr std::size_t scan_overrun = 8;
 
 /// Reaches by field. Those past the end have a negative size, and so belong to no level.
 struct Reaches {
-    Scratch<float> min_x;
-    Scratch<float> min_y;
-    Scratch<float> max_x;
-    Scratch<float> max_y;
-    Scratch<float> radii;
+    RareScratch<float> min_x;
+    RareScratch<float> min_y;
+    RareScratch<float> max_x;
+    RareScratch<float> max_y;
+    RareScratch<float> radii;
 
     [[nodiscard]] std::size_t size() const { return radii.empty() ? 0 : radii.size() - scan_overrun; }
 
@@ -43,8 +43,8 @@ struct Reaches {
 
 /// In the order of their cells. An index here is a *place*.
 struct SortedReaches : Reaches {
-    Scratch<std::uint32_t> cells;
-    Scratch<std::uint32_t> cell_starts;
+    RareScratch<std::uint32_t> cells;
+    RareScratch<std::uint32_t> cell_starts;
 };
 
 /// The longer sides (m) of the boxes that share a level: from `low` up to `high`.
