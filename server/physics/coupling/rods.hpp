@@ -18,6 +18,8 @@ public:
         std::uint32_t coupling = 0;
     };
 
+    static constexpr double slop = 5e-6;  ///< As in RowLaw.
+
     using CouplingKind::CouplingKind;
 
     void clear() { rods_.clear(); }
@@ -119,8 +121,6 @@ public:
     }
 
 private:
-    static constexpr double slop = 5e-6;  // As in RowLaw.
-
     [[nodiscard]] CoupledRow& row_of(const Loaded& rod) const { return coupled().rows[rod.ends.row]; }
 
     /// Turns a rod to where its ends are, and returns how far apart that is. Ends on one spot keep its direction.

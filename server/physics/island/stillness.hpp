@@ -24,6 +24,13 @@ constexpr Vec2 without_noise(Vec2 velocity) {
     return length_squared(velocity) < no_speed * no_speed ? Vec2{} : velocity;
 }
 
+/// Whether a world's next rest is worth reporting. A motion may begin or end within the `duration` (s), or both.
+inline bool has_moved(const Motion& from, const Motion& to, double duration) {
+    constexpr double moving = 1e-6;  // m/s
+    return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / duration}) >
+           moving;
+}
+
 /// For a body that is not held.
 inline bool is_still(const Frame& frame, std::uint32_t body, Vec2 velocity, bool resisted) {
     const double least = resisted ? if_resisted : 0;

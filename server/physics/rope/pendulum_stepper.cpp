@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "server/physics/coupling/rods.hpp"
 #include "server/physics/island/energy_balance.hpp"
 #include "server/physics/island/rest_speed.hpp"
 #include "server/physics/island/stillness.hpp"
@@ -13,14 +14,7 @@ namespace {
 
 constexpr std::size_t most_things =
     32;                            // Walls and bodies that stay put. Each is tested, where a grid would be searched.
-constexpr double slop = 5e-6;      // Of its length; a rod is allowed no more.
 constexpr double most_turn = 0.5;  // rad a sub-step
-
-bool has_moved(const Motion& from, const Motion& to, double duration) {
-    constexpr double moving = 1e-6;  // m/s
-    return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / duration}) >
-           moving;
-}
 
 pace::Workload workload_of(const Frame& frame) { return {1, 1, 1, frame.duration}; }
 
@@ -42,7 +36,7 @@ pace::Workload workload_of(const Frame& frame) { return {1, 1, 1, frame.duration
 
     inexact_ = false;
     if (traces) report_crossings(frame, *events);
-    state.moved_since_rest = state.moved_since_rest || has_moved(state.motions[body_], motion_, duration);
+    state.moved_since_rest = state.moved_since_rest || stillness::has_moved(state.motions[body_], motion_, duration);
     state.motions[body_] = motion_;
     state.memories[body_] = *memory;
     const double tension = pressing_ * layout.traits[body_].mass;
@@ -86,7 +80,7 @@ bool PendulumStepper::take_in(const Frame& frame) {
     pace_ = state.memories[body_].pace;
     line_ = (state.motions[tie.b].position - state.motions[tie.a].position + tie.offset) * (tie.b == body_ ? 1 : -1);
     length_ = tautline::length(line_);
-    if (!(std::abs(length_ - length) <= slop * length) || pace_.substeps >= pace::Caps(workload_of(frame)).strings)
+    if (!(std::abs(length_ - length) <= Rods::slop * length) || pace_.substeps >= pace::Caps(workload_of(frame)).strings)
         return false;
     // A rod stops any speed along it at once, where a string would slacken or snap.
     const double lengthening = dot(line_, motion_.velocity) / length_;

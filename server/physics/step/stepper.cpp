@@ -4,6 +4,7 @@
 #include <functional>
 #include <ranges>
 
+#include "server/physics/island/stillness.hpp"
 #include "server/physics/prefetch.hpp"
 #include "server/physics/ranges.hpp"
 
@@ -17,7 +18,6 @@ constexpr int max_wakings = 4;                        // In a frame; then everyt
 constexpr int max_mergings = 6;                       // Rounds in a frame; then everything is merged.
 constexpr std::size_t bodies_per_task = 512;
 constexpr std::uint32_t reaches_per_batch = 1024;
-constexpr double moving = 1e-6;  // m/s
 
 /// Of sorting the world by sleep again. Layout does not spend it, since a world that was just restored has more to do.
 std::uint64_t layout_work(const State& state) {
@@ -174,12 +174,8 @@ Frame Stepper::begin_islands(double start, double duration) {
 void Stepper::end_islands(double start, double duration) {
     note_lost();
     if (events_ != nullptr) report(start, duration);
-    // A motion may begin or end within the frame, or both.
     const auto has_moved = [&](std::uint32_t body) {
-        const Motion& from = state_->motions[body];
-        const Motion& to = outcome_.motions[body];
-        return std::max({length(from.velocity), length(to.velocity), length(to.position - from.position) / duration}) >
-               moving;
+        return stillness::has_moved(state_->motions[body], outcome_.motions[body], duration);
     };
     state_->moved_since_rest = state_->moved_since_rest || std::ranges::any_of(layout_->awake_bodies, has_moved);
     commit();
