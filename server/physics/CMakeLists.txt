@@ -59,7 +59,6 @@ add_library(tautline_physics STATIC
     step/partition.cpp
     step/passing_neighbours.cpp
     step/stepper.cpp
-    step/reach_kernel.cpp
     step/rigging.cpp
     step/rough_frame.cpp
     step/rough_neighbours.cpp

@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "server/physics/drive.hpp"
-#include "server/physics/step/reach_kernel.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -15,6 +14,13 @@ constexpr double moving_room = 1.5;
 
 constexpr std::size_t many_pairs = 6;  // For each body.
 constexpr std::size_t few_pairs = 200;
+
+[[gnu::flatten]] inline Reach free_reach(const State& state, const Layout& layout, std::uint32_t body,
+                                         double duration) {
+    const Traits& traits = layout.traits[body];
+    const Parabola path{state.motions[body].position, state.motions[body].velocity, traits.acceleration};
+    return reach_of(path.box_until(duration), path, traits.radius, duration, state.remembered[body] == 0);
+}
 
 /// Where a driven body at `position` may go in `duration`.
 Box driven_room(const Drive& drive, Vec2 position, double duration) {
@@ -34,7 +40,7 @@ void Neighbours::build_grid(const State& state, const Layout& layout, double dur
     const std::span<const std::uint32_t> discs = layout.awake_discs;
     reaches_.resize(discs.size());
     in_shares(workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
-        find_reaches(state, layout, duration, first, last, reaches_);
+        for (std::size_t i = first; i < last; ++i) reaches_.set(i, free_reach(state, layout, discs[i], duration));
     });
     for (const Coupling& coupling : layout.couplings) {
         if (coupling.kind != Coupling::Kind::drive) break;
