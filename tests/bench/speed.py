@@ -49,31 +49,38 @@ def quality(name: str, scene: Scene, frames: list[Frame]) -> str:
     return f"overlap {two_digits(max(map(scene.overlap, frames[len(frames) // 2 :])))}, {lost}"
 
 
-def milliseconds_per_tick(engine: Engine, scene: Scene, ticks: int, runs: int) -> float:
-    """Of CPU, in the best run. A run of one tick is subtracted, which takes out loading and printing."""
+def milliseconds_per_tick(cases: list[tuple[Engine, Scene]], ticks: int, runs: int) -> list[float]:
+    """Of CPU, in each case's best run, less a run of one tick, which takes out loading and printing.
 
-    def cpu_seconds(length: int) -> float:
+    The cases take turns, so that a slow spell of the machine does not fall on one alone.
+    """
+
+    def cpu_seconds(engine: Engine, scene: Scene, length: int) -> float:
         engine.output(scene, length, every=length)
         return engine.cpu_seconds
 
-    whole, loading = (min(cpu_seconds(length) for _ in range(runs)) for length in (ticks, 1))
-    return (whole - loading) * 1000 / (ticks - 1)
+    def best(length: int) -> list[float]:
+        rounds = [[cpu_seconds(engine, scene, length) for engine, scene in cases] for _ in range(runs)]
+        return [min(seconds) for seconds in zip(*rounds, strict=True)]
+
+    return [(whole - loading) * 1000 / (ticks - 1) for whole, loading in zip(best(ticks), best(1), strict=True)]
 
 
 def compare(name: str, scene: Scene, programs: dict[str, Path], ticks: int, runs: int) -> bool:
     """Prints a row for each program, and says whether all of them ran."""
-    times: dict[str, float] = {}
-    for title, program in programs.items():
-        engine = Engine(str(program), timeout=900)
+    engines_by_title = {title: Engine(str(program), timeout=900) for title, program in programs.items()}
+    reached: dict[str, str] = {}
+    for title, engine in engines_by_title.items():
         try:
-            reached = quality(name, scene, engine.run(scene, ticks, every=math.ceil(ticks / 15)))
-            times[title] = milliseconds_per_tick(engine, scene, ticks, runs)
+            reached[title] = quality(name, scene, engine.run(scene, ticks, every=math.ceil(ticks / 15)))
         except RunFailed as error:
-            print(f"{program} failed on {name}: {error}", file=sys.stderr)
+            print(f"{programs[title]} failed on {name}: {error}", file=sys.stderr)
             print_row(name, title, "failed", "", "")
-            continue
-        ours = times.get("Tautline", 0)
-        print_row(name, title, f"{times[title]:.3g}", f"{times[title] / ours:.1f}" if ours > 0 else "", reached)
+    cases = [(engines_by_title[title], scene) for title in reached]
+    times = dict(zip(reached, milliseconds_per_tick(cases, ticks, runs), strict=True))
+    ours = times.get("Tautline", 0)
+    for title, time in times.items():
+        print_row(name, title, f"{time:.3g}", f"{time / ours:.1f}" if ours > 0 else "", reached[title])
     return len(times) == len(programs)
 
 

@@ -39,8 +39,8 @@ def main() -> None:
         parser.error("it takes at least 1 pendulum, 2 ticks and 1 run")
 
     engine = Engine(str(engines.tautline(args.build)), timeout=900)
-    plain, wrapping = (
-        milliseconds_per_tick(engine, pendulums(args.pendulums, pegs), args.ticks, args.runs) for pegs in (False, True)
+    plain, wrapping = milliseconds_per_tick(
+        [(engine, pendulums(args.pendulums, pegs)) for pegs in (False, True)], args.ticks, args.runs
     )
     print_head("Pendulums", "Plain, ms a tick", "On pegs, ms a tick", "Ratio")
     print_row(f"{args.pendulums:,}", f"{plain:.3g}", f"{wrapping:.3g}", f"{wrapping / plain:.1f}" if plain > 0 else "")
