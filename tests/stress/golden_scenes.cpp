@@ -255,6 +255,17 @@ World edited_sleepers() {
     return world;
 }
 
+/// A rod goes over the top, through a zone and past a peg, with nothing else awake.
+World lone_rod() {
+    World world;
+    const BodyId pivot = world.add(Body{.position = {1, 2}, .radius = 0.05, .fixed = true});
+    const BodyId bob = world.add(Body{.position = {1, 3}, .velocity = {0.5, 0}, .radius = 0.1, .force = {0.3, 0}});
+    world.add(physics::Rod{pivot, bob, 1});
+    world.add(Body{.position = {1, 0.79}, .radius = 0.1, .fixed = true});
+    world.add(physics::Zone{physics::Circle{{0, 2}, 0.2}});
+    return world;
+}
+
 constexpr bool quick = true;
 
 constexpr auto scenes = std::to_array<GoldenScene>({
@@ -294,6 +305,8 @@ constexpr auto scenes = std::to_array<GoldenScene>({
     {"edited_sleepers", edited_sleepers, 100, quick},
     {"mechanisms", [] { return mechanisms(1); }, 200, quick},
     {"many_mechanisms", [] { return mechanisms(30); }, 60},
+    {"lone_rod", lone_rod, 300, quick},
+    {"gas_in_strips", [] { return gas(10'000); }, 30},
 });
 
 }  // namespace
