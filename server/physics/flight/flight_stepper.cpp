@@ -16,6 +16,7 @@ constexpr std::size_t sample_size = 128;
 constexpr double outliers = 0.02;     // Of the sample, at either end.
 constexpr double spare_travel = 1.6;  // An impact may speed a disc up.
 constexpr double cells_per_disc = 2;  // At the most, roughly.
+constexpr double most_cover = 2;      // Times that the boxes of things may cover the discs, which each one searches.
 
 // An error crosses the halo by a chain of impacts, each of which carries it up to a diameter and a frame's travel.
 constexpr double ranges_in_a_halo = 2;
@@ -25,6 +26,17 @@ double quantile(std::span<double> values, double share) {
     const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
     std::ranges::nth_element(values, nth);
     return *nth;
+}
+
+/// m^2 of `box`, counted once for each thing. A long slanted wall covers much.
+double area_covered(const Box& box, const BoxGrid& things) {
+    double area = 0;
+    for (std::uint32_t place = 0; place < things.items().size(); ++place) {
+        const Box own = things.reach(place).box();
+        area += std::max(std::min(own.max.x, box.max.x) - std::max(own.min.x, box.min.x), 0.0) *
+                std::max(std::min(own.max.y, box.max.y) - std::max(own.min.y, box.min.y), 0.0);
+    }
+    return area;
 }
 
 }  // namespace
@@ -41,7 +53,7 @@ bool FlightStepper::suits(const State& state, const Layout& layout) {
 }
 
 bool FlightStepper::step(const FlightFrame& frame, Workers& workers, Outcome& outcome, Findings& findings) {
-    lay_out(frame);
+    if (!lay_out(frame)) return false;
     start(frame, workers, outcome);
     double largest_radius = 0;
     streaks_.strays.clear();
@@ -61,12 +73,13 @@ bool FlightStepper::step(const FlightFrame& frame, Workers& workers, Outcome& ou
     return true;
 }
 
-/// Fits the lattice to a sample of the discs.
-void FlightStepper::lay_out(const FlightFrame& frame) {
+/// Fits the lattice to a sample of the discs. False if that shows already that islands would do better.
+bool FlightStepper::lay_out(const FlightFrame& frame) {
     const std::span<const std::uint32_t> discs = frame.layout.awake_discs;
     for (Scratch<double>* values : {&xs_, &ys_, &ranges_}) values->clear();
     // The stride is odd, so that it does not keep step with a scene laid out in an even number of columns.
     for (std::size_t i = 0; i < discs.size(); i += (discs.size() / sample_size) | 1U) {
+        if (frame.layout.traits[discs[i]].resisted) return false;
         const auto [position, velocity] = frame.state.motions[discs[i]];
         const double travel = std::max(std::abs(velocity.x), std::abs(velocity.y)) * frame.duration;
         xs_.push_back(position.x);
@@ -87,6 +100,7 @@ void FlightStepper::lay_out(const FlightFrame& frame) {
                 .columns_per_metre = 0.999 / range};
     lattice_.columns = static_cast<std::uint32_t>(lattice_.turned(extent).x / range) + Lattice::min_columns;
     lattice_.lines = static_cast<std::uint32_t>(lattice_.turned(extent).y / (2 * range)) + 1;
+    return area_covered(box, frame.layout.dormant) <= most_cover * extent.x * extent.y;
 }
 
 /// Finds each disc's streak, and where it ends if nothing strikes it.

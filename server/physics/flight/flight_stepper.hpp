@@ -27,7 +27,7 @@ public:
     bool step(const FlightFrame& frame, Workers& workers, Outcome& outcome, Findings& findings);
 
 private:
-    void lay_out(const FlightFrame& frame);
+    bool lay_out(const FlightFrame& frame);
     void start(const FlightFrame& frame, Workers& workers, Outcome& outcome);
     void cut(double largest_radius);
     bool step_strips(const FlightFrame& frame, Workers& workers, Outcome& outcome);

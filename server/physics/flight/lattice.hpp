@@ -85,8 +85,7 @@ private:
     static double size_sum(Vec2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
 
     static std::uint32_t index_at(double at, std::uint32_t count) {
-        // Without a branch, which would be a coin toss along the edges.
-        return static_cast<std::uint32_t>(std::min<double>((at + std::abs(at)) / 2, count - 1));
+        return static_cast<std::uint32_t>(std::min<double>(std::max(at, 0.0), count - 1));
     }
 };
 

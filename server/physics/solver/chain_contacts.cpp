@@ -90,10 +90,8 @@ double ChainContacts::measure(const Rows& rows) {
 }
 
 void ChainContacts::find_chains(Rows& rows) {
-    if (changes_.size() < rows.velocities.size()) {
-        changes_.resize(rows.velocities.size());
-        chain_of_.resize(rows.velocities.size());
-    }
+    changes_.assign(rows.velocities.size(), {});  // A solve that ran out of budget may have left some.
+    chain_of_.resize(rows.velocities.size());
     for (const Push& push : pushes_) chain_of_[push.a] = chain_of_[push.b] = no_chain;
     for (std::uint32_t chain = 0; chain < rows.chains.size(); ++chain)
         chains_.for_each_point(rows, chain, [&](std::uint32_t point) { chain_of_[point] = chain; });
