@@ -80,7 +80,8 @@ bool PendulumStepper::take_in(const Frame& frame) {
     pace_ = state.memories[body_].pace;
     line_ = (state.motions[tie.b].position - state.motions[tie.a].position + tie.offset) * (tie.b == body_ ? 1 : -1);
     length_ = tautline::length(line_);
-    if (!(std::abs(length_ - length) <= Rods::slop * length) || pace_.substeps >= pace::Caps(workload_of(frame)).strings)
+    if (!(std::abs(length_ - length) <= Rods::slop * length) ||
+        pace_.substeps >= pace::Caps(workload_of(frame)).strings)
         return false;
     // A rod stops any speed along it at once, where a string would slacken or snap.
     const double lengthening = dot(line_, motion_.velocity) / length_;
