@@ -3,14 +3,9 @@
 #include <string>
 
 #include <tautline/testing.hpp>
+#include "tests/bots/refusals.hpp"
 
 namespace tautline::testing {
-
-inline auto is_refused(ErrorCode code, const std::string& words = "") {
-    using ::testing::Property;
-    return ::testing::Throws<Refused>(
-        ::testing::AllOf(Property(&Error::code, code), Property(&Error::what, ::testing::HasSubstr(words))));
-}
 
 /// Nothing moves until it is pushed.
 inline Scene space() {
