@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/island/pace.hpp"
 #include "server/physics/reel.hpp"
 
@@ -16,8 +17,6 @@ constexpr int samples = 4;                    // Of a sub-step, in looking for a
 constexpr double reversed = 0.1;              // Of a unit pull: so much of it now points the other way.
 constexpr int max_refinements = 60;
 constexpr double resolution = 1e-4;  // Of the gap that counts as none.
-
-double size_sum(Vec2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "server/physics/geometry/parabola.hpp"
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/step/layout.hpp"
 
 namespace tautline::physics {
@@ -82,8 +83,6 @@ struct Lattice {
     }
 
 private:
-    static double size_sum(Vec2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
-
     static std::uint32_t index_at(double at, std::uint32_t count) {
         return static_cast<std::uint32_t>(std::min<double>(std::max(at, 0.0), count - 1));
     }

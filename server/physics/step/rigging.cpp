@@ -4,14 +4,13 @@
 #include <cmath>
 
 #include "server/physics/drive.hpp"
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/ranges.hpp"
 
 namespace tautline::physics {
 namespace {
 
 constexpr double spare_sway = 1.5;  // Times the sway that is expected, so that few islands are stepped twice.
-
-double size_sum(Vec2 vector) { return std::abs(vector.x) + std::abs(vector.y); }
 
 }  // namespace
 
