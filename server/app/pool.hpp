@@ -102,8 +102,9 @@ private:
     [[nodiscard]] std::pair<Time, Pace> next_line() const;
     [[nodiscard]] bool holds_up_quicker_jobs(const Turn& turn, Time now) const;
 
-    /// Sees that a thread will be awake when the next job is due.
     [[nodiscard]] bool needs_thread();  ///< Also brings `next_due_` up to date.
+
+    /// Sees that a thread will be awake when the next job is due.
     void rouse();
 
     std::size_t cores_;

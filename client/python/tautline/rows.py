@@ -50,10 +50,10 @@ class Columns:
 
     def pack(self, given: Numbers, count: int) -> bytes:
         """For `count` copies. Raises ValueError if the shapes do not fit, or could be read in two ways."""
-        width = len(self.names)
-        if width == 0 and not isinstance(given, Mapping) and np.size(given) > 0:
-            raise ValueError(f"these copies were made with no {self._what}")
         if not isinstance(given, Mapping):
+            width = len(self.names)
+            if width == 0 and np.size(given) > 0:
+                raise ValueError(f"these copies were made with no {self._what}")
             if count == width > 1 and np.shape(given) == (width,):
                 raise ValueError(
                     f"the {self._what}: {count} numbers could be one for each copy or one row for all; "
