@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <exception>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -27,21 +28,36 @@ struct Options {
     int runs = 2;
 };
 
-/// The run with the best mean. The first tick is left out, since it lays the world out and so belongs to loading.
-template <class Build>
-TickTimes best_run(const Options& options, int threads, Build build) {
-    TickTimes best;
-    for (int run = 0; run < options.runs; ++run) {
-        World world = build();
-        world.set_threads(threads);
-        world.step();
-        const TickTimes times = time_ticks(world, options.ticks);
-        if (run == 0 || times.mean < best.mean) best = times;
-    }
-    return best;
+/// A shared machine's speed changes from second to second, so what is compared takes turns of this many ticks. Those
+/// are long enough for filling the cache again to count for little.
+constexpr int ticks_per_turn = 30;
+
+/// Past the first tick, which lays the world out and so belongs to loading.
+World loaded(World world, int threads = 1) {
+    world.set_threads(threads);
+    world.step();
+    return world;
 }
 
-std::string cell(const TickTimes& times) { return fmt::format("{:.3g} / {:.3g}", times.mean, times.slowest); }
+/// Over all the runs, for the world that `build(i)` gives for each i below `count`.
+template <class Build>
+std::vector<TickTimes> time_in_turns(const Options& options, std::size_t count, Build build) {
+    std::vector<TickTimes> times(count);
+    for (int run = 0; run < options.runs; ++run) {
+        std::vector<World> worlds;
+        worlds.reserve(count);
+        for (std::size_t i = 0; i < count; ++i) worlds.push_back(build(i));
+        for (int left = options.ticks; left > 0; left -= ticks_per_turn) {
+            for (std::size_t i = 0; i < count; ++i) times[i] += time_ticks(worlds[i], std::min(left, ticks_per_turn));
+        }
+    }
+    return times;
+}
+
+/// For a world that is compared with nothing near it in cost.
+TickTimes time_alone(World world, int ticks) { return time_ticks(world, ticks); }
+
+std::string cell(const TickTimes& times) { return fmt::format("{:.3g} / {:.3g}", times.mean(), times.slowest); }
 
 void print_head(const std::vector<std::string>& titles) {
     fmt::print("\n| {} |\n|", fmt::join(titles, " | "));
@@ -52,21 +68,21 @@ void print_head(const std::vector<std::string>& titles) {
 void compare_threads(const Options& options) {
     print_head({"Scene", "One thread, ms", "Two threads, ms", "Times as fast"});
     for (const Crowd& crowd : crowds) {
-        const auto build = [&] { return crowd.build(options.bodies); };
-        const TickTimes one = best_run(options, 1, build);
-        const TickTimes two = best_run(options, 2, build);
-        fmt::print("| {} | {} | {} | {:.2f} |\n", crowd.name, cell(one), cell(two), one.mean / two.mean);
+        const std::vector<TickTimes> times = time_in_turns(
+            options, 2, [&](std::size_t i) { return loaded(crowd.build(options.bodies), static_cast<int>(i) + 1); });
+        fmt::print("| {} | {} | {} | {:.2f} |\n", crowd.name, cell(times[0]), cell(times[1]),
+                   times[0].mean() / times[1].mean());
     }
 }
 
 void compare_sleep(const Options& options) {
     print_head({"Moving pile, ms", "Settled pile, ms", "Share", "At rest after"});
-    const TickTimes moving = best_run(options, 1, [&] { return slumping_pile(options.bodies); });
+    const TickTimes moving = time_alone(loaded(slumping_pile(options.bodies)), options.ticks);
     World world = settling_pile(options.bodies, 40);
     while (!world.at_rest() && world.time() < 60) world.step();
     const std::string when = world.at_rest() ? fmt::format("{:.1f} s", world.time()) : "never";
     const TickTimes settled = time_ticks(world, options.ticks);
-    fmt::print("| {} | {} | {:.2g}% | {} |\n", cell(moving), cell(settled), 100 * settled.mean / moving.mean, when);
+    fmt::print("| {} | {} | {:.2g}% | {} |\n", cell(moving), cell(settled), 100 * settled.mean() / moving.mean(), when);
 }
 
 double heap_bytes() {
@@ -79,14 +95,19 @@ void compare_sizes(const Options& options) {
     print_head({"Scene", fmt::format("{} bodies, ms", options.bodies), fmt::format("{} bodies, ms", many),
                 "Growth of time per body", "Bytes a body beyond loading"});
     for (const Crowd& crowd : crowds) {
-        const TickTimes small = best_run(options, 1, [&] { return crowd.build(options.bodies); });
         World world = crowd.build(many);
-        const double loaded = heap_bytes();
+        const double built = heap_bytes();
         world.step();
-        const TickTimes large = time_ticks(world, options.ticks);
+        // A tenth of the large world's run takes about as long as the whole of the small one's.
+        TickTimes small;
+        TickTimes large;
+        for (int turn = 1; turn <= 10; ++turn) {
+            small += time_alone(loaded(crowd.build(options.bodies)), options.ticks);
+            large += time_ticks(world, options.ticks * turn / 10 - large.ticks);
+        }
         // The step keeps its buffers, so what it holds at the end is the most that it has held between ticks.
         fmt::print("| {} | {} | {} | {:.2f} | {:.0f} |\n", crowd.name, cell(small), cell(large),
-                   large.mean / small.mean / 10, (heap_bytes() - loaded) / many);
+                   large.mean() / small.mean() / 10, (heap_bytes() - built) / many);
     }
 }
 
@@ -152,22 +173,21 @@ void compare_additions(const Options& options) {
         const char* name;
         void (*add)(World& world, double width);
     };
+    const std::array<Addition, 7> additions{{{"nothing added", [](World&, double) {}},
+                                             {"one huge disc", add_huge_disc},
+                                             {"one bullet", add_bullet},
+                                             {"one body far away", add_far_body},
+                                             {"one whipping rope", add_whipping_rope},
+                                             {"5,000 wall segments round it", segment_walls},
+                                             {"5,000 wall segments all through it", add_wall_segments}}};
     print_head({"Gas with", "ms", "Times the plain gas"});
-    const TickTimes plain = best_run(options, 1, [&] { return gas(options.bodies); });
-    fmt::print("| nothing added | {} | 1 |\n", cell(plain));
-    for (const Addition& addition : {Addition{"one huge disc", add_huge_disc},
-                                     {"one bullet", add_bullet},
-                                     {"one body far away", add_far_body},
-                                     {"one whipping rope", add_whipping_rope},
-                                     {"5,000 wall segments round it", segment_walls},
-                                     {"5,000 wall segments all through it", add_wall_segments}}) {
-        const TickTimes times = best_run(options, 1, [&] {
-            World world = gas(options.bodies);
-            addition.add(world, gas_width(options.bodies));
-            return world;
-        });
-        fmt::print("| {} | {} | {:.2f} |\n", addition.name, cell(times), times.mean / plain.mean);
-    }
+    const std::vector<TickTimes> times = time_in_turns(options, additions.size(), [&](std::size_t i) {
+        World world = gas(options.bodies);
+        additions[i].add(world, gas_width(options.bodies));
+        return loaded(std::move(world));
+    });
+    for (std::size_t i = 0; i < additions.size(); ++i)
+        fmt::print("| {} | {} | {:.2f} |\n", additions[i].name, cell(times[i]), times[i].mean() / times[0].mean());
 }
 
 /// Cost is nearly in proportion to size, so each try aims just under the limit from the one before. Where a
@@ -181,16 +201,15 @@ void find_largest_worlds(const Options& options) {
         int too_many = 0;
         TickTimes at_largest;
         for (int attempt = 0; attempt < 5; ++attempt) {
-            const TickTimes times =
-                best_run({.ticks = options.ticks, .runs = 1}, 2, [&] { return crowd.build(bodies); });
-            if (times.mean > tick_length) {
+            const TickTimes times = time_alone(loaded(crowd.build(bodies), 2), options.ticks);
+            if (times.mean() > tick_length) {
                 too_many = bodies;
             } else if (bodies > largest) {
                 largest = bodies;
                 at_largest = times;
             }
             const double next =
-                largest > 0 && too_many > 0 ? (largest + too_many) / 2.0 : 0.95 * bodies * tick_length / times.mean;
+                largest > 0 && too_many > 0 ? (largest + too_many) / 2.0 : 0.95 * bodies * tick_length / times.mean();
             bodies = 1000 * static_cast<int>(std::clamp(next / 1000, 1.0, 900.0));
         }
         fmt::print("| {} | {} | {} |\n", crowd.name, largest, cell(at_largest));

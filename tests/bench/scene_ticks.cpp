@@ -21,7 +21,7 @@ void add_scene(const std::string& name, const std::function<physics::World()>& b
         world.set_threads(1);
         for ([[maybe_unused]] const auto iteration : state) {
             const TickTimes times = time_ticks(world, ticks);
-            state.counters["mean_ms"] = times.mean;
+            state.counters["mean_ms"] = times.mean();
             state.counters["slowest_ms"] = times.slowest;
         }
     };

@@ -9,8 +9,15 @@ namespace tautline::bench {
 
 /// Wall time, in ms.
 struct TickTimes {
-    double mean = 0;
+    double total = 0;
     double slowest = 0;
+    int ticks = 0;
+
+    [[nodiscard]] double mean() const { return total / ticks; }
+
+    void operator+=(const TickTimes& other) {
+        *this = {total + other.total, std::max(slowest, other.slowest), ticks + other.ticks};
+    }
 };
 
 inline TickTimes time_ticks(physics::World& world, int ticks) {
@@ -20,8 +27,7 @@ inline TickTimes time_ticks(physics::World& world, int ticks) {
         const Clock::time_point start = Clock::now();
         world.step();
         const double spent = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-        times.mean += spent / ticks;
-        times.slowest = std::max(times.slowest, spent);
+        times += {spent, spent, 1};
     }
     return times;
 }
