@@ -44,6 +44,7 @@ add_library(tautline_physics STATIC
     rope/pendulum_stepper.cpp
     rope/rope_bundle.cpp
     rope/rope_stepper.cpp
+    rope/rope_transfer.cpp
     rope/tether_stepper.cpp
     solver/block_cholesky.cpp
     solver/chain_contacts.cpp
@@ -53,6 +54,7 @@ add_library(tautline_physics STATIC
     solver/rows.cpp
     solver/section.cpp
     solver/solver.cpp
+    step/free_reaches.cpp
     step/layout.cpp
     step/mechanisms.cpp
     step/neighbours.cpp

@@ -178,6 +178,7 @@ void Editor::set(std::uint32_t index, const String& string) {
     if (String{old.a, old.b, string.length, string.restitution, old.offset_a, old.offset_b} != string ||
         old.is_routed())
         layout_.note_ties_changed();
+    layout_.note_string_changed(state_, index);
 }
 
 void Editor::set(std::uint32_t index, const Rod& rod) {

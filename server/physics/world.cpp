@@ -9,7 +9,6 @@
 #include "server/physics/budget.hpp"
 #include "server/physics/editor.hpp"
 #include "server/physics/ranges.hpp"
-#include "server/physics/rope/pendulum_stepper.hpp"
 #include "server/physics/solver_block.hpp"
 #include "server/physics/spring_law.hpp"
 #include "server/physics/step/stepper.hpp"
@@ -48,7 +47,6 @@ struct World::Inside {
     Workers workers;
     std::unique_ptr<Stepper> own_stepper;  ///< Made at its first use.
     Stepper* shared_stepper = nullptr;
-    PendulumStepper pendulum;
     RareScratch<Event> events;
     std::vector<Event> edit_events;
     RareScratch<std::pair<double, std::size_t>> event_order;
@@ -109,11 +107,6 @@ struct World::Inside {
 
     void step_frame(double start, double duration) {
         Scratch<Event>* reported = editor.events != nullptr ? &events : nullptr;
-        layout.refresh(state);
-        if (pendulum.step(state, layout, start, duration, reported)) {
-            inexact = inexact || pendulum.inexact();
-            return;
-        }
         const std::span<const std::uint32_t> lost = stepper().step(start, duration, reported);
         inexact = inexact || stepper().inexact();
         editor.attachments.note_stepped();

@@ -5,6 +5,11 @@ tautline_add_test(physics_test LABEL asan SLOW Reports.AreTheSameOnAnyNumberOfTh
             waking_test.cpp
     LIBRARIES tautline_physics)
 
+# These reach past World.
+tautline_add_test(physics_parts_test LABEL asan
+    SOURCES chain_contacts_test.cpp layout_test.cpp
+    LIBRARIES tautline_physics)
+
 find_package(rapidcheck REQUIRED)
 tautline_add_test(physics_properties_test
     SOURCES properties_test.cpp random_scene.cpp

@@ -74,6 +74,17 @@ TEST(LoneRopes, TwoBobsThatWouldPassWithinATickCollide) {
     EXPECT_NEAR(impacts[0].time, (pi / 2 - std::asin(0.1 / 2)) * 2 / 30, 1e-4);
 }
 
+TEST(LoneRopes, AStringThatIsLetOutHasItsNewLengthAndBounceAtOnce) {
+    World world;
+    const Pendulum pendulum = hang(world, {0, 0}, ball({0, -1}), 1);
+    hang(world, {5, 0}, ball({6, 0}), 1);
+    run_for(world, 0.2);
+    world.set(pendulum.cord, String{pendulum.pivot, pendulum.bob, 1.5, 0.5});
+    run_for(world, 0.4);
+    const double snap = std::sqrt(2 * 0.5 / g);  // s
+    EXPECT_NEAR(world.body(pendulum.bob).velocity.y, 0.5 * g * snap - g * (0.4 - snap), 1e-9);
+}
+
 TEST(LoneRopes, APushAlongTheStringSlackensIt) {
     World world;
     const Pendulum pendulum = hang(world, {0, 0}, ball({0, -1}), 1);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "server/physics/island/links/contacts.hpp"
@@ -16,10 +15,6 @@ struct FlyingDisc {
     const Traits& traits;
 };
 
-constexpr Material lesser_material(const auto& a, const auto& b) {
-    return {std::min(a.restitution, b.restitution), std::min(a.friction, b.friction)};
-}
-
 /// A disc b and another, a, which may be fixed. Swapping them changes no bit of the time that they take to meet.
 class DiscEncounter {
 public:
@@ -27,30 +22,26 @@ public:
         : a_(a.traits),
           b_(b.traits),
           line_(line_between(a.path, b.path, {})),
-          noise_(rest::noise_in(a.path.position) + rest::noise_in(b.path.position)) {}
+          touch_(rest::touch_between(a.path.position, b.path.position, shape().size)) {}
 
     [[nodiscard]] const Parabola& line() const { return line_; }
-    [[nodiscard]] Material material() const { return lesser_material(a_, b_); }
+    [[nodiscard]] Material material() const { return Touching::lesser_material(a_, b_); }
     [[nodiscard]] Vec2 normal() const { return line_.position * (1 / length(line_.position)); }
     [[nodiscard]] double pressing(Vec2 normal) const { return -dot(normal, line_.acceleration); }
 
-    [[nodiscard]] bool overlaps() const {
-        const double nearest = span() - Contacts::law.slop * size();
-        return length_squared(line_.position) < nearest * nearest;
-    }
+    [[nodiscard]] bool overlaps() const { return shape().overlaps(line_.position, Contacts::law.slop); }
 
     [[nodiscard]] double time_to_close(double horizon) const {
-        return time_to_circle(line_, span(), 1, rest::touch * size() + noise_, horizon);
+        return time_to_circle(line_, shape().span, side_of(Contacts::law.boundary), touch_, horizon);
     }
 
 private:
-    [[nodiscard]] double span() const { return a_.radius + b_.radius; }
-    [[nodiscard]] double size() const { return std::min(a_.radius, b_.radius); }
+    [[nodiscard]] LinkShape shape() const { return Contacts::shape_of(a_.radius, b_.radius); }
 
     const Traits& a_;
     const Traits& b_;
     Parabola line_;
-    double noise_;  ///< m
+    double touch_;  ///< m
 };
 
 /// A disc and a piece of wall.
@@ -60,28 +51,23 @@ public:
         : walls_(layout.walls), part_(state.walls.parts[index_of_thing(thing)]), thing_(thing), disc_(disc) {}
 
     [[nodiscard]] const Parabola& line() const { return disc_.path; }
-    [[nodiscard]] Material material() const { return lesser_material(part_, disc_.traits); }
+    [[nodiscard]] Material material() const { return Touching::lesser_material(part_, disc_.traits); }
 
     [[nodiscard]] Vec2 normal() const {
         return walls_.visit(thing_, [&](const auto& wall) { return wall.gap(line().position, radius()).normal; });
     }
 
     [[nodiscard]] double pressing(Vec2 normal) const {
-        const double own = -dot(normal, line().acceleration);
-        if (!WallShapes::is_arc_face(thing_)) return own;
-        const double sideways = cross(normal, line().velocity);
-        const auto curvature = [&](const auto& wall) { return wall.curvature(line().position, radius()); };
-        return own + walls_.visit(thing_, curvature) * sideways * sideways;
+        return Walls::pressing_on(walls_, thing_, radius(), normal, line());
     }
 
     [[nodiscard]] bool overlaps() const {
-        const double nearest = radius() - Walls::law.slop * radius();
         const Vec2 away = walls_.visit(thing_, [&](const auto& wall) { return wall.separation(line().position); });
-        return length_squared(away) < nearest * nearest;
+        return Walls::shape_of(radius()).overlaps(away, Walls::law.slop);
     }
 
     [[nodiscard]] double time_to_close(double horizon) const {
-        const double touch = rest::touch * radius() + rest::noise_in(line().position);
+        const double touch = rest::touch_between({}, line().position, radius());
         return walls_.visit(thing_,
                             [&](const auto& wall) { return wall.time_of_impact(line(), radius(), touch, horizon); });
     }

@@ -3,20 +3,24 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 namespace tautline::physics {
 namespace {
 
-constexpr std::size_t fewest_discs = 200;      // Fewer cost little as an island, and some would pay for both.
-constexpr std::size_t most_things = 2;         // That stay put, for each disc; a frame reads them all.
-constexpr std::size_t discs_per_strip = 2000;  // At the least.
-constexpr double halos_per_strip = 18;         // The same.
-constexpr std::size_t max_strips = 32;
+constexpr std::size_t fewest_discs = 200;  // Fewer cost little as an island, and some would pay for both.
+constexpr std::size_t most_things = 2;     // That stay put, for each disc; a frame reads them all.
 constexpr std::size_t sample_size = 128;
 constexpr double outliers = 0.02;     // Of the sample, at either end.
 constexpr double spare_travel = 1.6;  // An impact may speed a disc up.
 constexpr double cells_per_disc = 2;  // At the most, roughly.
 constexpr double most_cover = 2;      // Times that the boxes of things may cover the discs, which each one searches.
+
+// Before the middle two strips are halved.
+constexpr std::size_t discs_per_strip = 2000;  // At the least, as is the next.
+constexpr double halos_per_strip = 18;
+constexpr std::size_t max_strips = 32;
 
 // An error crosses the halo by a chain of impacts, each of which carries it up to a diameter and a frame's travel.
 constexpr double ranges_in_a_halo = 2;
@@ -49,7 +53,11 @@ bool FlightStepper::suits(const State& state, const Layout& layout) {
     const auto is_still = [&](std::uint32_t body) {
         return state.motions[body].velocity == Vec2{} && layout.traits[body].pull == 0;
     };
-    return std::ranges::none_of(layout.awake_discs, is_held) && !std::ranges::all_of(layout.awake_discs, is_still);
+    // Quick, since it reads the list in order; but sleepers count too.
+    const bool may_be_held =
+        std::reduce(state.remembered.begin(), state.remembered.end(), std::uint8_t{0}, std::bit_or{}) != 0;
+    return !(may_be_held && std::ranges::any_of(layout.awake_discs, is_held)) &&
+           !std::ranges::all_of(layout.awake_discs, is_still);
 }
 
 bool FlightStepper::step(const FlightFrame& frame, Workers& workers, Outcome& outcome, Findings& findings) {
@@ -116,7 +124,8 @@ void FlightStepper::start(const FlightFrame& frame, Workers& workers, Outcome& o
     std::ranges::fill(outcome.remembered, 0);
 }
 
-/// Into strips of about as many discs each.
+/// Into strips of about as many discs each. Threads take them from both ends, so the middle two are halved, and a
+/// thread on a slower core is not waited for as long.
 void FlightStepper::cut(double largest_radius) {
     cuts_.halo = ranges_in_a_halo * lattice_.range + radii_in_a_halo * largest_radius;
     const double height = 2.0 * lattice_.lines * lattice_.range;
@@ -124,10 +133,10 @@ void FlightStepper::cut(double largest_radius) {
     const auto count =
         std::bit_floor(static_cast<std::size_t>(std::min(height / (halos_per_strip * cuts_.halo), most)));
     cuts_.edges.assign(1, -never);
-    for (std::size_t i = 1; i < count; ++i) {
-        const double at =
-            quantile(lattice_.is_swapped ? xs_ : ys_, static_cast<double>(i) / static_cast<double>(count));
-        cuts_.edges.push_back(at - lattice_.turned(lattice_.origin).y);
+    for (std::size_t half = 1; half < 2 * count; ++half) {
+        if (half % 2 != 0 && (count < 4 || (half != count - 1 && half != count + 1))) continue;
+        const double share = static_cast<double>(half) / static_cast<double>(2 * count);
+        cuts_.edges.push_back(quantile(lattice_.is_swapped ? xs_ : ys_, share) - lattice_.turned(lattice_.origin).y);
     }
     cuts_.edges.push_back(never);
 }

@@ -1,33 +1,22 @@
 #include "server/physics/flight/free_flight.hpp"
 
-#include <array>
-#include <utility>
+#include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/physics/flight/free_flight.cpp"
 #include <hwy/foreach_target.h>
 
-#include "server/physics/simd/wide.hpp"
+#include "server/physics/simd/wide_paths.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
-/// `vector_of(lane)` for each lane.
-template <class VectorOf>
-HWY_INLINE Wide2 abreast(VectorOf vector_of) {
-    static constexpr std::array<std::uint32_t, 4> in_order{0, 1, 2, 3};
-    std::array<Vec2, lanes> vectors;
-    HWY_UNROLL(4)
-    for (std::size_t lane = 0; lane < lanes; ++lane) vectors[lane] = vector_of(lane);
-    return gather(vectors.data(), in_order[0]);
-}
-
 HWY_INLINE Wide rounded_to_float(Wide value) { return PromoteTo(Tag{}, DemoteTo(NarrowTag{}, value)); }
 
 }  // namespace
 
-/// As Parabola and Lattice do for one disc.
+/// As Lattice does for one disc.
 HWY_FLATTEN void fly_freely(const State& state, const Layout& layout, const Lattice& shared_lattice, std::size_t first,
                             std::size_t last, FirstStreaks& all_streaks, std::span<Motion> ends, Census& census) {
     // In locals, which the stores below cannot be suspected of changing.
@@ -45,29 +34,23 @@ HWY_FLATTEN void fly_freely(const State& state, const Layout& layout, const Latt
     bool resisted = false;
     census.strays.clear();
     for (std::size_t i = first; i < last; i += lanes) {
-        std::array<std::uint32_t, lanes> bodies{};
+        const WideBodies bodies(WideBodies::listed(discs, i, last), motions, traits);
         Ends positions{};
         Ends velocities{};
         HWY_UNROLL(4)
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            bodies[lane] = discs[std::min(i + lane, last - 1)];
-            positions[lane] = &ends[bodies[lane]].position;
-            velocities[lane] = &ends[bodies[lane]].velocity;
-            resisted |= traits[bodies[lane]].resisted;
+            positions[lane] = &ends[bodies.indices[lane]].position;
+            velocities[lane] = &ends[bodies.indices[lane]].velocity;
+            resisted |= traits[bodies.indices[lane]].resisted;
         }
-        const Wide2 position = abreast([&](std::size_t lane) { return motions[bodies[lane]].position; });
-        const Wide2 velocity = abreast([&](std::size_t lane) { return motions[bodies[lane]].velocity; });
-        const Wide2 acceleration = abreast([&](std::size_t lane) { return traits[bodies[lane]].acceleration; });
-        const Wide radius = abreast([&](std::size_t lane) {
-                                return Vec2{traits[bodies[lane]].radius, traits[bodies[lane]].inverse_mass};
-                            }).x;
-        scatter(position + (velocity + acceleration * all(lattice.duration / 2)) * duration, positions);
-        scatter(velocity + acceleration * duration, velocities);
+        scatter(bodies.path.position_at(lattice.duration), positions);
+        scatter(bodies.path.velocity_at(lattice.duration), velocities);
 
+        const auto& [position, velocity, acceleration] = bodies.path;
         const Wide2 start = turned(position - Wide2{all(lattice.origin.x), all(lattice.origin.y)});
         const Wide2 travel = turned(velocity * duration);
         const Wide force = size_sum(acceleration - Wide2{all(lattice.gravity.x), all(lattice.gravity.y)});
-        const Wide reach = radius * all(Streak::spare) + force * all(lattice.duration * lattice.duration / 2) +
+        const Wide reach = bodies.radius * all(Streak::spare) + force * all(lattice.duration * lattice.duration / 2) +
                            (size_sum(start) + size_sum(travel)) * all(Streak::rounding);
         store(start.x, streaks.x[i]);
         store(start.y, streaks.y[i]);
@@ -79,7 +62,7 @@ HWY_FLATTEN void fly_freely(const State& state, const Layout& layout, const Latt
         const hn::Rebind<std::int32_t, Tag> numbers;
         StoreU(DemoteTo(numbers, cell), numbers, &all_streaks.cells[i]);
 
-        largest = Max(largest, radius);
+        largest = Max(largest, bodies.radius);
         const unsigned strays = bits_of(Max(Abs(travel.x), Abs(travel.y)) + reach > all(lattice.range));
         for (std::size_t lane = 0; strays != 0 && lane < std::min(lanes, last - i); ++lane) {
             if (((strays >> lane) & 1U) != 0) census.strays.push_back(static_cast<std::uint32_t>(i + lane));

@@ -197,9 +197,8 @@ inline bool StripStepper::bounce(Pair pair, const auto& met) {
     Flyer& a = pair.is_dormant() ? ground : arrive(pair.other, pair.place);
     const Vec2 normal = met.normal();
     const Material material = met.material();
-    const double rest_speed =
-        std::max(met.pressing(normal), 0.0) * frame_->duration * rest::share(material.restitution) +
-        rest::noise_between(a.motion.velocity, b.motion.velocity);
+    const double rest_speed = rest::speed(met.pressing(normal), frame_->duration, material.restitution) +
+                              rest::noise_between(a.motion.velocity, b.motion.velocity);
     if (!(material.restitution * -dot(normal, met.line().velocity) > rest_speed) ||
         rest::is_spent(std::min(a.impacts, b.impacts) - 1, material.restitution))
         return false;

@@ -4,25 +4,18 @@
 #define HWY_TARGET_INCLUDE "server/physics/geometry/box_filing.cpp"
 #include <hwy/foreach_target.h>
 
-#include "server/physics/simd/wide.hpp"
+#include "server/physics/simd/wide_paths.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
 /// As `Reach::box`.
-struct WideBox {
-    Wide2 min;
-    Wide2 max;
-
-    HWY_INLINE static WideBox of(const Reaches& reaches, std::size_t i) {
-        const Wide2 corner{load(reaches.radii[i]), load(reaches.radii[i])};
-        return {Wide2{load(reaches.min_x[i]), load(reaches.min_y[i])} - corner,
-                Wide2{load(reaches.max_x[i]), load(reaches.max_y[i])} + corner};
-    }
-
-    [[nodiscard]] HWY_INLINE Wide longer_side() const { return Max(max.x - min.x, max.y - min.y); }
-};
+HWY_INLINE WideBox box_of(const Reaches& reaches, std::size_t i) {
+    const WideBox room{{load(reaches.min_x[i]), load(reaches.min_y[i])},
+                       {load(reaches.max_x[i]), load(reaches.max_y[i])}};
+    return room.widened(load(reaches.radii[i]));
+}
 
 }  // namespace
 
@@ -34,7 +27,7 @@ Survey survey(const Reaches& reaches, std::size_t first, std::size_t last, Sizes
     Wide smaller = all(-1);
     Wide larger = far;
     for (std::size_t i = first; i < last; i += lanes) {
-        const WideBox box = WideBox::of(reaches, i);
+        const WideBox box = box_of(reaches, i);
         const Wide side = box.longer_side();
         const Mask too_small = side < all(sizes.low);
         const Mask too_large = side >= all(sizes.high);
@@ -65,7 +58,7 @@ void find_cells(const Reaches& reaches, std::size_t first, std::size_t last, con
     const Wide first_cell = all(level.first_cell);
     const Sizes sizes = level.sizes;
     for (std::size_t i = first; i < last; i += lanes) {
-        const WideBox box = WideBox::of(reaches, i);
+        const WideBox box = box_of(reaches, i);
         const Mask belongs = And(box.longer_side() >= all(sizes.low), box.longer_side() < all(sizes.high));
         const Wide2 at = (box.min - origin) * scale;
         const Wide unwrapped = dot({Floor(at.x), Floor(at.y)}, strides);

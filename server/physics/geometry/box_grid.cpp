@@ -73,6 +73,14 @@ void lay_out(Level& level, const Reaches& reaches) {
 
 }  // namespace
 
+void BoxGrid::expect(std::size_t entries) {
+    entry_reaches_.expect(entries);
+    reaches_.expect(entries);
+    for (Scratch<std::uint32_t>* list : {&entry_items_, &items_, &reaches_.cells}) list->expect(entries);
+    homes_.expect(entries + scan_overrun);
+    reaches_.cell_starts.expect(most_cells(entries));
+}
+
 void BoxGrid::build(std::span<const Entry> entries, double least_cell) {
     least_cell_ = least_cell;
     entry_reaches_.resize(entries.size());
@@ -100,8 +108,14 @@ void BoxGrid::build(const Reaches& reaches, std::span<const std::uint32_t> items
     reaches_.cell_starts.assign(levels_.back().first_cell + levels_.back().cell_count + 2, 0);
     std::uint32_t* const starts = reaches_.cell_starts.data();
     const std::span<const std::int32_t> homes = std::span(homes_).first(items.size());
-    for (const std::int32_t cell : homes) ++starts[cell + 2];
-    std::partial_sum(starts, starts + reaches_.cell_starts.size(), starts);
+    std::int32_t last_home = 0;
+    for (const std::int32_t cell : homes) {
+        ++starts[cell + 2];
+        last_home = std::max(last_home, cell);
+    }
+    // Up to half of the table lies past the last home, and filling is quicker than adding up.
+    std::fill(std::partial_sum(starts, starts + last_home + 3, starts), starts + reaches_.cell_starts.size(),
+              static_cast<std::uint32_t>(homes.size()));
     for (std::uint32_t i = 0; i < homes.size(); ++i) items_[starts[homes[i] + 1]++] = i;
 
     reaches_.resize(items.size());

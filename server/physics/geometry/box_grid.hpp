@@ -40,6 +40,9 @@ public:
     /// The same by field, which is faster. `workers` may be null.
     void build(const Reaches& reaches, std::span<const std::uint32_t> items, Workers* workers);
 
+    /// Takes the memory that so many entries would need.
+    void expect(std::size_t entries);
+
     /// In the order of the cells, which run across the scene's shorter side, so a run of them is a compact region.
     [[nodiscard]] std::span<const std::uint32_t> items() const { return items_; }
     [[nodiscard]] Reach reach(std::uint32_t place) const { return reaches_[place]; }

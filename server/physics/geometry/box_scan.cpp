@@ -60,8 +60,8 @@ HWY_INLINE std::uint32_t write_places(std::uint32_t first, unsigned bits, std::u
 
 constexpr unsigned first_bits(std::uint32_t count) { return (1U << std::min<std::uint32_t>(count, scan_overrun)) - 1; }
 
-/// Collects which places of a group overlap another, and writes the pairs out later. Written at once, each would go to
-/// an address that depends on the last comparison, and the next comparison's loads may wait for that.
+/// Collects which places of a group overlap another, and writes the pairs out later. In a sparse scene most overlap
+/// none, and those cost no more than their comparison.
 class PairWriter {
 public:
     static constexpr std::uint32_t capacity = 256;
@@ -73,9 +73,12 @@ public:
     HWY_INLINE void note(std::uint32_t group, std::size_t first, std::size_t last, Overlaps overlaps) {
         if (count_ + last - first > capacity) flush();
         Hit* hit = hits_.data() + count_;
-        count_ += last - first;
-        for (std::size_t other = first; other < last; ++other, ++hit)
-            *hit = {group, static_cast<std::uint32_t>(other), overlaps(other)};
+        for (std::size_t other = first; other < last; ++other) {
+            const unsigned bits = overlaps(other);
+            *hit = {group, static_cast<std::uint32_t>(other), bits};
+            hit += bits != 0 ? 1 : 0;
+        }
+        count_ = static_cast<std::size_t>(hit - hits_.data());
     }
 
     HWY_INLINE void flush() {

@@ -23,11 +23,18 @@ struct Reaches {
 
     [[nodiscard]] std::size_t size() const { return radii.empty() ? 0 : radii.size() - scan_overrun; }
 
+    void expect(std::size_t count) {
+        for (Scratch<float>* column : columns()) column->expect(count + scan_overrun);
+    }
+
     void resize(std::size_t count) {
-        for (Scratch<float>* column : {&min_x, &min_y, &max_x, &max_y, &radii}) {
-            column->resize(count + scan_overrun);
-            std::fill(column->end() - scan_overrun, column->end(), -1.0F);
-        }
+        for (Scratch<float>* column : columns()) column->resize(count + scan_overrun);
+        clear_overrun();
+    }
+
+    /// For after a kernel has written there.
+    void clear_overrun() {
+        for (Scratch<float>* column : columns()) std::fill(column->end() - scan_overrun, column->end(), -1.0F);
     }
 
     [[nodiscard]] Reach operator[](std::size_t i) const { return {{min_x[i], min_y[i], max_x[i], max_y[i]}, radii[i]}; }
@@ -39,6 +46,9 @@ struct Reaches {
         max_y[i] = reach.room.max_y;
         radii[i] = reach.radius;
     }
+
+private:
+    std::array<Scratch<float>*, 5> columns() { return {&min_x, &min_y, &max_x, &max_y, &radii}; }
 };
 
 /// In the order of their cells. An index here is a *place*.

@@ -30,10 +30,17 @@ public:
         return parents_;
     }
 
-    void join(std::uint32_t a, std::uint32_t b) { join_roots(root(a), root(b)); }
+    /// A quick look, which may be false for two of one set.
+    [[nodiscard]] bool are_siblings(std::uint32_t a, std::uint32_t b) const { return parents_[a] == parents_[b]; }
 
-    /// Returns the root of the whole.
-    std::uint32_t join_roots(std::uint32_t a, std::uint32_t b) { return parents_[std::max(a, b)] = std::min(a, b); }
+    /// Puts a member, and all that hang from it, in the set of a `parent` that is no greater.
+    void hang(std::uint32_t member, std::uint32_t parent) { parents_[member] = parent; }
+
+    void join(std::uint32_t a, std::uint32_t b) {
+        a = root(a);
+        b = root(b);
+        hang(std::max(a, b), std::min(a, b));
+    }
 
 private:
     Scratch<std::uint32_t> parents_;

@@ -8,6 +8,8 @@ namespace tautline::physics {
 
 /// A box in single precision, rounded outwards.
 struct CoarseBox {
+    static constexpr double ulp = 0x1p-23;  ///< The most that floats lie apart, as a share of their size.
+
     float min_x = 0;
     float min_y = 0;
     float max_x = 0;
@@ -18,9 +20,7 @@ struct CoarseBox {
     }
 
     /// Down if `way` is -1, and up if it is 1.
-    static float rounded(double value, double way) {
-        return static_cast<float>(value + std::abs(value) * (way * 0x1p-23));
-    }
+    static float rounded(double value, double way) { return static_cast<float>(value + std::abs(value) * (way * ulp)); }
 
     [[nodiscard]] constexpr Box exact() const { return {{min_x, min_y}, {max_x, max_y}}; }
 };

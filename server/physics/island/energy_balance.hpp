@@ -28,7 +28,7 @@ struct EnergyBalance {
                  held_kinetic + other.held_kinetic};
     }
 
-    /// Returns the body's `peak_energy` if it is held, and otherwise 0.
+    /// Returns the body's `peak_energy` if it is held, and otherwise 0. `unload_bundle` does the same for ropes.
     double add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
         const Motion& start = frame.state.motions[body];
         const Traits& traits = frame.layout.traits[body];

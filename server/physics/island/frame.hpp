@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/physics/events.hpp"
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/island/ration.hpp"
 #include "server/physics/scratch.hpp"
 #include "server/physics/step/layout.hpp"
@@ -126,14 +127,22 @@ struct Findings {
     }
 };
 
-/// Where a body's centre may go in `duration` is its *room*: within `box`, which holds its path, and some way beyond,
-/// since a push may turn it. One in flight is turned further, and its links cost less, as they have no rows.
-inline Reach reach_of(const Box& box, const Parabola& path, double radius, double duration, bool in_flight) {
-    const double skin = in_flight ? 0.2 : 0.05;  // Of the radius.
-    constexpr double turn = 0.1;                 // Of the distance that it travels.
-    const double travel = (std::abs(path.velocity.x) + std::abs(path.velocity.y)) * duration;
-    const double fall = (std::abs(path.acceleration.x) + std::abs(path.acceleration.y)) * duration * duration;
-    return Reach::of(widened(box, skin * radius + std::min(turn * travel + fall, 2 * radius)), radius);
+/// Where a body's centre may go in a frame is its *room*: the box of its path, and some way beyond, since a push may
+/// turn it.
+namespace room {
+constexpr double held_skin = 0.05;   ///< Of the radius.
+constexpr double flying_skin = 0.2;  ///< One in flight is turned further, and its links cost less, having no rows.
+constexpr double turn = 0.1;         ///< Of the distance that it travels.
+constexpr double most_radii = 2;     ///< For turning and falling.
+}  // namespace room
+
+/// For a body whose `path` lies within `box` for the rest of the frame, which lasts `duration` (s).
+/// `WidePath::room_until` must agree with it.
+inline Reach reach_of(const Box& box, const Parabola& path, double radius, double duration) {
+    const double travel = size_sum(path.velocity) * duration;
+    const double fall = size_sum(path.acceleration) * duration * duration;
+    const double margin = room::held_skin * radius + std::min(room::turn * travel + fall, room::most_radii * radius);
+    return Reach::of(widened(box, margin), radius);
 }
 
 }  // namespace tautline::physics

@@ -13,8 +13,7 @@ constexpr double widest_hop = 0.02;  // rad of an arc; see `Handover::stay`.
 
 void Handover::start_substep() {
     if (!movers_.frame().layout.walls.has_tracks()) return;
-    Section& section = rows_.walls();
-    section.for_each_row([&](const RowRef& row) {
+    rows_.for_each_wall_row([&](const RowRef& row) {
         const Link& link = links_[row.link()];
         if (!row.is_bound() || !is_track(link) || !is_sliding(link, row.normal())) return;
         // On the way round a joint, the last force may be that of the face, and no end lies ahead to take it off.
@@ -24,7 +23,7 @@ void Handover::start_substep() {
             holds_.steer(link.b, disc);
         }
         if (row[&RowBlock::force] == 0) row.set_bound(false);
-        section.due.push_back(row.link());
+        rows_.sections()[link.section].due.push_back(row.link());
     });
 }
 

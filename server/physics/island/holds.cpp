@@ -43,7 +43,7 @@ void Holds::load() {
             region.active.push_back(index);
             if (!mover.held()) region.flagged.push_back(index);
             sum += {mass_of(mover), mover.held() ? 1U : 0U, start_hold(index, mover.path.acceleration)};
-            present(index, mover);
+            present(points()[index]);
         }
         return sum;
     });
@@ -108,7 +108,7 @@ void Holds::activate(std::uint32_t index) {
     rows_.total_mass += mass_of(mover);
     movers_.advance(mover, clock_.now);
     extremes_ += start_hold(index, movers_.traits(mover).acceleration);
-    present(index, mover);
+    present(points()[index]);
 }
 
 void Holds::allocate_points() {

@@ -12,6 +12,18 @@
 
 namespace tautline::physics {
 
+/// A mover that is not free, with all that is kept for it. The last five are as in Rows.
+struct Point {
+    std::uint32_t index;
+    Mover& mover;
+    Hold& hold;
+    Vec2& position;
+    Vec2& velocity;
+    Vec2& sum;
+    const Vec2& weight;
+    Vec2& supports;
+};
+
 /// Keeps track of the *active* movers, which are those that are not free (see Role), and brings them and their links
 /// into the solver's points and rows.
 class Holds {
@@ -36,27 +48,27 @@ public:
     [[nodiscard]] double mass_ratio() const { return extremes_.most_inverse_mass / extremes_.least_inverse_mass; }
     [[nodiscard]] double rounding() const { return extremes_.rounding; }  ///< m: the noise in a position.
 
-    /// Calls `visit(index)` for each active mover, perhaps on several threads, so it must keep to that one's point.
+    /// Calls `visit(point)` for each active mover, perhaps on several threads, so it must keep to that one.
     template <class Visit>
     void for_each_point(Visit visit) {
-        walk([&](Region&, std::uint32_t index) { visit(index); });
+        walk([visit](Region&, const Point& point) { visit(point); });
     }
 
-    /// The same with `visit(index, mover)`. Where that returns true, `follow_up(index)` is then called on this thread.
+    /// The same, for one that reads the movers too. Where it returns true, `follow_up(point)` is then called on this
+    /// thread.
     template <class Visit, class FollowUp>
     void for_each_active(Visit visit, FollowUp follow_up) {
-        walk([&](Region& region, std::uint32_t index) {
-            prefetch(movers_[index], Movers::lead);
-            prefetch(holds_[index], Movers::lead);
-            if (visit(index, movers_[index])) region.flagged.push_back(index);
+        walk([visit](Region& region, const Point& point) {
+            prefetch(point.mover, Movers::lead);
+            prefetch(point.hold, Movers::lead);
+            if (visit(point)) region.flagged.push_back(point.index);
         });
-        for_each_flagged(follow_up);
+        for_each_flagged([&](std::uint32_t index) { follow_up(points()[index]); });
     }
 
     template <class Visit>
     void for_each_active(Visit visit) {
-        for_each_active([&](std::uint32_t index, Mover& mover) { return visit(index, mover), false; },
-                        [](std::uint32_t) {});
+        for_each_active([visit](const Point& point) { return visit(point), false; }, [](const Point&) {});
     }
 
     /// Calls `visit(index, mover)` for each active mover, on this thread.
@@ -108,10 +120,11 @@ public:
     }
 
     /// Brings a mover up to now, and gives the solver its position and its mean velocity over the sub-step.
-    void present(std::uint32_t index, Mover& mover) {
+    void present(const Point& point) {
+        Mover& mover = point.mover;
         movers_.advance(mover, clock_.now);
-        rows_.positions[index] = mover.path.position;
-        rows_.velocities[index] = holds_[index].known_velocity =
+        point.position = mover.path.position;
+        point.velocity = point.hold.known_velocity =
             mover.path.velocity - mover.path.acceleration * ((clock_.now - clock_.substep_start) / 2);
     }
 
@@ -150,13 +163,35 @@ private:
         }
     };
 
+    /// The lists by mover, for a loop to keep in registers.
+    struct Points {
+        Mover* movers;
+        Hold* holds;
+        Vec2* positions;
+        Vec2* velocities;
+        Vec2* sums;
+        const Vec2* weights;
+        Vec2* supports;
+
+        Point operator[](std::uint32_t i) const {
+            return {i, movers[i], holds[i], positions[i], velocities[i], sums[i], weights[i], supports[i]};
+        }
+    };
+
+    Points points() {
+        return {movers_.all().data(), holds_.data(),        rows_.positions.data(), rows_.velocities.data(),
+                rows_.sums.data(),    rows_.weights.data(), rows_.supports.data()};
+    }
+
     template <class Visit>
     void walk(Visit visit) {
         rows_.regions.for_each([&](std::size_t number) __attribute__((flatten)) {
             Region& region = regions_[number];
             region.flagged.clear();
             spend(10 + 10 * region.active.size());
-            for (const std::uint32_t index : region.active) visit(region, index);
+            const Points all = points();
+            const Visit own = visit;  // Nor can a store then be suspected of changing what this holds.
+            for (const std::uint32_t index : region.active) own(region, all[index]);
         });
     }
 

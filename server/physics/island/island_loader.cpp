@@ -98,7 +98,7 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
         }
         links_.join_discs(index, locations[pair.place].mover, locations[pair.other].mover);
         if (!needs_row(index, own)) continue;
-        link.section = Rows::section_in(region);
+        link.section = Rows::contacts_section(region);
         link.row = own.colouring.add(link.a, link.b);
     }
     predict_close(own);
@@ -107,7 +107,7 @@ std::span<const Pair> IslandLoader::pairs_that_give(const Frame& frame, std::spa
 
 /// For those of the links that have been given a section. Until now their `Link::row` is their colour.
 [[gnu::flatten]] void IslandLoader::make_rows(std::size_t region, std::uint32_t first_link, std::uint32_t last_link) {
-    Section& section = rows_.sections()[Rows::section_in(region)];
+    Section& section = rows_.contacts(region);
     Colouring& colouring = regions_[region].colouring;
     colouring.make_rows(section);
     for (std::uint32_t index = first_link; index < last_link; ++index) {

@@ -77,7 +77,7 @@ bool gathers_momentum(const SteppedIsland& island, const Outcome& outcome) {
 
 void store_loads(const SteppedIsland& island, const Section& section, Outcome& outcome, NewLoad* next) {
     for (const RowBlock& block : section.blocks()) {
-        prefetch(block, 4);
+        block.fetch_next(section.blocks(), &RowBlock::force, &RowBlock::side_force);
         for (unsigned bits = block.loaded; bits != 0; bits &= bits - 1) {
             const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
             const std::uint32_t body = island.movers[block.b[lane]].body;
@@ -107,11 +107,11 @@ bool store_outcome(const SteppedIsland& island, Outcome& outcome, Scratch<NewLoa
     loads.resize(start_of(sections.size()));
     const std::size_t restless = island.rows.regions.sum([&](std::size_t region) {
         const std::size_t count = store_movers(island, region, outcome);
-        store_loads_of(Rows::section_in(region));
+        store_loads_of(Rows::contacts_section(region));
+        store_loads_of(Rows::walls_section(region));
         return count;
     });
-    store_loads_of(island.rows.borders_section());
-    store_loads_of(island.rows.walls_section());
+    store_loads_of(Rows::borders_section);
     island.links.strings().store(sections[Rows::strings_section], outcome);
     return restless == 0 && !island.shifted && !gathers_momentum(island, outcome);
 }

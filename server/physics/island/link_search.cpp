@@ -29,7 +29,7 @@ void LinkSearch::look_around(std::uint32_t index, const Box& box) {
     Parabola ahead = mover.path;
     if (mover.held() || mover.resisted) ahead.acceleration = movers_.traits(mover).acceleration;
     const double left = movers_.frame().duration - clock_.now;
-    Reach reach = reach_of(merged(box, ahead.box_until(left)), ahead, mover.radius, left, false);
+    Reach reach = reach_of(merged(box, ahead.box_until(left)), ahead, mover.radius, left);
     if (mover.searches < searches_before_keeping) {
         ++mover.searches;
     } else {

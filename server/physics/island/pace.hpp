@@ -124,6 +124,7 @@ struct Caps {
 /// The pace for the next frame. Each change of pace shifts a pendulum's energy a little, so a cheap island waits
 /// through many swings before it slackens; a dear one cannot afford to.
 inline Pace next(const Pace& pace, const Workload& load, const Excess& excess) {
+    if (pace.substeps == 1 && std::max(excess.strings, excess.contacts) <= 1) return {};  // A short cut for most.
     const Caps caps(load);
     const std::uint16_t wanted = caps.substeps_for(excess, pace.substeps);
     if (caps.need(excess, pace.substeps) > pace.substeps) return {wanted};

@@ -16,7 +16,7 @@ PositionError measure_error(Section& section, const Vec2* positions, double rate
     RowBlock::Numbers squares{};  // Summed by place in the block, which is the same at any width.
     Wide worst = zero();
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks());
         block.near = 0;
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
             const WideRow row{block, lane};
@@ -41,7 +41,7 @@ double push_rows_apart(Section& section, const double* inverse_masses, Vec2* pos
     const Wide margin = all(section.law().slop / 2);
     Wide worst = zero();
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks(), &RowBlock::normal_x, &RowBlock::normal_y, &RowBlock::span);
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
             const WideRow row{block, lane};
             const Wide2 a = row.at_a(positions);

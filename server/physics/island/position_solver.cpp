@@ -68,30 +68,30 @@ bool PositionSolver::run(const Ration& ration) {
 }
 
 void PositionSolver::start_move() {
-    holds_.for_each_active([&](std::uint32_t index, const Mover& mover) {
-        rows_.positions[index] = holds_[index].safe_position = mover.path.position;
-    });
+    holds_.for_each_active(
+        [](const Point& point) { point.position = point.hold.safe_position = point.mover.path.position; });
 }
 
 /// Takes the movers to their new positions, or as near as the walls allow, and links them to what they find there.
 void PositionSolver::finish_move() {
     holds_.for_each_active(
-        [&](std::uint32_t index, Mover& mover) {
-            const Vec2 origin = holds_[index].safe_position;
-            mover.path.position = rows_.positions[index];
-            if (!mover.held()) return mover.path.position != origin;
-            return !mover.has_room_at(mover.path.position) || links_.walls().crossed(index, origin) != nullptr;
+        [&](const Point& point) {
+            const Vec2 origin = point.hold.safe_position;
+            point.mover.path.position = point.position;
+            if (!point.mover.held()) return point.position != origin;
+            return !point.mover.has_room_at(point.position) || links_.walls().crossed(point.index, origin) != nullptr;
         },
-        [&](std::uint32_t index) {
-            const Vec2 origin = holds_[index].safe_position;
-            Vec2& position = movers_[index].path.position;
+        [&](const Point& point) {
+            const std::uint32_t index = point.index;
+            const Vec2 origin = point.hold.safe_position;
+            Vec2& position = point.mover.path.position;
             holds_.hold(index);
             search_.make_room_after_move(index, origin);
             for (int halvings = 0; links_.walls().crossed(index, origin) != nullptr; ++halvings) {
                 position = halvings < 2 * max_retreats ? (position + origin) / 2 : origin;
             }
             search_.make_room(index, {position, position});
-            rows_.positions[index] = position;
+            point.position = position;
         });
 }
 
@@ -109,28 +109,28 @@ bool PositionSolver::keep_if_better() {
     if (better) {
         error_ = after;
     } else {
-        holds_.for_each_active(
-            [&](std::uint32_t index, Mover& mover) { mover.path.position = holds_[index].safe_position; });
+        holds_.for_each_active([](const Point& point) { point.mover.path.position = point.hold.safe_position; });
     }
     start_move();
     return better;
 }
 
 PositionError PositionSolver::measure() {
-    links_.walls().measure_moved(rows_, holds_.all());
-    PositionError error = rows_.sum_over_sections(
-        [&](Section& section) { return measure_error(section, rows_.positions.data(), nominal_rate); });
+    PositionError error = rows_.sum_over_sections([&](Section& section) {
+        links_.walls().measure_moved(section, rows_, holds_.all());
+        return measure_error(section, rows_.positions.data(), nominal_rate);
+    });
     couplings_.for_each([&](auto& kind) { kind.measure(nominal_rate, error); });
     return error;
 }
 
 /// One step of Newton's method, which reels in a whole rope whatever its masses. The rows must be freshly measured.
 bool PositionSolver::solve_together(double& budget) {
-    holds_.for_each_point([&](std::uint32_t index) { rows_.velocities[index] = {}; });
+    holds_.for_each_point([](const Point& point) { point.velocity = {}; });
     solver_.solve(rows_, 1 / nominal_rate, budget);
     spend(5 * movers_.size());
     step_.assign(movers_.size(), {});
-    holds_.for_each_point([&](std::uint32_t index) { step_[index] = rows_.velocities[index] / nominal_rate; });
+    holds_.for_each_point([&](const Point& point) { step_[point.index] = point.velocity / nominal_rate; });
     if (!std::ranges::all_of(step_, is_finite)) return false;  // The solver can fail on extreme conflicts.
     const double farthest = std::sqrt(length_squared(std::ranges::max(step_, {}, length_squared)));
     // Near a dead-straight rope the linear answer lies far off, and is not worth looking for neighbours at.
@@ -138,7 +138,7 @@ bool PositionSolver::solve_together(double& budget) {
     double share = 1;
     for (int retreats = 0; retreats <= max_retreats; ++retreats, share /= 4) {
         if (farthest * share > plausible) continue;
-        holds_.for_each_point([&](std::uint32_t index) { rows_.positions[index] += step_[index] * share; });
+        holds_.for_each_point([&](const Point& point) { point.position += step_[point.index] * share; });
         if (keep_if_better()) return true;
     }
     return false;
@@ -187,7 +187,7 @@ bool PositionSolver::spread_crowds(double cover) {
 /// One sweep over the contacts and walls. Returns the worst that it met.
 double PositionSolver::push_apart() {
     const auto push = [&](Section& section) {
-        if (section.law().boundary == Boundary::measured) links_.walls().measure_moved(rows_, holds_.all());
+        links_.walls().measure_moved(section, rows_, holds_.all());
         if (section.law().chained) return Greatest{};
         return Greatest{push_rows_apart(section, rows_.inverse_masses.data(), rows_.positions.data())};
     };

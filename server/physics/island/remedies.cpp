@@ -55,7 +55,7 @@ void weigh_down_ropes(const Movers& movers, Rows& rows, double substep, std::spa
 void Remedies::add_inertia(double substep) {
     if (holds_.mass_ratio() <= inertia_ratio) return;
     inertia_.resize(movers_.size());
-    holds_.for_each_point([&](std::uint32_t index) { inertia_[index] = 0; });
+    holds_.for_each_point([&](const Point& point) { inertia_[point.index] = 0; });
     weigh_down_ropes(movers_, rows_, substep, inertia_);
     for (Section& section : rows_.sections()) {
         if (section.law().chained) continue;
@@ -69,10 +69,10 @@ void Remedies::add_inertia(double substep) {
     for (const CoupledRow& row : rows_.coupled.rows) {
         for (const Term& term : rows_.coupled.terms_of(row)) inertia_[term.point] += substep * substep * row.stiffening;
     }
-    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
-        const double own = movers_.traits(mover).inverse_mass;
-        const double inertia = std::min(inertia_[index], holds_.top_mass() / inertia_ratio);
-        rows_.inverse_masses[index] = mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
+    holds_.for_each_active([&](const Point& point) {
+        const double own = movers_.traits(point.mover).inverse_mass;
+        const double inertia = std::min(inertia_[point.index], holds_.top_mass() / inertia_ratio);
+        rows_.inverse_masses[point.index] = point.mover.inverse_mass = inertia * own > 1 ? 1 / inertia : own;
     });
 }
 
@@ -134,13 +134,13 @@ bool Remedies::calm(bool strained) {
         for (const Mover& mover : movers_.without_ground()) fastest = std::max(fastest, unforced(mover));
         spend(8 * movers_.size());
     }
-    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
-        const bool is_wedged = jammed || strained || (force > 0 && rows_.supports[index].x >= 2);
+    holds_.for_each_active([&](const Point& point) {
+        Mover& mover = point.mover;
+        const bool is_wedged = jammed || strained || (force > 0 && point.supports.x >= 2);
         const double most = is_wedged ? unforced(mover) : fastest;
         const double speed = length(mover.path.velocity);
         if (speed > most)
-            rows_.velocities[index] = holds_[index].known_velocity = mover.path.velocity =
-                mover.path.velocity * (most / speed);
+            point.velocity = point.hold.known_velocity = mover.path.velocity = mover.path.velocity * (most / speed);
     });
     return jammed;
 }
@@ -157,13 +157,12 @@ void Remedies::ease_jam() {
 }
 
 void Remedies::stand_still(double substep) {
-    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
-        rows_.sums[index] = {};
+    holds_.for_each_active([&](const Point& point) {
+        Mover& mover = point.mover;
+        point.sum = {};
         if (!mover.held() || mover.is_driven()) return;
-        const Hold& hold = holds_[index];
-        rows_.positions[index] = mover.path.position = hold.safe_position;
-        rows_.velocities[index] =
-            mover.path.velocity - (mover.path.acceleration + hold.link_acceleration) * (substep / 2);
+        point.position = mover.path.position = point.hold.safe_position;
+        point.velocity = mover.path.velocity - (mover.path.acceleration + point.hold.link_acceleration) * (substep / 2);
     });
     for (Section& section : rows_.sections()) {
         for (RowBlock& block : section.blocks()) block.impulse = block.side_impulse = {};

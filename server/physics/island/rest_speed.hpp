@@ -23,6 +23,11 @@ constexpr double impacts_per_loss = 8;
 /// Of pressing x sub-step.
 constexpr double share(double restitution) { return std::max(least_share, 2 * (1 - restitution)); }
 
+/// m/s, for a link that is pressed shut at `pressing` (m/s^2), with sub-steps of `substep` (s). Noise comes on top.
+constexpr double speed(double pressing, double substep, double restitution) {
+    return std::max(pressing, 0.0) * substep * share(restitution);
+}
+
 /// Whether a link has bounced as often as it may in a frame.
 constexpr bool is_spent(double impacts, double restitution) {
     return impacts >= max_impacts || impacts * (1 - restitution) >= impacts_per_loss;
@@ -40,6 +45,10 @@ constexpr bool stays_closed(double gap, double opening, double speed, double siz
 
 /// m: the rounding in a position.
 inline double noise_in(Vec2 position) { return 1e-15 * (std::abs(position.x) + std::abs(position.y)); }
+
+/// m: a gap below this, in a link of this size (m) between ends at these positions, is only rounding. The ends
+/// may come in either order.
+inline double touch_between(Vec2 a, Vec2 b, double size) { return touch * size + (noise_in(a) + noise_in(b)); }
 
 /// m/s: a relative speed below this, between ends with these velocities, is only rounding.
 inline double noise_between(Vec2 a, Vec2 b) {

@@ -77,7 +77,7 @@ RowReport sort_rows(Section& section, Rows& rows, const SubstepSettings& setting
     Wide fall = zero();
     Wide depth = zero();
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks());
         unsigned bound_bits = 0;
         unsigned due_bits = 0;
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
@@ -147,7 +147,7 @@ RowReport aim_rows(Section& section, Rows& rows, const SubstepSettings& settings
     const Wide half = all(settings.length / 2);
     Wide off = zero();
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks());
         unsigned near_bits = first_round ? 0 : block.near;
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
             const WideRow row{block, lane};
@@ -179,7 +179,8 @@ RowReport turn_rows(Section& section, Rows& rows) {
     Mask newly_loaded = mask_of(0);
     Mask anchored = mask_of(0);
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks(), &RowBlock::normal_x, &RowBlock::normal_y, &RowBlock::target,
+                         &RowBlock::impulse, &RowBlock::side_impulse, &RowBlock::span, &RowBlock::floor);
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
             const WideRow row{block, lane};
             const WideGap gap = row.gap(section, row.across(rows.positions.data()));
@@ -226,7 +227,8 @@ RowReport read_forces(Section& section, Rows& rows, const SubstepSettings& setti
     Wide shake = zero();
     section.loaded_contacts = 0;
     for (RowBlock& block : section.blocks()) {
-        block.fetch_next();
+        block.fetch_next(section.blocks(), &RowBlock::impulse, &RowBlock::side_impulse, &RowBlock::force,
+                         &RowBlock::side_force);
         unsigned loaded_bits = 0;
         for (std::size_t lane = 0; lane < block.count; lane += lanes) {
             const WideRow row{block, lane};

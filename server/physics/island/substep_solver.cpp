@@ -17,6 +17,26 @@ constexpr std::size_t max_rounds = 6;
 constexpr std::size_t min_rounds_with_strings = 3;
 constexpr std::size_t rows_per_stage = 10'000;  // Rounds times rows, so a large heap gets one.
 
+/// Sets the acceleration that a held mover's links are expected to give it.
+///
+/// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
+/// followed it would meet impacts that never happen, whose impulses the solver could not take back. So that
+/// part is withheld, and waits in `Rows::sums` for the first solve.
+inline void expect(const Point& point, bool in_heap) {
+    const Mover& mover = point.mover;
+    const Vec2 from_links = point.sum * mover.inverse_mass;
+    Vec2 withheld;
+    if (mover.strings == 0) {
+        const Vec2 net = point.weight + from_links;
+        const bool lodged = !mover.is_driven() && point.supports.x >= (in_heap ? 1 : 2);
+        // Without a branch on which is the greater, since that is a coin toss.
+        const double size = std::max<double>(length(net), mover.pull) + std::numeric_limits<double>::min();
+        if (lodged) withheld = net * (1 - mover.pull / size);
+    }
+    point.sum = withheld;
+    point.hold.link_acceleration = from_links - withheld;
+}
+
 }  // namespace
 
 template <class Kernel>
@@ -36,45 +56,34 @@ void SubstepSolver::begin(bool at_cap, bool braked) {
     if (at_cap || settings_.heap) remedies_.add_inertia(clock_.substep);
     // Loading or the last sub-step left the solver's points as this one needs them, unless a drive has moved one since.
     if (clock_.now == 0 && !couplings_.empty())
-        holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+        holds_.for_each_active([this](const Point& point) { holds_.present(point); });
     couplings_.for_each([&](auto& kind) { kind.begin(settings_); });
-    links_.walls().measure(rows_);
-    reports_ = run([&](Section& section) { return sort_rows(section, rows_, settings_); });
+    reports_ = run([&](Section& section) {
+        links_.walls().measure(section, rows_);
+        return sort_rows(section, rows_, settings_);
+    });
 
     const std::uint32_t known = links_.size();
     holds_.for_each_active(
-        [&](std::uint32_t index, Mover& mover) {
-            holds_[index].safe_position = mover.path.position;
-            if (!mover.held()) {
-                rows_.sums[index] = {};
+        [this, in_heap = settings_.heap](const Point& point) {
+            point.hold.safe_position = point.mover.path.position;
+            if (!point.mover.held()) {
+                point.sum = {};
                 return false;
             }
-            expect(index, mover);
-            return !mover.has_room_for(holds_.steer(index, mover));
+            expect(point, in_heap);
+            return !point.mover.has_room_for(holds_.steer(point.index, point.mover));
         },
-        [&](std::uint32_t index) { search_.make_room(index, holds_.steer(index, movers_[index])); });
+        [&](const Point& point) { search_.make_room(point.index, holds_.steer(point.index, point.mover)); });
     for (std::uint32_t index = known; index < links_.size(); ++index) {
         rows_.sections()[links_[index].section].due.push_back(index);
     }
 }
 
-/// The forces on a lodged body are large and all but cancel. What is left over is mostly error, and a path that
-/// followed it would meet impacts that never happen, whose impulses the solver could not take back. So that
-/// part is withheld, and waits in `Rows::sums` for the first solve.
-inline void SubstepSolver::expect(std::uint32_t index, const Mover& mover) {
-    const Vec2 from_links = rows_.sums[index] * mover.inverse_mass;
-    const Vec2 net = rows_.weights[index] + from_links;
-    const bool lodged = mover.strings == 0 && !mover.is_driven() && rows_.supports[index].x >= (settings_.heap ? 1 : 2);
-    // Without a branch on which is the greater, since that is a coin toss.
-    const double size = std::max<double>(length(net), mover.pull) + std::numeric_limits<double>::min();
-    rows_.sums[index] = lodged ? net * (1 - mover.pull / size) : Vec2{};
-    holds_[index].link_acceleration = from_links - rows_.sums[index];
-}
-
 SubstepSolver::Result SubstepSolver::finish(bool struck_midway, double& budget) {
     if (holds_.held_count() == 0) return {};
     settings_ = {clock_.substep, clock_.substep_end - clock_.substep_start, holds_.rounding(), holds_.is_heap()};
-    holds_.for_each_active([&](std::uint32_t index, Mover& mover) { holds_.present(index, mover); });
+    holds_.for_each_active([this](const Point& point) { holds_.present(point); });
     couplings_.for_each([&](auto& kind) { kind.arrive(settings_); });
     assert(clock_.now == clock_.substep_end && "the impacts of a sub-step come before its solves");
     // Bodies deep in each other, or jammed, make demands that conflict, which a direct solve would meet with huge
@@ -112,16 +121,18 @@ double SubstepSolver::hold_positions(double& budget) {
     const double settled = pace::settled_error(rows_.count);
     double error = 0;
     for (std::size_t round = 0; round < rounds && (round < min_rounds_with_strings || budget > 0); ++round) {
-        links_.walls().measure_for_aim(rows_, holds_.all(), round == 0);
-        Reports aimed = run([&](Section& section) { return aim_rows(section, rows_, settings_, round == 0); });
+        Reports aimed = run([&](Section& section) {
+            links_.walls().measure_for_aim(section, rows_, holds_.all(), round == 0);
+            return aim_rows(section, rows_, settings_, round == 0);
+        });
         couplings_.for_each([&](auto& kind) { kind.aim(settings_, round == 0, aimed.strings); });
         const bool has_new_brakes = braked_ && cloth_.add_brakes(settings_.length / 2);
         if (round > 0 && !has_new_brakes &&
             std::max(aimed.strings.off, aimed.contacts.off) <= std::max(settled, 2 * error * settings_.length))
             break;
         if (round == 0) {
-            holds_.for_each_point([&, half = settings_.length / 2](std::uint32_t index) {
-                rows_.velocities[index] += std::exchange(rows_.sums[index], {}) * half;
+            holds_.for_each_point([half = settings_.length / 2](const Point& point) {
+                point.velocity += std::exchange(point.sum, {}) * half;
             });
         }
         couplings_.for_each([](auto& kind) { kind.redirect(); });
@@ -133,28 +144,31 @@ double SubstepSolver::hold_positions(double& budget) {
 }
 
 void SubstepSolver::move() {
-    const auto shift_of = [&](std::uint32_t index) {
-        return (rows_.velocities[index] - holds_[index].known_velocity) * settings_.length;
+    const auto shift_of = [length = settings_.length](const Point& point) {
+        return (point.velocity - point.hold.known_velocity) * length;
     };
-    const double far =
-        pace::max_correction * pace::max_correction / 4;  // Short of this, no pace would be chosen otherwise.
+    // Short of this, no pace would be chosen otherwise.
+    constexpr double far = pace::max_correction * pace::max_correction / 4;
+    const Walls& walls = links_.walls();
     holds_.for_each_active(
-        [&](std::uint32_t index, Mover& mover) {
-            const Vec2 shift = shift_of(index);
-            rows_.positions[index] = mover.path.position += shift;
+        [shift_of, &walls](const Point& point) {
+            Mover& mover = point.mover;
+            const Vec2 shift = shift_of(point);
+            const Vec2 position = mover.path.position + shift;
+            point.position = mover.path.position = position;
             if (mover.radius > 0 &&
-                (length_squared(shift) > far * mover.radius * mover.radius || !mover.has_room_at(mover.path.position) ||
-                 links_.walls().crossed(index, holds_[index].safe_position) != nullptr)) {
+                (length_squared(shift) > far * mover.radius * mover.radius || !mover.has_room_at(position) ||
+                 walls.crossed(point.index, point.hold.safe_position) != nullptr)) {
                 return true;
             }
-            holds_[index].known_velocity = rows_.velocities[index];
+            point.hold.known_velocity = point.velocity;
             return false;
         },
-        [&](std::uint32_t index) {
-            correction_ = std::max(correction_, length(shift_of(index)) / movers_[index].radius);
-            holds_[index].known_velocity = rows_.velocities[index];
-            search_.make_room_after_move(index, holds_[index].safe_position);
-            if (links_.walls().crossed(index, holds_[index].safe_position) != nullptr) escaped_.push_back(index);
+        [&](const Point& point) {
+            correction_ = std::max(correction_, length(shift_of(point)) / point.mover.radius);
+            point.hold.known_velocity = point.velocity;
+            search_.make_room_after_move(point.index, point.hold.safe_position);
+            if (walls.crossed(point.index, point.hold.safe_position) != nullptr) escaped_.push_back(point.index);
         });
 }
 
@@ -165,8 +179,10 @@ double SubstepSolver::hold_velocities(double& budget) {
         correction_ = std::max(correction_, 2 * pace::max_correction);
     }
     const auto turn = [&] {
-        links_.walls().measure_for_turn(rows_, settings_.length);
-        Reports reports = run([&](Section& section) { return turn_rows(section, rows_); });
+        Reports reports = run([&](Section& section) {
+            links_.walls().measure_for_turn(section, rows_, settings_.length);
+            return turn_rows(section, rows_);
+        });
         couplings_.for_each([&](auto& kind) { kind.turn(settings_, reports.strings); });
         return reports;
     };
@@ -177,17 +193,16 @@ double SubstepSolver::hold_velocities(double& budget) {
         remedies_.stand_still(settings_.length);
         turn();
     }
-    holds_.for_each_active([&](std::uint32_t index, const Mover& mover) {
-        Hold& hold = holds_[index];
-        hold.known_velocity =
-            rows_.velocities[index] + (mover.path.acceleration - hold.link_acceleration) * (settings_.length / 2);
-        rows_.velocities[index] = hold.known_velocity + std::exchange(rows_.sums[index], {}) * mover.inverse_mass;
+    holds_.for_each_active([half = settings_.length / 2](const Point& point) {
+        const Vec2 unheld = point.velocity + (point.mover.path.acceleration - point.hold.link_acceleration) * half;
+        point.hold.known_velocity = unheld;
+        point.velocity = unheld + std::exchange(point.sum, {}) * point.mover.inverse_mass;
     });
     const double error = solver_.solve(rows_, settings_.length, budget);
-    holds_.for_each_active([&](std::uint32_t index, Mover& mover) {
-        if (mover.held() || rows_.velocities[index] != holds_[index].known_velocity)
-            mover.path.velocity = rows_.velocities[index];
-        rows_.supports[index].x = 0;
+    holds_.for_each_active([](const Point& point) {
+        if (point.mover.held() || point.velocity != point.hold.known_velocity)
+            point.mover.path.velocity = point.velocity;
+        point.supports.x = 0;
     });
     // From here on, whoever joins is presented as at the start of the next sub-step.
     clock_.substep_start = clock_.now;

@@ -71,7 +71,6 @@ private:
 
     template <class Kernel>
     Reports run(Kernel kernel);
-    void expect(std::uint32_t index, const Mover& mover);
     double hold_positions(double& budget);
     void move();
     double hold_velocities(double& budget);

@@ -20,19 +20,18 @@ inline bool kept_to_room(const Frame& frame, std::uint32_t place, const Box& way
     return place >= frame.awake.items().size() || encloses(frame.awake.rooms()[place].exact(), widened(way, deviation));
 }
 
-/// `deviation(place)` gives that of a member.
-template <class Deviation>
-bool pairs_kept_apart(const Frame& frame, const Members& members, const Outcome& outcome, Deviation deviation) {
+/// `deviation` is the greatest of the members'.
+inline bool pairs_kept_apart(const Frame& frame, const Members& members, const Outcome& outcome, double deviation) {
     const auto start = [&](std::uint32_t body) { return frame.state.motions[body].position; };
     const auto end = [&](std::uint32_t body) { return outcome.motions[body].position; };
     for (const Pair& pair : members.pairs) {
         const std::uint32_t body = frame.bodies[pair.place];
-        const double reach = frame.layout.traits[body].radius + deviation(pair.place);
+        const double reach = frame.layout.traits[body].radius + deviation;
         bool clear = false;
         if (!pair.is_dormant()) {
             const std::uint32_t other = frame.bodies[pair.other];
             clear = keeps_apart(start(body) - start(other), end(body) - end(other),
-                                reach + frame.layout.traits[other].radius + deviation(pair.other));
+                                reach + frame.layout.traits[other].radius + deviation);
         } else if ((pair.thing() & wall_bit) == 0) {
             clear = keeps_apart(start(body) - start(pair.thing()), end(body) - start(pair.thing()),
                                 reach + frame.layout.traits[pair.thing()].radius);

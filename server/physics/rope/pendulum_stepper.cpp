@@ -12,40 +12,35 @@
 namespace tautline::physics {
 namespace {
 
-constexpr std::size_t most_things =
-    32;                            // Walls and bodies that stay put. Each is tested, where a grid would be searched.
+// Walls and bodies that stay put. Each is tested, where a grid would be searched.
+constexpr std::size_t most_things = 32;
 constexpr double most_turn = 0.5;  // rad a sub-step
 
 pace::Workload workload_of(const Frame& frame) { return {1, 1, 1, frame.duration}; }
 
 }  // namespace
 
-[[gnu::flatten]] bool PendulumStepper::step(State& state, const Layout& layout, double start, double duration,
-                                            Scratch<Event>* events) {
+[[gnu::flatten]] bool PendulumStepper::swing(const State& state, const Layout& layout, double start, double duration,
+                                             bool traces) {
     if (layout.awake_bodies.size() != 1 || layout.awake_paths.size() + layout.couplings.size() != 1 ||
         layout.dormant.items().size() > most_things)
         return false;
     static const BoxGrid no_reaches;
     static constexpr Limits limits;
-    const bool traces = events != nullptr && state.zones.size() > 0;
-    const Frame frame{state, layout, limits, start, duration, no_reaches, {}, {}, {}, {}, events != nullptr, traces};
-    if (traces && !tracing_) tracing_ = std::make_unique<Tracing>();
-    if (!take_in(frame) || !swing(frame) || !stayed_clear(frame)) return false;
-    const std::optional<BodyMemory> memory = memory_after(frame);
-    if (!memory) return false;
+    const Frame frame{state, layout, limits, start, duration, no_reaches, {}, {}, {}, {}, false, traces};
+    return take_in(frame) && advance(frame) && stayed_clear(frame) && remember(frame);
+}
 
-    inexact_ = false;
-    if (traces) report_crossings(frame, *events);
+void PendulumStepper::commit(State& state, const Layout& layout, double duration) const {
     state.moved_since_rest = state.moved_since_rest || stillness::has_moved(state.motions[body_], motion_, duration);
     state.motions[body_] = motion_;
-    state.memories[body_] = *memory;
+    state.memories[body_] = memory_;
     const double tension = pressing_ * layout.traits[body_].mass;
     if (is_rod_) {
         state.rod_tensions[tie_] = tension;
     } else {
         state.string_memories[tie_] = {tension, 1};
     }
-    return true;
 }
 
 /// False unless the tie is at its length and was holding the body, and nothing else was.
@@ -91,7 +86,7 @@ bool PendulumStepper::take_in(const Frame& frame) {
 }
 
 /// False if a string would have had to push, or the sub-steps were far too long. A NaN fails too.
-bool PendulumStepper::swing(const Frame& frame) {
+bool PendulumStepper::advance(const Frame& frame) {
     const double h = frame.duration / pace_.substeps;
     const double rate = 1 / h;
     const double inverse_length = 1 / length_;
@@ -99,7 +94,7 @@ bool PendulumStepper::swing(const Frame& frame) {
     const Vec2 first_line = line_;
     const Vec2 pivot = motion_.position - line_;
     errors_ = {};
-    if (frame.traces_paths) tracing_->waypoints.clear();
+    waypoints_.clear();
     for (int done = 1; done <= pace_.substeps; ++done) {
         const Vec2 along = line_ * inverse_length;
         const Vec2 free = motion_.velocity + gain;
@@ -115,8 +110,8 @@ bool PendulumStepper::swing(const Frame& frame) {
         if (!is_rod_ && !(first_pull > 0 && second_pull > 0)) return false;
         const Vec2 velocity = unheld - line_ * (second_pull * inverse_length);
         if (frame.traces_paths) {
-            tracing_->waypoints.add({body_, done < pace_.substeps ? done * h : frame.duration, pivot + line_,
-                                     (velocity - motion_.velocity) * rate});
+            waypoints_.add({body_, done < pace_.substeps ? done * h : frame.duration, pivot + line_,
+                            (velocity - motion_.velocity) * rate});
         }
         motion_.velocity = velocity;
         pressing_ = 2 * second_pull * rate;
@@ -142,31 +137,18 @@ bool PendulumStepper::stayed_clear(const Frame& frame) const {
     return true;
 }
 
-/// Empty if the frame needed more sub-steps, gained energy that it must give back, or would end in sleep.
-std::optional<BodyMemory> PendulumStepper::memory_after(const Frame& frame) const {
+/// False if the frame needed more sub-steps, gained energy that it must give back, or would end in sleep.
+bool PendulumStepper::remember(const Frame& frame) {
     const Excess excess{.strings = pace::string_excess(errors_, 1, frame.duration / pace_.substeps)};
     EnergyBalance balance;
     balance.add(frame, body_, motion_, true);
     balance.close();
-    if (excess.strings > pace::redo_excess || std::max(balance.gain, balance.debt) > balance.allowance)
-        return std::nullopt;
+    if (excess.strings > pace::redo_excess || std::max(balance.gain, balance.debt) > balance.allowance) return false;
 
-    BodyMemory memory{.pace = pace::next(pace_, workload_of(frame), excess)};
-    stillness::count_still_time(frame, body_, motion_.velocity, false, frame.layout.traits[body_].pull, memory);
-    balance.remember(frame, body_, memory);
-    return memory.still_time < stillness::sleep_delay ? std::optional(memory) : std::nullopt;
-}
-
-void PendulumStepper::report_crossings(const Frame& frame, Scratch<Event>& events) {
-    Tracing& tracing = *tracing_;
-    tracing.listed.clear();
-    for (const Waypoint& waypoint : tracing.waypoints) tracing.listed.push_back(&waypoint);
-    tracing.ends.resize(frame.state.motions.size());
-    tracing.ends[body_] = motion_;
-    Limits limits(frame.state);
-    const ZoneWatcher::Paths paths{frame.start, frame.duration, frame.layout.awake_bodies, tracing.listed,
-                                   tracing.ends};
-    inexact_ = !tracing.zones.report(frame.state, paths, limits, events);
+    memory_ = {.pace = pace::next(pace_, workload_of(frame), excess)};
+    stillness::count_still_time(frame, body_, motion_.velocity, false, frame.layout.traits[body_].pull, memory_);
+    balance.remember(frame, body_, memory_);
+    return memory_.still_time < stillness::sleep_delay;
 }
 
 }  // namespace tautline::physics

@@ -1,7 +1,5 @@
 #include "server/physics/rope/rope_bundle.hpp"
 
-#include <span>
-
 #include "server/physics/island/links/strings.hpp"
 #include "server/physics/island/rest_speed.hpp"
 #include "server/physics/solver/string_law.hpp"
@@ -10,20 +8,17 @@
 #define HWY_TARGET_INCLUDE "server/physics/rope/rope_bundle.cpp"
 #include <hwy/foreach_target.h>
 
-#include "server/physics/simd/wide.hpp"
+#include "server/physics/rope/wide_ropes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tautline::physics::HWY_NAMESPACE {
 namespace {
 
-using Knot = RopeBundle::Knot;
-
 constexpr int max_rounds = 6;
 
-/// As many ropes of a bundle as there are lanes. Every test is written so that a NaN fails it.
-class Ropes {
+class Ropes : WideRopes {
 public:
-    HWY_INLINE Ropes(RopeBundle& bundle, std::size_t lane) : bundle_(bundle), knots_(bundle.knots), lane_(lane) {}
+    HWY_INLINE Ropes(RopeBundle& bundle, std::size_t lane) : WideRopes(bundle, lane) {}
 
     HWY_INLINE void start() {
         set(knots_[0].direction, {zero(), zero()});
@@ -31,13 +26,13 @@ public:
         for (Knot& knot : knots_.subspan(1)) set(knot.inverse_length, all(1) / get(knot.length));
         for (RopeBundle::Numbers* worst : {&bundle_.new_stretch, &bundle_.turn, &bundle_.shake}) set(*worst, zero());
         Mask fit = turn_strings<false>();
-        fit = And(fit, factorise([](Knot&) {}));
-        for (std::size_t i = 1; i < knots_.size(); ++i) {
+        const Mask held = factorise([&](std::size_t i) HWY_ATTR {
             const Knot& knot = knots_[i];
             const Wide speed = dot(get(knot.direction), get(knot.velocity) - get(knots_[i - 1].velocity));
             const Wide pressing = get(knot.tension) * inverse_mass(i);
             fit = And(fit, Abs(speed) < pressing * all(bundle_.substep * rest::least_share));
-        }
+        });
+        require(held);
         require(fit);
     }
 
@@ -56,17 +51,7 @@ public:
     }
 
 private:
-    [[nodiscard]] HWY_INLINE Wide get(const RopeBundle::Numbers& numbers) const { return load(numbers[lane_]); }
-    [[nodiscard]] HWY_INLINE Wide2 get(const RopeBundle::Vectors& vectors) const {
-        return {get(vectors.x), get(vectors.y)};
-    }
-    HWY_INLINE void set(RopeBundle::Numbers& numbers, Wide value) const { store(value, numbers[lane_]); }
-    HWY_INLINE void set(RopeBundle::Vectors& vectors, Wide2 value) const {
-        set(vectors.x, value.x);
-        set(vectors.y, value.y);
-    }
     HWY_INLINE void raise(RopeBundle::Numbers& numbers, Wide value) const { set(numbers, Max(get(numbers), value)); }
-    HWY_INLINE void require(Mask fit) { bundle_.failed |= bits_of(Not(fit)) << lane_; }
 
     [[nodiscard]] HWY_INLINE Wide inverse_mass(std::size_t i) const {
         return get(knots_[i - 1].inverse_mass) + get(knots_[i].inverse_mass);
@@ -106,9 +91,10 @@ private:
         for (std::size_t i = 1; i < knots_.size(); ++i) {
             Knot& knot = knots_[i];
             const Wide2 now = line(i);
-            const Wide aside = cross(get(knot.direction), now);
-            const Wide squared = get(knot.longest) * get(knot.longest);
-            const Wide over = dot(get(knot.direction), now) - Sqrt(Max(squared - aside * aside, squared * all(0.25)));
+            // A step of Newton's method for s, with a series for 1 / (2 e.l), which spares a square root.
+            const Wide slant = cross(get(knot.direction), now) * get(knot.inverse_length);
+            const Wide per_length = get(knot.inverse_length) * (all(0.5) + all(0.25) * slant * slant);
+            const Wide over = (dot(now, now) - get(knot.longest) * get(knot.longest)) * per_length;
             off = Max(off, Abs(over) * get(knot.inverse_length));
             change = over * rate - get(knot.ratio) * change;
             set(knot.change, change);
@@ -169,7 +155,7 @@ private:
         return fit;
     }
 
-    /// Returns which ropes need not give. Each pivot waits for the last, so `meanwhile(knot)` costs next to nothing.
+    /// Returns which ropes need not give. Each pivot waits for the last, so `meanwhile(i)` costs next to nothing.
     template <class Meanwhile>
     HWY_INLINE Mask factorise(Meanwhile meanwhile) {
         Mask fit = mask_of(~0U);
@@ -183,7 +169,7 @@ private:
             set(knot.ratio, coupling * inverse_pivot);
             inverse_pivot = all(1) / pivot;
             set(knot.inverse_pivot, inverse_pivot);
-            meanwhile(knot);
+            meanwhile(i);
         }
         return fit;
     }
@@ -195,7 +181,8 @@ private:
                                 HWY_ATTR { return get(knot.mean_velocity) + get(knot.weight) * half; };
         Wide change = zero();
         Wide2 earlier = unheld(knots_[0]);
-        Mask fit = factorise([&](Knot& knot) HWY_ATTR {
+        Mask fit = factorise([&](std::size_t i) HWY_ATTR {
+            Knot& knot = knots_[i];
             const Wide2 own = unheld(knot);
             change = dot(get(knot.direction), own - earlier) - get(knot.ratio) * change;
             set(knot.change, change);
@@ -216,10 +203,6 @@ private:
         });
         require(fit);
     }
-
-    RopeBundle& bundle_;
-    std::span<Knot> knots_;
-    std::size_t lane_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "server/physics/scratch.hpp"
+#include "server/physics/step/string_paths.hpp"
 
 namespace tautline::physics {
 
@@ -27,6 +28,14 @@ struct RopeBundle {
         Numbers length;
         Numbers tension;  ///< N
 
+        // For the audit.
+        Vectors first_position;
+        Vectors first_velocity;
+        Numbers mass;  ///< 0 if it is fixed.
+        Numbers radius;
+        Numbers pull;
+        Numbers peak_energy;  ///< As in BodyMemory; unloading brings it up to date.
+
         Vectors acceleration;      ///< In the latest sub-step.
         Numbers top_acceleration;  ///< m/s^2: at least the size of any acceleration that it has had in the frame.
 
@@ -39,8 +48,20 @@ struct RopeBundle {
         Numbers inverse_pivot;
         Numbers ratio;
         Numbers change;
+        Numbers padding;  ///< At 1 kB each, a rope's knots would all want the same few places in the cache.
     };
 
+    /// What each rope comes to over the whole frame. The first four are as in EnergyBalance.
+    struct Audit {
+        Numbers gain;
+        Numbers debt;
+        Numbers allowance;
+        Numbers mass;
+        Numbers top_pull;
+        Numbers deviation;  ///< The greatest of its beads'; see clearance.hpp.
+    };
+
+    std::array<const Tie*, width> ties{};  ///< The first of each rope.
     RareScratch<Knot> knots;
     double substep = 0;  ///< s
     double settled = 0;  ///< The share of its length by which a string may miss it.
@@ -54,6 +75,8 @@ struct RopeBundle {
     Numbers new_stretch{};
     Numbers turn{};
     Numbers shake{};
+
+    Audit audit{};
 };
 
 /// Readies a bundle for its first sub-step.

@@ -15,22 +15,19 @@ namespace tautline::physics {
 /// own.
 class RopeStepper {
 public:
-    struct Result {
-        bool may_sleep = false;
-        std::span<const Waypoint> waypoints;
-    };
-
     /// Writes `outcome` for those of `islands` that it can try.
     void step(const Frame& frame, std::span<const Members> islands, Outcome& outcome);
 
-    /// For `islands[index]`. Empty if that has yet to be stepped.
-    [[nodiscard]] std::optional<Result> result(const Frame& frame, std::size_t index, const Members& members,
-                                               const Outcome& outcome) const;
+    /// For `islands[index]`: returns whether it may sleep, and adds to the findings. If it returns nothing, the island
+    /// has yet to be stepped.
+    std::optional<bool> finish(const Frame& frame, std::size_t index, const Members& members, const Outcome& outcome,
+                               Findings& findings) const;
 
 private:
     struct Attempt {
         bool failed = false;
         bool restless = false;
+        double deviation = 0;  ///< See clearance.hpp.
         std::size_t first_waypoint = 0;
         std::size_t last_waypoint = 0;
     };
@@ -42,15 +39,13 @@ private:
         Pace pace;
     };
 
-    bool take_in(const Frame& frame, const Members& members);
+    bool take_in(const Frame& frame, const Members& members, const Outcome& outcome);
     void step_bundle(const Frame& frame, std::span<Rope> ropes, Outcome& outcome);
-    void load(const Frame& frame, const Path& path, std::size_t lane);
     void note_waypoints(const Frame& frame, Rope& rope, std::size_t lane, double time);
     bool store(const Frame& frame, const Rope& rope, std::size_t lane, Outcome& outcome);
 
     RareScratch<Attempt> attempts_;  ///< By island.
     RareScratch<Rope> ropes_;
-    RareScratch<float> deviations_;  ///< By place; see clearance.hpp.
     RareScratch<Waypoint> waypoints_;
     RopeBundle bundle_;
 };

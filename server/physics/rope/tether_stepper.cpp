@@ -138,7 +138,7 @@ std::optional<bool> TetherStepper::store(const Frame& frame, const Members& memb
     const Box way = box_around(frame.state.motions[body_].position, end.position);
     if (excess.strings > pace::redo_excess || std::max(balance.gain, balance.debt) > balance.allowance ||
         route_.overflowed() || !kept_to_room(frame, members.places.front(), way, deviation) ||
-        !pairs_kept_apart(frame, members, outcome, [&](std::uint32_t) { return deviation; }))
+        !pairs_kept_apart(frame, members, outcome, deviation))
         return std::nullopt;
 
     BodyMemory& memory = outcome.memories[body_];

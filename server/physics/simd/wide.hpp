@@ -82,17 +82,24 @@ HWY_INLINE Ends ends_in(Vec2* points, const std::uint32_t& first) {
     return ends;
 }
 
-HWY_INLINE Wide gather(const double* numbers, const std::uint32_t& first) {
-    std::array<double, lanes> picked{};
+/// `number_of(lane)` for each lane, which may be a double or a float.
+template <class NumberOf>
+HWY_INLINE Wide numbers_abreast(NumberOf number_of) {
+    std::array<decltype(number_of(0)), lanes> picked{};
     HWY_UNROLL(4)
-    for (std::size_t lane = 0; lane < lanes; ++lane) picked[lane] = numbers[(&first)[lane]];
+    for (std::size_t lane = 0; lane < lanes; ++lane) picked[lane] = number_of(lane);
     return load(picked[0]);
+}
+
+HWY_INLINE Wide gather(const double* numbers, const std::uint32_t& first) {
+    return numbers_abreast([&](std::size_t lane) { return numbers[(&first)[lane]]; });
 }
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
-    return {all(points[first].x), all(points[first].y)};
+template <class PointOf>
+HWY_INLINE Wide2 points_abreast(PointOf point_of) {
+    return {all(point_of(0)->x), all(point_of(0)->y)};
 }
 
 HWY_INLINE void scatter(Wide2 value, const Ends& ends) { *ends[0] = {GetLane(value.x), GetLane(value.y)}; }
@@ -104,21 +111,23 @@ HWY_INLINE void transfer(Wide2 value, const Ends& as, const Ends& bs) {
 
 #else
 
-/// Every second point of those that `indices` names, end to end. This beats the processors' own gathers.
-template <class AnyTag>
-HWY_INLINE hn::Vec<AnyTag> alternate_points(AnyTag tag, const Vec2* points, const std::uint32_t* indices) {
+/// Every second point from `lane` on, end to end. This beats the processors' own gathers.
+template <class AnyTag, class PointOf>
+HWY_INLINE hn::Vec<AnyTag> alternate_points(AnyTag tag, PointOf point_of, std::size_t lane) {
     if constexpr (hn::MaxLanes(AnyTag{}) == 2) {
-        return hn::LoadU(tag, &points[*indices].x);
+        return hn::LoadU(tag, &point_of(lane)->x);
     } else {
         const hn::Half<AnyTag> half;
-        return hn::Combine(tag, alternate_points(half, points, indices + hn::MaxLanes(half)),
-                           alternate_points(half, points, indices));
+        return hn::Combine(tag, alternate_points(half, point_of, lane + hn::MaxLanes(half)),
+                           alternate_points(half, point_of, lane));
     }
 }
 
-HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
-    const Wide even = alternate_points(Tag{}, points, &first);
-    const Wide odd = alternate_points(Tag{}, points, &first + 1);
+/// The Vec2 that `point_of(lane)` points to, for each lane.
+template <class PointOf>
+HWY_INLINE Wide2 points_abreast(PointOf point_of) {
+    const Wide even = alternate_points(Tag{}, point_of, 0);
+    const Wide odd = alternate_points(Tag{}, point_of, 1);
     return {hn::InterleaveLower(Tag{}, even, odd), hn::InterleaveUpper(Tag{}, even, odd)};
 }
 
@@ -159,6 +168,10 @@ HWY_INLINE void transfer(Wide2 value, const Ends& as, const Ends& bs) {
 }
 
 #endif
+
+HWY_INLINE Wide2 gather(const Vec2* points, const std::uint32_t& first) {
+    return points_abreast([&](std::size_t lane) { return points + (&first)[lane]; });
+}
 
 }  // namespace tautline::physics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "server/physics/budget.hpp"
 
@@ -10,9 +11,8 @@ namespace tautline::physics {
 namespace {
 
 constexpr std::size_t max_pushes = 24;
-constexpr int max_matrices = 3;
+constexpr int max_matrices = 4;
 constexpr int max_sweeps = 60;
-constexpr std::uint32_t no_chain = ~0U;
 
 // Of a push's free inverse mass. Along a taut string it moves nothing, and must not be given an endless impulse.
 constexpr double least_mobility = 1e-3;
@@ -24,14 +24,21 @@ std::optional<double> ChainContacts::solve(Rows& rows, double duration, double t
     if (rows.chains.empty() || rows.chains_meet || !rows.coupled.rows.empty() || !rows.brakes.empty() || budget <= 0 ||
         std::ranges::any_of(rows.chains, is_single) || !pick_pushes(rows))
         return std::nullopt;
-    for (int matrices = 0; solve_chains(rows, duration); ++matrices) {
-        budget -= static_cast<double>(rows.string_count * (4 + pushes_.size()));
-        if (const double error = measure(rows); error <= tolerance) return error;
-        if (matrices == max_matrices) break;
-        if (matrices == 0) find_chains(rows);
-        fill_matrix(rows);
-        if (!settle(tolerance / 4)) break;
+    for (int matrices = 0; matrices < max_matrices && eliminate_chains(rows, matrices > 0); ++matrices) {
+        const auto pushes = static_cast<double>(pushes_.size());
+        budget -= static_cast<double>(rows.string_count) * (4 + pushes + pushes * pushes / 16);
+        find_wakes(rows);
+        if (measure(rows) > tolerance / 4) {
+            fill_matrix(rows);
+            if (!settle(tolerance / 4)) break;
+        }
+        for (Push& push : pushes_) {
+            for (ChainSolver::Wake& wake : push.wakes)
+                chains_.add_impulse(std::exchange(wake, {}), z_, push.impulse - *push.row_impulse);
+        }
         apply(rows);
+        if (!complete_chains(rows, duration)) break;
+        if (const double error = measure(rows); error <= tolerance) return error;
     }
     for (Push& push : pushes_) push.impulse = push.first_impulse;
     apply(rows);
@@ -62,12 +69,27 @@ bool ChainContacts::pick_pushes(Rows& rows) {
     return !pushes_.empty();
 }
 
-/// False unless all are met exactly.
-bool ChainContacts::solve_chains(Rows& rows, double duration) {
+/// False if one has to give.
+bool ChainContacts::eliminate_chains(Rows& rows, bool keeps_guess) {
     for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
-        if (!chains_.solve(rows, chain, duration).exact) return false;
+        if (!chains_.eliminate(rows, chain, keeps_guess)) return false;
     }
     return true;
+}
+
+/// False unless all are met exactly.
+bool ChainContacts::complete_chains(Rows& rows, double duration) {
+    for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {
+        if (!chains_.complete(rows, chain, duration).exact) return false;
+    }
+    return true;
+}
+
+void ChainContacts::find_wakes(const Rows& rows) {
+    z_.clear();
+    for (Push& push : pushes_)
+        push.wakes = {chains_.wake_of(rows, push.a, -push.direction, z_),
+                      chains_.wake_of(rows, push.b, push.direction, z_)};
 }
 
 /// The nearest impulse to this that the push may have.
@@ -77,51 +99,38 @@ double ChainContacts::allowed(std::size_t push, double impulse) const {
     return std::clamp(impulse, -grip, grip);
 }
 
-/// Finds the shortfalls, and returns the error that a sweep would have.
+/// Finds the shortfalls, with what the chains have yet to take, and returns the error that a sweep would have.
 double ChainContacts::measure(const Rows& rows) {
     double error = 0;
     for (std::size_t i = 0; i < pushes_.size(); ++i) {
         Push& push = pushes_[i];
         push.shortfall = push.target - dot(push.direction, rows.velocities[push.b] - rows.velocities[push.a]);
+        for (const ChainSolver::Wake& wake : push.wakes) push.shortfall += chains_.speed_taken(wake, z_);
         const double more = allowed(i, push.impulse + push.shortfall / push.inverse_mass) - push.impulse;
         error = std::max(error, std::abs(more) * push.inverse_mass * push.inverse_size);
     }
     return error;
 }
 
-void ChainContacts::find_chains(Rows& rows) {
-    changes_.assign(rows.velocities.size(), {});  // A solve that ran out of budget may have left some.
-    chain_of_.resize(rows.velocities.size());
-    for (const Push& push : pushes_) chain_of_[push.a] = chain_of_[push.b] = no_chain;
-    for (std::uint32_t chain = 0; chain < rows.chains.size(); ++chain)
-        chains_.for_each_point(rows, chain, [&](std::uint32_t point) { chain_of_[point] = chain; });
-}
-
-void ChainContacts::fill_matrix(Rows& rows) {
+void ChainContacts::fill_matrix(const Rows& rows) {
     const std::size_t count = pushes_.size();
-    spend(4 * count * count);
+    spend(10 * count * count);
     matrix_.expect(max_pushes * max_pushes);
     matrix_.resize(count * count);
     for (std::size_t column = 0; column < count; ++column) {
         Push& push = pushes_[column];
-        const auto chain_at = [&](std::uint32_t end) {
-            return rows.inverse_masses[end] > 0 ? chain_of_[end] : no_chain;
+        const auto gain_at = [&](std::uint32_t point) {
+            return ((point == push.b ? 1 : 0) - (point == push.a ? 1 : 0)) * rows.inverse_masses[point];
         };
-        const auto for_each_chain = [&](auto visit) {
-            if (chain_at(push.a) != no_chain) visit(chain_at(push.a));
-            if (chain_at(push.b) != no_chain && chain_at(push.b) != chain_at(push.a)) visit(chain_at(push.b));
-        };
-        changes_[push.a] = push.direction * -rows.inverse_masses[push.a];
-        changes_[push.b] = push.direction * rows.inverse_masses[push.b];
-        for_each_chain([&](std::uint32_t chain) { chains_.answer(rows, chain, changes_.data()); });
-        for (std::size_t i = 0; i < count; ++i)
-            matrix_[column * count + i] = dot(pushes_[i].direction, changes_[pushes_[i].b] - changes_[pushes_[i].a]);
+        for (std::size_t i = 0; i <= column; ++i) {
+            const Push& other = pushes_[i];
+            double speed = dot(other.direction, push.direction) * (gain_at(other.b) - gain_at(other.a));
+            for (const ChainSolver::Wake& wake : other.wakes) {
+                for (const ChainSolver::Wake& own : push.wakes) speed -= chains_.speed_taken(wake, own, z_);
+            }
+            matrix_[column * count + i] = matrix_[i * count + column] = speed;
+        }
         push.mass = 1 / std::max(matrix_[column * count + column], least_mobility * push.inverse_mass);
-
-        changes_[push.a] = changes_[push.b] = {};
-        for_each_chain([&](std::uint32_t chain) {
-            chains_.for_each_point(rows, chain, [&](std::uint32_t point) { changes_[point] = {}; });
-        });
     }
 }
 

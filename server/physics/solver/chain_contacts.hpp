@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -13,9 +14,9 @@ namespace tautline::physics {
 /// as if it were free, and its chain then takes much of the push back.
 ///
 /// So the strings that pull are eliminated (a Schur complement). A *push* is a contact's impulse or its side impulse,
-/// and A_ij (1/kg) is the speed that a unit of push j gives push i once the chains have answered it. The pushes are
-/// found by Gauss-Seidel on that small matrix, and the chains are then solved once more. If that changes which strings
-/// pull, the matrix is made again.
+/// and A_ij (1/kg) is the speed that a unit of push j gives push i, less what the chains take back. The pushes are
+/// found by Gauss-Seidel on that small matrix, between the two halves of the chains' solve. If the second half changes
+/// which strings pull, it is all done again.
 class ChainContacts {
 public:
     explicit ChainContacts(ChainSolver& chains) : chains_(chains) {}
@@ -38,23 +39,24 @@ private:
         double first_impulse = 0;
         double impulse = 0;
         double shortfall = 0;
-        double mass = 0;  ///< 1 / A_ii
+        double mass = 0;                           ///< 1 / A_ii
+        std::array<ChainSolver::Wake, 2> wakes{};  ///< Of a and b.
     };
 
     bool pick_pushes(Rows& rows);
-    bool solve_chains(Rows& rows, double duration);
+    bool eliminate_chains(Rows& rows, bool keeps_guess);
+    bool complete_chains(Rows& rows, double duration);
+    void find_wakes(const Rows& rows);
     double measure(const Rows& rows);
-    void find_chains(Rows& rows);
-    void fill_matrix(Rows& rows);
+    void fill_matrix(const Rows& rows);
     bool settle(double tolerance);
     void apply(Rows& rows);
     [[nodiscard]] double allowed(std::size_t push, double impulse) const;
 
     ChainSolver& chains_;
     RareScratch<Push> pushes_;
-    RareScratch<double> matrix_;           ///< A, by column.
-    RareScratch<std::uint32_t> chain_of_;  ///< By point; kept only for the pushes' ends.
-    RareScratch<Vec2> changes_;            ///< Of velocity, by point. All are zero between uses.
+    RareScratch<double> matrix_;  ///< A, by column.
+    RareScratch<double> z_;       ///< Of the wakes.
 };
 
 }  // namespace tautline::physics

@@ -39,14 +39,48 @@ double relax(const RowRef& row, Rows& rows, double duration) {
 
 }  // namespace
 
+/// The first half of the Thomas algorithm, a row at a time. Each pivot waits for the last, so whatever else a loop does
+/// meanwhile costs next to nothing.
+class ChainSolver::Elimination {
+public:
+    explicit Elimination(const Rows& rows) : min_pivot_(1 / stiffness_for(rows.total_mass)) {}
+
+    void factorise(Term& term) {
+        double pivot = term.diagonal - term.coupling * term.coupling * inverse_;
+        if (term.pulling && pivot < min_pivot_) [[unlikely]] {
+            pivot = min_pivot_;
+            held_ = false;
+        }
+        term.inverse_pivot = inverse_ = term.pulling ? 1 / pivot : 0;
+        term.ratio = next(term).coupling * inverse_;
+    }
+
+    /// A row that is not pulling gives up its impulse.
+    void carry(Term& term) {
+        term.change = change_ = term.pulling
+                                    ? term.shortfall * term.inverse_pivot - term.coupling * term.inverse_pivot * change_
+                                    : -term.impulse;
+    }
+
+    /// False if the chain has to give.
+    [[nodiscard]] bool held() const { return held_; }
+
+private:
+    double min_pivot_;
+    double inverse_ = 0;
+    double change_ = 0;
+    bool held_ = true;
+};
+
 void ChainSolver::prepare(Rows& rows) {
     Section& strings = rows.strings();
     if (store_.size() <= strings.count()) store_.resize(strings.count() + 1);
     store_[strings.count()].coupling = store_[strings.count()].change = 0;
     progress_.resize(rows.chains.size());
-    for (std::size_t number = 0; number < rows.chains.size(); ++number) {
+    if (!rows.chains.empty() && places_.size() < rows.velocities.size()) places_.resize(rows.velocities.size());
+    for (std::uint32_t number = 0; number < rows.chains.size(); ++number) {
         const Chain& chain = rows.chains[number];
-        store_[chain.first].coupling = 0;
+        store_[chain.first].coupling = store_[chain.first].change = 0;
         if (chain.count == 1) continue;
         Vec2 last_normal;
         for (std::uint32_t i = chain.first; i < chain.first + chain.count; ++i) {
@@ -63,116 +97,144 @@ void ChainSolver::prepare(Rows& rows) {
             term.row_impulse = &row[&RowBlock::impulse];
             term.row_side_impulse = &row[&RowBlock::side_impulse];
             term.a = row.a();
+            places_[term.a] = {number, i - chain.first};
             last_normal = row.normal();
         }
         const RowRef last = strings[chain.first + chain.count - 1];
         progress_[number] = {last.b(), rows.inverse_masses[last.b()]};
+        places_[last.b()] = {number, chain.count};
     }
 }
 
 ChainSolver::Result ChainSolver::solve(Rows& rows, std::size_t number, double duration) {
-    Section& strings = rows.strings();
     const Chain& chain = rows.chains[number];
     spend(10 + 6 * chain.count);
-    if (chain.count == 1) return {relax(strings[chain.first], rows, duration)};
+    if (chain.count == 1) return {relax(rows.strings()[chain.first], rows, duration)};
 
+    terms_ = terms_of(chain);
+    const double error = eliminate(rows, progress_[number], false);
+    if (progress_[number].exact && error < undisturbed) return {error, true};
+    return complete(rows, number, duration);
+}
+
+bool ChainSolver::eliminate(Rows& rows, std::size_t number, bool keeps_guess) {
+    spend(10 + 6 * rows.chains[number].count);
+    terms_ = terms_of(rows.chains[number]);
+    eliminate(rows, progress_[number], keeps_guess);
+    return progress_[number].held;
+}
+
+ChainSolver::Result ChainSolver::complete(Rows& rows, std::size_t number, double duration) {
+    const Chain& chain = rows.chains[number];
     Progress& progress = progress_[number];
-    terms_ = std::span(store_).subspan(chain.first, chain.count);
-    const double error = read(rows.velocities.data(), progress);
-    if (progress.exact && error < undisturbed) return {error, true};
+    terms_ = terms_of(chain);
     Result result{0, false};
     for (int revision = 0; revision < max_revisions; ++revision) {
         spend(14 * chain.count);
-        if (!std::exchange(progress.factorised, true)) progress.held = factorise(1 / stiffness_for(rows.total_mass));
-        if (!substitute() && revise_pulling()) {
-            progress.factorised = false;
-            continue;
+        if (substitute() || !revise_pulling()) {
+            result = apply(rows.velocities.data(), progress, duration);
+            break;
         }
-        result = apply(rows.velocities.data(), progress, duration);
-        break;
+        eliminate_again(rows, progress);
     }
     progress.exact = result.exact && progress.held;
     if (result.exact) return {result.change, progress.held};
     spend(25 * chain.count);
     for (std::uint32_t i = 0; i < chain.count; ++i) {
-        result.change = std::max(result.change, relax(strings[chain.first + i], rows, duration));
+        result.change = std::max(result.change, relax(rows.strings()[chain.first + i], rows, duration));
     }
     return result;
 }
 
-void ChainSolver::answer(const Rows& rows, std::size_t number, Vec2* changes) {
-    const Chain& chain = rows.chains[number];
-    const Progress& progress = progress_[number];
-    assert(progress.exact && "a chain answers by the factorisation that solved it");
-    spend(10 + 8 * chain.count);
-    terms_ = std::span(store_).subspan(chain.first, chain.count);
-    double change = 0;
-    for (Term& term : terms_) {
-        const std::uint32_t b = &term == &terms_.back() ? progress.last_point : next(term).a;
-        const double shortfall = dot(term.normal, changes[term.a] - changes[b]);
-        term.change = change = shortfall * term.inverse_pivot - term.coupling * term.inverse_pivot * change;
-    }
-    change = 0;
-    Vec2 later_push;
-    std::uint32_t b = progress.last_point;
-    for (const Term& term : terms_ | std::views::reverse) {
-        change = term.change - term.ratio * change;
-        const Vec2 push = term.normal * change;
-        changes[b] += (push - later_push) * rows.inverse_masses[b];
-        later_push = push;
-        b = term.a;
-    }
-    changes[b] -= later_push * rows.inverse_masses[b];
+ChainSolver::Wake ChainSolver::wake_of(const Rows& rows, std::uint32_t point, Vec2 direction,
+                                       Scratch<double>& z) const {
+    const auto [number, knot] = places_[point];
+    if (rows.inverse_masses[point] == 0 || number >= rows.chains.size() || knot > rows.chains[number].count) return {};
+    const std::uint32_t after = rows.chains[number].first + knot;
+    const std::uint32_t last = rows.chains[number].first + rows.chains[number].count;
+    if ((after < last ? store_[after].a : progress_[number].last_point) != point) return {};
+
+    const Vec2 change = direction * rows.inverse_masses[point];
+    const double in_later = after < last ? dot(store_[after].normal, change) : 0;
+    const Wake wake = knot == 0 ? Wake{after, last, z.size(), {in_later, 0}}
+                                : Wake{after - 1, last, z.size(), {-dot(store_[after - 1].normal, change), in_later}};
+    spend(10 + 2 * (last - wake.first));
+    z.resize(z.size() + last - wake.first);
+    double value = z[wake.start] = wake.shortfalls[0];
+    for (std::uint32_t i = 1; i < last - wake.first; ++i)
+        z[wake.start + i] = value = (i == 1 ? wake.shortfalls[1] : 0) - store_[wake.first + i - 1].ratio * value;
+    return wake;
 }
 
-/// Guesses which rows pull, and returns the most by which one of those misses its target, weighted.
-double ChainSolver::read(const Vec2* velocities, Progress& progress) {
+double ChainSolver::speed_taken(const Wake& wake, std::span<const double> z) const {
+    double speed = 0;
+    for (std::uint32_t row = wake.first; row < wake.last; ++row)
+        speed += z[wake.start + row - wake.first] * store_[row].change;
+    return speed;
+}
+
+double ChainSolver::speed_taken(const Wake& wake, const Wake& other, std::span<const double> z) const {
+    const std::uint32_t first = std::max(wake.first, other.first);
+    if (wake.last != other.last) return 0;
+    spend(wake.last - first);
+    double speed = 0;
+    for (std::uint32_t row = first; row < wake.last; ++row)
+        speed += z[wake.start + row - wake.first] * z[other.start + row - other.first] * store_[row].inverse_pivot;
+    return speed;
+}
+
+void ChainSolver::add_impulse(const Wake& wake, std::span<const double> z, double impulse) {
+    for (std::uint32_t i = 0; i < wake.last - wake.first; ++i) {
+        Term& term = store_[wake.first + i];
+        if (i < wake.shortfalls.size()) term.shortfall += wake.shortfalls[i] * impulse;
+        term.change += z[wake.start + i] * term.inverse_pivot * impulse;
+    }
+}
+
+/// Reads the shortfalls, and guesses which rows pull. Returns the most by which one of those misses its target,
+/// weighted.
+double ChainSolver::eliminate(const Rows& rows, Progress& progress, bool keeps_guess) {
+    const Vec2* const velocities = rows.velocities.data();
+    const bool is_first = !std::exchange(progress.factorised, true);
+    assert(!(keeps_guess && is_first) && "only a solve leaves a guess to keep");
+    Elimination elimination(rows);
     double error = 0;
-    bool same = progress.factorised;
-    Vec2 later = velocities[progress.last_point];
-    for (Term& term : terms_ | std::views::reverse) {
-        const Vec2 velocity = velocities[term.a];
-        term.shortfall = term.target - dot(term.normal, later - velocity);
+    bool same = true;
+    Vec2 earlier = velocities[terms_.front().a];
+    for (Term& term : terms_) {
+        const Vec2 velocity = velocities[&term == &terms_.back() ? progress.last_point : next(term).a];
+        term.shortfall = term.target - dot(term.normal, velocity - earlier);
         term.impulse = *term.row_impulse;
-        const bool pulling = term.impulse > 0 || term.shortfall * term.inverse_size > -nearly_taut;
+        const bool pulling =
+            keeps_guess ? term.pulling : term.impulse > 0 || term.shortfall * term.inverse_size > -nearly_taut;
         same &= std::exchange(term.pulling, pulling) == pulling;
         if (pulling) error = std::max(error, std::abs(term.shortfall) * term.inverse_size);
-        later = velocity;
+        if (is_first) elimination.factorise(term);
+        elimination.carry(term);
+        earlier = velocity;
     }
-    progress.factorised = same;
+    if (is_first) progress.held = elimination.held();
+    if (!is_first && !same) eliminate_again(rows, progress);
     return error;
 }
 
-/// The first half of the Thomas algorithm. False if the chain has to give.
-bool ChainSolver::factorise(double min_pivot) {
-    bool held = true;
-    double inverse = 0;
+/// For another guess.
+void ChainSolver::eliminate_again(const Rows& rows, Progress& progress) {
+    Elimination elimination(rows);
     for (Term& term : terms_) {
-        double pivot = term.diagonal - term.coupling * term.coupling * inverse;
-        if (term.pulling && pivot < min_pivot) [[unlikely]] {
-            pivot = min_pivot;
-            held = false;
-        }
-        term.inverse_pivot = inverse = term.pulling ? 1 / pivot : 0;
-        term.ratio = next(term).coupling * inverse;
+        elimination.factorise(term);
+        elimination.carry(term);
     }
-    return held;
+    progress.held = elimination.held();
 }
 
-/// The second half, in which a row that is not pulling gives up its impulse. True if every row pulls, and rightly.
+/// The second half of the Thomas algorithm. True if every row pulls, and rightly.
 bool ChainSolver::substitute() {
     bool all_pull = true;
     double change = 0;
-    for (Term& term : terms_) {
-        all_pull &= term.pulling;
-        term.change = change = term.pulling
-                                   ? term.shortfall * term.inverse_pivot - term.coupling * term.inverse_pivot * change
-                                   : -term.impulse;
-    }
-    change = 0;
     for (Term& term : terms_ | std::views::reverse) {
         change = term.change -= term.ratio * change;
-        all_pull &= term.impulse + change >= 0;
+        all_pull &= term.pulling && term.impulse + change >= 0;
     }
     return all_pull;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "server/physics/scratch.hpp"
@@ -36,17 +37,34 @@ public:
     /// Solves `rows.chains[number]`. `duration` (s) is that of the step, for `side_damping`.
     Result solve(Rows& rows, std::size_t number, double duration);
 
-    /// For a chain of two strings or more that has just been solved exactly: adds to some `changes` in its points'
-    /// velocities what its pulling strings would do about them.
-    void answer(const Rows& rows, std::size_t number, Vec2* changes);
+    /// `solve` in two halves, for a chain of two strings or more, so that other impulses can be weighed in between. The
+    /// first finds y, and is false if the chain has to give. `keeps_guess` takes the rows that pull from the last
+    /// solve.
+    bool eliminate(Rows& rows, std::size_t number, bool keeps_guess);
+    Result complete(Rows& rows, std::size_t number, double duration);
 
-    /// Calls `visit(point)` for each point of a chain of two strings or more.
-    template <class Visit>
-    void for_each_point(const Rows& rows, std::size_t number, Visit visit) const {
-        const Chain& chain = rows.chains[number];
-        for (const Term& term : std::span(store_).subspan(chain.first, chain.count)) visit(term.a);
-        visit(progress_[number].last_point);
-    }
+    /// What a unit impulse on a point adds to its chain's shortfalls: r, in the rows on either side of it. Its *wake*
+    /// is that as the elimination carries it on, from row `first` up to `last`:
+    ///
+    ///     z_i = r_i - z_(i-1) C_i / P_(i-1)
+    struct Wake {
+        std::uint32_t first = 0;
+        std::uint32_t last = 0;
+        std::size_t start = 0;  ///< Of z, in the list that it was added to.
+        std::array<double, 2> shortfalls{};
+    };
+
+    // These four are for between the halves. A point of no chain has an empty wake.
+    Wake wake_of(const Rows& rows, std::uint32_t point, Vec2 direction, Scratch<double>& z) const;
+
+    /// m/s that the point will lose along its direction when the chain is completed: sum(z y).
+    [[nodiscard]] double speed_taken(const Wake& wake, std::span<const double> z) const;
+
+    /// 1/kg: what each N s of the other adds to that, sum(z z' / P).
+    [[nodiscard]] double speed_taken(const Wake& wake, const Wake& other, std::span<const double> z) const;
+
+    /// Allows for an impulse (N s) that the point has been given.
+    void add_impulse(const Wake& wake, std::span<const double> z, double impulse);
 
 private:
     struct Term {
@@ -77,16 +95,26 @@ private:
         bool exact = false;  ///< Nor did the last solve leave anything undone.
     };
 
+    /// Where a point is: in which chain, and how many strings along it.
+    struct Place {
+        std::uint32_t chain = 0;
+        std::uint32_t knot = 0;
+    };
+
+    class Elimination;
+
     static const Term& next(const Term& term) { return *(&term + 1); }
 
-    double read(const Vec2* velocities, Progress& progress);
-    bool factorise(double min_pivot);
+    double eliminate(const Rows& rows, Progress& progress, bool keeps_guess);
+    void eliminate_again(const Rows& rows, Progress& progress);
     bool substitute();
     bool revise_pulling();
     Result apply(Vec2* velocities, const Progress& progress, double duration);
+    std::span<Term> terms_of(const Chain& chain) { return std::span(store_).subspan(chain.first, chain.count); }
 
     Scratch<Term> store_;  ///< By row, and one more. A chain's first coupling is 0, which also ends the one before.
     Scratch<Progress> progress_;  ///< By chain.
+    Scratch<Place> places_;       ///< By point; counts only where its chain has that point there.
     std::span<Term> terms_;
 };
 

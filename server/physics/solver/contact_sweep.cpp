@@ -42,7 +42,8 @@ HWY_INLINE Velocities meet_demands(const WideRow& row, const double* inverse_mas
 double sweep_contacts(std::span<RowBlock> blocks, const double* inverse_masses, Vec2* velocities, double relaxation) {
     Wide worst = zero();
     for (RowBlock& block : blocks) {
-        block.fetch_next_for_sweep();
+        block.fetch_next(blocks, &RowBlock::normal_x, &RowBlock::normal_y, &RowBlock::target, &RowBlock::impulse,
+                         &RowBlock::side_impulse, &RowBlock::friction);
         if (block.near == 0) continue;
         // All of a block is read before any is written, so that its parts overlap in time.
         std::array<Velocities, RowBlock::width / lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init)

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <tautline/vec2.hpp>
 
@@ -50,9 +51,16 @@ struct alignas(64) RowBlock {
     Estimates hub;  ///< For a string: how many times harder than in a rope its ends can be shaken.
     Indices link;
 
-    /// A large island's rows outgrow the caches, and the processor does not read far enough ahead by itself.
-    void fetch_next() const { prefetch(*this, 8); }
-    void fetch_next_for_sweep() const { prefetch_part<offsetof(RowBlock, span)>(*this, 12); }
+    /// A large island's rows outgrow the caches, and the processor does not read far enough ahead by itself. So this
+    /// asks for a later one of `blocks`: for its ends and these fields, or for all of it if none are named.
+    template <class... Columns>
+    void fetch_next(std::span<const RowBlock> blocks, Columns RowBlock::*... fields) const {
+        constexpr std::ptrdiff_t lead = sizeof...(fields) == 0 ? 8 : 12;
+        if (blocks.data() + blocks.size() - this <= lead) return;
+        const RowBlock& later = this[lead];
+        prefetch_part<sizeof...(fields) == 0 ? sizeof(RowBlock) : offsetof(RowBlock, normal_x)>(later);
+        (prefetch_part<1>(later.*fields), ...);
+    }
 };
 
 /// A block's offsets, as in LinkShape, or its measured normals. Contacts between free bodies need none.

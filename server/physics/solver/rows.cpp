@@ -14,15 +14,15 @@ void Rows::reset(std::size_t point_count, Workers* workers, const SectionLaws& l
     for (const Section& section : sections_.with_dropped()) kept += section.capacity();
     if (kept > max_blocks + max_blocks / 4) sections_ = {};
     regions.reset(point_count, workers);
-    sections_.resize(walls_section() + 1);
+    sections_.resize(walls_section(regions.count() - 1) + 1);
     strings().reset(laws.strings, 0, blocks_left_);
+    borders().reset(laws.contacts, 0, blocks_left_);
     for (std::size_t region = 0; region < regions.count(); ++region) {
-        const std::size_t ground = regions.count() > 1 ? point_count + (region + 1) * ground_spacing : 0;
-        sections_[section_in(region)].reset(laws.contacts, static_cast<std::uint32_t>(ground), blocks_left_,
-                                            regions.count() == 1);
+        const auto ground =
+            static_cast<std::uint32_t>(regions.count() > 1 ? point_count + (region + 1) * ground_spacing : 0);
+        contacts(region).reset(laws.contacts, ground, blocks_left_, regions.count() == 1);
+        walls(region).reset(laws.walls, ground, blocks_left_);
     }
-    sections_[borders_section()].reset(laws.contacts, 0, blocks_left_);
-    walls().reset(laws.walls, 0, blocks_left_);
     brakes.clear();
     coupled.clear();
     chains.clear();

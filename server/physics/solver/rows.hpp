@@ -26,7 +26,8 @@ struct SectionLaws {
     RowLaw walls;
 };
 
-/// An island's rows, and the points that they join. Each region has a section for the contacts inside it.
+/// An island's rows, and the points that they join. Each region has a section for the contacts inside it, and one
+/// for its walls.
 class Rows {
 public:
     Regions regions;
@@ -56,17 +57,21 @@ public:
     /// Call before the first row is added; an island in free flight never needs its points.
     void allocate_points();
 
-    // Strings come first, then each region's contacts, the contacts between regions, and walls. That is the order of
-    // solving too: what the sweeps leave undone then lies between bodies, not in a wall.
+    // Strings come first, then the contacts between regions, then each region's own contacts and its walls. That is the
+    // order of solving too: what the sweeps leave undone then lies between bodies, not in a wall.
     static constexpr std::uint8_t strings_section = 0;
-    static constexpr std::uint8_t section_in(std::size_t region) { return static_cast<std::uint8_t>(1 + region); }
-    [[nodiscard]] std::uint8_t borders_section() const { return section_in(regions.count()); }
-    [[nodiscard]] std::uint8_t walls_section() const { return borders_section() + 1; }
+    static constexpr std::uint8_t borders_section = 1;
+    static constexpr std::uint8_t contacts_section(std::size_t region) {
+        return static_cast<std::uint8_t>(2 + 2 * region);
+    }
+    static constexpr std::uint8_t walls_section(std::size_t region) { return contacts_section(region) + 1; }
 
     [[nodiscard]] std::span<Section> sections() { return sections_.all(); }
     [[nodiscard]] std::span<const Section> sections() const { return sections_.all(); }
     [[nodiscard]] Section& strings() { return sections_[strings_section]; }
-    [[nodiscard]] Section& walls() { return sections_[walls_section()]; }
+    [[nodiscard]] Section& borders() { return sections_[borders_section]; }
+    [[nodiscard]] Section& contacts(std::size_t region) { return sections_[contacts_section(region)]; }
+    [[nodiscard]] Section& walls(std::size_t region) { return sections_[walls_section(region)]; }
 
     /// Calls `visit(row, law)` for each, in the order of solving and on this thread.
     template <class Visit>
@@ -76,19 +81,27 @@ public:
         }
     }
 
+    template <class Visit>
+    void for_each_wall_row(Visit visit) {
+        for (std::size_t region = 0; region < regions.count(); ++region) walls(region).for_each_row(visit);
+    }
+
     /// Adds up `visit(section)` over the sections that have rows, in the order of solving. `visit` may change the
     /// points of the rows that it is given.
     template <class Visit>
     auto sum_over_sections(Visit visit) {
         const auto of = [&](Section& section) {
             if (section.blocks().empty()) return decltype(visit(section)){};
-            spend(20 + 15 * section.blocks().size() + 4 * section.count());
+            spend(section.pass_work());
             return visit(section);
         };
         auto sum = of(strings());
-        sum += regions.sum([&](std::size_t region) { return of(sections_[section_in(region)]); });
-        sum += of(sections_[borders_section()]);
-        sum += of(walls());
+        sum += of(borders());
+        sum += regions.sum([&](std::size_t region) {
+            auto own = of(contacts(region));
+            own += of(walls(region));
+            return own;
+        });
         return sum;
     }
 

@@ -8,6 +8,7 @@ namespace tautline::physics {
 namespace {
 
 constexpr std::ptrdiff_t blocks_at_a_time = 32;
+constexpr std::size_t few_blocks = 8;
 
 constexpr RowBlock blank(double span) {
     RowBlock block{};
@@ -95,7 +96,7 @@ void Section::take_blocks() {
 RowBlock& Section::add_block() {
     blocks_.expect(blocks_.size() + 1);
     RowBlock& block = blocks_.emplace_back(blank_for(law_.boundary));
-    block.fetch_next();
+    if (blocks_.size() > few_blocks) prefetch(block, few_blocks);
     block.a.fill(ground_);
     block.b.fill(ground_);
     if (!offsets_.empty()) offsets_.emplace_back();

@@ -51,6 +51,7 @@ public:
 
     [[nodiscard]] const RowLaw& law() const { return law_; }
     [[nodiscard]] std::size_t count() const { return count_; }
+    [[nodiscard]] std::uint64_t pass_work() const { return 20 + 15 * blocks_.size() + 4 * count_; }  ///< See Budget.
     [[nodiscard]] std::span<RowBlock> blocks() { return blocks_; }
     [[nodiscard]] std::span<const RowBlock> blocks() const { return blocks_; }
     [[nodiscard]] RowRef operator[](std::uint32_t row) {

@@ -54,6 +54,24 @@ void for_each_near_row(Rows& rows, Visit visit) {
                                 [&](const Section& it) { return std::ranges::any_of(it.blocks(), pulls); });
 }
 
+/// For a large heap. Each region has both of its sweeps while it is in the cache, and the borders have one before and
+/// one after. Walls are never over-relaxed, since they have the last word.
+double sweep_twice(Rows& rows) {
+    const auto sweep = [&](Section& section, double relaxation = 1) {
+        spend(section.pass_work());
+        return sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data(), relaxation);
+    };
+    sweep(rows.borders(), over_relaxation);
+    Greatest error = rows.regions.sum([&](std::size_t region) {
+        sweep(rows.contacts(region), over_relaxation);
+        sweep(rows.walls(region));
+        return Greatest{sweep(rows.contacts(region))};
+    });
+    error += {sweep(rows.borders())};
+    for (std::size_t region = 0; region < rows.regions.count(); ++region) error += {sweep(rows.walls(region))};
+    return error.value;
+}
+
 }  // namespace
 
 double Solver::solve(Rows& rows, double duration, double& budget) {
@@ -67,8 +85,7 @@ double Solver::solve(Rows& rows, double duration, double& budget) {
     const auto sweep_work = static_cast<double>(rows.count + (string_work - 1) * rows.tie_count());
     if (rows.count > large_heap && rows.tie_count() == 0 && rows.brakes.empty()) {
         budget -= 2 * sweep_work;
-        const double error = sweep(rows, over_relaxation);
-        return error > converged ? sweep(rows) : error;
+        return sweep_twice(rows);
     }
     std::size_t sweeps = 0;
     double error = never;
@@ -115,12 +132,10 @@ bool Solver::solve_directly(Rows& rows, bool only_coupled, double& budget) {
     return true;
 }
 
-/// Walls are never over-relaxed, since they have the last word.
-double Solver::sweep(Rows& rows, double relaxation) {
+double Solver::sweep(Rows& rows) {
     const auto sweep_section = [&](Section& section) {
         if (!section.law().chained) {
-            return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data(),
-                                           &section == &rows.walls() ? 1 : relaxation)};
+            return Greatest{sweep_contacts(section.blocks(), rows.inverse_masses.data(), rows.velocities.data())};
         }
         Greatest error;
         for (std::size_t chain = 0; chain < rows.chains.size(); ++chain) {

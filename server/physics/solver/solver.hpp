@@ -42,7 +42,7 @@ public:
     double solve(Rows& rows, double duration, double& budget);
 
 private:
-    double sweep(Rows& rows, double relaxation = 1);
+    double sweep(Rows& rows);
     bool solve_directly(Rows& rows, bool only_coupled, double& budget);
     void pick_rows(Rows& rows, bool only_coupled);
     void put_back(Rows& rows, bool only_coupled);

@@ -22,11 +22,19 @@ Traits traits_of(const Body& body, Vec2 gravity, std::uint16_t strings) {
             body.drive.has_value()};
 }
 
+StringTraits traits_of(const String& string) { return {string.length, string.restitution}; }
+
 }  // namespace
 
 void Layout::note_traits_changed(const State& state, std::uint32_t body) {
-    if (!bodies_stale_)
-        traits[body] = traits_of(state.bodies.parts[body], state.settings.gravity, traits[body].strings);
+    if (bodies_stale_) return;
+    // The size of the dormant things' cells follows that of an awake disc.
+    if (traits[body].radius != state.bodies.parts[body].radius) note_sleep_changed();
+    traits[body] = traits_of(state.bodies.parts[body], state.settings.gravity, traits[body].strings);
+}
+
+void Layout::note_string_changed(const State& state, std::uint32_t string) {
+    if (!bodies_stale_ && !ties_stale_) string_traits[string] = traits_of(state.strings.parts[string]);
 }
 
 void Layout::wake(State& state, std::span<const std::uint64_t> sorted_naps) {
@@ -74,6 +82,8 @@ void Layout::find_walls(const State& state) {
 
 void Layout::find_paths(const State& state) {
     ties = cut_into_paths(state);
+    string_traits.clear();
+    for (const String& string : state.strings.parts) string_traits.push_back(traits_of(string));
     for (Traits& body : traits) body.strings = 0;
     for (const Tie& tie : ties) {
         for (const std::uint32_t end : {tie.a, tie.b}) {
@@ -116,6 +126,9 @@ void Layout::sort_by_sleep(const State& state) {
     awake_discs.clear();
     awake_points.clear();
     entries_.clear();
+    // Any body may fall asleep, and a steady step should not allocate then.
+    dormant_bodies.reserve(traits.size());
+    entries_.reserve(traits.size() + state.walls.size());
     awake_bodies.reserve(traits.size());
     awake_discs.reserve(traits.size());
     for (std::uint32_t body = 0; body < traits.size(); ++body) {

@@ -28,10 +28,17 @@ struct alignas(64) Traits {
     [[nodiscard]] bool moves() const { return inverse_mass > 0 || driven; }
 };
 
+/// The same for a plain string.
+struct StringTraits {
+    double length = 0;
+    double restitution = 0;
+};
+
 /// What the step works out from a State and keeps until that changes. It holds nothing that a State does not.
 class Layout {
 public:
     std::vector<Traits> traits;
+    std::vector<StringTraits> string_traits;  ///< By string, but kept up to date only for the ties.
     std::vector<Tie> ties;
     std::vector<Path> paths;
     std::vector<Coupling> couplings;   ///< The drives come first.
@@ -66,6 +73,9 @@ public:
 
     /// For a change to a free body that is still free, and still a disc or still a point.
     void note_traits_changed(const State& state, std::uint32_t body);
+
+    /// For a change to no more than the length and restitution of a plain string.
+    void note_string_changed(const State& state, std::uint32_t string);
 
     /// Wakes the bodies that share one of these numbers in `State::naps`.
     void wake(State& state, std::span<const std::uint64_t> sorted_naps);

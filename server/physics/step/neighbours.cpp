@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "server/physics/drive.hpp"
+#include "server/physics/step/free_reaches.hpp"
 
 namespace tautline::physics {
 namespace {
@@ -14,13 +15,6 @@ constexpr double moving_room = 1.5;
 
 constexpr std::size_t many_pairs = 6;  // For each body.
 constexpr std::size_t few_pairs = 200;
-
-[[gnu::flatten]] inline Reach free_reach(const State& state, const Layout& layout, std::uint32_t body,
-                                         double duration) {
-    const Traits& traits = layout.traits[body];
-    const Parabola path{state.motions[body].position, state.motions[body].velocity, traits.acceleration};
-    return reach_of(path.box_until(duration), path, traits.radius, duration, state.remembered[body] == 0);
-}
 
 /// Where a driven body at `position` may go in `duration`.
 Box driven_room(const Drive& drive, Vec2 position, double duration) {
@@ -40,8 +34,9 @@ void Neighbours::build_grid(const State& state, const Layout& layout, double dur
     const std::span<const std::uint32_t> discs = layout.awake_discs;
     reaches_.resize(discs.size());
     in_shares(workers, discs.size(), [&](std::size_t, std::size_t first, std::size_t last) {
-        for (std::size_t i = first; i < last; ++i) reaches_.set(i, free_reach(state, layout, discs[i], duration));
+        find_free_reaches(state, layout, duration, first, last, reaches_);
     });
+    reaches_.clear_overrun();
     for (const Coupling& coupling : layout.couplings) {
         if (coupling.kind != Coupling::Kind::drive) break;
         const double radius = layout.traits[coupling.a].radius;
@@ -49,7 +44,7 @@ void Neighbours::build_grid(const State& state, const Layout& layout, double dur
         const Box room =
             driven_room(state.bodies.parts[coupling.a].drive.value(), state.motions[coupling.a].position, duration);
         reaches_.set(static_cast<std::size_t>(std::ranges::lower_bound(discs, coupling.a) - discs.begin()),
-                     reach_of(room, {}, radius, duration, false));
+                     reach_of(room, {}, radius, duration));
     }
     grid.build(reaches_, discs, workers);
     bodies.assign(grid.items().begin(), grid.items().end());

@@ -12,7 +12,6 @@ constexpr std::size_t many_flyers = 1000;  // Bodies.
 
 // In place of an island's number, while those are given out.
 constexpr std::uint32_t in_flight = ~0U;
-constexpr std::uint32_t joins_flyers = in_flight - 1;
 
 }  // namespace
 
@@ -31,7 +30,11 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
     }
 
     unsigned marks = 0;
-    for (const std::uint32_t body : layout.awake_bodies) marks |= state.remembered[body];
+    unsigned common_marks = 1;
+    for (const std::uint32_t body : layout.awake_bodies) {
+        marks |= state.remembered[body];
+        common_marks &= state.remembered[body];
+    }
     among_flyers_ =
         !neighbours.is_rough() && (marks & remembered_among_flyers) != 0 && state.tick % ticks_among_flyers != 0;
     const auto is_among_flyers = [&](std::uint32_t path) {
@@ -43,7 +46,7 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
         !std::ranges::all_of(layout.awake_paths, is_among_flyers)) {
         join_neighbours(layout, neighbours, workers);
         if (!rigging.active().empty()) join_driven_and_coupled(state, layout);
-        islands = number_islands(state, layout, neighbours);
+        islands = number_islands(state, layout, neighbours, neighbours.is_rough() || common_marks != 0);
     }
     if (islands == 1) {
         make_one_island(layout, neighbours);
@@ -54,7 +57,33 @@ void Partition::build(const State& state, const Layout& layout, const Neighbours
 
 void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers) {
     sets_.reset(locations_.size());
-    const std::span<const Neighbours::Share> shares = neighbours.shares();
+    // Whichever comes first finds each body still on its own, and is the quicker for that.
+    const bool is_crowd = neighbours.pair_count() > locations_.size();
+    if (is_crowd) join_in_shares(neighbours.shares(), workers);
+    for (const std::uint32_t index : layout.awake_paths) {
+        const Path& path = layout.paths[index];
+        std::span<const Tie> ties = layout.ties_of(path);
+        // Only a path's ends can be fixed.
+        if (layout.traits[ties.back().b].inverse_mass == 0) ties = ties.first(ties.size() - 1);
+        const auto root_of = [&, is_fresh = path.alone && !is_crowd](std::uint32_t body) {
+            return is_fresh ? place_of_body_[body] : sets_.root(place_of_body_[body]);
+        };
+        std::uint32_t least = root_of(path.body);
+        for (const Tie& tie : ties) least = std::min(least, root_of(tie.b));
+        sets_.hang(root_of(path.body), least);
+        for (const Tie& tie : ties) sets_.hang(root_of(tie.b), least);
+    }
+    const auto join = [&](const Pair& pair) {
+        if (!pair.is_dormant() && !sets_.are_siblings(pair.place, pair.other)) sets_.join(pair.place, pair.other);
+    };
+    if (is_crowd) {
+        std::ranges::for_each(neighbours.other_pairs, join);
+    } else {
+        neighbours.for_each_pair(join);
+    }
+}
+
+void Partition::join_in_shares(std::span<const Neighbours::Share> shares, Workers& workers) {
     crossings_.resize(shares.size());
     in_parallel(&workers, shares.size(), [&](std::size_t number) {
         const Neighbours::Share& share = shares[number];
@@ -62,7 +91,7 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
         const auto is_inside = [&](std::uint32_t b) { return b - share.first < share.last - share.first; };
         // Each body first hangs from any one earlier neighbour. That leaves few joins that do anything.
         share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
-            if (is_inside(b)) sets_.join_roots(a, b);
+            if (is_inside(b)) sets_.hang(std::max(a, b), std::min(a, b));
         });
         for (std::uint32_t place = share.first; place < share.last; ++place) sets_.root(place);
         share.pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
@@ -75,24 +104,6 @@ void Partition::join_neighbours(const Layout& layout, const Neighbours& neighbou
     });
     for (const Crossings& crossings : crossings_.all()) {
         for (const Pair& pair : crossings.pairs) sets_.join(pair.place, pair.other);
-    }
-    for (const Pair& pair : neighbours.other_pairs) {
-        if (!pair.is_dormant()) sets_.join(pair.place, pair.other);
-    }
-    for (const std::uint32_t index : layout.awake_paths) {
-        const Path& path = layout.paths[index];
-        std::span<const Tie> ties = layout.ties_of(path);
-        // Only a path's ends can be fixed.
-        if (layout.traits[ties.back().b].inverse_mass == 0) ties = ties.first(ties.size() - 1);
-        const std::uint32_t first = sets_.root(place_of_body_[path.body]);
-        std::uint32_t root = first;
-        roots_.resize(ties.size());
-        for (std::size_t i = 0; i < ties.size(); ++i) {
-            roots_[i] = sets_.root(place_of_body_[ties[i].b]);
-            root = std::min(root, roots_[i]);
-        }
-        sets_.join_roots(root, first);
-        for (const std::uint32_t other : roots_) sets_.join_roots(root, other);
     }
 }
 
@@ -111,34 +122,39 @@ void Partition::join_driven_and_coupled(const State& state, const Layout& layout
     }
 }
 
-/// Leaves each body's island in `locations_`, and returns how many there are.
-std::uint32_t Partition::number_islands(const State& state, const Layout& layout, const Neighbours& neighbours) {
+/// Leaves each body's island in `locations_`, and returns how many there are. `all_apart` rules out an island of
+/// flyers.
+std::uint32_t Partition::number_islands(const State& state, const Layout& layout, const Neighbours& neighbours,
+                                        bool all_apart) {
     const std::span<const std::uint32_t> bodies = neighbours.bodies;
     const std::span<const std::uint32_t> roots = sets_.flatten();
-    std::ranges::fill(locations_, Location{in_flight});
-    const auto island_at = [&](std::uint32_t place) -> std::uint32_t& { return locations_[roots[place]].island; };
-    std::uint32_t islands = 0;
-    const auto set_apart = [&](std::uint32_t place) {
-        if (island_at(place) == in_flight) island_at(place) = islands++;
+    // Until it has its number, a root has the greatest of its set's marks.
+    std::ranges::fill(locations_, Location{all_apart ? 1U : 0U});
+    const auto mark = [&](std::uint32_t place, std::uint32_t value) {
+        std::uint32_t& own = locations_[roots[place]].island;
+        if (value > own) own = value;
     };
-    for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        if (!neighbours.is_rough() && state.remembered[bodies[place]] == remembered_among_flyers)
-            island_at(place) = joins_flyers;
-    }
-    for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        if (neighbours.is_rough() || state.remembered[bodies[place]] != 0) set_apart(place);
-    }
-    for (const std::uint32_t path : layout.awake_paths) set_apart(place_of_body_[layout.paths[path].body]);
-    for (const std::uint32_t coupling : rigging_->active()) set_apart(place_of_body_[rigging_->rigs()[coupling].body]);
+    for (std::uint32_t place = 0; place < bodies.size() && !all_apart; ++place)
+        mark(place, state.remembered[bodies[place]]);
+    for (const std::uint32_t path : layout.awake_paths) mark(place_of_body_[layout.paths[path].body], 1);
+    for (const std::uint32_t coupling : rigging_->active()) mark(place_of_body_[rigging_->rigs()[coupling].body], 1);
 
     // A root comes before the rest of its set.
-    std::uint32_t last = 0;
+    std::uint32_t islands = 0;
+    bool any_flyers = false;
     for (std::uint32_t place = 0; place < bodies.size(); ++place) {
-        locations_[place].island = std::min(island_at(place), islands);
-        last = std::max(last, locations_[place].island);
+        std::uint32_t& island = locations_[place].island;
+        if (roots[place] != place) {
+            island = locations_[roots[place]].island;
+        } else {
+            any_flyers |= island != 1;
+            island = island == 1 ? islands++ : in_flight;
+        }
     }
-    flyers_ = last == islands ? islands : in_flight;
-    return last + 1;
+    flyers_ = any_flyers ? islands : in_flight;
+    if (!any_flyers) return islands;
+    for (Location& location : locations_) location.island = std::min(location.island, islands);
+    return islands + 1;
 }
 
 void Partition::make_one_island(const Layout& layout, const Neighbours& neighbours) {

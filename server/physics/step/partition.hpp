@@ -45,8 +45,10 @@ private:
     };
 
     void join_neighbours(const Layout& layout, const Neighbours& neighbours, Workers& workers);
+    void join_in_shares(std::span<const Neighbours::Share> shares, Workers& workers);
     void join_driven_and_coupled(const State& state, const Layout& layout);
-    std::uint32_t number_islands(const State& state, const Layout& layout, const Neighbours& neighbours);
+    std::uint32_t number_islands(const State& state, const Layout& layout, const Neighbours& neighbours,
+                                 bool all_apart);
     void make_one_island(const Layout& layout, const Neighbours& neighbours);
     void sort_into_islands(const Layout& layout, const Neighbours& neighbours, std::uint32_t islands);
 
@@ -61,7 +63,6 @@ private:
     std::uint32_t flyers_ = 0;  ///< The island of the bodies in flight.
     bool among_flyers_ = false;
     DisjointSets sets_;                 ///< Of places.
-    RareScratch<std::uint32_t> roots_;  ///< Of the bodies of one path.
     ScratchList<Crossings> crossings_;  ///< By share of the neighbours: its pairs that reach outside it.
 };
 

@@ -2,7 +2,6 @@
 
 #include <cassert>
 #include <functional>
-#include <ranges>
 
 #include "server/physics/island/stillness.hpp"
 #include "server/physics/prefetch.hpp"
@@ -16,7 +15,8 @@ constexpr int max_halvings = 8;                       // Of a frame in which bod
 constexpr int max_needed_halvings = 14;               // Of one that could not be stepped otherwise.
 constexpr int max_wakings = 4;                        // In a frame; then everything is woken.
 constexpr int max_mergings = 6;                       // Rounds in a frame; then everything is merged.
-constexpr std::size_t bodies_per_task = 512;
+constexpr std::size_t bodies_per_task = 1024;
+constexpr std::size_t few_reaches = 1024;
 constexpr std::uint32_t reaches_per_batch = 1024;
 
 /// Of sorting the world by sleep again. Layout does not spend it, since a world that was just restored has more to do.
@@ -49,6 +49,8 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     assert(duration > 0 && duration * min_frame_rate < 1 + 1e-9 && "a frame is no longer than the laws allow for");
     events_ = events;
     lost_.clear();
+    layout_->refresh(*state_);
+    if (try_pendulum(start, duration)) return {};
     limits_ = Limits(*state_, duration * min_frame_rate);
     share_done_ = 0;
     is_wary_ = false;
@@ -62,9 +64,24 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
     return lost_;
 }
 
+/// False, with the State as it was, unless the frame is one that PendulumStepper can take.
+bool Stepper::try_pendulum(double start, double duration) {
+    const bool traces = events_ != nullptr && state_->zones.size() > 0;
+    if (!pendulum_.swing(*state_, *layout_, start, duration, traces)) return false;
+    if (traces) {
+        limits_ = Limits(*state_);
+        waypoints_.clear();
+        for (const Waypoint& waypoint : pendulum_.waypoints()) waypoints_.push_back(&waypoint);
+        outcome_.motions.resize(state_->motions.size());
+        outcome_.motions[layout_->awake_bodies.front()] = pendulum_.motion();
+        report_crossings(start, duration);
+    }
+    pendulum_.commit(*state_, *layout_, duration);
+    return true;
+}
+
 /// False, with the State as it was, if the frame needs islands.
 bool Stepper::try_flight(double start, double duration) {
-    layout_->refresh(*state_);
     if (!FlightStepper::suits(*state_, *layout_)) return false;
     if (!flight_) flight_ = std::make_unique<FlightStepper>();
     begin_outcome();
@@ -240,20 +257,17 @@ void Stepper::run_small(std::span<const Members> islands, const Frame& frame, st
     Workspace& own = workspace_at(workspace);
     own.ropes.step(frame, islands, outcome_);
     for (std::size_t i = 0; i < islands.size(); ++i) {
-        const std::optional<RopeStepper::Result> stepped = own.ropes.result(frame, i, islands[i], outcome_);
-        const Counts before = own.findings.counts();
-        if (!stepped) {
-            if (const std::optional<bool> may_sleep = own.tethers.step(frame, islands[i], outcome_, own.findings)) {
-                runs_[islands[i].island] = {workspace, before, own.findings.counts(), {.may_sleep = *may_sleep}};
-            } else {
-                run_island(islands[i], workspace, frame, nullptr);
-            }
+        IslandRun& run = runs_[islands[i].island];
+        run.first = own.findings.counts();
+        std::optional<bool> may_sleep = own.ropes.finish(frame, i, islands[i], outcome_, own.findings);
+        if (!may_sleep) may_sleep = own.tethers.step(frame, islands[i], outcome_, own.findings);
+        if (!may_sleep) {
+            run_island(islands[i], workspace, frame, nullptr);
             continue;
         }
-        Scratch<Waypoint>& waypoints = own.findings.waypoints;
-        const auto room = static_cast<std::ptrdiff_t>(limits_.waypoints + 1 - waypoints.size());
-        for (const Waypoint& waypoint : stepped->waypoints | std::views::take(room)) waypoints.add(waypoint);
-        runs_[islands[i].island] = {workspace, before, own.findings.counts(), {.may_sleep = stepped->may_sleep}};
+        run.workspace = workspace;
+        run.last = own.findings.counts();
+        run.result.may_sleep = *may_sleep;
     }
 }
 
@@ -280,6 +294,8 @@ void Stepper::find_clashes(std::uint32_t first_new) {
             }
         }
     }
+    // A lone heap needs no grid until a body breaks away, and a step that has become steady should not allocate then.
+    if (!later_reaches_.empty()) later_grid_.expect(std::min(later_reaches_.size(), few_reaches));
     if (islands_that_strayed >= 2 || (islands_that_strayed > 0 && rigging_.has_wrapping())) {
         require_room(later_reaches_.size(), limits_.later_reaches);
         spend(80 * later_reaches_.size());
@@ -371,7 +387,11 @@ void Stepper::report(double start, double duration) {
     }
     inexact_ = inexact_ || all.events > limits_.events;
     limits_.events -= events_->size() - known;
-    if (state_->zones.size() == 0) return;
+    if (state_->zones.size() > 0) report_crossings(start, duration);
+}
+
+/// Of the paths through `waypoints_` to the outcome.
+void Stepper::report_crossings(double start, double duration) {
     const ZoneWatcher::Paths paths{start, duration, layout_->awake_bodies, waypoints_, outcome_.motions};
     if (!zones_.report(*state_, paths, limits_, *events_)) inexact_ = true;
 }

@@ -6,6 +6,7 @@
 
 #include "server/physics/flight/flight_stepper.hpp"
 #include "server/physics/island/island_stepper.hpp"
+#include "server/physics/rope/pendulum_stepper.hpp"
 #include "server/physics/rope/rope_stepper.hpp"
 #include "server/physics/rope/tether_stepper.hpp"
 #include "server/physics/scratch.hpp"
@@ -24,7 +25,7 @@ struct Tensions {
 
 /// Takes a world through a frame: a tick, or a part of a long one.
 ///
-/// A frame in which all is in free flight goes to FlightStepper first.
+/// A frame of one pendulum goes to PendulumStepper first, and one in which all is in free flight to FlightStepper.
 ///
 /// Islands are stepped apart, in the hope that they stay apart. Where an impact throws a body within reach of
 /// another island, the two are merged and stepped again.
@@ -79,6 +80,7 @@ private:
         bool merged_away = false;
     };
 
+    bool try_pendulum(double start, double duration);
     bool try_flight(double start, double duration);
     bool try_frame(double start, double duration, std::uint64_t work);
     [[nodiscard]] bool should_halve(int halvings) const;
@@ -99,6 +101,7 @@ private:
     void discard(IslandRun& run);
     void wake_disturbed();
     void report(double start, double duration);
+    void report_crossings(double start, double duration);
     void commit();
     void commit_loads(std::span<const NewLoad> loads);
     void note_lost();
@@ -133,6 +136,7 @@ private:
     bool inexact_ = false;
     /// One for the large islands, which all threads work on together, then one a thread; each made at its first use.
     std::vector<std::unique_ptr<Workspace>> workspaces_;
+    PendulumStepper pendulum_;
     std::unique_ptr<FlightStepper> flight_;  ///< Made at its first use.
     Neighbours neighbours_;
     Rigging rigging_;

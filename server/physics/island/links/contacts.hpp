@@ -15,21 +15,26 @@ public:
 
     static std::uint8_t section_for(const Link& link, const Rows& rows) {
         const std::uint32_t region = rows.regions.of(link.b);
-        return link.a == 0 || rows.regions.of(link.a) == region ? Rows::section_in(region) : rows.borders_section();
+        return link.a == 0 || rows.regions.of(link.a) == region ? Rows::contacts_section(region)
+                                                                : Rows::borders_section;
+    }
+
+    static constexpr LinkShape shape_of(double radius, double other_radius, Vec2 offset = {}) {
+        return {offset, radius + other_radius, std::min(radius, other_radius)};
     }
 
     [[nodiscard]] LinkShape shape(const Link& link) const {
         const double radius = mover(link.b).radius;
         if (link.a != 0) [[likely]]
-            return {{}, radius + mover(link.a).radius, std::min(radius, mover(link.a).radius)};
-        const double other = frame().layout.traits[link.source].radius;
-        return {-frame().state.motions[link.source].position, radius + other, std::min(radius, other)};
+            return shape_of(radius, mover(link.a).radius);
+        return shape_of(radius, frame().layout.traits[link.source].radius,
+                        -frame().state.motions[link.source].position);
     }
 
     [[nodiscard]] Material material(const Link& link) const {
         if (link.a != 0) [[likely]]
-            return material_with(link, mover(link.a).material);
-        return material_with(link, frame().layout.traits[link.source]);
+            return lesser_material(mover(link.b).material, mover(link.a).material);
+        return lesser_material(mover(link.b).material, frame().layout.traits[link.source]);
     }
 
     [[nodiscard]] Gap gap(const Link& link, Vec2 line) const {

@@ -37,6 +37,12 @@ struct LinkShape {
     Vec2 offset;      ///< Added to b's position less a's, to give the line that it measures.
     double span = 0;  ///< m: that line's length when the gap is zero.
     double size = 0;  ///< m: the smaller radius or the string's length, against which errors are measured.
+
+    /// For ends that touch, and lie this far apart: whether they overlap by more than `slop`, a share of the size.
+    [[nodiscard]] constexpr bool overlaps(Vec2 separation, double slop) const {
+        const double nearest = span - slop * size;
+        return length_squared(separation) < nearest * nearest;
+    }
 };
 
 /// An impact that a link has just taken.

@@ -144,7 +144,7 @@ public:
     [[nodiscard]] double rest_speed(const Link& link, double restitution, Vec2 normal, const Parabola& line,
                                     double substep) const {
         const double pressing = visit(link, [&](const auto& kind) { return kind.pressing(link, normal, line); });
-        return std::max(pressing, 0.0) * substep * rest::share(restitution) + speed_noise(link);
+        return rest::speed(pressing, substep, restitution) + speed_noise(link);
     }
 
     /// m/s: a relative speed below this is only rounding.
@@ -157,9 +157,7 @@ public:
         const Link& link = links_[index];
         assert(touches(link) && "only links that touch go without rows");
         visit(link, [&](const auto& kind) {
-            const LinkShape own = kind.shape(link);
-            const double nearest = own.span - kind.law.slop * own.size;
-            if (length_squared(kind.separation(link, line)) < nearest * nearest) overlapping_.push_back(index);
+            if (kind.shape(link).overlaps(kind.separation(link, line), kind.law.slop)) overlapping_.push_back(index);
         });
     }
 
@@ -187,8 +185,7 @@ private:
 
     /// m: a gap below this is no gap, only rounding.
     [[nodiscard]] double touch(const Link& link, double size) const {
-        return rest::touch * size + rest::noise_in(movers_[link.a].path.position) +
-               rest::noise_in(movers_[link.b].path.position);
+        return rest::touch_between(movers_[link.a].path.position, movers_[link.b].path.position, size);
     }
 
     Scratch<Link> links_;

@@ -28,14 +28,18 @@ public:
     Ends load(std::uint32_t index, const Tie& tie) {
         const State& state = frame().state;
         LoadedString& string = strings_[index];
-        string = {tie.offset, state.strings.parts[tie.string].length, tie.string,
-                  state.string_memories[tie.string].taut != 0};
+        Vec2 offset = tie.offset;
         const auto end_at = [&](std::uint32_t body, double side) {
             if (frame().layout.traits[body].moves()) return frame().locations[frame().places[body]].mover;
-            string.offset += state.motions[body].position * side;
+            offset += state.motions[body].position * side;
             return 0U;
         };
-        return {end_at(tie.a, -1), end_at(tie.b, 1)};
+        const Ends ends{end_at(tie.a, -1), end_at(tie.b, 1)};
+        string.offset = offset;
+        string.length = frame().layout.string_traits[tie.string].length;
+        string.index = tie.string;
+        string.taut = state.string_memories[tie.string].taut != 0;
+        return ends;
     }
 
     static std::uint8_t section_for(const Link& /*link*/, const Rows& /*rows*/) { return Rows::strings_section; }
@@ -45,7 +49,7 @@ public:
     }
 
     [[nodiscard]] Material material(const Link& link) const {
-        return {frame().state.strings.parts[of(link).index].restitution, 0};
+        return {frame().layout.string_traits[of(link).index].restitution, 0};
     }
 
     [[nodiscard]] Gap gap(const Link& link, Vec2 line) const {

@@ -16,6 +16,11 @@ public:
         return {.boundary = boundary, .touches = true, .slop = 3e-3, .inertia = 4};
     }
 
+    /// Of two sides, which are anything with a restitution and a friction.
+    static constexpr Material lesser_material(const auto& a, const auto& b) {
+        return {std::min(a.restitution, b.restitution), std::min(a.friction, b.friction)};
+    }
+
     /// Starts a new row from the force that it carried at the end of the last frame.
     void recall(const Link& link, const RowRef& row) const {
         static constexpr Load no_load;
@@ -35,12 +40,6 @@ public:
 protected:
     /// Of a span, for `may_close`: far more than `Links::touch`, which would cost more to work out.
     static constexpr double margin = 1.001;
-
-    template <class Other>
-    [[nodiscard]] Material material_with(const Link& link, const Other& other) const {
-        const Material own = mover(link.b).material;
-        return {std::min(own.restitution, other.restitution), std::min(own.friction, other.friction)};
-    }
 
     template <class Id>
     void report_on(const Link& link, const Id& other, const Bounce& bounce, Scratch<Event>& events) const {

@@ -19,10 +19,26 @@ public:
 
     explicit Walls(const Scratch<Link>& links) : links_(links) {}
 
-    static std::uint8_t section_for(const Link& /*link*/, const Rows& rows) { return rows.walls_section(); }
+    static std::uint8_t section_for(const Link& link, const Rows& rows) {
+        return Rows::walls_section(rows.regions.of(link.b));
+    }
 
-    [[nodiscard]] LinkShape shape(const Link& link) const { return {{}, radius(link), radius(link)}; }
-    [[nodiscard]] Material material(const Link& link) const { return material_with(link, part(link)); }
+    static constexpr LinkShape shape_of(double radius) { return {{}, radius, radius}; }
+
+    /// Sliding round an arc presses a disc on its inside, and lifts one on its outside.
+    static double pressing_on(const WallShapes& walls, std::uint32_t thing, double radius, Vec2 normal,
+                              const Parabola& path) {
+        const double own = -dot(normal, path.acceleration);
+        if (!WallShapes::is_arc_face(thing)) return own;
+        const double sideways = cross(normal, path.velocity);
+        const auto curvature = [&](const auto& wall) { return wall.curvature(path.position, radius); };
+        return own + walls.visit(thing, curvature) * sideways * sideways;
+    }
+
+    [[nodiscard]] LinkShape shape(const Link& link) const { return shape_of(radius(link)); }
+    [[nodiscard]] Material material(const Link& link) const {
+        return lesser_material(mover(link.b).material, part(link));
+    }
     [[nodiscard]] const WallShapes::Course& course(const Link& link) const {
         return frame().layout.walls.course(link.source);
     }
@@ -46,12 +62,8 @@ public:
         return on(link, [&](const auto& wall) { return wall.time_to_pass_an_end(line, beyond); });
     }
 
-    /// Sliding round an arc presses a disc on its inside, and lifts one on its outside.
     [[nodiscard]] double pressing(const Link& link, Vec2 normal, const Parabola& line) const {
-        const double own = KindBase::pressing(link, normal, line);
-        if (!WallShapes::is_arc_face(link.source)) return own;
-        const double sideways = cross(normal, line.velocity);
-        return own + curvature(link, line.position) * sideways * sideways;
+        return pressing_on(frame().layout.walls, link.source, radius(link), normal, line);
     }
 
     [[nodiscard]] double time_to_close(const Link& link, const Parabola& line, double touch, double horizon) const {
@@ -83,16 +95,16 @@ public:
         return mover(index).walls > 0 ? find_crossed(index, from) : nullptr;
     }
 
-    /// Writes each row's gap, for the discs at `Rows::positions`.
-    void measure(Rows& rows) const {
-        measure_each(rows, [&](const RowRef&, const Link& link, Vec2 center) { return gap(link, center); });
+    /// Writes each row's gap, for the discs at `Rows::positions`, if the section is one of walls.
+    void measure(Section& section, const Rows& rows) const {
+        measure_each(section, rows, [&](const RowRef&, const Link& link, Vec2 center) { return gap(link, center); });
     }
 
     /// The same at the end of a sub-step of `length` (s), for `turn_rows`, which holds the rows that are all but
     /// closed.
-    void measure_for_turn(Rows& rows, double length) const {
-        if (!frame().layout.walls.has_tracks()) return measure(rows);
-        measure_each(rows, [&](const RowRef& row, const Link& link, Vec2 center) {
+    void measure_for_turn(Section& section, const Rows& rows, double length) const {
+        if (!frame().layout.walls.has_tracks()) return measure(section, rows);
+        measure_each(section, rows, [&](const RowRef& row, const Link& link, Vec2 center) {
             Gap own = gap(link, center);
             if (!course(link).is_track || own.distance <= 0) return own;
             if (row[&RowBlock::impulse] == 0) {
@@ -108,15 +120,15 @@ public:
     }
 
     /// The same for discs that belong on the side of their `Hold::safe_position`, even if they have crossed.
-    void measure_moved(Rows& rows, std::span<const Hold> holds) const {
-        measure_each(rows, [&](const RowRef&, const Link& link, Vec2 center) {
+    void measure_moved(Section& section, const Rows& rows, std::span<const Hold> holds) const {
+        measure_each(section, rows, [&](const RowRef&, const Link& link, Vec2 center) {
             return gap_after(link, holds[link.b].safe_position, center, radius(link));
         });
     }
 
     /// The same for `aim_rows`: down to each row's floor, and along the normal that it has if it pushes.
-    void measure_for_aim(Rows& rows, std::span<const Hold> holds, bool first_round) const {
-        measure_each(rows, [&](const RowRef& row, const Link& link, Vec2 center) {
+    void measure_for_aim(Section& section, const Rows& rows, std::span<const Hold> holds, bool first_round) const {
+        measure_each(section, rows, [&](const RowRef& row, const Link& link, Vec2 center) {
             const double nearest = radius(link) + row[&RowBlock::floor];
             if (row.is_bound() || (!first_round && row[&RowBlock::impulse] > 0))
                 return on(link, [&](const auto& wall) {
@@ -131,7 +143,7 @@ public:
     [[nodiscard]] double fastest_turn(Rows& rows) const {
         double fastest = 0;
         if (!frame().layout.walls.has_arcs()) return fastest;
-        rows.walls().for_each_row([&](const RowRef& row) {
+        rows.for_each_wall_row([&](const RowRef& row) {
             const Link& link = links_[row.link()];
             if (row[&RowBlock::force] == 0 || !WallShapes::is_arc_face(link.source)) return;
             const Mover& disc = mover(link.b);
@@ -164,8 +176,8 @@ private:
     }
 
     template <class Measure>
-    void measure_each(Rows& rows, Measure gap_of) const {
-        Section& section = rows.walls();
+    void measure_each(Section& section, const Rows& rows, Measure gap_of) const {
+        if (section.law().boundary != law.boundary) return;
         spend(10 * section.count());
         section.for_each_row([&](const RowRef& row) {
             const Link& link = links_[row.link()];
