@@ -6,6 +6,7 @@
 
 #include <tautline/testing/test_server.hpp>
 #include "common/protocol/limits.hpp"
+#include "tests/bots/refusals.hpp"
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 
@@ -13,8 +14,6 @@ namespace tautline::testing {
 namespace {
 
 using ::testing::ElementsAre;
-
-auto is_refused_as(ErrorCode code) { return ::testing::Throws<Refused>(::testing::Property(&Error::code, code)); }
 
 TEST(Edits, OneClientSeesWhatAnotherAddsPlacesAndRemoves) {
     const TestServer server(space_scene);
@@ -53,7 +52,7 @@ TEST(Edits, ThatAreUndoneReachEveryClientWithTheirOldIds) {
         EXPECT_EQ(seen.bodies.back().id, copied.bodies.at(0));
     }
     builder.redo();
-    EXPECT_THAT([&] { builder.redo(); }, is_refused_as(ErrorCode::nothing_to_undo));
+    EXPECT_THAT([&] { builder.redo(); }, is_refused(ErrorCode::nothing_to_undo));
 }
 
 TEST(Edits, ToALargeWorldAreInAJoinersFirstSnapshot) {
@@ -74,11 +73,11 @@ TEST(Edits, ToALargeWorldAreInAJoinersFirstSnapshot) {
 TEST(Edits, ThatAreRefusedSayWhyAndLeaveTheConnectionOpen) {
     const TestServer server(space_scene);
     Client bot = server.join(Role::player);
-    EXPECT_THAT([&] { bot.add(R"({"bodies": [{}]})"); }, is_refused_as(ErrorCode::invalid));
-    EXPECT_THAT([&] { bot.add("{\"\xff\": 1}"); }, is_refused_as(ErrorCode::invalid));
-    EXPECT_THAT([&] { bot.add(std::string(100'000, ' ')); }, is_refused_as(ErrorCode::over_limit));
-    EXPECT_THAT([&] { bot.remove("\xff"); }, is_refused_as(ErrorCode::unknown_body));
-    EXPECT_THAT([&] { bot.place(BodyId{99}, {0, 0}); }, is_refused_as(ErrorCode::unknown_body));
+    EXPECT_THAT([&] { bot.add(R"({"bodies": [{}]})"); }, is_refused(ErrorCode::invalid));
+    EXPECT_THAT([&] { bot.add("{\"\xff\": 1}"); }, is_refused(ErrorCode::invalid));
+    EXPECT_THAT([&] { bot.add(std::string(100'000, ' ')); }, is_refused(ErrorCode::over_limit));
+    EXPECT_THAT([&] { bot.remove("\xff"); }, is_refused(ErrorCode::unknown_body));
+    EXPECT_THAT([&] { bot.place(BodyId{99}, {0, 0}); }, is_refused(ErrorCode::unknown_body));
     EXPECT_EQ(bot.state().bodies.size(), 3);
 }
 
