@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/island/frame.hpp"
 
 namespace tautline::physics {
@@ -28,23 +29,20 @@ struct EnergyBalance {
                  held_kinetic + other.held_kinetic};
     }
 
-    /// Returns the body's `peak_energy` if it is held, and otherwise 0. `unload_bundle` does the same for ropes.
-    double add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
+    /// `unload_bundle` does the same for ropes.
+    void add(const Frame& frame, std::uint32_t body, const Motion& end, bool held) {
         const Motion& start = frame.state.motions[body];
         const Traits& traits = frame.layout.traits[body];
         gain += traits.mass * (dot(end.velocity - start.velocity, end.velocity + start.velocity) / 2 -
                                dot(traits.acceleration, end.position - start.position));
-        allowance +=
-            rounding * traits.mass *
-            (length_squared(end.velocity) + traits.pull * (std::abs(start.position.x) + std::abs(start.position.y)));
-        if (!held) return 0;
+        allowance += rounding * traits.mass * (length_squared(end.velocity) + traits.pull * size_sum(start.position));
+        if (!held) return;
         const double peak = peak_energy(frame, body);
         const double fall = traits.pull * frame.duration;
         allowance += tolerance * (peak + traits.mass * fall * fall / 2);
         held_mass += traits.mass;
         held_kinetic += length_squared(end.velocity) / 2 * traits.mass;
         if (frame.state.remembered[body] != 0) debt += frame.state.memories[body].energy_debt;
-        return peak;
     }
 
     /// Call once every body has been added.
