@@ -13,6 +13,7 @@ add_library(tautline_common STATIC
     codec/snapshot_codec.cpp
     codec/structure_decoder.cpp
     codec/structure_encoder.cpp
+    protocol/address.cpp
     protocol/framing.cpp
     security/datagram_seal.cpp
     security/secrets.cpp

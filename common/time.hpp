@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 namespace tautline {
 
@@ -12,6 +13,12 @@ constexpr double to_seconds(Duration duration) { return std::chrono::duration<do
 
 constexpr Duration from_seconds(double seconds) {
     return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
+/// A start for a count that rises less than a million times a second, above where any earlier run has come.
+inline std::uint64_t microseconds_since_1970() {
+    const auto since = std::chrono::system_clock::now().time_since_epoch();
+    return static_cast<std::uint64_t>(std::chrono::floor<std::chrono::microseconds>(since).count());
 }
 
 }  // namespace tautline

@@ -1,5 +1,5 @@
 add_library(tautline_proto STATIC)
-foreach(name world room command session journal site)
+foreach(name world room command session journal group site)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/tautline/v1/${name}.proto)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/tautline/v1/${name})
     add_custom_command(

@@ -1,6 +1,6 @@
 #include "client/cli/dial.hpp"
 
-#include "client/sdk/src/address.hpp"
+#include "common/protocol/address.hpp"
 #include "common/security/password.hpp"
 #include "common/security/token_file.hpp"
 #include "common/time.hpp"

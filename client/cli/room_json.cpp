@@ -79,6 +79,7 @@ std::string details_of(const RoomStatus& room) {
         .raw("trouble", room.trouble.empty() ? "null" : json_string(room.trouble))
         .raw("latest_edit", room.latest_edit ? edit_json(*room.latest_edit) : "null")
         .add("inexact_ticks", room.inexact_ticks)
+        .raw("server", room.server.empty() ? "null" : json_string(room.server))
         .finish();
 }
 
@@ -138,6 +139,7 @@ std::string json_of(const ServerStatus& status) {
         .raw("storage_trouble", status.storage_trouble.empty() ? "null" : json_string(status.storage_trouble))
         .list("rooms", status.rooms, details_of)
         .list("removed", status.removed, [](const Person& person) { return json_of(person); })
+        .list("servers", status.servers, [](const std::string& server) { return json_string(server); })
         .finish();
 }
 

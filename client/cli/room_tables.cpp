@@ -114,12 +114,16 @@ std::string table_of(const ServerStatus& status) {
                                fmt::format("{:.1f}", room.dropped_time.count()),
                                fmt::format("{:.1f}", room.traffic.send_rate / 1000),
                                fmt::format("{:.1f}", room.traffic.receive_rate / 1000), names_of(room.people)});
+        if (!status.servers.empty()) row.insert(row.begin() + 1, room.server.empty() ? "-" : printable(room.server));
     }
+    if (!status.servers.empty()) rows.front().insert(rows.front().begin() + 1, "SERVER");
     const std::string storage = !status.storage_trouble.empty()
                                     ? "Rooms CANNOT be stored: " + printable(status.storage_trouble)
                                 : status.stored ? "Rooms are stored."
                                                 : "Rooms are not stored.";
     std::string remarks = status.removed.empty() ? "" : "Removed: " + names_of(status.removed) + ".\n";
+    if (!status.servers.empty())
+        remarks += printable(fmt::format("Servers: {}.", fmt::join(status.servers, ", "))) + '\n';
     for (const RoomStatus& room : status.rooms) {
         if (room.rules.locked) remarks += "Room " + printable(json_string(room.name)) + " is locked.\n";
         remarks += entry_to(room) + remark_on(room);

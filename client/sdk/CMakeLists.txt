@@ -1,5 +1,4 @@
 add_library(tautline_client STATIC
-    src/address.cpp
     src/answers.cpp
     src/burst_reader.cpp
     src/channel_stack.cpp
@@ -14,6 +13,7 @@ add_library(tautline_client STATIC
     src/flight.cpp
     src/guess.cpp
     src/guesses.cpp
+    src/itinerary.cpp
     src/link_conditions.cpp
     src/link_gauge.cpp
     src/render_clock.cpp

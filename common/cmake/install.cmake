@@ -16,7 +16,7 @@ endfunction()
 # The programs are linked already, so they ask for no library and go with the client.
 tautline_export(client tautline_basics tautline_proto tautline_common tautline_asio tautline_client tautline tautline-server)
 tautline_export(testing tautline_state_line tautline_physics tautline_scene tautline_room tautline_net tautline_store
-                        tautline_app tautline_testing)
+                        tautline_postgres tautline_group tautline_app tautline_testing)
 
 install(DIRECTORY common/include/ client/sdk/include/ server/include/ server/testing/include/ TYPE INCLUDE)
 install(DIRECTORY proto/tautline DESTINATION ${CMAKE_INSTALL_DATADIR}/tautline/proto)

@@ -37,7 +37,7 @@ void FrameReader::feed(std::string_view bytes) {
 }
 
 std::optional<std::string_view> FrameReader::next() {
-    const std::string_view rest = std::string_view(buffer_).substr(consumed_);
+    const std::string_view rest = this->rest();
     if (rest.size() < length_bytes) return std::nullopt;
     const std::size_t length = read_big_endian(rest.substr(0, length_bytes));
     if (length > max_message_bytes_) {

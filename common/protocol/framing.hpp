@@ -25,6 +25,9 @@ public:
     /// The next whole message, valid until `feed`. Throws ProtocolError as soon as a length is over the limit.
     [[nodiscard]] std::optional<std::string_view> next();
 
+    /// What has been fed, and is in no message that `next` gave.
+    [[nodiscard]] std::string_view rest() const { return std::string_view(buffer_).substr(consumed_); }
+
 private:
     std::size_t max_message_bytes_;
     std::string buffer_;

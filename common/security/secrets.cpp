@@ -44,6 +44,11 @@ std::string unguessable_token() {
     return token;
 }
 
+std::string digest_of(std::string_view secret) {
+    const auto bytes = digest(secret);
+    return {bytes.begin(), bytes.end()};
+}
+
 std::uint64_t fingerprint(std::string_view secret) {
     const auto bytes = digest(secret);
     std::uint64_t value = 0;

@@ -13,6 +13,8 @@ namespace tautline {
 
 [[nodiscard]] std::string unguessable_token();  ///< 128 bits, in hexadecimal.
 
+[[nodiscard]] std::string digest_of(std::string_view secret);  ///< SHA-256.
+
 /// 64 bits of the SHA-256 digest.
 [[nodiscard]] std::uint64_t fingerprint(std::string_view secret);
 

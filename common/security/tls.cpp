@@ -1,6 +1,8 @@
 #include "common/security/tls.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cstdio>
 #include <new>
 #include <system_error>
 
@@ -35,6 +37,22 @@ std::string explain_failure(const SSL* ssl) {
            (wrong_name   ? "; dial a name that the certificate has"
             : wrong_time ? "; renew it, or check this machine's clock"
                          : "; give the certificate that signed it with --tls-ca");
+}
+
+/// Where a context keeps the key that its peers share.
+int key_index() {
+    const auto free_key = [](void*, void* key, CRYPTO_EX_DATA*, int, long, void*) {
+        delete static_cast<std::string*>(key);
+    };
+    static const int index = SSL_CTX_get_ex_new_index(0, nullptr, nullptr, nullptr, free_key);
+    return index;
+}
+
+unsigned copy_key(SSL* ssl, unsigned char* out, unsigned room) {
+    const auto& key = *static_cast<const std::string*>(SSL_CTX_get_ex_data(SSL_get_SSL_CTX(ssl), key_index()));
+    if (key.size() > room) return 0;
+    std::ranges::copy(key, out);
+    return static_cast<unsigned>(key.size());
 }
 
 }  // namespace
@@ -81,6 +99,22 @@ TlsContext TlsContext::for_client(const std::string& trusted_file) {
     return tls;
 }
 
+TlsContext TlsContext::for_peers(const std::string& key) {
+    TlsContext tls;
+    SSL_CTX* context = tls.context_.get();
+    SSL_CTX_set_num_tickets(context, 0);
+    SSL_CTX_set_ciphersuites(context, "TLS_AES_128_GCM_SHA256");  // Such a key goes with SHA-256.
+    if (SSL_CTX_set_ex_data(context, key_index(), new std::string(key)) != 1) throw std::bad_alloc();
+    SSL_CTX_set_psk_server_callback(
+        context, [](SSL* ssl, const char*, unsigned char* out, unsigned room) { return copy_key(ssl, out, room); });
+    SSL_CTX_set_psk_client_callback(
+        context, [](SSL* ssl, const char*, char* identity, unsigned identity_room, unsigned char* out, unsigned room) {
+            std::snprintf(identity, identity_room, "tautline");
+            return copy_key(ssl, out, room);
+        });
+    return tls;
+}
+
 TlsChannel::TlsChannel(const TlsContext& context) : ssl_(SSL_new(context.context_.get()), SSL_free) {
     if (!ssl_) throw std::bad_alloc();
     SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
@@ -104,6 +138,15 @@ TlsChannel TlsChannel::connect(const TlsContext& context, const std::string& hos
     }
     SSL_set_connect_state(ssl);
     SSL_do_handshake(ssl);  // Writes the first message, and then wants the answer.
+    return channel;
+}
+
+TlsChannel TlsChannel::connect(const TlsContext& context) {
+    TlsChannel channel(context);
+    // Nobody is trusted, so no certificate can stand in for the key.
+    SSL_set_verify(channel.ssl_.get(), SSL_VERIFY_PEER, nullptr);
+    SSL_set_connect_state(channel.ssl_.get());
+    SSL_do_handshake(channel.ssl_.get());
     return channel;
 }
 

@@ -26,6 +26,9 @@ public:
     /// Trusts the certificates in the file alone, roots or not, or, if its name is empty, the system's.
     [[nodiscard]] static TlsContext for_client(const std::string& trusted_file);
 
+    /// For either end, if both have the key. It takes the place of certificates.
+    [[nodiscard]] static TlsContext for_peers(const std::string& key);
+
 private:
     friend class TlsChannel;
     TlsContext();
@@ -41,6 +44,9 @@ public:
 
     /// The server's certificate must be for `host`, which is a name or an IP address.
     [[nodiscard]] static TlsChannel connect(const TlsContext& context, const std::string& host);
+
+    /// For a context that is `for_peers`.
+    [[nodiscard]] static TlsChannel connect(const TlsContext& context);
 
     /// Takes bytes from the socket, however they are cut up, and returns what they say. Throws TlsError.
     [[nodiscard]] std::string decrypt(std::string_view bytes);

@@ -1,6 +1,7 @@
 add_library(tautline_app STATIC
     folder_journal.cpp
     gauge.cpp
+    group_rooms.cpp
     hosted_room.cpp
     inbox.cpp
     manager.cpp
@@ -12,4 +13,4 @@ add_library(tautline_app STATIC
     stored_rooms.cpp
     ticker.cpp
     work_in_hand.cpp)
-target_link_libraries(tautline_app PUBLIC tautline_net tautline_store)
+target_link_libraries(tautline_app PUBLIC tautline_net tautline_store PRIVATE tautline_group)

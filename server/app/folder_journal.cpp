@@ -1,6 +1,5 @@
 #include "server/app/folder_journal.hpp"
 
-#include <new>
 #include <utility>
 
 namespace tautline::app {
@@ -12,18 +11,13 @@ std::vector<v1::Record> FolderJournal::load(const std::string& room, int checkpo
     return store::Folder(path_).load(room, checkpoints);  // A reader for each, so that rooms load side by side.
 }
 
-void FolderJournal::append(const std::string& room, std::vector<v1::Record>& records, Done done) {
-    store::Change change{room};
-    change.records.swap(records);
-    try {
-        writer_.submit(std::move(change), std::move(done));
-    } catch (const std::bad_alloc&) {
-        change.records.swap(records);  // NOLINT(bugprone-use-after-move): it moves only once it cannot fail.
-        throw;
-    }
+void FolderJournal::append(const std::string& room, std::int64_t /*term*/, std::vector<v1::Record>& records,
+                           Done done) {
+    store::give_records(room, records,
+                        [&](store::Change&& change) { writer_.submit(std::move(change), std::move(done)); });
 }
 
-void FolderJournal::erase(const std::string& room, Done done) {
+void FolderJournal::erase(const std::string& room, std::int64_t /*term*/, Done done) {
     writer_.submit({.room = room, .erases = true}, std::move(done));
 }
 

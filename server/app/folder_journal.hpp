@@ -16,8 +16,8 @@ public:
     FolderJournal(std::filesystem::path path, store::Folder folder, Done report, Done warn);
 
     [[nodiscard]] std::vector<v1::Record> load(const std::string& room, int checkpoints) const override;
-    void append(const std::string& room, std::vector<v1::Record>& records, Done done) override;
-    void erase(const std::string& room, Done done) override;
+    void append(const std::string& room, std::int64_t term, std::vector<v1::Record>& records, Done done) override;
+    void erase(const std::string& room, std::int64_t term, Done done) override;
     [[nodiscard]] std::string trouble() const override { return writer_.trouble(); }
 
     /// As `store::Writer::stop`.

@@ -30,32 +30,33 @@ net::Feed empty_feed(double snapshot_rate) {
 
 }  // namespace
 
-HostedRoom::HostedRoom(const std::string& name, Runner::Opener opener, const Wiring& wiring,
-                       std::vector<room::Answer> first_answers)
-    : wiring_(wiring), runner_(name, std::move(opener), wiring.services, std::move(first_answers)) {}
+HostedRoom::HostedRoom(Opening& opening, const Wiring& wiring)
+    : wiring_(wiring),
+      runner_(opening.name, std::move(opening.opener), wiring.services, std::move(opening.first_answers)),
+      players_(opening.players) {}
 
-std::shared_ptr<HostedRoom> HostedRoom::open(const std::string& name, Runner::Opener opener, const Wiring& wiring,
-                                             std::vector<room::Answer> first_answers) {
-    const auto room = std::make_shared<HostedRoom>(name, std::move(opener), wiring, std::move(first_answers));
-    serve(room, name, {});
+std::shared_ptr<HostedRoom> HostedRoom::open(Opening opening, const Wiring& wiring) {
+    const auto room = std::make_shared<HostedRoom>(opening, wiring);
+    serve(room, opening, {});
     start(room);
     return room;
 }
 
-std::shared_ptr<HostedRoom> HostedRoom::open_unstarted(const std::string& name, Runner::Opener opener,
-                                                       const Wiring& wiring, const v1::Rules& rules) {
-    const auto room = std::make_shared<HostedRoom>(name, std::move(opener), wiring, std::vector<room::Answer>());
+std::shared_ptr<HostedRoom> HostedRoom::open_unstarted(Opening opening, const Wiring& wiring, const v1::Rules& rules) {
+    const auto room = std::make_shared<HostedRoom>(opening, wiring);
     v1::RoomInfo info;
     *info.mutable_rules() = rules;
-    serve(room, name, std::move(info));
+    serve(room, opening, std::move(info));
     return room;
 }
 
-void HostedRoom::serve(const std::shared_ptr<HostedRoom>& room, const std::string& name, v1::RoomInfo info) {
+void HostedRoom::serve(const std::shared_ptr<HostedRoom>& room, const Opening& opening, v1::RoomInfo info) {
     const Wiring& wiring = room->wiring_;
-    room->served_ = std::make_shared<net::ServedRoom>(name, empty_feed(wiring.services.options.snapshot_rate),
+    room->served_ = std::make_shared<net::ServedRoom>(opening.name, empty_feed(wiring.services.options.snapshot_rate),
                                                       hooks_for(room), std::move(info));
-    room->outbox_ = std::make_shared<Outbox>(wiring.services.journal, wiring.listener, room->served_);
+    if (wiring.services.journal != nullptr) room->served_->stored_players = opening.players;
+    room->served_->last_wanted = Clock::now();
+    room->outbox_ = std::make_shared<Outbox>(wiring.services, opening.term, wiring.listener, room->served_);
     wiring.listener.open(room->served_);
 }
 
@@ -81,7 +82,8 @@ net::RoomHooks HostedRoom::hooks_for(const std::shared_ptr<HostedRoom>& room) {
                 self.runner_.inbox().attend(attendance);
                 self.wake(false);
             }),
-            .status = hook([](HostedRoom& self) { return self.runner_.status(); })};
+            .status = hook([](HostedRoom& self) { return self.runner_.status(); }),
+            .keep = hook([](HostedRoom& self, room::Answer* answer) { return self.outbox_->keep(answer); })};
 }
 
 bool HostedRoom::submit(room::Request request) {
@@ -105,21 +107,37 @@ void HostedRoom::wake(bool is_urgent) {
     stirred_ = true;
 }
 
-void HostedRoom::end(bool is_for_good) {
+void HostedRoom::end(bool is_for_good, std::function<void()> then) {
+    if (then) {
+        const std::scoped_lock lock(closing_mutex_);
+        closing_since_ = Clock::now();
+        finish_closing_ = std::move(then);
+    }
+    if (!is_for_good) players_->stop();
     runner_.inbox().close({Clock::now(), is_for_good});
     wake(true);
 }
 
+void HostedRoom::stop() { end(false, {}); }
+
+void HostedRoom::hand_over(std::function<void()> done) {
+    end(false, [this, done = std::move(done)] {
+        outbox_->shut();
+        done();
+    });
+}
+
+void HostedRoom::abandon() {
+    players_->stop();
+    outbox_->shut();
+    end(true, {});
+}
+
 void HostedRoom::close(room::Answer last_answer, std::function<void()> done) {
-    {
-        const std::scoped_lock lock(closing_mutex_);
-        closing_since_ = Clock::now();
-        finish_closing_ = [this, last = std::move(last_answer), done = std::move(done)] {
-            outbox_->close(last);
-            done();
-        };
-    }
-    end(true);
+    end(true, [this, last = std::move(last_answer), done = std::move(done)] {
+        outbox_->close(last);
+        done();
+    });
 }
 
 void HostedRoom::finish_closing(Time asked_by) {

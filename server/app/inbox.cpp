@@ -141,6 +141,11 @@ bool Inbox::has_urgent() const {
     return urgent_ > 0;
 }
 
+bool Inbox::is_stopping() const {
+    const std::scoped_lock lock(mutex_);
+    return chores_.closing && !chores_.closing->is_for_good;
+}
+
 Inbox::Pressure Inbox::pressure_on(SessionId client, PersonId person, Time now) const {
     const std::scoped_lock lock(mutex_);
     Pressure pressure{.closing = chores_.closing && now - chores_.closing->since >= host_patience,

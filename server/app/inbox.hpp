@@ -73,6 +73,9 @@ public:
     [[nodiscard]] bool has_chores() const;
     [[nodiscard]] bool has_urgent() const;
 
+    /// It is closing, but not for good.
+    [[nodiscard]] bool is_stopping() const;
+
     /// What waits for the work that a room is doing for a client, or for itself if that is 0.
     struct Pressure {
         bool closing = false;       ///< It is overdue, as the next three are.

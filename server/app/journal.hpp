@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -23,10 +24,14 @@ public:
     /// for the store, and throws std::runtime_error.
     [[nodiscard]] virtual std::vector<v1::Record> load(const std::string& room, int checkpoints) const = 0;
 
-    // These never wait. What cannot be stored at once is kept, and tried again.
-    virtual void append(const std::string& room, std::vector<v1::Record>& records,
+    // These never wait. What cannot be stored at once is kept, and tried again. `term` is that of the room's lease, and
+    // 0 on a lone server. In a group, `done` waits until the change is stored, and is dropped if the lease is lost.
+    virtual void append(const std::string& room, std::int64_t term, std::vector<v1::Record>& records,
                         Done done) = 0;  ///< Takes them, unless it throws.
-    virtual void erase(const std::string& room, Done done) = 0;
+    virtual void erase(const std::string& room, std::int64_t term, Done done) = 0;
+
+    /// Whether another server may have the room by now, so that only a write can tell if it may answer.
+    [[nodiscard]] virtual bool is_in_doubt(std::int64_t /*term*/) const { return false; }
 
     /// Empty unless changes cannot be stored just now, and so should not be made.
     [[nodiscard]] virtual std::string trouble() const = 0;

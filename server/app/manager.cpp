@@ -7,9 +7,12 @@
 
 #include <fmt/format.h>
 #include <spdlog/logger.h>
+#include <tautline/printable.hpp>
 
 #include "common/memory.hpp"
 #include "common/protocol/limits.hpp"
+#include "common/protocol/room_names.hpp"
+#include "server/app/stored_rooms.hpp"
 #include "server/room/journal/saved_world.hpp"
 
 namespace tautline::app {
@@ -35,6 +38,10 @@ struct Likeness {
     std::size_t parts = 0;
 };
 
+Likeness likeness_of(const room::Room& room) {
+    return {room.sandbox().save(), room.rules().save(), room::count_parts(room.world())};
+}
+
 Refusal cannot_copy(const std::string& name) {
     return {v1::Refusal::BUSY, "room " + room::quoted_name(name) + " cannot be copied now; see its status"};
 }
@@ -46,7 +53,7 @@ void ask_for_likeness(HostedRoom& original, const std::string& name, std::promis
                        then](const room::Room* room) {
         try {
             if (room == nullptr) throw cannot_copy(name);
-            shared->set_value({room->sandbox().save(), room->rules().save(), room::count_parts(room->world())});
+            shared->set_value(likeness_of(*room));
         } catch (const std::exception&) {
             shared->set_exception(std::current_exception());
         }
@@ -55,15 +62,25 @@ void ask_for_likeness(HostedRoom& original, const std::string& name, std::promis
     if (!original.add_task(task)) task(nullptr);
 }
 
-/// Throws Refusal.
-Likeness likeness_of(HostedRoom& original, const std::string& name, room::PartBudget::Share& share) {
+// These throw Refusal.
+Likeness likeness_of(HostedRoom& original, const std::string& name) {
     std::promise<Likeness> promise;
     std::future<Likeness> copied = promise.get_future();
     ask_for_likeness(original, name, std::move(promise), [] {});
     if (copied.wait_for(copy_patience) != std::future_status::ready) throw cannot_copy(name);
-    Likeness likeness = copied.get();
-    share.claim(likeness.parts);
-    return likeness;
+    return copied.get();
+}
+
+Likeness stored_likeness_of(const std::string& name, const Journal& journal) {
+    std::vector<v1::Record> records;
+    try {
+        if (printable(name) == name) records = recent_records(journal, name);
+        if (!records.empty()) return likeness_of(room::Room(records, {}));
+    } catch (const std::runtime_error& error) {
+        throw Refusal(v1::Refusal::BUSY,
+                      "room " + room::quoted_name(name) + " cannot be copied: " + printable(error.what()));
+    }
+    throw room::unknown_room(name);
 }
 
 room::Room room_like(Likeness likeness, const v1::Rules& rules, const Services& services) {
@@ -96,9 +113,52 @@ void Manager::stop_rooms() {
     }
 }
 
-std::shared_ptr<HostedRoom> Manager::open(const std::string& name, Runner::Opener opener) {
+std::shared_ptr<HostedRoom> Manager::open(Opening opening) {
     const std::scoped_lock lock(mutex_);
-    return rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_);
+    const std::string name = opening.name;
+    return rooms_[name] = HostedRoom::open(std::move(opening), wiring_);
+}
+
+void Manager::take(const std::string& family, std::int64_t term, std::vector<Opening> rooms) {
+    const std::scoped_lock lock(mutex_);
+    if (is_stopping_) return;
+    terms_[family] = term;
+    for (Opening& opening : rooms) {
+        const std::string name = opening.name;
+        opening.term = term;
+        rooms_[name] = HostedRoom::open(std::move(opening), wiring_);
+    }
+}
+
+std::vector<std::shared_ptr<HostedRoom>> Manager::take_out(const std::string& family) {
+    std::vector<std::shared_ptr<HostedRoom>> taken;
+    for (auto next = rooms_.lower_bound(family); next != rooms_.end() && next->first.starts_with(family);) {
+        const auto room = next++;
+        if (family_of(room->first) != family) continue;
+        if (room->second) taken.push_back(room->second);
+        rooms_.erase(room);
+    }
+    terms_.erase(family);
+    trim_due_ = std::min(trim_due_, Clock::now() + trim_delay);
+    changed_.notify_all();
+    return taken;
+}
+
+void Manager::drop(const std::string& family) {
+    const std::scoped_lock lock(mutex_);
+    for (const std::shared_ptr<HostedRoom>& room : take_out(family)) room->abandon();
+}
+
+void Manager::hand_over(const std::string& family, const std::function<void(std::size_t)>& done) {
+    const std::scoped_lock lock(mutex_);
+    const std::vector<std::shared_ptr<HostedRoom>> rooms = take_out(family);
+    if (rooms.empty()) return done(0);
+    const auto left = std::make_shared<std::atomic<std::size_t>>(rooms.size());
+    for (const std::shared_ptr<HostedRoom>& room : rooms) {
+        room->hand_over([left, done, count = rooms.size()] {
+            if (--*left == 0) done(count);
+        });
+    }
 }
 
 bool Manager::submit(room::Request request) {
@@ -166,12 +226,13 @@ void Manager::create(const room::Request& request) {
     }
     Runner::Opener opener = Runner::opener_of(make_room(request.command.create_room()));
     const std::scoped_lock lock(mutex_);
-    require_place_for(name);  // A match may have taken it meanwhile.
-    rooms_[name] = HostedRoom::open(name, std::move(opener), wiring_, {done(request)});
+    const std::int64_t term = require_place_for(name);  // A match may have taken it meanwhile.
+    rooms_[name] = HostedRoom::open(
+        {.name = name, .opener = std::move(opener), .term = term, .first_answers = {done(request)}}, wiring_);
     services().log.info("room {} was created", room::quoted_name(name));
 }
 
-void Manager::require_place_for(const std::string& name) const {
+std::int64_t Manager::require_place_for(const std::string& name) const {
     if (is_stopping_) throw Refusal(v1::Refusal::BUSY, "the server is stopping");
     if (rooms_.contains(name))
         throw Refusal(v1::Refusal::INVALID, "there is already a room " + room::quoted_name(name));
@@ -179,13 +240,17 @@ void Manager::require_place_for(const std::string& name) const {
         throw Refusal(v1::Refusal::OVER_LIMIT,
                       fmt::format("the server has {} rooms; close one, or raise its --max-rooms", rooms_.size()));
     }
+    if (!services().is_in_group()) return 0;
+    const auto term = terms_.find(family_of(name));
+    if (term == terms_.end()) throw Refusal(v1::Refusal::BUSY, "the room's server changed meanwhile; try again");
+    return term->second;
 }
 
 std::shared_ptr<net::ServedRoom> Manager::open_match(const std::string& original, const std::string& name,
                                                      const v1::Rules& rules) {
     services().require_storage();
     const std::scoped_lock lock(mutex_);
-    require_place_for(name);
+    const std::int64_t term = require_place_for(name);
     const std::shared_ptr<HostedRoom> source = find(original);
     const v1::RoomStatus status = source->served()->hooks.status();
     if (status.health() == v1::RoomStatus::FAILED) throw cannot_copy(original);
@@ -196,7 +261,8 @@ std::shared_ptr<net::ServedRoom> Manager::open_match(const std::string& original
     const auto opener = [copied = promise.get_future().share(), rules, &services = services()] {
         return room_like(copied.get(), rules, services);
     };
-    const std::shared_ptr<HostedRoom> match = HostedRoom::open_unstarted(name, opener, wiring_, rules);
+    const std::shared_ptr<HostedRoom> match =
+        HostedRoom::open_unstarted({.name = name, .opener = opener, .term = term}, wiring_, rules);
     rooms_[name] = match;
     ask_for_likeness(*source, original, std::move(promise), [match] { HostedRoom::start(match); });
     services().log.info("room {} was made for a match", room::quoted_name(name));
@@ -209,9 +275,12 @@ room::Room Manager::make_room(const v1::CreateRoom& command) {
         room::PartBudget::Share share(services().budget);
         if (!command.has_copy_of()) return room::load_scene(command.scene(), share);
         std::unique_lock lock(mutex_);
-        const std::shared_ptr<HostedRoom> original = find(command.copy_of());
+        const bool is_elsewhere = services().is_in_group() && !terms_.contains(family_of(command.copy_of()));
+        const std::shared_ptr<HostedRoom> original = is_elsewhere ? nullptr : find(command.copy_of());
         lock.unlock();
-        Likeness likeness = likeness_of(*original, command.copy_of(), share);
+        Likeness likeness = is_elsewhere ? stored_likeness_of(command.copy_of(), *services().journal)
+                                         : likeness_of(*original, command.copy_of());
+        share.claim(likeness.parts);
         settings = std::move(likeness.settings);
         settings.mutable_rules()->set_close_after(0);  // A copy is made to be kept.
         return room::restore_scene(likeness.world);
@@ -235,7 +304,7 @@ void Manager::close(const room::Request& request) {
     room->close(done(request), [this, name] {
         services().log.info("room {} was closed", room::quoted_name(name));
         const std::scoped_lock again(mutex_);
-        rooms_.erase(name);
+        if (const auto closed = rooms_.find(name); closed != rooms_.end() && !closed->second) rooms_.erase(closed);
         trim_due_ = std::min(trim_due_, Clock::now() + trim_delay);
         changed_.notify_all();
     });
@@ -244,7 +313,7 @@ void Manager::close(const room::Request& request) {
 std::shared_ptr<HostedRoom> Manager::find(const std::string& name) const {
     const auto found = rooms_.find(name);
     if (found != rooms_.end() && found->second) return found->second;
-    throw Refusal(v1::Refusal::UNKNOWN_ROOM, "no room is named " + room::quoted_name(name));
+    throw room::unknown_room(name);
 }
 
 }  // namespace tautline::app

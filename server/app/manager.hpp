@@ -23,7 +23,14 @@ public:
 
     [[nodiscard]] const Services& services() const { return wiring_.services; }
 
-    std::shared_ptr<HostedRoom> open(const std::string& name, Runner::Opener opener);
+    std::shared_ptr<HostedRoom> open(Opening opening);
+
+    // In a group, it has only the families that it has taken.
+    void take(const std::string& family, std::int64_t term, std::vector<Opening> rooms);
+    void drop(const std::string& family);
+
+    /// `done` gets how many rooms it had, once they have given the journal their last records.
+    void hand_over(const std::string& family, const std::function<void(std::size_t)>& done);
 
     /// Takes CreateRoom and CloseRoom. False if it cannot now.
     bool submit(room::Request request);
@@ -43,9 +50,12 @@ private:
     // These throw room::Refusal.
     void create(const room::Request& request);
     void close(const room::Request& request);
-    void require_place_for(const std::string& name) const;  ///< Under the lock, as is `find`.
+    /// Returns the room's term. Under the lock, as are `find` and `take_out`.
+    std::int64_t require_place_for(const std::string& name) const;
     [[nodiscard]] room::Room make_room(const v1::CreateRoom& command);
     [[nodiscard]] std::shared_ptr<HostedRoom> find(const std::string& name) const;
+
+    [[nodiscard]] std::vector<std::shared_ptr<HostedRoom>> take_out(const std::string& family);
 
     Wiring wiring_;
     Inbox inbox_;
@@ -53,6 +63,7 @@ private:
     std::condition_variable changed_;
     std::map<std::string, std::shared_ptr<HostedRoom>> rooms_;  ///< Null for one that is being closed.
     std::multiset<SessionId> waiting_senders_;                  ///< Of the commands that are not yet carried out.
+    std::map<std::string, std::int64_t> terms_;                 ///< By family.
     Time trim_due_ = Time::max();
     bool is_stopping_ = false;
     std::thread thread_;

@@ -24,6 +24,9 @@ constexpr std::size_t max_parts_of_small_world = 1000;
 constexpr Duration last_checkpoint_patience = 500ms;
 constexpr std::size_t max_parts_of_last_checkpoint = 250'000;
 
+/// For this long a step's records are kept back, so that it is stored whole or not at all.
+constexpr Duration max_step_hold = 2s;
+
 bool allows_every_tick(const ServerOptions& options) {
     return options.every_tick.value_or(options.snapshot_rate == ServerOptions().snapshot_rate);
 }
@@ -54,9 +57,16 @@ Output Runner::take_turn(physics::Workers* workers) {
     attempt(&Runner::advance_copies);
     attempt(&Runner::publish);
     work_.end();
-    if (room_) output_.records = room_->take_records();
+    if (room_) take_records();
     if (is_finished_) room_.reset();
     return std::exchange(output_, {});
+}
+
+void Runner::take_records() {
+    if (round_held_since_ && services_.now() - *round_held_since_ < max_step_hold) return;
+    if (round_held_since_) output_.answers_if_lost = round_->answers_if_lost();
+    output_.records = room_->take_records();
+    round_held_since_.reset();
 }
 
 void Runner::attempt(void (Runner::*part)()) try { (this->*part)(); } catch (const physics::Abandoned&) {
@@ -117,8 +127,10 @@ void Runner::begin(const room::Request* command) {
 
 void Runner::open() {
     begin(nullptr);
+    output_.update.is_first = true;
     try {
         room_.emplace(std::exchange(opener_, nullptr)());
+        if (room_->barrier()) lock_step_.set(*room_->barrier());
     } catch (const std::runtime_error& error) {
         return fail(error.what());
     }
@@ -153,6 +165,7 @@ void Runner::pause_for_lack_of_memory() {
     room_->publisher().note_new_world();  // Its structure may be half made.
     room_->pause();
     if (round_) cut_round_short("the server ran out of memory");
+    if (!room_) return;
     gauge_.note_out_of_memory();
     set_pace();
     if (!memory_failures_.add(1, services_.now())) return;
@@ -162,6 +175,7 @@ void Runner::pause_for_lack_of_memory() {
 
 void Runner::finish() {
     if (inbox_.has_commands()) return take_commands();
+    if (services_.is_in_group() && !closing_->is_for_good) lock_step_.drop_resent_steps();
     add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
     add_answers(copies_.give_up());
     is_finished_ = true;
@@ -179,6 +193,9 @@ void Runner::take_commands() {
     while (std::optional<Inbox::Waiting> waiting = inbox_.take(services_.now())) {
         const bool is_urgent = waiting->is_urgent;
         take(std::move(*waiting));
+        // A round that may be held back begins in a turn of its own, after the records of what has been answered.
+        if (round_ && !output_.answers.empty() && std::ranges::any_of(round_->steps(), &room::Request::is_resent))
+            return;
         if (round_) return advance_round();
         if (is_urgent || must_recover() || services_.now() >= end) return;
     }
@@ -218,11 +235,14 @@ void Runner::take(Inbox::Waiting waiting) {
 
 void Runner::carry_out(const room::Request& request) {
     const v1::Command& command = request.command;
-    if (closing_ && services_.now() - closing_->since >= host_patience) {
+    if (closing_ && (has_dropped_round_ || services_.now() - closing_->since >= host_patience)) {
+        if (request.is_resent && !closing_->is_for_good) return;
         throw Refusal(v1::Refusal::BUSY, "the room stopped before it came to this command");
     }
-    const bool skips_disk = needs_no_storage(command) && !services_.storage_trouble().empty();
-    if (room::changes_room(command) && !skips_disk) services_.require_storage();
+    const bool skips_disk =
+        needs_no_storage(command) && !services_.is_in_group() && !services_.storage_trouble().empty();
+    const bool is_stored = room::changes_room(command) || (command.has_set_barrier() && services_.is_in_group());
+    if (is_stored && !skips_disk) services_.require_storage();
     if (!room_) return carry_out_without_room(request);
 
     std::vector<room::Answer>& answers = output_.answers;
@@ -264,7 +284,9 @@ void Runner::add_answers(std::vector<room::Answer> answers) {
 
 void Runner::advance_round() {
     const Time start = services_.now();
-    bool is_interrupted = closing_.has_value();
+    if (!round_->has_begun() && !round_held_since_ && std::ranges::any_of(round_->steps(), &room::Request::is_resent))
+        round_held_since_ = start;
+    bool is_interrupted = closing_ && !is_round_resent();
     for (const room::Request& step : round_->steps()) {
         const Inbox::Pressure pressure = inbox_.pressure_on(step.player, step.actor.person, start);
         if (pressure.closing || pressure.other_urgent) return cut_round_short();
@@ -284,11 +306,22 @@ void Runner::advance_round() {
     if (is_interrupted) cut_round_short();
 }
 
-void Runner::cut_round_short(const std::string& cause) { end_round(round_->cut_short(*room_, cause)); }
+/// Whether the next server to open the room would be asked for all of it again.
+bool Runner::is_round_resent() const {
+    return round_held_since_ && inbox_.is_stopping() && std::ranges::all_of(round_->steps(), &room::Request::is_resent);
+}
+
+void Runner::cut_round_short(const std::string& cause) {
+    if (!is_round_resent()) return end_round(round_->cut_short(*room_, cause));
+    end_round({});
+    room_.reset();  // Nothing of it is stored, so it never happened.
+    has_dropped_round_ = true;
+}
 
 void Runner::end_round(std::vector<room::Answer> answers) {
     add_answers(std::move(answers));
     round_.reset();
+    round_held_since_.reset();
     snapshots_.note_change();
     has_just_stepped_ = true;
 }

@@ -23,6 +23,7 @@ struct Output {
     bool starts_afresh = false;  ///< What was stored before these records is to go.
     std::vector<v1::Record> records;
     std::vector<room::Answer> answers;
+    std::vector<room::Answer> answers_if_lost;  ///< To steps that are stored in part. They are stored, and not sent.
     net::RoomUpdate update;
 };
 
@@ -80,6 +81,8 @@ private:
     void carry_out_without_room(const room::Request& request);
     void add_answers(std::vector<room::Answer> answers);
     void advance_round();
+    void take_records();
+    [[nodiscard]] bool is_round_resent() const;
     void cut_round_short(const std::string& cause = "the room was stopped");
     void end_round(std::vector<room::Answer> answers);
     void advance_copies();
@@ -112,6 +115,8 @@ private:
 
     room::LockStep lock_step_;
     std::optional<room::Round> round_;
+    std::optional<Time> round_held_since_;  ///< While none of its records has been given out.
+    bool has_dropped_round_ = false;        ///< And with it the room, as the server stops.
     bool has_just_stepped_ = false;
     room::CopySets copies_{services_.budget, services_.now};
 

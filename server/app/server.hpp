@@ -27,7 +27,7 @@ public:
     /// Stops, and tells the clients so.
     ~Server();
 
-    /// Answers the commands that it has taken, and stores what is due.
+    /// Answers the commands that it has taken, and stores what is due. In a group, it hands its rooms over.
     void stop();
 
     /// Whether the data folder has failed to take the latest changes. Any thread may ask.
@@ -37,6 +37,10 @@ public:
     [[nodiscard]] std::optional<std::uint16_t> web_port() const;
     [[nodiscard]] bool loopback_only() const;
     [[nodiscard]] std::size_t client_count() const;
+
+    /// The options' own, or else the group's.
+    [[nodiscard]] const std::string& host_token() const;
+    [[nodiscard]] std::string address_in_group() const;  ///< Empty for a lone server.
 
     /// Adds a file to the web's, for one that depends on the ports.
     void serve_file(const std::string& name, WebFile file);

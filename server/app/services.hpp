@@ -24,7 +24,11 @@ struct Services {
     std::shared_ptr<room::PartBudget> budget = std::make_shared<room::PartBudget>(options.max_total_parts);
 
     [[nodiscard]] room::RoomOptions room_options() const {
-        return {.keeps_records = journal != nullptr, .recovers_later = true, .budget = budget, .now = now};
+        return {.keeps_records = journal != nullptr,
+                .recovers_later = true,
+                .budget = budget,
+                .now = now,
+                .keeps_barrier = is_in_group()};
     }
 
     /// What a room that is not stored or copied begins with.
@@ -34,14 +38,13 @@ struct Services {
         return settings;
     }
 
+    [[nodiscard]] bool is_in_group() const { return options.database.has_value(); }
+
     [[nodiscard]] std::string storage_trouble() const { return journal != nullptr ? journal->trouble() : ""; }
 
     /// Throws room::Refusal unless a change could be stored now.
     void require_storage() const {
-        const std::string trouble = storage_trouble();
-        if (trouble.empty()) return;
-        throw room::Refusal(v1::Refusal::CANNOT_STORE,
-                            "the server takes no changes while it cannot store them: " + trouble);
+        if (const std::string trouble = storage_trouble(); !trouble.empty()) throw room::cannot_store(trouble);
     }
 };
 

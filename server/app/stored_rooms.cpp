@@ -25,6 +25,8 @@ bool covers_rewind_span(const std::vector<v1::Record>& records) {
            std::ranges::none_of(records, goes_further_back);
 }
 
+}  // namespace
+
 /// Restarts, floods of commands and futures that were given up all add checkpoints, so the usual number may be too few.
 std::vector<v1::Record> recent_records(const Journal& journal, const std::string& name) {
     const auto is_routine = [](const v1::Record& record) { return is_checkpoint(record, v1::Checkpoint::ROUTINE); };
@@ -34,15 +36,16 @@ std::vector<v1::Record> recent_records(const Journal& journal, const std::string
     }
 }
 
-}  // namespace
-
-room::Room load_room(const std::string& name, const Services& services) {
-    const std::vector<v1::Record> records = recent_records(*services.journal, name);
+room::Room room_from(const std::string& name, std::span<const v1::Record> records, const Services& services,
+                     net::StoredPlayers& players) {
     if (std::ranges::any_of(records, room::has_other_solver)) {
         services.log.warn("room {} was stored by another version of the solver, so a replay or a rewind may differ",
                           room::quoted_name(name));
     }
-    return {std::span(records), services.room_options()};
+    room::Room room(records, services.room_options());
+    players.restore(records);
+    if (players.has_older_clients()) room.publisher().count_from(microseconds_since_1970());
+    return room;
 }
 
 }  // namespace tautline::app

@@ -6,8 +6,9 @@ add_library(tautline_offline_verbs STATIC
     progress.cpp
     replay.cpp
     scenes.cpp
-    simulate.cpp)
-target_link_libraries(tautline_offline_verbs PUBLIC tautline_scene PRIVATE tautline_room tautline_store tautline_state_line fmt::fmt)
+    simulate.cpp
+    transfer.cpp)
+target_link_libraries(tautline_offline_verbs PUBLIC tautline_scene PRIVATE tautline_room tautline_postgres tautline_state_line fmt::fmt)
 
 add_executable(tautline-server banner.cpp log.cpp main.cpp page.cpp serve.cpp)
 target_link_libraries(tautline-server

@@ -1,44 +1,18 @@
 #include "server/cli/banner.hpp"
 
-#include <arpa/inet.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <unistd.h>
 
 #include <array>
-#include <string_view>
 
 #include <fmt/format.h>
 #include <qrcodegen/qrcodegen.hpp>
 #include <tautline/printable.hpp>
 
-#include "common/protocol/limits.hpp"
+#include "common/protocol/address.hpp"
+#include "server/net/sockets/own_name.hpp"
 
 namespace tautline::cli {
 namespace {
-
-/// Phones seldom know a laptop's name, so this is the IPv4 address of its first real network, if it has one.
-std::string own_address() {
-    std::array<char, 256> text{};
-    ifaddrs* all = nullptr;
-    if (getifaddrs(&all) != 0) all = nullptr;
-    for (const ifaddrs* one = all; one != nullptr && text[0] == '\0'; one = one->ifa_next) {
-        const std::string_view name = one->ifa_name;
-        const bool is_bridge = name.starts_with("docker") || name.starts_with("br-") || name.starts_with("virbr");
-        const bool is_usable = (one->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
-        if (is_bridge || !is_usable || one->ifa_addr == nullptr || one->ifa_addr->sa_family != AF_INET) continue;
-        inet_ntop(AF_INET, &reinterpret_cast<const sockaddr_in*>(one->ifa_addr)->sin_addr, text.data(), text.size());
-    }
-    freeifaddrs(all);
-    return text[0] != '\0' || gethostname(text.data(), text.size() - 1) == 0 ? text.data() : "localhost";
-}
-
-/// What a client should dial.
-std::string dial_name(const std::string& host) {
-    if (host.empty()) return "localhost";
-    if (host == "0.0.0.0" || host == "::") return printable(own_address());
-    return printable(host.find(':') == std::string::npos ? host : '[' + host + ']');
-}
 
 std::string page_address(const ServerOptions& options, const app::Server& server) {
     const auto trimmed = [](const std::string& text) {
@@ -46,8 +20,8 @@ std::string page_address(const ServerOptions& options, const app::Server& server
     };
     const WebOptions& web = *options.web;
     if (!web.origins.empty()) return printable(trimmed(web.origins.front()) + trimmed(web.prefix)) + '/';
-    return fmt::format("{}://{}:{}/", options.tls_certificate.empty() ? "http" : "https", dial_name(options.host),
-                       server.web_port().value());
+    return fmt::format("{}://{}/", options.tls_certificate.empty() ? "http" : "https",
+                       Address{net::name_to_dial(options.host), server.web_port().value()}.text());
 }
 
 /// Two rows of modules a line. On a terminal the colours are set, so that a dark theme does not invert it.
@@ -76,6 +50,8 @@ std::string who_can_join(const ServerOptions& options, const app::Server& server
 }
 
 std::string what_is_stored(const ServerOptions& options, const app::Server& server) {
+    if (options.database)
+        return "It is one of a group, whose other servers reach it at " + server.address_in_group() + ".\n";
     if (options.data.empty()) return "";
     const std::string folder = printable(options.data.string());
     if (server.stored_rooms() == 0) return "Rooms are stored in " + folder + ".\n";
@@ -92,12 +68,12 @@ std::string address_for_others(const ServerOptions& options, const app::Server& 
 }
 
 std::string banner(const ServerOptions& options, const app::Server& server, const std::string& scene, bool made_token) {
-    const std::string address = fmt::format("{}:{}", dial_name(options.host), server.port());
-    std::string text =
-        fmt::format("Hosting \"{}\" at {} (TCP and UDP), {:g} snapshots a second.\n{}\n{}\n",
-                    printable(server.title().empty() ? scene : server.title()), address, server.snapshot_rate(),
-                    who_can_join(options, server), what_is_stored(options, server));
-    const std::string token = made_token ? options.admission.host_token : "$TAUTLINE_HOST_TOKEN";
+    const std::string address = Address{net::name_to_dial(options.host), server.port()}.text();
+    const std::string title = '"' + printable(server.title().empty() ? scene : server.title()) + '"';
+    std::string text = fmt::format("Hosting {} at {} (TCP and UDP), {:g} snapshots a second.\n{}\n{}\n",
+                                   options.database ? "a database's rooms" : title, address, server.snapshot_rate(),
+                                   who_can_join(options, server), what_is_stored(options, server));
+    const std::string token = made_token ? server.host_token() : "$TAUTLINE_HOST_TOKEN";
     if (options.web) {
         const std::string page = page_address(options, server);
         text += fmt::format("  Play:       {}\n", page);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <new>
 #include <string>
@@ -14,10 +15,12 @@
 #include "server/cli/scenes.hpp"
 #include "server/cli/serve.hpp"
 #include "server/cli/simulate.hpp"
+#include "server/cli/transfer.hpp"
+#include "server/group/limits.hpp"
 #include "server/net/lobby/admission_range.hpp"
 #include "server/physics/ranges.hpp"
 #include "server/scene/scene_error.hpp"
-#include "server/store/store_error.hpp"
+#include "server/store/postgres/connection.hpp"
 
 namespace tautline::cli {
 namespace {
@@ -43,6 +46,16 @@ CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
 
 /// An unset shell variable must not quietly turn TLS or storing off.
 std::string named(const std::string& path) { return path.empty() ? "must name a file or folder" : ""; }
+
+/// A message about such a folder or file would quote any password.
+std::string not_a_url(const std::string& path) {
+    return store::postgres::Url::looks_like_one(path) ? "a database's URL goes after --database" : "";
+}
+
+CLI::Option* add_database_option(CLI::App& verb, const std::function<void(const std::string&)>& set,
+                                 const std::string& what) {
+    return verb.add_option_function<std::string>("--database", set, what)->type_name("URL");
+}
 
 void add_threads_option(CLI::App& verb, int& threads) {
     threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, physics::ranges::max_threads);
@@ -98,12 +111,28 @@ void add_room_options(CLI::App& verb, ServerOptions& options) {
             "--data", [&options](const std::string& path) { options.data = path; },
             "Keep the rooms in this folder; stored rooms take precedence over SCENE")
         ->type_name("DIR")
-        ->check(named);
+        ->check(named)
+        ->check(not_a_url);
     verb.add_option_function<std::uint64_t>(
             "--retention", [&options](std::uint64_t size) { options.retention = size << 20U; },
             "How much of each room's past is kept there (default: 32)")
         ->type_name("MIB")
         ->transform(whole_number(1, most_retention));
+}
+
+void add_group_options(CLI::App& verb, ServerOptions& options) {
+    CLI::Option* database = add_database_option(
+        verb, [&options](const std::string& url) { options.database = url; },
+        "Keep the rooms in this PostgreSQL database, and share them with every server that has it");
+    database->excludes("--data");
+    verb.add_option("--advertise", options.advertise,
+                    "Where those servers, and clients, reach this one (default: where it listens)")
+        ->type_name("HOST[:PORT]")
+        ->needs(database);
+    verb.add_option("--idle-time", options.idle_time, "How long an empty room of theirs stays in memory (default: 10)")
+        ->type_name("S")
+        ->check(number_between(group::min_idle_time, group::max_idle_time))
+        ->needs(database);
 }
 
 void add_web_options(CLI::App& verb, ServeOptions& options) {
@@ -138,7 +167,8 @@ void add_log_options(CLI::App& verb, LogOptions& options) {
 void add_serve(CLI::App& program) {
     CLI::App& verb = *program.add_subcommand("serve", "Host a scene for clients to join");
     const auto options = std::make_shared<ServeOptions>();
-    verb.add_option("SCENE", options->scene, "A scene file, or the name of a built-in scene (default: playground)");
+    verb.add_option("SCENE", options->scene, "A scene file, or the name of a built-in scene (default: playground)")
+        ->check(not_a_url);
     verb.add_option("--host", options->server.host, "Where to listen (default: loopback); 0.0.0.0 or :: is everywhere")
         ->type_name("ADDR");
     verb.add_option("--port", options->server.port, "For TCP and UDP (default: 7777); 0 picks a free one")
@@ -159,6 +189,7 @@ void add_serve(CLI::App& program) {
         ->type_name("N")
         ->transform(whole_number(1, net::admission_range::most_network_threads));
     add_room_options(verb, options->server);
+    add_group_options(verb, options->server);
     add_web_options(verb, *options);
     verb.add_flag("--stop-with-input", options->stops_with_input, "Stop when standard input ends, as on SIGTERM")
         ->envname("TAUTLINE_STOP_WITH_INPUT");
@@ -206,13 +237,33 @@ void add_simulate(CLI::App& program) {
 void add_replay(CLI::App& program) {
     CLI::App& verb = *program.add_subcommand("replay", "Run a stored room again, and print it as `simulate` does");
     const auto options = std::make_shared<ReplayOptions>();
-    verb.add_option("DIR", options->data, "The folder that `serve --data` was given")->required()->check(named);
+    CLI::Option* folder =
+        verb.add_option("DIR", options->data, "The folder that `serve --data` was given")->check(named);
+    add_database_option(
+        verb, [options](const std::string& url) { options->database = url; }, "Read a group's database instead")
+        ->excludes(folder);
     verb.add_option("--room", options->room, "Default: main")->type_name("NAME");
     verb.add_option("--ticks", options->ticks, "Stop after this many (default: all that are kept)")
         ->type_name("N")
         ->transform(whole_number(0, max_ticks));
     add_printing_options(verb, *options);
     verb.callback([options] { replay(*options); });
+}
+
+void add_transfers(CLI::App& program) {
+    const auto options = std::make_shared<TransferOptions>();
+    const auto add = [&](const char* name, const char* what) -> CLI::App& {
+        CLI::App& verb = *program.add_subcommand(name, what);
+        verb.add_option("DIR", options->data, "The data folder")->required()->check(named)->check(not_a_url);
+        add_database_option(
+            verb, [options](const std::string& url) { options->database = url; }, "As for `serve`")
+            ->required();
+        return verb;
+    };
+    CLI::App& in = add("import", "Copy a data folder's rooms into a group's database");
+    in.add_flag("--replace", options->replaces, "Delete the database's rooms that have the same names");
+    in.callback([options] { import_rooms(*options); });
+    add("export", "Copy a group's rooms into a new data folder").callback([options] { export_rooms(*options); });
 }
 
 void add_scenes(CLI::App& program) {
@@ -225,6 +276,7 @@ void add_all_verbs(CLI::App& program) {
     add_serve(program);
     add_simulate(program);
     add_replay(program);
+    add_transfers(program);
     add_scenes(program);
 }
 

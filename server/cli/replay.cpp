@@ -11,6 +11,9 @@
 #include "server/room/journal/saved_world.hpp"
 #include "server/room/outcome.hpp"
 #include "server/store/folder.hpp"
+#include "server/store/postgres/database.hpp"
+#include "server/store/postgres/records.hpp"
+#include "server/store/postgres/schema.hpp"
 
 namespace tautline::cli {
 namespace {
@@ -95,21 +98,50 @@ private:
     bool has_warned_ = false;
 };
 
-}  // namespace
+void require_room(const std::string& wanted, const std::vector<std::string>& rooms, const std::string& store) {
+    if (std::ranges::count(rooms, wanted) > 0) return;
+    std::string names;
+    for (const std::string& name : rooms) names += (names.empty() ? "; it has " : ", ") + room::quoted_name(name);
+    throw Failure(ExitStatus::bad_usage_or_file, store + " has no room " + room::quoted_name(wanted) + names);
+}
 
-void replay(const ReplayOptions& options) {
+void replay_from_folder(const ReplayOptions& options, Replay& run) {
     const store::Folder folder(options.data);
-    if (const std::vector<std::string> rooms = folder.rooms(); std::ranges::count(rooms, options.room) == 0) {
-        std::string names;
-        for (const std::string& name : rooms) names += (names.empty() ? "; it has " : ", ") + room::quoted_name(name);
-        throw Failure(ExitStatus::bad_usage_or_file,
-                      "the folder has no room " + room::quoted_name(options.room) + names);
-    }
-    Replay run(options);
+    require_room(options.room, folder.rooms(), "the folder");
     try {
         folder.read_log(options.room, [&run](const v1::Record& record) { return run.take(record); });
     } catch (const room::BadRecord& error) {
         throw folder.damage(error.what());
+    }
+}
+
+void replay_from_database(const std::string& url, const std::string& room, Replay& run) try {
+    const auto read = [&] {
+        store::postgres::Database database(url);
+        const auto connection = database.connect();
+        require_readable(*connection);
+        require_room(room, room_names(*connection), "the database");
+        return read_room(*connection, room, 0);
+    };
+    const store::postgres::Rows rows = read();
+    for (int row = 0; row < rows.size(); ++row) {
+        const v1::Record record = record_at(rows, row);
+        if (room::is_in_log(record) && !run.take(record)) return;
+    }
+} catch (const room::BadRecord& error) {
+    throw store::Damaged(std::string("the room's records in the database are damaged: ") + error.what());
+}
+
+}  // namespace
+
+void replay(const ReplayOptions& options) {
+    if (options.data.empty() && !options.database)
+        throw Failure(ExitStatus::bad_usage_or_file, "DIR is required, or else --database URL");
+    Replay run(options);
+    if (options.database || store::postgres::Url::looks_like_one(options.data)) {
+        replay_from_database(options.database.value_or(options.data), options.room, run);
+    } else {
+        replay_from_folder(options, run);
     }
     run.finish();
     flush_results();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "common/protocol/limits.hpp"
@@ -9,7 +10,8 @@
 namespace tautline::cli {
 
 struct ReplayOptions : PrintOptions {
-    std::string data;
+    std::string data;  ///< A folder, or a URL in place of `database`.
+    std::optional<std::string> database;
     std::string room = main_room;
     std::uint64_t ticks = UINT64_MAX;
 };

@@ -76,7 +76,7 @@ void warn_of_risks(const ServerOptions& options, const app::Server& server, rlim
 
 ServerOptions complete(const ServeOptions& options) {
     ServerOptions server = options.server;
-    if (server.admission.host_token.empty()) server.admission.host_token = unguessable_token();
+    if (server.admission.host_token.empty() && !server.database) server.admission.host_token = unguessable_token();
     if (!options.no_web) {
         WebOptions& web = server.web.emplace(options.web);
         web.port = options.web_port.value_or(server.port == 0 ? 0 : web.port);
@@ -124,7 +124,7 @@ void serve(const ServeOptions& options) {
         }
         std::optional<TokenFile> token_file;
         try {
-            if (made_token) token_file.emplace(server.port(), settings.admission.host_token);
+            if (made_token) token_file.emplace(server.port(), server.host_token());
         } catch (const std::runtime_error& error) {
             settings.log->warn("{}; hosts need TAUTLINE_HOST_TOKEN", error.what());
         }

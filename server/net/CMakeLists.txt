@@ -1,6 +1,7 @@
 add_library(tautline_net STATIC
     metrics.cpp
     lobby/broadcasts.cpp
+    lobby/census.cpp
     lobby/command_ledger.cpp
     lobby/lobby.cpp
     lobby/matches.cpp
@@ -13,6 +14,7 @@ add_library(tautline_net STATIC
     rooms/people_list.cpp
     rooms/room_output.cpp
     rooms/served_room.cpp
+    rooms/stored_players.cpp
     session/outflow.cpp
     session/routing.cpp
     session/session.cpp
@@ -22,6 +24,7 @@ add_library(tautline_net STATIC
     sockets/datagram_io.cpp
     sockets/lane.cpp
     sockets/listener.cpp
+    sockets/own_name.cpp
     sockets/tcp_connection.cpp
     sockets/udp_reader.cpp
     sockets/udp_writer.cpp

@@ -26,6 +26,12 @@ struct Metrics::Inside {
         return prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add({});
     }
 
+    prometheus::Histogram& histogram(const char* name, const char* help) {
+        const prometheus::Histogram::BucketBoundaries seconds{0.0001, 0.00025, 0.001, 0.0025, 0.005,
+                                                              0.01,   0.025,   0.1,   1};
+        return prometheus::BuildHistogram().Name(name).Help(help).Register(registry).Add({}, seconds);
+    }
+
     prometheus::Registry registry;
     prometheus::Gauge& clients = gauge("tautline_clients", "Clients that are connected.");
     prometheus::Gauge& rooms = gauge("tautline_rooms", "Rooms that are open.");
@@ -34,13 +40,9 @@ struct Metrics::Inside {
             .Name("tautline_unwell_rooms")
             .Help("Rooms that are behind, stuck, recovering or failed.")
             .Register(registry);
-    prometheus::Gauge& storage_fails = gauge("tautline_storage_failing", "1 while the data folder cannot be written.");
-    prometheus::Histogram& ticks = prometheus::BuildHistogram()
-                                       .Name("tautline_tick_seconds")
-                                       .Help("The time that a tick of a room on the real-time clock took.")
-                                       .Register(registry)
-                                       .Add({}, prometheus::Histogram::BucketBoundaries{0.0001, 0.00025, 0.001, 0.0025,
-                                                                                        0.005, 0.01, 0.025, 0.1, 1});
+    prometheus::Gauge& storage_fails = gauge("tautline_storage_failing", "1 while rooms cannot be stored.");
+    prometheus::Histogram& ticks =
+        histogram("tautline_tick_seconds", "The time that a tick of a room on the real-time clock took.");
     prometheus::Counter& overruns =
         counters("tautline_tick_overruns_total", "Ticks that took longer than the time between two.").Add({});
     prometheus::Counter& sent = counters("tautline_sent_bytes_total", "Bytes of messages to clients.").Add({});
@@ -50,6 +52,23 @@ struct Metrics::Inside {
         counters("tautline_refusals_total", "Commands that were refused.");
     prometheus::Family<prometheus::Counter>& dismissals =
         counters("tautline_dismissals_total", "Connections that the server refused or ended.");
+
+    struct OfGroup {
+        Inside& all;
+        prometheus::Gauge& servers = all.gauge("tautline_servers", "Servers of the group, as last seen.");
+        prometheus::Gauge& passed_on = all.gauge("tautline_passed_on_clients", "Clients whose rooms are elsewhere.");
+        prometheus::Gauge& leases = all.gauge("tautline_leases", "Leases that this server holds.");
+        prometheus::Family<prometheus::Counter>& lease_events =
+            all.counters("tautline_lease_events_total", "Leases that were taken, released or lost.");
+        std::array<prometheus::Counter*, 3> by_event{&lease_events.Add({{"event", "taken"}}),
+                                                     &lease_events.Add({{"event", "released"}}),
+                                                     &lease_events.Add({{"event", "lost"}})};
+        prometheus::Histogram& commits =
+            all.histogram("tautline_commit_seconds", "The time that a write to the database took.");
+        prometheus::Counter& failed_commits =
+            all.counters("tautline_failed_commits_total", "Writes to the database that must be tried again.").Add({});
+    };
+    std::unique_ptr<OfGroup> group;
 };
 
 Metrics::Metrics() : inside_(std::make_unique<Inside>()) {
@@ -79,6 +98,20 @@ void Metrics::count_refusal(v1::Refusal::Reason reason) {
 void Metrics::count_dismissal(v1::Close::Reason reason) {
     inside_->dismissals.Add(labels_for(v1::Close::Reason_Name(reason))).Increment();
 }
+
+void Metrics::add_group() { inside_->group = std::make_unique<Inside::OfGroup>(Inside::OfGroup{*inside_}); }
+
+void Metrics::count_lease(LeaseEvent event) {
+    inside_->group->by_event.at(static_cast<std::size_t>(event))->Increment();
+    inside_->group->leases.Increment(event == LeaseEvent::taken ? 1 : -1);
+}
+
+void Metrics::count_commit(double seconds, bool failed) {
+    failed ? inside_->group->failed_commits.Increment() : inside_->group->commits.Observe(seconds);
+}
+
+void Metrics::set_servers(std::size_t count) { inside_->group->servers.Set(static_cast<double>(count)); }
+void Metrics::count_passed_on(int change) { inside_->group->passed_on.Increment(change); }
 
 std::string Metrics::text(std::size_t clients, const RoomsByHealth& rooms, bool storage_fails) {
     inside_->clients.Set(static_cast<double>(clients));

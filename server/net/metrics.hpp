@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -25,6 +26,14 @@ public:
     void count_received(std::size_t bytes);
     void count_refusal(v1::Refusal::Reason reason);
     void count_dismissal(v1::Close::Reason reason);
+
+    // These show only after `add_group`, which comes before any of them.
+    enum class LeaseEvent : std::uint8_t { taken, released, lost };
+    void add_group();
+    void count_lease(LeaseEvent event);
+    void count_commit(double seconds, bool failed);
+    void set_servers(std::size_t count);
+    void count_passed_on(int change);
 
     [[nodiscard]] std::string text(std::size_t clients, const RoomsByHealth& rooms, bool storage_fails);
 

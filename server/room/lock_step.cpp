@@ -102,6 +102,12 @@ std::vector<Answer> LockStep::give_up(v1::Refusal::Reason reason, const std::str
     return answers;
 }
 
+void LockStep::drop_resent_steps() {
+    for (Member& member : members_) {
+        if (member.step && member.step->is_resent) member.step.reset();
+    }
+}
+
 LockStep::Member* LockStep::find(const Actor& actor) {
     const auto found = std::ranges::find(members_, actor.name, &Member::name);
     return found != members_.end() ? &*found : nullptr;

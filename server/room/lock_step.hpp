@@ -32,15 +32,19 @@ public:
 
     [[nodiscard]] std::vector<Answer> give_up(v1::Refusal::Reason reason, const std::string& message);
 
+    /// Drops the steps that wait, and whose senders would send them again to another server.
+    void drop_resent_steps();
+
+    /// Returns the answers to any steps that waited. Throws Refusal.
+    std::vector<Answer> set(const v1::Barrier& barrier);
+
 private:
     struct Member {
         std::string name;
         std::optional<Request> step;
     };
 
-    // These throw Refusal.
-    [[nodiscard]] std::vector<Answer> set(const v1::Barrier& barrier);
-    void hold(const Request& step, Time now);
+    void hold(const Request& step, Time now);  ///< Throws Refusal.
 
     [[nodiscard]] static bool has_asked(const Member& member) { return member.step.has_value(); }
     [[nodiscard]] std::vector<Answer> withdraw(PersonId person);

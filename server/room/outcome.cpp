@@ -15,6 +15,19 @@ Outcome refuse(const v1::Command& command, v1::Refusal::Reason reason, const std
     return outcome;
 }
 
+Refusal unknown_room(std::string_view name) {
+    return {v1::Refusal::UNKNOWN_ROOM, "no room is named " + quoted_name(name)};
+}
+
+Refusal cannot_store(const std::string& trouble) {
+    return {v1::Refusal::CANNOT_STORE, "the server takes no changes while it cannot store them: " + trouble};
+}
+
+Refusal not_stored(const std::string& trouble) {
+    return {v1::Refusal::NOT_STORED,
+            "the command applied, but is lost if the server stops before it can be stored: " + trouble};
+}
+
 void check_name(const char* what, const std::string& name, std::size_t max_bytes) {
     if (name.find_first_not_of(' ') == std::string::npos || name.size() > max_bytes || printable(name) != name) {
         throw Refusal(v1::Refusal::INVALID,

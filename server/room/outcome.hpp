@@ -21,6 +21,9 @@ struct Outcome {
     /// The client must first have the events and the room's info as they were by then.
     bool follows_updates = false;
 
+    /// It has been through its player's room's store, as far as it need be.
+    bool is_kept = false;
+
     [[nodiscard]] bool is_bulky() const { return state || attachment; }
 
     void drop_bulk() {
@@ -48,6 +51,14 @@ private:
 };
 
 [[nodiscard]] Outcome refuse(const v1::Command& command, v1::Refusal::Reason reason, const std::string& message);
+
+[[nodiscard]] inline Outcome refuse(const v1::Command& command, const Refusal& refusal) {
+    return refuse(command, refusal.reason(), refusal.what());
+}
+
+[[nodiscard]] Refusal unknown_room(std::string_view name);
+[[nodiscard]] Refusal cannot_store(const std::string& trouble);
+[[nodiscard]] Refusal not_stored(const std::string& trouble);
 
 /// What people type to name a person, a room or a state. Throws Refusal.
 void check_name(const char* what, const std::string& name, std::size_t max_bytes);

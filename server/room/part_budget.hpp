@@ -13,6 +13,12 @@ class PartBudget {
 public:
     explicit PartBudget(std::size_t most) : most_(most) {}
 
+    /// As a share of all. It may pass 1.
+    [[nodiscard]] double used() {
+        const std::scoped_lock lock(mutex_);
+        return static_cast<double>(used_) / static_cast<double>(most_);
+    }
+
     /// What one world has of a budget, for as long as this exists. Without a budget it can have any number.
     class Share {
     public:

@@ -25,6 +25,9 @@ public:
     void note_settings() { info_changed_ = true; }
     void note_new_world();
 
+    /// Call before the first snapshot, whose sequence is then above this.
+    void count_from(std::uint64_t sequence) { sequence_ = sequence; }
+
     /// All that anyone in the room has subscribed to.
     void set_interest(const v1::Subscription& interest) { interest_ = interest; }
     [[nodiscard]] bool wants_world_events() const;

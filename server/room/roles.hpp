@@ -21,6 +21,7 @@ struct Request {
     SessionId player{};  ///< Where the outcome goes; 0 for nowhere.
     Actor actor;
     v1::Command command;
+    bool is_resent = false;  ///< If the server stops without an answer: the player is stored, and can resume.
 
     [[nodiscard]] bool is_pause() const { return command.set_clock().paused(); }
 

@@ -16,8 +16,12 @@ namespace {
 
 constexpr std::size_t max_file_name_bytes = 1024;
 
+const v1::RoomSettings& settings_of(std::span<const v1::Record> records) {
+    return last_of(records, v1::Record::kSettings, "the record of its settings").settings();
+}
+
 RoomRules rules_of(std::span<const v1::Record> records) try {
-    return RoomRules(last_of(records, v1::Record::kSettings, "the record of its settings").settings());
+    return RoomRules(settings_of(records));
 } catch (const Refusal& refusal) {
     throw BadRecord(refusal.what());
 }
@@ -54,6 +58,7 @@ scene::Scene load_scene(const v1::SceneSource& source, PartBudget::Share& share)
 Room::Room(scene::Scene scene, const v1::RoomSettings& settings, const RoomOptions& options)
     : rules_(settings), world_(std::move(scene), options), share_(options.budget) {
     impulses_.reset(world_.recorder().origin()->gravity);
+    if (options.keeps_barrier) barrier_.emplace();
     settle_share();
     note_settings();
 }
@@ -61,6 +66,7 @@ Room::Room(scene::Scene scene, const v1::RoomSettings& settings, const RoomOptio
 Room::Room(std::span<const v1::Record> records, const RoomOptions& options)
     : rules_(rules_of(records)), world_(records, options), share_(options.budget), must_let_go_(true) {
     impulses_.reset(world_.recorder().origin()->gravity);
+    if (options.keeps_barrier) barrier_ = settings_of(records).barrier();
     if (!options.recovers_later) recover();
 }
 
@@ -114,8 +120,12 @@ void Room::carry_out(const v1::Command& command, const Actor& actor, Outcome& ou
             outcome = Round({{.actor = actor, .command = command}}).finish(*this).front().outcome;
             return;
         case RoomCommand::subscribe:
-        case RoomCommand::set_barrier:
-            return;  // The session, or the LockStep, has seen to it. The reply tells from which tick it holds.
+            return;                     // The session has seen to it. The reply tells from which tick it holds.
+        case RoomCommand::set_barrier:  // And the LockStep to this.
+            if (!barrier_) return;
+            barrier_ = command.set_barrier();
+            barrier_->DiscardUnknownFields();
+            return note_settings();
         case RoomCommand::save:
             recover();
             return world_.save_state(command.save().name());
@@ -345,6 +355,7 @@ std::vector<v1::Record> Room::take_records() {
     if (has_unrecorded_settings_) {
         v1::RoomSettings settings = rules_.save();
         if (const std::optional<v1::Rewind>& rewind = world_.rewinding()) *settings.mutable_rewinding() = *rewind;
+        if (barrier_) *settings.mutable_barrier() = *barrier_;
         world_.recorder().record_settings(std::move(settings));
         has_unrecorded_settings_ = false;
     }

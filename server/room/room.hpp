@@ -82,6 +82,9 @@ public:
     /// For the log: what could not be done again when the room last opened or rewound.
     [[nodiscard]] std::optional<std::string> take_warning() { return world_.take_warning(); }
 
+    /// As it was last set or stored, for the LockStep. Empty unless the room keeps it.
+    [[nodiscard]] const std::optional<v1::Barrier>& barrier() const { return barrier_; }
+
     [[nodiscard]] const RoomRules& rules() const { return rules_; }
     [[nodiscard]] std::uint64_t epoch() const { return world_.epoch(); }
     [[nodiscard]] std::uint64_t tick() const { return world_.tick(); }
@@ -124,6 +127,7 @@ private:
     Undoer undoer_;
     ImpulseCap impulses_;
     PartBudget::Share share_;
+    std::optional<v1::Barrier> barrier_;
     std::size_t parts_ = 0;     ///< When the world was last at hand.
     bool must_let_go_ = false;  ///< Everyone, once the world is recovered.
     bool has_unrecorded_settings_ = false;

@@ -15,6 +15,8 @@ struct RoomOptions {
 
     /// Times the ticks, which decides only where extra checkpoints fall. By default they take no time.
     std::function<Time()> now = [] { return Time(); };
+
+    bool keeps_barrier = false;  ///< In its records.
 };
 
 }  // namespace tautline::room

@@ -25,7 +25,7 @@ void Round::begin(Room& room) {
 
 std::vector<Answer> Round::advance(Room& room) try {
     room.recover();
-    if (outcomes_.empty()) begin(room);
+    if (!has_begun()) begin(room);
     if (done_ < ticks()) {
         TickObserver collect;
         if (wants_world_events(wanted_) && events_.size() < max_kept_events) {
@@ -57,9 +57,19 @@ std::vector<Answer> Round::finish(Room& room) {
 std::vector<Answer> Round::cut_short(Room& room, const std::string& cause) const {
     room.record_progress();
     const auto has_edits = [](const Request& step) { return !step.command.step().edits().edits().empty(); };
-    const bool made_edits = !outcomes_.empty() && std::ranges::any_of(steps_, has_edits);
-    return refuse_all(v1::Refusal::BUSY, fmt::format("{} after {} of the {} ticks{}", cause, done_, ticks(),
-                                                     made_edits ? "; the edits were made" : ""));
+    const bool made_edits = has_begun() && std::ranges::any_of(steps_, has_edits);
+    return end_early(
+        fmt::format("{} after {} of the {} ticks{}", cause, done_, ticks(), made_edits ? "; the edits were made" : ""));
+}
+
+std::vector<Answer> Round::answers_if_lost() const {
+    return end_early("the server stopped during the step; its edits and some of its ticks stand");
+}
+
+std::vector<Answer> Round::end_early(const std::string& message) const {
+    std::vector<Answer> answers = refuse_all(v1::Refusal::BUSY, message);
+    for (Answer& one : answers) one.changed_room = has_begun();
+    return answers;
 }
 
 std::vector<Answer> Round::refuse_all(v1::Refusal::Reason reason, const std::string& message) const {

@@ -28,12 +28,17 @@ public:
     /// The answers if it goes no further.
     [[nodiscard]] std::vector<Answer> cut_short(Room& room, const std::string& cause) const;
 
+    /// The same, if the server stops without a word.
+    [[nodiscard]] std::vector<Answer> answers_if_lost() const;
+
+    [[nodiscard]] bool has_begun() const { return !outcomes_.empty(); }
     [[nodiscard]] const Request& first_step() const { return steps_.front(); }
     [[nodiscard]] const std::vector<Request>& steps() const { return steps_; }
 
 private:
     [[nodiscard]] std::uint64_t ticks() const { return first_step().command.step().ticks(); }
     void begin(Room& room);
+    [[nodiscard]] std::vector<Answer> end_early(const std::string& message) const;
     [[nodiscard]] std::vector<Answer> refuse_all(v1::Refusal::Reason reason, const std::string& message) const;
 
     std::vector<Request> steps_;

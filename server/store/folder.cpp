@@ -14,7 +14,7 @@
 namespace tautline::store {
 
 struct Folder::Inside {
-    explicit Inside(const std::filesystem::path& folder) : database(folder / "rooms.db") {}
+    explicit Inside(const std::filesystem::path& folder) : database(folder / folder_file) {}
 
     [[nodiscard]] int version() { return version_of(database.sqlite(), static_cast<int>(migrations().size())); }
 

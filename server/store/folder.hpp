@@ -11,16 +11,12 @@
 
 #include <tautline/v1/journal.pb.h>
 
+#include "server/store/record_kind.hpp"
 #include "server/store/store_error.hpp"
 
 namespace tautline::store {
 
-/// What is to be stored of one room.
-struct Change {
-    std::string room;
-    std::vector<v1::Record> records;
-    bool erases = false;  ///< All that it had.
-};
+constexpr const char* folder_file = "rooms.db";
 
 enum class Tidying : std::uint8_t {
     done,

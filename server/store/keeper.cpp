@@ -12,20 +12,6 @@
 namespace tautline::store {
 namespace {
 
-constexpr std::int64_t row_overhead = 64;  // Bytes that a record takes besides its own, its indexes included.
-
-Kind kind_of(const v1::Record& record) {
-    if (record.has_origin()) return Kind::origin;
-    if (record.has_settings()) return Kind::settings;
-    if (record.has_state()) return Kind::state;
-    if (record.has_edit() || record.has_command()) return Kind::edit;
-    if (!record.has_checkpoint()) return Kind::progress;
-    if (record.checkpoint().cause() == v1::Checkpoint::START) return Kind::start;
-    return record.checkpoint().cause() == v1::Checkpoint::REWIND ? Kind::rewind : Kind::routine;
-}
-
-bool is_checkpoint(int kind) { return kind >= code(Kind::start) && kind <= code(Kind::rewind); }
-
 /// While it lives, a statement fails once the database's deadline has passed.
 class Interruptible {
 public:
@@ -80,18 +66,26 @@ void Keeper::write(std::span<const Change> changes) {
 
 void Keeper::add(const std::string& room, const v1::Record& record, Log& log) {
     const Kind kind = kind_of(record);
-    const std::string& name = record.state().name();
-    const std::string bytes = pack(record);
-    if (kind < Kind::start) {
-        // Erased rows are left to `tidy`, which can pass over damage.
+    const std::string name = name_of(record);
+    // Erased rows are left to `tidy`, which can pass over damage.
+    if (kind == Kind::player) {
+        static_assert(code(Kind::player) == 5);  // A partial index needs it spelt out.
+        database_
+            .query("DELETE FROM records INDEXED BY by_player WHERE kind = 5 AND name = ? AND room = ? AND position > ?",
+                   name, room, erased_through(database_, room))
+            .exec();
+    } else if (kind < Kind::start) {
         database_
             .query("DELETE FROM records WHERE room = ? AND kind = ? AND position > ? AND name = ?", room, code(kind),
                    erased_through(database_, room), name)
             .exec();
-    } else if (log.progress != 0 && kind != Kind::start && kind != Kind::rewind) {
-        database_.query("DELETE FROM records WHERE position = ?", log.progress).exec();  // This record says as much.
+    } else if (log.progress != 0 && replaces_progress(kind)) {
+        database_.query("DELETE FROM records WHERE position = ?", log.progress).exec();
         if (log.bytes) *log.bytes -= log.progress_bytes;
     }
+    if (is_removal(record)) return;
+
+    const std::string bytes = pack(record);
     SQLite::Statement& insert =
         database_.query("INSERT INTO records VALUES (NULL, ?, ?, ?, ?)", room, code(kind), name);
     insert.bind(4, bytes.data(), static_cast<int>(bytes.size()));
@@ -102,7 +96,7 @@ void Keeper::add(const std::string& room, const v1::Record& record, Log& log) {
     log.progress = kind == Kind::progress ? database_.sqlite().getLastInsertRowid() : 0;
     log.progress_bytes = std::ssize(bytes) + row_overhead;
     if (log.bytes) *log.bytes += log.progress_bytes;
-    log.has_new_checkpoint = log.has_new_checkpoint || is_checkpoint(code(kind));
+    log.has_new_checkpoint = log.has_new_checkpoint || is_checkpoint(kind);
 }
 
 Tidying Keeper::tidy() {
@@ -180,7 +174,7 @@ bool Keeper::prune(const std::string& room) {
         std::int64_t left = kept_bytes = *bytes;
         dropped_rows = 0;
         for (int row = 0; kept_bytes > retention_ && dropped_rows < step_size_ && rows.executeStep(); ++row) {
-            if (is_checkpoint(rows.getColumn(1).getInt())) {
+            if (is_checkpoint(static_cast<Kind>(rows.getColumn(1).getInt()))) {
                 first_kept = rows.getColumn(0).getInt64();
                 kept_bytes = left;
                 dropped_rows = row;

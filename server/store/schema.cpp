@@ -13,6 +13,7 @@ namespace {
 
 constexpr int application_id = 0x5461'7574;  // "Taut"
 
+// A database holds the same records, so a step for new ones needs a step in postgres/schema.cpp too.
 constexpr std::array all_steps{R"(
     CREATE TABLE records (
         position INTEGER PRIMARY KEY,
@@ -36,6 +37,10 @@ constexpr std::array all_steps{R"(
 )",
                                R"(
     -- Format 5 adds labels, groups, values, and the rules that say who finds and joins a room, such as its code.
+)",
+                               R"(
+    -- Format 6 adds players, who are many and change often, and the members of a locked room.
+    CREATE INDEX by_player ON records (name) WHERE kind = 5;
 )"};
 
 }  // namespace

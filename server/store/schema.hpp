@@ -1,29 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
+
+#include "server/store/record_kind.hpp"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming): the library's.
 class Database;
 }
 
 namespace tautline::store {
-
-/// The values of `records.kind`. Those from `start` on make up the log.
-enum class Kind : std::uint8_t {
-    origin = 1,
-    settings = 2,
-    state = 3,
-    erased =
-        4,  ///< The room's earlier rows wait to be deleted. Its `name` is the room's, so no damaged row passes for one.
-    start = 10,
-    routine,
-    rewind,
-    edit,
-    progress,
-};
-
-constexpr int code(Kind kind) { return static_cast<int>(kind); }
 
 /// The SQL that takes a database from each version to the next, beginning with an empty one. A step that has been
 /// released never changes, and the number of steps is the format's version.

@@ -4,7 +4,7 @@
 
 namespace tautline::store {
 
-/// A data folder that cannot be used. `what()` is one line with the cause and any remedy.
+/// A data folder or a database that cannot be used. `what()` is one line with the cause and any remedy.
 class StoreError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -13,11 +13,6 @@ namespace {
 // Long enough to keep up with the writes in between, each of which may be a failing one's retry.
 constexpr std::chrono::milliseconds tidying_turn{100};
 
-/// A later record of the room says all that this one does.
-bool can_be_spared(const v1::Record& record) {
-    return record.has_progress() || (record.has_checkpoint() && record.checkpoint().cause() == v1::Checkpoint::ROUTINE);
-}
-
 }  // namespace
 
 Writer::Writer(Folder folder, Report report, Report warn)
@@ -35,8 +30,7 @@ void Writer::stop() {
 }
 
 void Writer::submit(Change&& change, Report done) {
-    std::size_t bytes = 0;
-    for (const v1::Record& record : change.records) bytes += sizeof record + record.ByteSizeLong();
+    const std::size_t bytes = change.bytes();
     const bool is_spare = !done && !change.erases && std::ranges::all_of(change.records, can_be_spared);
     {
         const std::scoped_lock lock(mutex_);

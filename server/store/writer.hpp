@@ -13,8 +13,6 @@
 
 namespace tautline::store {
 
-/// Beyond this much that waits for the disk, the writer is in trouble.
-constexpr std::size_t max_backlog_bytes = 256 * 1024 * 1024;
 constexpr std::chrono::seconds retry_interval{1};
 
 /// For this long, the answer to an erasure waits for its space to be freed. The rest is freed between other writes.

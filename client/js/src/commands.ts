@@ -65,6 +65,9 @@ function joined(pieces: Uint8Array[]): Uint8Array {
 export class Commands {
   private readonly pending = new Map<bigint, Pending>();
   private last = 0n;
+
+  /** The highest number that has had its reply. */
+  lastReply = 0n;
   private window = 0;
   private pieces: Uint8Array[] = [];
   private state?: { parts: SnapshotPart[]; structure?: Structure };
@@ -112,6 +115,7 @@ export class Commands {
     if (reply.number > this.last) throw new ProtocolError("a reply answers no command");
     const pending = this.pending.get(reply.number);
     if (!pending) return; // It came by the earlier connection too.
+    if (reply.number > this.lastReply) this.lastReply = reply.number;
     const isLong = !reply.refusal && longAnswered.has(pending.request.action.case);
     const state = isLong && this.state ? exactWorld(this.state.parts, this.state.structure) : undefined;
     if (isLong) this.state = undefined;
@@ -127,7 +131,7 @@ export class Commands {
   fail(error: Error): void {
     for (const pending of this.pending.values()) pending.reject(error);
     this.pending.clear();
-    this.last = 0n;
+    this.last = this.lastReply = 0n;
   }
 }
 

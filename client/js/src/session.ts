@@ -187,6 +187,7 @@ export class Session {
       playerId: this.welcome.playerId,
       token: this.welcome.resumeToken,
       nextEvent: this.nextEvent,
+      lastReply: this.commands.lastReply,
     };
     this.transmit({
       case: "hello",
@@ -196,6 +197,7 @@ export class Session {
         snapshotFormat: SnapshotFormat.COMPACT,
         noRepeats: true,
         resumable: true,
+        tellsLastReply: true,
         resume,
       },
     });

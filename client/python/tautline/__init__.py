@@ -4,7 +4,7 @@ import pkgutil
 
 from .batch import Batch, BodyRef, PartRef
 from .client import Client, ConnectionStatus, connect
-from .errors import Disconnected, LaunchError, Refused, TautlineError, TimedOut
+from .errors import Disconnected, LaunchError, OutcomeUnknown, Refused, TautlineError, TimedOut
 from .events import WORLD_EVENTS, Event, NamedPart, Readings, Subscription
 from .results import Added, Pending, Receipt, Stepped, Undone
 from .room import (
@@ -49,7 +49,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
-    "ConnectionStatus", "Disconnected", "Drive", "Event", "Health", "Label", "LatestEdit", "LaunchError", "NamedPart",
+    "ConnectionStatus", "Disconnected", "Drive", "Event", "Health", "Label", "LatestEdit", "LaunchError", "NamedPart", "OutcomeUnknown",
     "PartRef", "Pending", "Person", "PersonRef", "Readings", "Receipt", "Reel", "Refused", "Rod", "Role", "RoomInfo",
     "RoomStatus", "Route", "RuleChanges", "Rules", "Scene", "Server", "ServerStatus", "Snapshot", "Spring", "Stepped",
     "String", "Structure", "Subscription", "TautlineError", "TimedOut", "Traffic", "Undone", "Value", "Vec2", "Wall",

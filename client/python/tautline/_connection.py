@@ -1,19 +1,22 @@
 """A session on a socket, kept alive and current by a thread of its own."""
 
 import contextlib
+import itertools
+import math
 import selectors
 import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from ._calls import Call
 from ._interrupt import HeldInterrupt
-from ._session import Call, Session
-from ._stream import Selector, Stream, parse_address
+from ._session import Session
+from ._stream import Selector, Stream, is_loopback, parse_address
 from ._wire import ClientMessage, DecodeError, Fields, ServerMessage, enum_name
-from .errors import Disconnected, Refused, TimedOut
+from .errors import Disconnected, OutcomeUnknown, Refused, TimedOut
 from .scene import plain
 
 _T = TypeVar("_T")
@@ -22,6 +25,12 @@ PING_INTERVAL = 2.5  # s; a quarter of the silence that the server bears.
 HOST_PATIENCE = 0.1  # s for the world to begin to come. A host may have joined to free a stuck room.
 REST = 0.05  # s for which the thread leaves the socket to a caller of `ask`, who will probably ask again.
 MAX_TIMEOUT = 1e6  # s; the system's waits overflow not far above.
+FIRST_REDIAL_WAIT = 0.1  # s; it doubles with each failure.
+MAX_REDIAL_WAIT = 2.0
+REDIAL_TIMEOUT = 4.0
+DETOUR_TIMEOUT = 1.0  # s. A group's servers may be behind a firewall, with only a balancer to be reached.
+SILENCE_LIMIT_IN_GROUP = 5.0  # s. Another server may have the room by then.
+PASSING_REASONS = {"LOST", "UNREACHABLE", "SILENCE", "REPLACED", "SERVER_FULL", "SERVER_STOPPING", "TOO_MANY_ATTEMPTS"}
 
 
 def check_timeout(timeout: float) -> float:
@@ -41,6 +50,8 @@ def _as_disconnected(error: BaseException) -> Disconnected:
 
 
 def _unless_refused(call: Call) -> Call:
+    if call.is_lost:
+        raise OutcomeUnknown(f"the server forgot this client before it answered `{call.verb}`, which may have applied")
     if call.reply.HasField("refusal"):
         raise Refused(enum_name(call.reply.refusal, "reason"), call.reply.refusal.message)
     return call
@@ -48,15 +59,26 @@ def _unless_refused(call: Call) -> Call:
 
 class Connection:
     def __init__(
-        self, address: str, tls: ssl.SSLContext | None, hello: Fields, timeout: float, wait_for_world: bool
+        self,
+        address: str,
+        tls: ssl.SSLContext | None,
+        hello: Fields,
+        timeout: float,
+        wait_for_world: bool,
+        reconnect: float = 0,
     ) -> None:
+        if not reconnect >= 0:
+            raise ValueError(f"`reconnect` must be 0 s or more, not {reconnect}")
         self.timeout = check_timeout(timeout)
         self._lock = threading.RLock()  # Guards all that follows.
         self.changed = threading.Condition(self._lock)
-        self.session = Session()
+        self.session = Session(plain({**hello, "resumable": reconnect > 0, "tells_last_reply": reconnect > 0}))
         self.ended: Disconnected | None = None
+        self.interrupted: Disconnected | None = None  # Why it is reconnecting.
         self.round_trip = 0.0
+        self._home, self._tls, self._reconnect = parse_address(address), tls, reconnect
         self._stream: Stream
+        self._is_broken = False  # The stream is.
         self._ping_token = 0
         self._pinged = self._heard = time.monotonic()
         self._next_ping = self._pinged + FIRST_PING
@@ -64,10 +86,9 @@ class Connection:
         self._rest_ends = 0.0
 
         # The thread also dials, since looking up a name takes no timeout.
-        arguments = (*parse_address(address), tls, ClientMessage(hello=plain(hello)).SerializeToString())
         self._bell, self._ringer = socket.socketpair()
         self._ringer.setblocking(False)
-        self._thread = threading.Thread(target=self._run, args=arguments, name="tautline", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="tautline", daemon=True)
         self._thread.start()
         try:
             self._join(f"the world from {address}", wait_for_world)
@@ -118,7 +139,7 @@ class Connection:
         """Waits for the answer, and raises Refused if that is a refusal."""
         while True:
             before = self._instant()
-            if self.poll(lambda: None if call.reply is None else call, self.timeout):
+            if self.poll(lambda: call if call.is_over else None, self.timeout):
                 break
             if call.verb != "step" or self._instant() == before:
                 raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
@@ -137,7 +158,7 @@ class Connection:
                     self._caller_reads = True
             if call is not None:
                 self._read_answer(call, interrupt)
-        if call is None or call.reply is None:
+        if call is None or not call.is_over:
             return self.finish(call or self.submit(verb, fields))
         return _unless_refused(call)
 
@@ -145,7 +166,7 @@ class Connection:
         """Gives up at an interrupt, or at the connection's end."""
         deadline = time.monotonic() + self.timeout
         try:
-            while call.reply is None and self.ended is None and not interrupt.has_come:
+            while not call.is_over and self.ended is None and self.session.is_welcomed and not interrupt.has_come:
                 if time.monotonic() > deadline:
                     raise TimedOut(f"waited {self.timeout:g} s for the answer to `{call.verb}`")
                 self._stream.wait(REST)
@@ -161,22 +182,25 @@ class Connection:
             if self.ended is None:
                 self._exchange(time.monotonic())
         except BaseException as error:  # Whatever it is, a message may be half read.
-            self._end(_as_disconnected(error))
+            self._interrupt(_as_disconnected(error))
             if not isinstance(error, Exception):
                 raise
 
     def _send_command(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
         self._check_open()
-        call, message = self.session.command(verb, fields, all_rooms)
+        call, message = self.session.calls.add(verb, fields, all_rooms)
         self._send(message)
         return call
 
     def tell(self, **message: Fields) -> None:
         """Sends a message that gets no answer."""
         with self.changed:
-            self.wait(lambda: not self._stream.has_unsent or None, "the server to take earlier messages")
+            self.wait(
+                lambda: self.interrupted or not self._stream.has_unsent or None, "the server to take earlier messages"
+            )
             self._check_open()
-            self._send(ClientMessage(**plain(message)).SerializeToString())
+            if self.interrupted is None:
+                self._send(ClientMessage(**plain(message)).SerializeToString())
 
     def ask_for_repeat(self) -> None:
         with self.changed:
@@ -208,23 +232,70 @@ class Connection:
                 self._wake_thread()
                 self.changed.notify_all()
 
+    def _interrupt(self, why: Disconnected) -> None:
+        """Ends it, unless it may reconnect."""
+        with self.changed:
+            if not self._reconnect or self.session.welcome is None or why.reason not in PASSING_REASONS:
+                self._end(why)
+                return
+            self.interrupted = self.interrupted or why
+            self.session.hang_up()
+            self._is_broken = True
+            self._wake_thread()
+
     # The rest runs on the thread.
 
-    def _run(self, host: str, port: int, tls: ssl.SSLContext | None, hello: bytes) -> None:
-        with self._bell, self._ringer, contextlib.ExitStack() as cleanup:
+    def _run(self) -> None:
+        with self._bell, self._ringer:
+            self._converse(self._home, self.timeout)
+            while self.ended is None:
+                self._redial()
+
+    def _redial(self) -> None:
+        """Until a server has welcomed it and that connection has ended too, or it gives up."""
+        welcome, deadline, wait = self.session.welcome, time.monotonic() + self._reconnect, FIRST_REDIAL_WAIT
+        others = self._other_servers()
+        while self.session.welcome is welcome:
+            with self.changed:
+                if time.monotonic() > deadline and (why := self.interrupted):
+                    self._end(Disconnected(why.reason, f"{why.message}; gave up reconnecting"))
+                if self.changed.wait_for(lambda: self.ended, wait):
+                    return
+            self._converse(self._home, REDIAL_TIMEOUT)
+            if self.ended is None and self.session.welcome is welcome and (other := next(others, None)):
+                self._converse(other, DETOUR_TIMEOUT)
+            wait = min(2 * wait, MAX_REDIAL_WAIT)
+
+    def _other_servers(self) -> Iterator[tuple[str, int]]:
+        servers = []
+        for server in self.session.welcome.servers:
+            with contextlib.suppress(ValueError):
+                servers.append(parse_address(server))
+        # To a server on another machine, loopback is somewhere else.
+        reachable = [one for one in servers if is_loopback(self._home[0]) or not is_loopback(one[0])]
+        return itertools.cycle(one for one in reachable if one != self._home and len(servers) > 1)
+
+    def _converse(self, address: tuple[str, int], timeout: float) -> None:
+        """One connection, from dialling to its end."""
+        with contextlib.ExitStack() as cleanup:
             try:
-                self._stream = Stream(host, port, tls, self.timeout)
-                cleanup.callback(self._stream.close)
-                self._stream.send(hello)
+                stream = Stream(*address, self._tls, timeout, name=self._home[0])
+                cleanup.callback(stream.close)
+                with self.changed:
+                    self._stream, self._is_broken, self._heard = stream, False, time.monotonic()
+                    stream.send(self.session.hello())
                 self._serve(cleanup.enter_context(Selector()))
             except Exception as error:
-                self._end(_as_disconnected(error))
+                why = _as_disconnected(error)
+                # A server of the group may have a certificate for another name, and a broken link ends TLS too.
+                is_passing = why.reason == "TLS_FAILED" and self.interrupted is not None
+                self._interrupt(Disconnected("UNREACHABLE", why.message) if is_passing else why)
 
     def _serve(self, selector: selectors.BaseSelector) -> None:
         selector.register(self._bell, selectors.EVENT_READ)
         while True:
             with self.changed:
-                if self.ended is not None:
+                if self.ended is not None or (self._is_broken and not self._caller_reads):
                     return
                 now = time.monotonic()
                 rests = self._caller_reads or now < self._rest_ends
@@ -241,24 +312,35 @@ class Connection:
     def _next_check(self) -> float:
         if self.session.welcome is None:
             return time.monotonic() + PING_INTERVAL
-        return min(self._next_ping, self._heard + float(self.session.welcome.silence_limit))
+        return min(self._next_ping if self.session.is_welcomed else math.inf, self._heard + self._silence_limit())
+
+    def _silence_limit(self) -> float:
+        welcome = self.session.welcome
+        return SILENCE_LIMIT_IN_GROUP if self._reconnect and len(welcome.servers) > 1 else float(welcome.silence_limit)
 
     def _exchange(self, now: float) -> None:
         self._stream.flush()
         for data in self._stream.receive():
             self._heard = now
             message = ServerMessage.FromString(data)
-            self.session.receive(message)
+            for due in self.session.receive(message):
+                self._send(due)
+            if self.session.is_welcomed:
+                self.interrupted = None
             if message.HasField("pong") and message.pong.token == self._ping_token:
                 self.round_trip = now - self._pinged
         if self.session.welcome is None:
             return
-        if now - self._heard > (limit := self.session.welcome.silence_limit):
+        if now - self._heard > (limit := self._silence_limit()):
             raise Disconnected("LOST", f"the server has sent nothing for {limit:g} s")
-        if now < self._next_ping:
+        if now < self._next_ping or not self.session.is_welcomed:
             return
         self._next_ping = now + PING_INTERVAL
         if not self._stream.has_unsent:
             self._ping_token += 1
             self._pinged = now
-            self._stream.send(ClientMessage(ping={"token": self._ping_token}).SerializeToString())
+            self._stream.send(
+                ClientMessage(
+                    ping={"token": self._ping_token}, answered=self.session.calls.answered
+                ).SerializeToString()
+            )

@@ -180,9 +180,10 @@ def _room_status(m: Message) -> RoomStatus:
         rules=_rules(m.rules) if m.HasField("rules") else None,
         needs_code=m.needs_code,
         seats_taken=m.seats_taken,
+        server=m.server,
     )
 
 
 def server_status(m: Message) -> ServerStatus:
     rooms = tuple(map(_room_status, m.rooms))
-    return ServerStatus(rooms, m.uptime, m.stored, m.storage_trouble, tuple(map(person, m.removed)))
+    return ServerStatus(rooms, m.uptime, m.stored, m.storage_trouble, tuple(map(person, m.removed)), tuple(m.servers))

@@ -1,19 +1,19 @@
 """The client's side of the protocol. It has no socket, no thread and no clock."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from . import _decode
+from ._calls import Calls
 from ._generated import LONG_ANSWERED
 from ._wire import ClientMessage, Fields, Message, enum_name
-from .errors import Disconnected, Refused
+from .errors import Disconnected
 from .events import Event, Readings
 from .room import Person, RoomInfo
 from .vec2 import Vec2
 from .world import Route, Snapshot, Structure
 
 PROTOCOL_VERSION = 1
-MAX_LONG_ANSWERS = 8  # That the server lets one client await.
 MAX_KEPT_EVENTS = 65_536
 MAX_KEPT_SNAPSHOTS = 64
 MAX_ROUTE_RUNS = 65_536  # Of one snapshot, each of which holds about 80 wraps.
@@ -22,20 +22,11 @@ MAX_ATTACHMENT_BYTES = 1024**3
 MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
 
 
-@dataclass
-class Call:
-    """A command, and its answer once `reply` is set."""
-
-    verb: str
-    reply: Message = None
-    state: Snapshot | None = None
-    attachment: bytes = b""
-
-
 class _Assembly:
     """Joins the parts of a snapshot, which come in order by TCP."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_sequence: int) -> None:
+        self._first_sequence = first_sequence  # Added to the server's, which may start low again on a new connection.
         self._ids: list[int] = []
         self._motions: list[float] = []
         self._runs: list[Message] = []
@@ -68,7 +59,7 @@ class _Assembly:
             self._routes, self._runs = _decode.routes(self._runs, structure.strings), []
         elif len(self._whole) != 4 * part.body_count:
             raise ValueError("a snapshot has no bodies")
-        instant = (part.sequence, part.epoch, part.tick, part.time, part.clock_speed)
+        instant = (self._first_sequence + part.sequence, part.epoch, part.tick, part.time, part.clock_speed)
         return Snapshot(*instant, structure, self._whole, routes=self._routes)
 
 
@@ -77,8 +68,9 @@ class Session:
     me: Person
     room: RoomInfo
 
-    def __init__(self) -> None:
-        self.welcome: Message = None
+    def __init__(self, hello: Fields) -> None:
+        self.welcome: Message = None  # The latest.
+        self.calls = Calls(acknowledges=bool(hello.get("resumable")))
         self.snapshots: deque[Snapshot] = deque(maxlen=MAX_KEPT_SNAPSHOTS)
         self.events: deque[Event] = deque()
         self.people: dict[int, Person] = {}  # By id, in the order of arrival.
@@ -86,55 +78,54 @@ class Session:
         self.readings: Readings | None = None
         self.world_has_begun = False
 
+        self._hello = ClientMessage(hello=hello).hello
+        self._next_event = 0
+        self.hang_up()
+
+    def hang_up(self) -> None:
+        """Forgets all that belongs to one connection."""
+        self.is_welcomed = False
         self._repeat_asked = False
         self._structure = Structure()
         self._change: list[Message] = []
         self._change_bytes = 0
-        self._assembly = _Assembly()
-        self._state_assembly = _Assembly()
+        first_sequence = self.snapshots[-1].sequence if self.snapshots else 0
+        self._assembly = _Assembly(first_sequence)
+        self._state_assembly = _Assembly(first_sequence)
         self._state: Snapshot | None = None
-        self._attachment = bytearray()
-        self._calls: dict[int, Call] = {}
-        self._last_number = 0
+        self._attachment: bytearray | None = None
+
+    def hello(self) -> bytes:
+        """The first message of each connection."""
+        message = ClientMessage(hello=self._hello, answered=self.calls.answered)
+        if self.welcome is not None:
+            hello, resume = message.hello, message.hello.resume
+            hello.room = self.welcome.room_name or hello.room
+            hello.profile.name, hello.profile.color = self.me.name, self.me.color
+            resume.player_id, resume.token = self.welcome.player_id, self.welcome.resume_token
+            resume.next_event, resume.last_reply = self._next_event, self.calls.last_reply
+        return bytes(message.SerializeToString())
 
     def has_room_for(self, verb: str) -> bool:
-        if not self._calls:
-            return True
-        if len(self._calls) >= self.welcome.command_window:
-            return False
-        return verb not in LONG_ANSWERED or (
-            sum(call.verb in LONG_ANSWERED for call in self._calls.values()) < MAX_LONG_ANSWERS
-        )
-
-    def command(self, verb: str, fields: Fields, all_rooms: bool = False) -> tuple[Call, bytes]:
-        """Numbers a command, whose bytes must then be sent. If it raises, no number is used up."""
-        number = self._last_number + 1
-        message = ClientMessage(command={"number": number, verb: fields, "all_rooms": all_rooms}).SerializeToString()
-        if len(message) > (limit := self.welcome.max_message_bytes):
-            raise Refused("OVER_LIMIT", f"the command is {len(message)} bytes, and the server takes at most {limit}")
-        self._last_number = number
-        self._calls[number] = Call(verb)
-        return self._calls[number], message
+        return self.is_welcomed and self.calls.has_room_for(verb)
 
     def ask_for_repeat(self) -> bytes | None:
         """The bytes that ask for one more snapshot of a world that stands still, unless one is coming."""
-        if self._repeat_asked or not self.snapshots or self.snapshots[-1].clock_speed != 0:
+        if self._repeat_asked or not self.is_welcomed or not self.snapshots or self.snapshots[-1].clock_speed != 0:
             return None
         self._repeat_asked = True
         return bytes(ClientMessage(ack={}).SerializeToString())
 
-    def receive(self, message: Message) -> None:
-        """Raises Disconnected if the server closes, and ValueError if it breaks the protocol."""
+    def receive(self, message: Message) -> list[bytes]:
+        """Returns what to send. Raises Disconnected if the server closes, and ValueError if it breaks the protocol."""
         kind = message.WhichOneof("kind")
         if kind == "close":
             raise Disconnected(enum_name(message.close, "reason"), message.close.message, message.close.room)
-        if (kind == "welcome") != (self.welcome is None):
+        if (kind == "welcome") == self.is_welcomed:
             raise ValueError("a welcome must be the first message, and only the first")
         match kind:  # Other kinds are skipped, since they may come from a newer server.
             case "welcome":
-                self.welcome = message.welcome
-                self.me = _decode.person(self.welcome.person)
-                self.room = _decode.room_info(self.welcome.room)
+                return self._take_welcome(message.welcome)
             case "structure":
                 self.world_has_begun = True
                 self._take_structure(message.structure)
@@ -145,11 +136,13 @@ class Session:
                 self._state = self._state_assembly.add(message.state, self._structure)
                 self._keep(self._state)
             case "attachment":
+                self._attachment = self._attachment or bytearray()
                 self._attachment += message.attachment.bytes
                 if len(self._attachment) > MAX_ATTACHMENT_BYTES:
                     raise ValueError(f"an attachment is over {MAX_ATTACHMENT_BYTES} bytes")
             case "reply":
                 self._take_reply(message.reply)
+                return self.calls.take_due()
             case "room":
                 self.room = _decode.room_info(message.room)
             case "people":
@@ -164,6 +157,17 @@ class Session:
                 self.readings = _decode.readings(message.readings)
         if kind in ("people", "people_change") and (own := self.people.get(self.me.id)):
             self.me = replace(self.me, muted=own.muted)
+        return []
+
+    def _take_welcome(self, welcome: Message) -> list[bytes]:
+        has_resumed = self.welcome is not None and welcome.player_id == self.welcome.player_id
+        if self.welcome is not None and not has_resumed and self._hello.subscription.ByteSize():
+            self._keep_event(Event("gap"))
+        self.welcome, self.is_welcomed = welcome, True
+        self.me = _decode.person(welcome.person)
+        self.room = _decode.room_info(welcome.room)
+        self._next_event = welcome.next_event
+        return self.calls.hear_welcome(welcome, has_resumed)
 
     def _take_structure(self, part: Message) -> None:
         if part.from_version not in (0, self._structure.version):
@@ -181,14 +185,18 @@ class Session:
             self.snapshots.append(snapshot)
 
     def _take_reply(self, reply: Message) -> None:
-        call = self._calls.pop(reply.number, None)
+        call = self.calls.take(reply)
         if call is None:
-            raise ValueError(f"command {reply.number} awaits no reply")
+            return
         # Other replies, and refusals, may pass between a long answer's parts.
         if call.verb in LONG_ANSWERED and not reply.HasField("refusal"):
+            if self._state is None and self._attachment is None and self.calls.ask_again(call, reply):
+                return
             call.state, self._state = self._state, None
-            call.attachment, self._attachment = bytes(self._attachment), bytearray()
-        call.reply = reply
+            call.attachment, self._attachment = bytes(self._attachment or b""), None
+        if call.verb == "subscribe" and not reply.HasField("refusal"):
+            self._hello.subscription.CopyFrom(call.message.command.subscribe)
+        call.reply = reply if call.step_reply is None or reply.HasField("refusal") else call.step_reply
 
     def _take_people_change(self, change: Message) -> None:
         for gone in change.left:
@@ -198,8 +206,12 @@ class Session:
             raise ValueError(f"it lists over {MAX_PEOPLE} people")
 
     def _take_events(self, message: Message) -> None:
+        self._next_event = message.next
         for event in message.events:
-            if len(self.events) < MAX_KEPT_EVENTS - 1:
-                self.events.append(_decode.event(event))
-            elif self.events[-1].kind != "gap":
-                self.events.append(Event("gap"))
+            self._keep_event(_decode.event(event))
+
+    def _keep_event(self, event: Event) -> None:
+        if len(self.events) < MAX_KEPT_EVENTS - 1:
+            self.events.append(event)
+        elif self.events[-1].kind != "gap":
+            self.events.append(Event("gap"))

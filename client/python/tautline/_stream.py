@@ -25,10 +25,15 @@ def parse_address(address: str) -> tuple[str, int]:
     return found[1] or found[2], int(found[3] or DEFAULT_PORT)
 
 
+def is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
 class Stream:
     """Once made, it never blocks. It is for one thread at a time, as TLS is."""
 
-    def __init__(self, host: str, port: int, tls: ssl.SSLContext | None, timeout: float) -> None:
+    def __init__(self, host: str, port: int, tls: ssl.SSLContext | None, timeout: float, name: str = "") -> None:
+        """The certificate must be for `name`, or else for `host`."""
         try:
             self.socket = socket.create_connection((host, port), timeout)
         except (OSError, UnicodeError) as error:
@@ -36,7 +41,7 @@ class Stream:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if tls is not None:
             try:
-                self.socket = tls.wrap_socket(self.socket, server_hostname=host)
+                self.socket = tls.wrap_socket(self.socket, server_hostname=name or host)
             except OSError as error:
                 distrusted = isinstance(error, ssl.SSLCertVerificationError)
                 hint = "`tls_ca` names certificates to trust" if distrusted else "does the server use TLS?"

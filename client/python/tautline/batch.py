@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Self, TypeAlias
 
 from . import _decode, _encode
+from ._calls import Call
 from ._connection import Connection
-from ._session import Call
 from ._wire import Fields
 from .results import Added, Pending, Receipt, Undone
 from .scene import Json, json_bytes, plain

@@ -2,14 +2,16 @@
 
 import dataclasses
 import os
+import secrets
 import ssl
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from . import _decode, _encode, _wire
+from ._calls import Call
 from ._connection import Connection, check_timeout
-from ._session import PROTOCOL_VERSION, Call
+from ._session import PROTOCOL_VERSION
 from ._wire import Fields
 from .batch import Batch, BodyRef, Editing
 from .errors import Disconnected, TimedOut
@@ -26,6 +28,7 @@ class ConnectionStatus:
     round_trip: float  # s, of the latest ping; 0 before the first.
     ended: Disconnected | None
     room: str = ""  # The one that it asked for, or the match that it was given. Empty from an older server.
+    reconnecting: Disconnected | None = None  # Why, while it is.
 
 
 class Client(Editing):
@@ -62,7 +65,9 @@ class Client(Editing):
         self._connection.timeout = check_timeout(timeout)
 
     def status(self) -> ConnectionStatus:
-        return ConnectionStatus(self._connection.round_trip, self._connection.ended, self._session.welcome.room_name)
+        connection = self._connection
+        reconnecting = None if connection.ended else connection.interrupted
+        return ConnectionStatus(connection.round_trip, connection.ended, self._session.welcome.room_name, reconnecting)
 
     # Watching.
 
@@ -326,6 +331,8 @@ def _state_of(call: Call) -> Snapshot:
 def _stepped(call: Call) -> Stepped:
     state = _state_of(call)
     events = tuple(map(_decode.event, _wire.Events.FromString(call.attachment).events))
+    if call.step_reply is not None:  # Its own answer was lost with a connection.
+        events = (Event("gap"),)
     instant = (state.sequence, state.epoch, state.tick, state.time, state.clock_speed)
     return Stepped(*instant, state.structure, state.motions, events, _decode.added(call.reply), routes=state.routes)
 
@@ -347,6 +354,7 @@ def connect(
     ask_for_repeats: bool = True,
     wait_for_world: bool = True,
     code: str = "",
+    reconnect: float = 0,
 ) -> Client:
     """Joins the server at "HOST", "HOST:PORT" or "[IPV6]:PORT", and returns once the world is known.
 
@@ -359,6 +367,8 @@ def connect(
 
     Without `wait_for_world` it returns at the server's welcome, and the first call that needs the world waits for it.
     So it does for a host whose room is too busy to show its world.
+
+    For `reconnect` seconds it tries to mend a broken connection. Commands wait meanwhile, and none applies twice.
     """
     hello = {
         "protocol_version": PROTOCOL_VERSION,
@@ -368,12 +378,13 @@ def connect(
         "spectator": spectator,
         "host_token": _secret(host_token, "TAUTLINE_HOST_TOKEN"),
         "password": _secret(password, "TAUTLINE_PASSWORD"),
-        "key": key.encode(),
+        "key": (key or (secrets.token_hex() if reconnect else "")).encode(),
         "subscription": subscription and vars(subscription),
         "people_changes": True,
         "no_repeats": True,
     }
-    return Client(Connection(address, _tls_context(tls, tls_ca), hello, timeout, wait_for_world), ask_for_repeats)
+    connection = Connection(address, _tls_context(tls, tls_ca), hello, timeout, wait_for_world, reconnect)
+    return Client(connection, ask_for_repeats)
 
 
 def _secret(given: str | None, variable: str) -> bytes:

@@ -31,6 +31,10 @@ class Disconnected(_ErrorWithReason):
         self.room = room
 
 
+class OutcomeUnknown(TautlineError):
+    """The client has reconnected as a new player, so a command that had no answer may or may not have applied."""
+
+
 class TimedOut(TautlineError, TimeoutError):
     """A wait ran out. The connection stays open, and a command that was sent may still apply."""
 

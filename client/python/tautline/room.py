@@ -118,11 +118,14 @@ class RoomStatus:
     needs_code: bool = False
     seats_taken: int = 0
 
+    server: str = ""  # From `Client.server_status` in a group, the HOST:PORT that runs it. Empty while none does.
+
 
 @dataclass(frozen=True)
 class ServerStatus:
     rooms: tuple[RoomStatus, ...]
     uptime: float  # s
-    stored: bool  # It has a data folder.
+    stored: bool  # It has a data folder or a database.
     storage_trouble: str  # Empty unless that cannot be written just now.
     removed: tuple[Person, ...] = ()  # Those who are being kept out of any room.
+    servers: tuple[str, ...] = ()  # Those of the group that answered, as HOST:PORT. None for a lone server.

@@ -95,7 +95,8 @@ RoomStatus room_of(const v1::RoomStatus& room) {
         .parts = room.parts(),
         .rules = rules_of(room.rules()),
         .needs_code = room.needs_code(),
-        .seats_taken = room.seats_taken()};
+        .seats_taken = room.seats_taken(),
+        .server = room.server()};
     if (const v1::LatestEdit& edit = room.latest_edit(); room.has_latest_edit()) {
         status.latest_edit = {edit.verb(), edit.author(), edit.tick()};
     }
@@ -140,6 +141,7 @@ ServerStatus status_of(Answer&& answer) {
     ServerStatus out{
         .uptime = Seconds(status.uptime()), .stored = status.stored(), .storage_trouble = status.storage_trouble()};
     for (const v1::RoomStatus& room : status.rooms()) out.rooms.push_back(room_of(room));
+    out.servers.assign(status.servers().begin(), status.servers().end());
     for (const v1::Person& person : status.removed()) out.removed.push_back(from_wire(person));
     return out;
 }

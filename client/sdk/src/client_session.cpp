@@ -22,6 +22,8 @@ constexpr std::chrono::seconds busy_ping_interval{4};     // While replies show 
 constexpr std::chrono::milliseconds repeat_interval{50};  // For commands by UDP; a quarter of TCP's shortest.
 constexpr Duration first_redial_wait = std::chrono::milliseconds(100);  // Doubles with each failure.
 constexpr Duration max_redial_wait = std::chrono::seconds(2);
+// Another server may have the room by then. It is over the longest wait for a pong, and for a room to be found.
+constexpr std::chrono::seconds silence_limit_in_group{5};
 constexpr double round_trip_smoothing = 0.25;  // The weight of the latest measurement.
 
 ErrorCode code_of(v1::Close::Reason reason) {
@@ -101,6 +103,7 @@ v1::Hello greeting_for(const ClientOptions& options) {
     hello.set_people_changes(true);
     hello.set_no_repeats(true);
     hello.set_reports_losses(true);
+    hello.set_tells_last_reply(true);
     return hello;
 }
 
@@ -127,8 +130,11 @@ void ClientSession::start(Time now) {
 
     v1::ClientMessage message;
     *message.mutable_hello() = greeting_;
+    message.mutable_hello()->set_follows_redirects(transport_ != Transport::tcp && itinerary_.may_redirect());
     if (draws_) message.set_every_tick(true);
     if (!resume_token_.empty()) {
+        message.set_answered(commands_->answered());
+        message.mutable_hello()->mutable_resume()->set_last_reply(commands_->last_reply());
         message.mutable_hello()->mutable_resume()->set_player_id(status_.player);
         message.mutable_hello()->mutable_resume()->set_token(resume_token_);
         message.mutable_hello()->mutable_resume()->set_next_event(room_.next_event);
@@ -191,6 +197,8 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
         seal_.emplace(SessionId{welcome.session_id()}, welcome.client_key(), welcome.server_key());
     }
     welcome_ = welcome;
+    is_in_group_ = welcome.servers_size() > 1;
+    itinerary_.arrive({welcome.servers().begin(), welcome.servers().end()});
     take_place(welcome);
     status_.round_trip = now - started_;
     last_ping_ = now;
@@ -200,6 +208,8 @@ void ClientSession::hear_welcome(const v1::Welcome& welcome, Time now) {
 void ClientSession::take_place(const v1::Welcome& welcome) {
     const bool resumed = !resume_token_.empty() && welcome.player_id() == status_.player;
     room_.hear_welcome(welcome, replica_ && !resumed && wants_events(greeting_.subscription()));
+    // A room counts its snapshots anew on each server that opens it.
+    if (replica_ && !replica_->timeline().empty()) former_sequence_ = replica_->timeline().newest().sequence;
     if (!replica_) {
         replica_.emplace(welcome.snapshot_rate(), history_bytes_, cache_);
         commands_.emplace(welcome);
@@ -207,7 +217,6 @@ void ClientSession::take_place(const v1::Welcome& welcome) {
         replica_->restart(welcome.snapshot_rate());
         commands_->resume(welcome);
     } else {
-        if (!replica_->timeline().empty()) former_sequence_ = replica_->timeline().newest().sequence;
         replica_->restart(welcome.snapshot_rate());
         commands_->start_over(welcome, {ErrorCode::outcome_unknown,
                                         server_ + " restarted, or forgot this client, before it answered; the command "
@@ -267,6 +276,16 @@ void ClientSession::ping(Time now) {
 }
 
 void ClientSession::hear_close(const v1::Close& close, Time now) {
+    if (close.reason() == v1::Close::ELSEWHERE && !welcome_ && itinerary_.may_redirect()) {
+        try {
+            itinerary_.redirect(close.server());
+        } catch (const std::invalid_argument& error) {
+            throw ProtocolError(error.what());
+        }
+        connected_ = false;
+        is_hurried_ = true;
+        return;
+    }
     const ConnectionError error(code_of(close.reason()), server_ + ": " + printable(close.message()));
     status_.moved_to = close.room();
     may_pass(error.code()) ? interrupt(error, now) : end(error.code(), error.what());
@@ -308,10 +327,14 @@ void ClientSession::update_status() {
     status_.reconnecting.reset();
 }
 
+std::chrono::seconds ClientSession::silence_limit() const {
+    return is_in_group_ ? silence_limit_in_group : limits::silence;
+}
+
 void ClientSession::advance(Time now) {
     if (!connected_) return;
-    if (now >= heard_by_tcp_ + limits::silence) {
-        return lose_connection("it sent nothing for " + std::to_string(limits::silence.count()) + " s", now);
+    if (now >= heard_by_tcp_ + silence_limit()) {
+        return lose_connection("it sent nothing for " + std::to_string(silence_limit().count()) + " s", now);
     }
     if (welcome_ && now >= next_ping_) ping(now);
     if (!udp_) return;
@@ -326,7 +349,7 @@ void ClientSession::advance(Time now) {
 
 Time ClientSession::deadline() const {
     // Pings are frequent enough to serve the limits on silence too.
-    if (!welcome_) return heard_by_tcp_ + limits::silence;
+    if (!welcome_) return heard_by_tcp_ + silence_limit();
     if (!udp_) return next_ping_;
     return std::min(
         {next_ping_, udp_->deadline(), sends_copies() && commands_->awaits_replies() ? next_repeat_ : Time::max()});
@@ -386,8 +409,12 @@ void ClientSession::end(ErrorCode code, const std::string& message) {
 
 void ClientSession::interrupt(const ConnectionError& cause, Time now) {
     if (status_.ended) return;
-    if (!joined_ || reconnect_limit_ == Duration{}) return end(cause.code(), cause.what());
+    is_hurried_ = itinerary_.is_redirected();
+    itinerary_.move_on();
+    if (!is_hurried_ && (!joined_ || reconnect_limit_ == Duration{})) return end(cause.code(), cause.what());
     connected_ = false;
+    is_hurried_ = is_hurried_ || itinerary_.detour();
+    if (is_hurried_) return;
     guesses_.give_up();
     if (!status_.reconnecting) {
         status_.reconnecting = cause;
@@ -414,6 +441,7 @@ void ClientSession::fail_to_connect(const std::string& cause, Time now) {
 void ClientSession::fail_tls(const std::string& cause, Time now) {
     // A stream that was damaged on the way is worth another try, but a server that cannot be trusted is not.
     if (welcome_) return lose_connection(cause, now);
+    if (itinerary_.detour()) return fail_to_connect(cause, now);  // Its certificate may be for another name.
     end(ErrorCode::tls_failed, "cannot join " + server_ + ": " + cause);
 }
 

@@ -10,6 +10,7 @@
 
 #include "client/sdk/src/commands.hpp"
 #include "client/sdk/src/guesses.hpp"
+#include "client/sdk/src/itinerary.hpp"
 #include "client/sdk/src/replica.hpp"
 #include "client/sdk/src/room_replica.hpp"
 #include "client/sdk/src/udp_route.hpp"
@@ -36,7 +37,8 @@ public:
 
     /// Once this turns false, drop the sockets. Unless the session has ended, dial again after `redial_wait`.
     [[nodiscard]] bool connected() const { return connected_; }
-    [[nodiscard]] Duration redial_wait() const { return redial_wait_; }
+    [[nodiscard]] Duration redial_wait() const { return is_hurried_ ? Duration() : redial_wait_; }
+    [[nodiscard]] const Itinerary& itinerary() const { return itinerary_; }
 
     // These end the session unless it may reconnect.
     void lose_connection(const std::string& cause, Time now);
@@ -114,6 +116,7 @@ private:
     void update_status();
     void interrupt(const ConnectionError& cause, Time now);
     [[nodiscard]] ConnectionError lack_of_udp() const;
+    [[nodiscard]] std::chrono::seconds silence_limit() const;
     [[nodiscard]] bool knows_world() const { return welcome_ && replica_->current(); }
     [[nodiscard]] bool uses_udp() const { return udp_ && udp_->in_use(); }
     [[nodiscard]] bool sends_copies() const { return uses_udp() && !replica_->has_clear_link(); }
@@ -138,6 +141,9 @@ private:
     bool world_has_begun_ = false;
     Time interrupted_;
     Duration redial_wait_{};
+    Itinerary itinerary_;
+    bool is_in_group_ = false;
+    bool is_hurried_ = false;  ///< It is going to or from a redirect, or on to another server of the group.
 
     // The rest belongs to one connection.
     bool connected_ = false;

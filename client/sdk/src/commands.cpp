@@ -189,6 +189,7 @@ void Commands::hear_reply(const v1::Reply& reply) {
     const auto found = sent_.find(reply.number());
     if (found == sent_.end() && reply.number() <= resumed_at_) return;  // It came by the earlier connection too.
     if (found == sent_.end() || reply.number() > last_sent_) throw ProtocolError("a reply answers no command");
+    last_reply_ = std::max(last_reply_, reply.number());
     settle(found->second, reply);
     sent_.erase(found);
 }

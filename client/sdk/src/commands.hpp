@@ -62,6 +62,9 @@ public:
     /// Every command up to this number has had its reply.
     [[nodiscard]] std::uint64_t answered() const { return sent_.empty() ? last_number_ : sent_.begin()->first - 1; }
 
+    /// The highest number that has had its reply.
+    [[nodiscard]] std::uint64_t last_reply() const { return last_reply_; }
+
     /// On a new connection as the same player: sends again what the server has not got, and any grab that the
     /// change of connection ended.
     void resume(const v1::Welcome& welcome);
@@ -96,6 +99,7 @@ private:
     std::uint64_t last_number_ = 0;
     std::uint64_t last_sent_ = 0;   ///< Below `last_number_` while commands are being sent again.
     std::uint64_t resumed_at_ = 0;  ///< Commands up to this one reached the server by an earlier connection.
+    std::uint64_t last_reply_ = 0;
     std::uint64_t last_copied_ = 0;
     std::uint64_t overdue_ = 0;   ///< `last_sent_` at the last `repeat_copies`.
     std::deque<Pending> unsent_;  ///< Not numbered yet.

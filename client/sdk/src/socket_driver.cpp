@@ -33,6 +33,9 @@ constexpr int bursts_per_wake = 64;
 // The system waits ever longer between its own tries, so a fresh one finds a restored network sooner.
 constexpr std::chrono::seconds redial_timeout{4};
 
+// A group's servers may be behind a firewall, with only a balancer to be reached.
+constexpr std::chrono::seconds detour_timeout{1};
+
 // A snapshot's datagrams come in one burst. The system may grant less.
 constexpr int udp_receive_buffer_bytes = 8 * 1024 * 1024;
 
@@ -62,6 +65,7 @@ struct SocketDriver::Line {
     std::optional<TlsContext> tls;
     std::shared_ptr<SharedSession> shared;
     std::weak_ptr<Sockets> current;  ///< Under the session's lock.
+    bool is_loopback = false;        ///< `address` is.
     std::atomic<bool> waking = false;
 };
 
@@ -69,8 +73,10 @@ struct SocketDriver::Line {
 /// connected it changes only under the session's lock.
 class SocketDriver::Sockets : public std::enable_shared_from_this<Sockets> {
 public:
-    explicit Sockets(std::shared_ptr<Line> line)
+    /// A certificate must be for the line's own address, wherever a detour leads.
+    explicit Sockets(std::shared_ptr<Line> line, std::optional<Address> detour = {})
         : line_(std::move(line)),
+          detour_(std::move(detour)),
           channels_(line_->simulated_link,
                     line_->tls ? std::optional(TlsChannel::connect(*line_->tls, line_->address.host)) : std::nullopt) {}
 
@@ -101,11 +107,15 @@ private:
     void resolve(Time deadline) {
         auto found = [this, self = shared_from_this(), deadline](std::error_code error,
                                                                  const tcp::resolver::results_type& results) {
-            if (error) return fail_to_connect("the host name was not found");
-            endpoints_.assign(results.begin(), results.end());
+            for (const auto& result : results) {
+                // To a server on another machine, loopback is somewhere else.
+                if (!detour_ || line_->is_loopback || !result.endpoint().address().is_loopback())
+                    endpoints_.push_back(result.endpoint());
+            }
+            if (error || endpoints_.empty()) return fail_to_connect("the host name was not found");
             try_endpoint(0, deadline);
         };
-        const Address& address = line_->address;
+        const Address address = detour_.value_or(line_->address);
         resolver_.async_resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service, found);
     }
 
@@ -139,6 +149,7 @@ private:
         dialling_ = false;
         std::error_code ignored;  // A dead connection shows at the first read.
         tcp_.set_option(tcp::no_delay(true), ignored);
+        if (!detour_) line_->is_loopback = server.address().is_loopback();
         udp_server_ = {server.address(), server.port()};
         drive([](ClientSession& session, Time now) { session.start(now); });
     }
@@ -157,7 +168,9 @@ private:
                 close();
             } else if (!dialling_ && !session.connected()) {
                 close();
-                std::make_shared<Sockets>(line_)->dial(session.redial_wait(), redial_timeout);
+                const std::optional<Address>& detour = session.itinerary().detour();
+                std::make_shared<Sockets>(line_, detour)
+                    ->dial(session.redial_wait(), detour ? detour_timeout : redial_timeout);
             }
         }
         line_->shared->changed.notify_all();
@@ -257,6 +270,7 @@ private:
     }
 
     std::shared_ptr<Line> line_;
+    std::optional<Address> detour_;
     ChannelStack channels_;
     tcp::resolver resolver_{line_->io};
     tcp::socket tcp_{line_->io};

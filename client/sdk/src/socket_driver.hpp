@@ -6,8 +6,8 @@
 
 #include <tautline/network_thread.hpp>
 
-#include "client/sdk/src/address.hpp"
 #include "client/sdk/src/client_session.hpp"
+#include "common/protocol/address.hpp"
 
 namespace tautline {
 

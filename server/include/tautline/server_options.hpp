@@ -79,6 +79,12 @@ struct ServerOptions {
 
     /// That clients are spread over. With 0 there is one for each 256 clients, up to one a core, and 8 at most.
     std::size_t network_threads = 0;
+
+    /// A PostgreSQL database, in any of libpq's forms, in place of `data`. The server is then one of the group that has
+    /// it, and without a host token of its own takes the group's.
+    std::optional<std::string> database;
+    std::string advertise;  ///< HOST[:PORT], where the group and its clients reach it. Empty for where it listens.
+    double idle_time = 10;  ///< s for which a room of a group stays in memory with nobody in it.
 };
 
 }  // namespace tautline

@@ -6,91 +6,83 @@
 
 namespace tautline::net {
 
-struct Broadcasts::Tally {
-    room::Answer answer;
-    const ServedRoom* home = nullptr;
-    std::size_t awaited = 0;
-    std::size_t applied = 0;
-    std::size_t refused = 0;
-    v1::Refusal first_refusal;  ///< With the name of its room.
+Tally::Tally(std::uint64_t number, std::string home) : home_(std::move(home)) { own_.set_number(number); }
 
-    void count(const ServedRoom& room, const v1::Reply& reply) {
-        v1::Reply& own = answer.outcome.reply;
-        if (&room == home) {
-            own.set_epoch(reply.epoch());
-            own.set_tick(reply.tick());
-        }
-        if (reply.refusal().reason() == v1::Refusal::NOT_STORED) {
-            *own.mutable_refusal() = reply.refusal();
-        } else if (reply.has_refusal()) {
-            return refuse(room, reply.refusal().reason(), reply.refusal().message());
-        }
-        ++applied;
+void Tally::count(const std::string& room, const v1::Reply& reply) {
+    if (room == home_) {
+        own_.set_epoch(reply.epoch());
+        own_.set_tick(reply.tick());
     }
-
-    void refuse(const ServedRoom& room, v1::Refusal::Reason reason, const std::string& message) {
-        if (refused++ > 0) return;
-        first_refusal.set_reason(reason);
-        first_refusal.set_message(fmt::format("{} refused: {}", room::quoted_name(room.name()), message));
+    if (reply.refusal().reason() == v1::Refusal::NOT_STORED) {
+        *own_.mutable_refusal() = reply.refusal();
+    } else if (reply.has_refusal()) {
+        if (refused_++ > 0) return;
+        first_refusal_.set_reason(reply.refusal().reason());
+        return first_refusal_.set_message(
+            fmt::format("{} refused: {}", room::quoted_name(room), reply.refusal().message()));
     }
+    ++applied_;
+}
 
-    room::Answer finish() {
-        if (refused == 0) return std::move(answer);
-        const bool is_unstored = answer.outcome.reply.has_refusal();
-        v1::Refusal& refusal = *answer.outcome.reply.mutable_refusal();
-        refusal.set_reason(first_refusal.reason());
-        refusal.set_message(fmt::format("that applied in {} of {} rooms{}; {}", applied, applied + refused,
-                                        is_unstored ? ", but is not stored" : "", first_refusal.message()));
-        return std::move(answer);
+room::Outcome Tally::outcome() const {
+    room::Outcome outcome{.reply = own_, .follows_updates = true};
+    if (refused_ == 0) return outcome;
+    v1::Refusal& refusal = *outcome.reply.mutable_refusal();
+    refusal.set_reason(first_refusal_.reason());
+    refusal.set_message(fmt::format("that applied in {} of {} rooms{}; {}", applied_, applied_ + refused_,
+                                    own_.has_refusal() ? ", but is not stored" : "", first_refusal_.message()));
+    return outcome;
+}
+
+std::uint64_t Broadcasts::ask(room::Request request, const SubmitRequest& submit, const ServedRoom* room, Hear hear) {
+    const std::uint64_t ticket = next_ticket_++;
+    request.command.set_number(ticket);
+    request.is_resent = false;
+    if (submit(std::move(request))) {
+        tickets_[ticket] = {room, std::move(hear)};
+    } else {
+        const v1::Reply refusal = room::refuse({}, v1::Refusal::BUSY, "it cannot take more commands now").reply;
+        hear(&refusal);
     }
-};
+    return ticket;
+}
 
-std::optional<room::Outcome> Broadcasts::send(const room::Request& request, const ServedRoom& home,
-                                              const ServedRooms& rooms) {
+void Broadcasts::send(const room::Request& request, const ServedRoom& home, const ServedRooms& rooms,
+                      std::function<void(room::Outcome)> done) {
     if (open_ == max_open_broadcasts) {
         throw room::Refusal(
             v1::Refusal::BUSY,
             fmt::format("{} commands for all rooms are already waiting; see which room is stuck", max_open_broadcasts));
     }
-    const auto tally = std::make_shared<Tally>(Tally{{request.player, {.follows_updates = true}}, &home});
-    tally->answer.outcome.reply.set_number(request.command.number());
+    struct Broadcast {
+        Tally tally;
+        std::size_t awaited;
+        std::function<void(room::Outcome)> done;
+    };
+    const auto broadcast =
+        std::make_shared<Broadcast>(Broadcast{{request.command.number(), home.name()}, rooms.size(), std::move(done)});
+    ++open_;
     room::Request copy = request;
     copy.command.DiscardUnknownFields();  // They could be large, and each room would get them.
     for (const auto& [name, room] : rooms) {
-        copy.command.set_number(next_ticket_++);
-        if (room->hooks.submit(copy)) {
-            tickets_[copy.command.number()] = {tally, room.get()};
-            if (tally->awaited++ == 0) ++open_;
-        } else {
-            tally->refuse(*room, v1::Refusal::BUSY, "it cannot take more commands now");
-        }
+        ask(copy, room->hooks.submit, room.get(), [this, broadcast, its_name = name](const v1::Reply* reply) {
+            if (reply != nullptr) broadcast->tally.count(its_name, *reply);
+            if (--broadcast->awaited > 0) return;
+            --open_;
+            broadcast->done(broadcast->tally.outcome());
+        });
     }
-    return tally->awaited == 0 ? std::optional(tally->finish().outcome) : std::nullopt;
 }
 
-std::optional<room::Answer> Broadcasts::hear(const v1::Reply& reply) {
-    const auto ticket = tickets_.find(reply.number());
-    if (ticket == tickets_.end()) return std::nullopt;
-    ticket->second.tally->count(*ticket->second.room, reply);
-    return retire(ticket);
+void Broadcasts::hear(const v1::Reply& reply) {
+    if (const auto ticket = tickets_.extract(reply.number())) ticket.mapped().hear(&reply);
 }
 
-std::vector<room::Answer> Broadcasts::forget(const ServedRoom& room) {
-    std::vector<room::Answer> answers;
+void Broadcasts::forget(const ServedRoom& room, const v1::Reply* refusal) {
     for (auto next = tickets_.begin(); next != tickets_.end();) {
         const auto ticket = next++;
-        if (ticket->second.room != &room) continue;
-        if (std::optional<room::Answer> answer = retire(ticket)) answers.push_back(std::move(*answer));
+        if (ticket->second.room == &room) tickets_.extract(ticket).mapped().hear(refusal);
     }
-    return answers;
-}
-
-std::optional<room::Answer> Broadcasts::retire(Tickets::iterator ticket) {
-    const std::shared_ptr<Tally> tally = std::move(ticket->second.tally);
-    tickets_.erase(ticket);
-    if (--tally->awaited > 0) return std::nullopt;
-    --open_;
-    return tally->finish();
 }
 
 }  // namespace tautline::net

@@ -8,6 +8,29 @@
 
 namespace tautline::net {
 
+std::optional<CommandLedger> CommandLedger::restore(const v1::StoredPlayer& stored, std::uint64_t answered,
+                                                    std::uint64_t last_reply) {
+    constexpr std::uint64_t beyond_any_client = std::uint64_t{1} << 53U;
+    CommandLedger ledger(true);
+    ledger.acknowledged_ = std::max(stored.answered(), answered);
+    ledger.last_number_ = std::max(ledger.acknowledged_, last_reply);
+    for (const v1::Reply& reply : stored.replies()) ledger.last_number_ = std::max(ledger.last_number_, reply.number());
+    if (ledger.last_number_ >= beyond_any_client || ledger.last_number_ - ledger.acknowledged_ > limits::command_window)
+        return std::nullopt;
+
+    for (std::uint64_t number = ledger.acknowledged_ + 1; number <= ledger.last_number_; ++number) {
+        const auto reply = std::ranges::find(stored.replies(), number, &v1::Reply::number);
+        v1::Command passed;  // By a later one's reply, so the client will not send it again.
+        passed.set_number(number);
+        ledger.due_.push_back(
+            reply != stored.replies().end()
+                ? room::Outcome{*reply}
+                : room::refuse(passed, v1::Refusal::BUSY,
+                               "the server stopped before this command changed its room; send it again"));
+    }
+    return ledger;
+}
+
 void CommandLedger::enter(bool is_bulky) {
     assert(open_commands() < limits::command_window && "the session keeps a client to its window");
     ++last_number_;

@@ -3,7 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <set>
+
+#include <tautline/v1/journal.pb.h>
 
 #include "server/room/outcome.hpp"
 
@@ -16,7 +19,12 @@ public:
     /// With `keeps_replies`, a reply that was sent stays until it is acknowledged.
     explicit CommandLedger(bool keeps_replies) : keeps_replies_(keeps_replies) {}
 
+    /// Carries on from what was stored, and from what the client says that it has had. Empty if those do not fit.
+    [[nodiscard]] static std::optional<CommandLedger> restore(const v1::StoredPlayer& stored, std::uint64_t answered,
+                                                              std::uint64_t last_reply);
+
     [[nodiscard]] std::uint64_t last_number() const { return last_number_; }
+    [[nodiscard]] std::uint64_t acknowledged() const { return acknowledged_; }
     [[nodiscard]] std::size_t open_commands() const { return awaited_ + due_.size() + sent_.size(); }
     [[nodiscard]] std::size_t open_bulky() const { return bulky_.size(); }
 

@@ -18,6 +18,7 @@ namespace tautline::net {
 namespace {
 
 constexpr std::size_t salt_bytes = 16;
+constexpr const char* passwords = "passwords or tokens";
 
 template <class Number>
 void require_between(const char* what, Number value, Number least, Number most) {
@@ -92,11 +93,12 @@ void Lobby::end_handshake(const Origin& origin) {
     if (--handshakes_by_network_.at(origin.network) == 0) handshakes_by_network_.erase(origin.network);
 }
 
-Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now) {
+Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now,
+                          std::uint64_t answered) {
     // A resume token stands for the secrets, so that a neighbour's guessing locks no player out.
     const std::shared_ptr<Player> known = roster.find(hello.resume(), now);
     const bool starts_over = !known || (known->dismissal && known->dismissal->reason() == v1::Close::SERVER_FULL);
-    Entry entry = starts_over ? admit_anew(hello, session, origin, now) : resume(known, hello, session);
+    Entry entry = starts_over ? admit_anew(hello, session, origin, now, answered) : resume(known, hello, session);
     if (entry.player && entry.player->person.role() == v1::ROLE_PLAYER)
         entry.player->room->seats.sit(entry.player->person.id(), entry.player->id);
     follow_crowd();
@@ -118,7 +120,31 @@ Lobby::Entry Lobby::resume(const std::shared_ptr<Player>& known, const v1::Hello
     return {.player = known, .replaced = replaced};
 }
 
-Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now) {
+Lobby::Entry Lobby::admit_stored(const v1::Hello& hello, const v1::StoredPlayer& stored, CommandLedger commands,
+                                 const std::shared_ptr<ServedRoom>& room, SessionId session, Time now) {
+    const v1::Person& person = stored.person();
+    if (person.role() != v1::ROLE_HOST) {
+        if (const auto refusal = moderation.check(person.id(), *room, now)) return {refusal};
+        if (const auto refusal = check_seat(person, *room); refusal && !moderation.was_sent(person.id(), *room))
+            return {refusal};
+    }
+    const std::shared_ptr<Player> player = roster.add(hello.resume(), std::move(commands), session);
+    player->tells_last_reply = stored.tells_last_reply();
+    player->room = room;
+    player->person = person;
+    player->subscription = stored.subscription();
+    return enter(player, hello);
+}
+
+Lobby::Entry Lobby::enter(const std::shared_ptr<Player>& player, const v1::Hello& hello) {
+    player->wants_repeats = !hello.no_repeats();
+    if (!player->is_host()) moderation.receive(*player);
+    player->room->enter(*player);
+    return {.player = player};
+}
+
+Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now,
+                               std::uint64_t answered) {
     if (const auto refusal = check_secrets(hello, origin, now)) return {refusal};
     const v1::Role role = hello.spectator()            ? v1::ROLE_SPECTATOR
                           : hello.host_token().empty() ? v1::ROLE_PLAYER
@@ -132,6 +158,15 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
                         "no room is named " + room::quoted_name(hello.room()) + "; `tautline rooms` lists them")};
     }
     const ServedRoom& room = *found->second;
+    if (hello.has_resume() && room.stored_players) {
+        if (room.is_opening()) return {closing(v1::Close::SERVER_FULL, "the room is still opening; try again")};
+        // The secrets were checked again, since a restart may have changed them.
+        const std::optional<v1::StoredPlayer> stored = room.stored_players->find(hello.resume());
+        auto commands = stored && stored->person().role() == role
+                            ? CommandLedger::restore(*stored, answered, hello.resume().last_reply())
+                            : std::nullopt;
+        if (commands) return admit_stored(hello, *stored, std::move(*commands), found->second, session, now);
+    }
     v1::Person person = make_person(hello.key(), role, room.arrivals());
     std::optional<v1::Close> if_locked;
     if (role != v1::ROLE_HOST) {
@@ -153,11 +188,9 @@ Lobby::Entry Lobby::admit_anew(const v1::Hello& hello, SessionId session, const 
     player->room = given;
     player->person = std::move(person);
     player->subscription = trimmed(hello.subscription());
-    player->wants_repeats = !hello.no_repeats();
+    player->tells_last_reply = hello.tells_last_reply();
     if (!room.info().has_rules()) player->dismissal_if_locked = std::move(if_locked);
-    if (role != v1::ROLE_HOST) moderation.receive(*player);
-    given->enter(*player);
-    return {.player = player};
+    return enter(player, hello);
 }
 
 Seating Lobby::seat(const v1::Hello& hello, const v1::Person& person, const std::shared_ptr<ServedRoom>& room,
@@ -168,7 +201,7 @@ Seating Lobby::seat(const v1::Hello& hello, const v1::Person& person, const std:
         const std::optional<v1::Close> refusal = check_seat(person, *room);
         return refusal ? Seating(*refusal) : room;
     }
-    Seating match = find_match(*room, person.id(), rooms, open_match, now);
+    Seating match = find_match(*room, person.id(), rooms, moderation, open_match, now);
     if (const auto* found = std::get_if<0>(&match)) open(*found);
     return match;
 }
@@ -195,12 +228,14 @@ void Lobby::tend(Time now, Duration elapsed) {
         room->is_deserted = submit_to_manager(std::move(request));
     }
     roster.give_up_places(now);
+    moderation.forget_old_bars(now);
 }
 
 void Lobby::leave(Player& player, Time now) {
     ServedRoom& room = *player.room;
     if (std::exchange(player.may_be_busy, false)) room.hooks.depart(PersonId{player.person.id()});
     player.may_hold = false;
+    room.last_wanted = now;
     room.point(player, std::nullopt);
     room.seats.rise(player.person.id(), player.id, now + seat_hold);
     if (keeps_open(player.person, room)) room.empty_since.reset();
@@ -208,14 +243,22 @@ void Lobby::leave(Player& player, Time now) {
     follow_crowd();
 }
 
-std::optional<SessionId> Lobby::deliver(SessionId player, room::Outcome outcome) {
-    if (Broadcasts::is_ticket(outcome.reply.number())) {
-        std::optional<room::Answer> whole = broadcasts.hear(outcome.reply);
-        if (!whole) return std::nullopt;
-        outcome = std::move(whole->outcome);
+void Lobby::deliver(SessionId player, room::Outcome outcome) {
+    if (Broadcasts::is_ticket(outcome.reply.number())) return broadcasts.hear(outcome.reply);
+    Player* known = roster.get(player);
+    if (known != nullptr && outcome.reply.number() == 0 && outcome.is_kept) known->awaits_store = false;
+    if (known != nullptr && outcome.reply.number() != 0 && !outcome.is_kept && known->room->stored_players) {
+        // With no answer it is sent again, to the server that opens the room next.
+        if (known->room->is_leaving(*known) && (outcome.reply.has_refusal() || !known->tells_last_reply)) return;
+        // A reply that nothing but people remember, such as to `say`, must not be earned twice either.
+        const bool has_effect = !outcome.reply.has_refusal() && !outcome.is_bulky();
+        room::Answer answer{player, std::move(outcome), has_effect};
+        if (known->room->hooks.keep(&answer)) return;
+        outcome = std::move(answer.outcome);
     }
     if (outcome.reply.has_refusal()) metrics.count_refusal(outcome.reply.refusal().reason());
-    return roster.deliver(player, std::move(outcome));
+    const std::optional<SessionId> session = roster.deliver(player, std::move(outcome));
+    if (session && (answered_.empty() || answered_.back() != *session)) answered_.push_back(*session);
 }
 
 v1::ServerStatus Lobby::status(bool for_host, Time now, bool is_host) const {
@@ -233,18 +276,29 @@ v1::ServerStatus Lobby::status(bool for_host, Time now, bool is_host) const {
     return status;
 }
 
+std::optional<v1::Close> Lobby::judge_secrets(const v1::Hello& hello) const {
+    if (!admission_.password.empty() && !same_secret(hello.password(), admission_.password))
+        return closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
+    if (hello.host_token().empty() || same_secret(hello.host_token(), admission_.host_token)) return std::nullopt;
+    return closing(v1::Close::WRONG_TOKEN, "the host token is wrong; check TAUTLINE_HOST_TOKEN, or unset it");
+}
+
 std::optional<v1::Close> Lobby::check_secrets(const v1::Hello& hello, const Origin& origin, Time now) {
     const bool needs_password = !admission_.password.empty();
     if (!needs_password && hello.host_token().empty()) return std::nullopt;
     if (needs_password && hello.password().empty()) {
         return closing(v1::Close::WRONG_PASSWORD, "the server needs a password; set TAUTLINE_PASSWORD");
     }
-    return check_guess("passwords or tokens", origin, now, [&]() -> std::optional<v1::Close> {
-        if (needs_password && !same_secret(hello.password(), admission_.password))
-            return closing(v1::Close::WRONG_PASSWORD, "the password is wrong; check TAUTLINE_PASSWORD");
-        if (hello.host_token().empty() || same_secret(hello.host_token(), admission_.host_token)) return std::nullopt;
-        return closing(v1::Close::WRONG_TOKEN, "the host token is wrong; check TAUTLINE_HOST_TOKEN, or unset it");
-    });
+    return check_guess(passwords, origin, now, [&] { return judge_secrets(hello); });
+}
+
+bool Lobby::has_secrets(const v1::Hello& hello, const Origin& origin, Time now) {
+    if (admission_.password.empty() && hello.host_token().empty()) return true;
+    return guesses_of(passwords, origin).wait(password_guesses, now) == Duration{} && !judge_secrets(hello);
+}
+
+Allowance& Lobby::guesses_of(const char* secrets, const Origin& origin) {
+    return guesses_[std::hash<std::string>{}(salt_ + secrets + origin.network) % guesses_.size()];
 }
 
 std::optional<v1::Close> Lobby::check_code(const v1::Hello& hello, const ServedRoom& room, const Origin& origin,
@@ -261,7 +315,7 @@ std::optional<v1::Close> Lobby::check_code(const v1::Hello& hello, const ServedR
 std::optional<v1::Close> Lobby::check_guess(const char* secrets, const Origin& origin, Time now,
                                             const std::function<std::optional<v1::Close>()>& judge) {
     // A right guess must wait too, or the refusals would still tell a guesser which is which.
-    Allowance& guesses = guesses_[std::hash<std::string>{}(salt_ + secrets + origin.network) % guesses_.size()];
+    Allowance& guesses = guesses_of(secrets, origin);
     if (const Duration wait = guesses.wait(password_guesses, now); wait > Duration{}) {
         return closing(v1::Close::TOO_MANY_ATTEMPTS,
                        fmt::format("too many wrong {} came from this address; try again in {} s", secrets,
@@ -274,7 +328,7 @@ std::optional<v1::Close> Lobby::check_guess(const char* secrets, const Origin& o
 
 std::optional<v1::Close> Lobby::check_lock(const v1::Hello& hello, std::uint64_t person, const ServedRoom& room,
                                            Time now) const {
-    const bool is_returning = hello.has_resume() && !room.door.has_been_open() && now < started + return_time;
+    const bool is_returning = hello.has_resume() && !room.door.knows_members() && now < started + return_time;
     return is_returning ? std::nullopt : moderation.check_lock(person, room);
 }
 

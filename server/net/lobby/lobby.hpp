@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <tautline/server_options.hpp>
@@ -30,9 +31,18 @@ constexpr Allowance::Rate password_guesses{.interval = std::chrono::seconds(5), 
 /// A player may send this long's worth of commands at once.
 constexpr std::chrono::seconds command_credit{5};
 
-/// A lock is stored, but not who was inside. So for this long after a start, a room that is still locked takes a
-/// client's word that it is coming back.
+/// Earlier servers stored a lock, but not who was inside. So for this long after a start, such a room takes a client's
+/// word that it is coming back.
 constexpr std::chrono::minutes return_time{15};
+
+/// How a lobby reaches the other servers of its group. They are called under its lock, and must not wait.
+struct GroupHooks {
+    /// Takes a command that concerns more than one room. `blank` is its outcome if there is nothing to add.
+    std::function<void(room::Request, const std::shared_ptr<ServedRoom>& home, room::Outcome blank)> submit;
+
+    std::vector<std::string> servers;  ///< For the welcome.
+    bool is_draining = false;
+};
 
 /// What all the sessions of one server share: the rooms, the players, and who may become one. It has no socket and
 /// no clock. Each check returns the reason to turn the client away, if there is one.
@@ -54,14 +64,21 @@ public:
         std::optional<SessionId> replaced;  ///< The session that had the player until now.
     };
 
-    /// Gives the session a new player, or the one that its hello resumes.
-    [[nodiscard]] Entry admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now);
+    /// Gives the session a new player, or the one that its hello resumes. `answered` came beside that.
+    [[nodiscard]] Entry admit(const v1::Hello& hello, SessionId session, const Origin& origin, Time now,
+                              std::uint64_t answered = 0);
+
+    /// Whether the password and any host token would do. It counts as no guess, so a client must not learn of it.
+    [[nodiscard]] bool has_secrets(const v1::Hello& hello, const Origin& origin, Time now);
 
     /// Says that the player's session has ended.
     void leave(Player& player, Time now);
 
-    /// As `Roster::deliver`, and counts refusals. What a room says to a broadcast is kept until all have answered.
-    std::optional<SessionId> deliver(SessionId player, room::Outcome outcome);
+    /// As `Roster::deliver`, once the player's room has kept the outcome. It counts refusals.
+    void deliver(SessionId player, room::Outcome outcome);
+
+    /// The sessions that have been given something to send since the last call.
+    [[nodiscard]] std::vector<SessionId> take_answered() { return std::exchange(answered_, {}); }
 
     void open(const std::shared_ptr<ServedRoom>& room);
 
@@ -87,6 +104,7 @@ public:
     /// Takes the commands that create and close rooms.
     SubmitRequest submit_to_manager = [](const room::Request&) { return false; };
     OpenMatch open_match;
+    std::optional<GroupHooks> group;  ///< Empty for a lone server.
 
     /// Given to each room as it opens.
     std::function<void()> on_news = [] {};
@@ -96,7 +114,11 @@ public:
     std::optional<std::string> storage_trouble;  ///< Absent if rooms are not stored, and empty if all is well.
 
 private:
-    [[nodiscard]] Entry admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now);
+    [[nodiscard]] Entry admit_anew(const v1::Hello& hello, SessionId session, const Origin& origin, Time now,
+                                   std::uint64_t answered);
+    [[nodiscard]] Entry admit_stored(const v1::Hello& hello, const v1::StoredPlayer& stored, CommandLedger commands,
+                                     const std::shared_ptr<ServedRoom>& room, SessionId session, Time now);
+    [[nodiscard]] Entry enter(const std::shared_ptr<Player>& player, const v1::Hello& hello);
     [[nodiscard]] Entry resume(const std::shared_ptr<Player>& known, const v1::Hello& hello, SessionId session);
     [[nodiscard]] Seating seat(const v1::Hello& hello, const v1::Person& person,
                                const std::shared_ptr<ServedRoom>& room, const Origin& origin, Time now);
@@ -104,6 +126,8 @@ private:
                                                       const Origin& origin, Time now);
     [[nodiscard]] std::optional<v1::Close> check_guess(const char* secrets, const Origin& origin, Time now,
                                                        const std::function<std::optional<v1::Close>()>& judge);
+    [[nodiscard]] Allowance& guesses_of(const char* secrets, const Origin& origin);
+    [[nodiscard]] std::optional<v1::Close> judge_secrets(const v1::Hello& hello) const;
     void follow_crowd();
     [[nodiscard]] std::optional<v1::Close> check_secrets(const v1::Hello& hello, const Origin& origin, Time now);
     [[nodiscard]] std::optional<v1::Close> check_vacancy() const;
@@ -120,6 +144,7 @@ private:
     bool is_crowded_ = false;
     std::string salt_;
     std::vector<Allowance> guesses_;
+    std::vector<SessionId> answered_;
 };
 
 }  // namespace tautline::net

@@ -1,21 +1,15 @@
 #include "server/net/lobby/matches.hpp"
 
 #include <algorithm>
-#include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "common/protocol/limits.hpp"
+#include "common/protocol/room_names.hpp"
 
 namespace tautline::net {
 namespace {
-
-/// Empty unless the name is a match's.
-std::string_view original_of(std::string_view name) {
-    const std::size_t mark = name.find_last_not_of("0123456789");
-    return mark < name.size() - 1 && name[mark] == '#' ? name.substr(0, mark) : std::string_view();
-}
 
 std::vector<std::shared_ptr<ServedRoom>> matches_of(const ServedRoom& original, const ServedRooms& rooms) {
     std::vector<std::shared_ptr<ServedRoom>> matches;
@@ -26,9 +20,9 @@ std::vector<std::shared_ptr<ServedRoom>> matches_of(const ServedRoom& original, 
     return matches;
 }
 
-bool would_take(const ServedRoom& match, std::uint64_t person, Time now) {
+bool would_take(const ServedRoom& match, std::uint64_t person, const Moderation& moderation, Time now) {
     return match.info().has_rules() && match.seats.has_room_for(person, match.rules().seats()) &&
-           !match.door.bars(person, now) && (!match.door.is_locked() || match.door.has_member(person)) &&
+           !moderation.bars(person, match, now) && (!match.door.is_locked() || match.door.has_member(person)) &&
            match.hooks.status().health() != v1::RoomStatus::FAILED;
 }
 
@@ -48,13 +42,13 @@ Seating make_match(ServedRoom& original, const ServedRooms& rooms, const OpenMat
 
 }  // namespace
 
-Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms& rooms, const OpenMatch& open,
-                   Time now) {
+Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms& rooms, const Moderation& moderation,
+                   const OpenMatch& open, Time now) {
     const std::vector<std::shared_ptr<ServedRoom>> matches = matches_of(original, rooms);
     std::shared_ptr<ServedRoom> fullest;
     std::shared_ptr<ServedRoom> last_resort;  // Its free seats are held, or its game is over.
     for (const std::shared_ptr<ServedRoom>& match : matches) {
-        if (!would_take(*match, person, now)) continue;
+        if (!would_take(*match, person, moderation, now)) continue;
         Seats& seats = match->seats;
         seats.expire(now);
         if (seats.is_held_for(person)) return match;
@@ -78,16 +72,18 @@ bool keeps_open(const v1::Person& person, const ServedRoom& room) {
     return person.role() != v1::ROLE_HOST || original_of(room.name()).empty();
 }
 
+bool may_close(const ServedRoom& room) {
+    return room.rules().close_after() != 0 && room.rules().matches() == 0 && room.name() != main_room;
+}
+
 bool has_been_deserted(ServedRoom& room, Time now) {
-    const v1::Rules& rules = room.rules();
-    const bool may_close = rules.close_after() != 0 && rules.matches() == 0 && room.name() != main_room;
     const auto keeps_it_open = [&room](const v1::Person* one) { return keeps_open(*one, room); };
-    if (!may_close || std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
+    if (!may_close(room) || std::ranges::any_of(room.attendees().present(), keeps_it_open)) {
         room.empty_since.reset();
         return false;
     }
     if (!room.empty_since) room.empty_since = now;
-    return to_seconds(now - *room.empty_since) >= rules.close_after();
+    return to_seconds(now - *room.empty_since) >= room.rules().close_after();
 }
 
 }  // namespace tautline::net

@@ -7,9 +7,10 @@
 #include <string>
 #include <variant>
 
+#include "server/net/lobby/moderation.hpp"
 #include "server/net/rooms/served_room.hpp"
 
-// A match is a copy of a room, made for the players who ask for that one. Its name is the original's, "#" and a number.
+// A match is a copy of a room, made for the players who ask for that one.
 namespace tautline::net {
 
 /// How long a match may be empty, unless its original's rules say.
@@ -23,10 +24,13 @@ using Seating = std::variant<std::shared_ptr<ServedRoom>, v1::Close>;
 
 /// The person's own match, or else the fullest with a free seat, or else a new one, which is not among `rooms` yet.
 [[nodiscard]] Seating find_match(ServedRoom& original, std::uint64_t person, const ServedRooms& rooms,
-                                 const OpenMatch& open, Time now);
+                                 const Moderation& moderation, const OpenMatch& open, Time now);
 
 /// Anyone does, except a host in a match, since a referee stays in those.
 [[nodiscard]] bool keeps_open(const v1::Person& person, const ServedRoom& room);
+
+/// By itself, once it has been empty for its `close_after`.
+[[nodiscard]] bool may_close(const ServedRoom& room);
 
 /// Call every few seconds, and clear `empty_since` when one who kept it open leaves. True if the room has been empty
 /// for as long as its rules allow.

@@ -36,6 +36,10 @@ public:
         if (const auto place = places_.extract(person)) entries_.erase(place.mapped());
     }
 
+    void change_each(const auto& change) {
+        for (auto& [person, value] : entries_) change(value);
+    }
+
     /// Null if there is none.
     [[nodiscard]] const Value* find(std::uint64_t person) const {
         const auto place = places_.find(person);

@@ -26,6 +26,8 @@ struct Player {
     Time away_since;
     Allowance command_allowance;
     Allowance talk_allowance;
+    bool tells_last_reply = false;  ///< As in its hello.
+    bool awaits_store = false;      ///< Its welcome does, since the token in that must outlast the server.
 
     std::shared_ptr<ServedRoom> room;
     std::size_t arrival = 0;  ///< How many came to its room before it.

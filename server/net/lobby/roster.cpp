@@ -18,6 +18,22 @@ std::shared_ptr<Player> Roster::add(SessionId session, bool resumable) {
                                                .session = session});
 }
 
+std::shared_ptr<Player> Roster::add(const v1::Resume& claim, CommandLedger commands, SessionId session) {
+    const SessionId id{claim.player_id()};
+    return players_[id] = std::make_shared<Player>(
+               Player{.id = id, .resume_token = claim.token(), .commands = std::move(commands), .session = session});
+}
+
+Player* Roster::get(SessionId player) const {
+    const auto found = players_.find(player);
+    return found != players_.end() ? found->second.get() : nullptr;
+}
+
+std::shared_ptr<Player> Roster::evict(const Player& player) {
+    absent_.erase({player.away_since, player.id});
+    return std::move(players_.extract(player.id).mapped());
+}
+
 std::shared_ptr<Player> Roster::find(const v1::Resume& claim, Time now) {
     give_up_places(now);
     const auto found = players_.find(SessionId{claim.player_id()});
@@ -33,6 +49,7 @@ void Roster::resume(Player& player, SessionId session) {
 
 void Roster::leave(Player& player, Time now) {
     player.session.reset();
+    if (get(player.id) != &player) return;  // It was evicted.
     player.commands.drop_bulk();
     player.away_since = now;
     if (player.resume_token.empty()) {

@@ -24,6 +24,9 @@ class Roster {
 public:
     [[nodiscard]] std::shared_ptr<Player> add(SessionId session, bool resumable);
 
+    /// One that another run of a server had.
+    [[nodiscard]] std::shared_ptr<Player> add(const v1::Resume& claim, CommandLedger commands, SessionId session);
+
     /// Null if the token is wrong or the place has been given up.
     [[nodiscard]] std::shared_ptr<Player> find(const v1::Resume& claim, Time now);
 
@@ -39,6 +42,10 @@ public:
     /// Of those who have been away too long, or are too many.
     void give_up_places(Time now);
 
+    /// Its room has gone to another server, or to sleep, so only the store knows it from now on.
+    [[nodiscard]] std::shared_ptr<Player> evict(const Player& player);
+
+    [[nodiscard]] Player* get(SessionId player) const;  ///< Null if there is none.
     [[nodiscard]] bool contains(SessionId player) const { return players_.contains(player); }
     [[nodiscard]] std::size_t present() const { return players_.size() - absent_.size(); }
 

@@ -31,6 +31,10 @@ struct RoomHooks {
     std::function<void(PersonId)> expel = [](PersonId) {};   ///< Drops the commands that wait from that person.
     std::function<void(const Attendance&)> attend = [](const Attendance&) {};
     std::function<v1::RoomStatus()> status = [] { return v1::RoomStatus(); };
+
+    /// Stores what has changed of the room's players, and this answer if it is not null. True if it has taken the
+    /// answer, which comes back as kept once it may leave.
+    std::function<bool(room::Answer*)> keep = [](room::Answer*) { return false; };
 };
 
 /// What is new in a room.
@@ -51,10 +55,14 @@ struct RoomUpdate {
     double every_tick_rate = 0;
     bool on_tick = false;  ///< It is time to send to them.
 
+    bool is_first = false;  ///< The room's records have been read, or could not be.
+
     /// Takes in a later one, of which only the events add up.
     void merge(RoomUpdate later);
 
-    [[nodiscard]] bool empty() const { return !snapshot && !info && !readings && events.empty() && !outdates_snapshot; }
+    [[nodiscard]] bool empty() const {
+        return !snapshot && !info && !readings && events.empty() && !outdates_snapshot && !is_first;
+    }
 };
 
 }  // namespace tautline::net

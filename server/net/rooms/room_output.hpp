@@ -27,4 +27,7 @@ struct RoomOutput {
     [[nodiscard]] Stirred deliver(Lobby& lobby);
 };
 
+/// Takes a room that lives on elsewhere out of the lobby, with its players.
+void evict(const std::shared_ptr<ServedRoom>& room, const v1::Close& why, Lobby& lobby, Stirred& stirred);
+
 }  // namespace tautline::net

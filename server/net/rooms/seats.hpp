@@ -26,7 +26,11 @@ public:
         const auto seat = seated_.find(person);
         if (seat == seated_.end() || seat->second.erase(player) == 0 || !seat->second.empty()) return;
         seated_.erase(seat);
-        if (held_.size() < max_held) held_[person] = held_until;
+        hold(person, held_until);
+    }
+
+    void hold(std::uint64_t person, Time until) {
+        if (held_.size() < max_held && !seated_.contains(person)) held_[person] = until;
     }
 
     /// Call before counting those that are held.

@@ -9,6 +9,7 @@ namespace tautline::net {
 
 void ServedRoom::publish(RoomUpdate update) {
     if (closed_) return;
+    if (update.is_first) take_stored();
     const bool brings_news = update.info || update.readings || !update.events.empty();
     if (update.snapshot_rate) feed.set_snapshot_rate(*update.snapshot_rate);
     if (update.snapshot) feed.note_pulse(update.every_tick_rate, update.on_beat || update.on_tick);
@@ -21,7 +22,8 @@ void ServedRoom::publish(RoomUpdate update) {
         const bool had_rules = info_.has_rules();
         *message.mutable_room() = info_ = std::move(*update.info);
         info_notice_.replace(message);
-        follow_lock();
+        follow_lock(!had_rules);
+        store_members();
         if (!had_rules) turn_away_early_comers();
     }
     if (update.readings) {
@@ -39,20 +41,40 @@ void ServedRoom::publish(RoomUpdate update) {
     }
 }
 
+void ServedRoom::take_stored() {
+    has_opened_ = true;
+    if (!stored_players || !stored_players->was_restored()) return;
+    if (const auto members = stored_players->members()) door.restore(*members);
+    for (const std::uint64_t person : stored_players->seated()) seats.hold(person, last_wanted + seat_hold);
+    events_ = EventLog(microseconds_since_1970());  // Those who resume have missed what the last run had not sent.
+}
+
+void ServedRoom::store_members() {
+    if (stored_players && info_.has_rules() && stored_players->set_members(door.members())) hooks.keep(nullptr);
+}
+
 void ServedRoom::enter(Player& player) {
     player.arrival = arrivals_++;
+    if (stores(player)) {
+        stored_players->note(player);
+        room::Answer welcome{.player = player.id, .changed_room = true};
+        player.awaits_store = hooks.keep(&welcome);
+    }
     recount(player);
+    store_members();
 }
 
 void ServedRoom::recount(Player& player) {
     if (closed_) return;
     attendees_.recount(player);
     follow_attendees();
+    if (stored_players && stored_players->note(player)) hooks.keep(nullptr);
 }
 
 void ServedRoom::forget(const Player& player) {
     attendees_.forget(player);
     follow_attendees();
+    if (stored_players && stored_players->forget(player.id)) hooks.keep(nullptr);
 }
 
 void ServedRoom::follow_attendees() {
@@ -101,16 +123,23 @@ v1::RoomStatus ServedRoom::status(bool for_host) const {
         *status.mutable_people() = attendees_.people.people().people();
         *status.mutable_traffic() = traffic;
     } else {
-        status.mutable_rules()->clear_code();
-        status.clear_mean_tick_cost();
-        status.clear_max_tick_cost();
-        status.clear_ticks();
-        status.clear_dropped_time();
-        status.clear_trouble();
-        status.clear_latest_edit();
-        status.clear_inexact_ticks();
+        hide_details(status);
     }
     return status;
+}
+
+void hide_details(v1::RoomStatus& status) {
+    status.mutable_rules()->clear_code();
+    status.clear_people();
+    status.clear_mean_tick_cost();
+    status.clear_max_tick_cost();
+    status.clear_ticks();
+    status.clear_dropped_time();
+    status.clear_traffic();
+    status.clear_trouble();
+    status.clear_latest_edit();
+    status.clear_inexact_ticks();
+    status.clear_server();
 }
 
 void ServedRoom::point(const Player& player, std::optional<Vec2> position) {
@@ -179,6 +208,7 @@ v1::Person ServedRoom::find(const v1::PersonRef& person) const {
 
 void ServedRoom::dismiss(std::uint64_t person, const v1::Close& why) {
     door.drop_member(person);
+    store_members();
     const std::vector<Player*> players = attendees_.players_of(person);
     for (Player* player : players) {
         if (!player->is_host()) dismiss(*player, why);
@@ -196,12 +226,13 @@ void ServedRoom::dismiss(Player& player, const v1::Close& why) {
     note_news();
 }
 
-void ServedRoom::follow_lock() {
+void ServedRoom::follow_lock(bool is_as_stored) {
     const bool was_locked = door.is_locked();
     door.set_locked(info_.rules().locked());
     if (was_locked || !door.is_locked()) return;
     for (Player* player : attendees_.players()) {
-        if (player->dismissal_if_locked && !door.has_been_open()) dismiss(*player, *player->dismissal_if_locked);
+        if (is_as_stored && player->dismissal_if_locked && !door.has_member(player->person.id()))
+            dismiss(*player, *player->dismissal_if_locked);
         if (!player->dismissal) door.add_member(player->person.id());
     }
 }
@@ -218,12 +249,15 @@ void ServedRoom::turn_away_early_comers() {
 
 void ServedRoom::close() {
     const std::string name = room::quoted_name(name_);
-    const std::string why =
-        is_deserted ? "the room " + name + " closed, since its players had left" : "the host closed the room " + name;
+    close(closing(v1::Close::ROOM_CLOSED, is_deserted ? "the room " + name + " closed, since its players had left"
+                                                      : "the host closed the room " + name));
+}
+
+void ServedRoom::close(const v1::Close& why) {
     for (Player* player : attendees_.players()) {
-        if (player->dismissal) continue;
-        player->dismissal = closing(v1::Close::ROOM_CLOSED, why);
+        if (!player->dismissal) player->dismissal = why;
     }
+    stored_players.reset();
     closed_ = true;
     feed = Feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
                 feed.snapshot_rate());
@@ -231,7 +265,7 @@ void ServedRoom::close() {
     attendees_ = {};
     door = {};
     seats = {};
-    events_ = {};
+    events_ = EventLog();
     v1::RoomInfo().Swap(&info_);
     for (Notice* notice : {&info_notice_, &pointers_notice_, &readings_, &tensions_})
         std::string().swap(notice->message);
@@ -241,6 +275,7 @@ void ServedRoom::tend(Time now, Duration elapsed) {
     now_ = now;
     events_.age(now);
     seats.expire(now);
+    if (stored_players && stored_players->forget_the_overdue()) hooks.keep(nullptr);
     const auto rate = [elapsed](std::uint64_t bytes) { return static_cast<double>(bytes) / to_seconds(elapsed); };
     traffic.set_send_rate(rate(traffic.bytes_sent() - measured_traffic_.bytes_sent()));
     traffic.set_receive_rate(rate(traffic.bytes_received() - measured_traffic_.bytes_received()));

@@ -17,6 +17,7 @@
 #include "server/net/rooms/feed.hpp"
 #include "server/net/rooms/room_hooks.hpp"
 #include "server/net/rooms/seats.hpp"
+#include "server/net/rooms/stored_players.hpp"
 
 namespace tautline::net {
 
@@ -67,6 +68,7 @@ public:
 
     /// Dismisses everyone, and frees all that is large, since those who may yet resume still hold the room.
     void close();
+    void close(const v1::Close& why);
 
     /// Says that a session may have something to send, now or soon, which no beat may come to prompt.
     void note_news();
@@ -88,6 +90,17 @@ public:
     [[nodiscard]] PeopleList& people() { return attendees_.people; }
     [[nodiscard]] v1::RoomStatus status(bool for_host) const;
 
+    /// Its stored players are not known yet.
+    [[nodiscard]] bool is_opening() const { return stored_players && !has_opened_; }
+
+    /// Whether the player could resume with the server that opens the room next.
+    [[nodiscard]] bool stores(const Player& player) const { return stored_players && !player.resume_token.empty(); }
+
+    /// And must, since the room is stopping.
+    [[nodiscard]] bool is_leaving(const Player& player) const {
+        return stores(player) && stored_players->is_stopping();
+    }
+
     [[nodiscard]] const Notice& info_notice() const { return info_notice_; }
     [[nodiscard]] const Notice& pointers_notice() const { return pointers_notice_; }
     [[nodiscard]] const Notice& readings_notice(bool with_tensions) const {
@@ -98,9 +111,11 @@ public:
     RoomHooks hooks;
     Door door;
     Seats seats;
-    std::optional<Time> empty_since;  ///< As of the latest tending.
-    bool is_deserted = false;         ///< It is being closed for having been empty.
-    std::uint64_t last_match = 0;     ///< The number of the latest that was made of it.
+    std::shared_ptr<StoredPlayers> stored_players;  ///< Null if the room is not stored.
+    Time last_wanted;                               ///< When someone last left it, or asked for it.
+    std::optional<Time> empty_since;                ///< As of the latest tending.
+    bool is_deserted = false;                       ///< It is being closed for having been empty.
+    std::uint64_t last_match = 0;                   ///< The number of the latest that was made of it.
     v1::Traffic traffic;
     std::function<void()> on_news = [] {};
 
@@ -108,7 +123,9 @@ private:
     static constexpr int max_pointers = 128;  ///< Beyond it the later arrivals are left out, to keep the message cheap.
 
     void dismiss(Player& player, const v1::Close& why);
-    void follow_lock();
+    void follow_lock(bool is_as_stored);
+    void take_stored();
+    void store_members();
     void turn_away_early_comers();
     [[nodiscard]] Attendance attendance() const;
     void follow_attendees();
@@ -129,10 +146,14 @@ private:
     bool pointers_changed_ = false;
     bool has_news_ = false;
     bool had_beat_ = false;  ///< Since the latest `take_news`.
+    bool has_opened_ = false;
     bool closed_ = false;
     Time now_;
     v1::Traffic measured_traffic_;
 };
+
+/// Takes out what only hosts see.
+void hide_details(v1::RoomStatus& status);
 
 using ServedRooms = std::map<std::string, std::shared_ptr<ServedRoom>>;
 

@@ -7,6 +7,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "common/protocol/limits.hpp"
+#include "server/net/lobby/census.hpp"
 #include "server/net/lobby/people.hpp"
 
 namespace tautline::net {
@@ -43,25 +44,32 @@ void check_all_rooms(const v1::Command& command) {
     }
 }
 
+room::Outcome blank_outcome(const v1::Command& command, const ServedRoom& room) {
+    room::Outcome outcome{.follows_updates = true};
+    outcome.reply.set_number(command.number());
+    outcome.reply.set_epoch(room.feed.latest().epoch);
+    outcome.reply.set_tick(room.feed.latest().tick);
+    return outcome;
+}
+
 room::Outcome answer_now(const v1::Command& command, Player& player, Lobby& lobby, Time now) {
     ServedRoom& room = *player.room;
-    room::Outcome outcome{.follows_updates = true};
+    Moderation& moderation = lobby.moderation;
+    room::Outcome outcome = blank_outcome(command, room);
     switch (static_cast<SessionCommand>(command.action_case())) {
         case SessionCommand::say:
             say(command.say(), player, now);
             break;
         case SessionCommand::kick:
-            command.all_rooms() ? lobby.moderation.kick_everywhere(command.kick())
-                                : lobby.moderation.kick(command.kick(), room, now);
-            break;
+            if (!command.all_rooms()) {
+                moderation.kick(command.kick(), room, now);
+                break;
+            }
+            [[fallthrough]];
         case SessionCommand::readmit:
-            lobby.moderation.readmit(command.readmit(), now);
-            break;
         case SessionCommand::mute:
-            lobby.moderation.mute(command.mute());
-            break;
         case SessionCommand::send_to_room:
-            lobby.moderation.send(command.send_to_room(), now);
+            moderation.apply(moderation.rule_on(command, census_of(lobby.rooms), now), now);
             break;
         case SessionCommand::set_profile:
             apply_profile(command.set_profile(), player.person);
@@ -73,15 +81,19 @@ room::Outcome answer_now(const v1::Command& command, Player& player, Lobby& lobb
                 lobby.status(command.has_get_status(), now, player.is_host()).SerializeAsString());
             break;
     }
-    outcome.reply.set_number(command.number());
-    outcome.reply.set_epoch(room.feed.latest().epoch);
-    outcome.reply.set_tick(room.feed.latest().tick);
     return outcome;
+}
+
+bool concerns_group(const v1::Command& command, const ServedRoom& home) {
+    // Its answer must come before the end of its sender's own session.
+    if (command.has_close_room() && command.close_room().name() == home.name()) return false;
+    if (command.all_rooms() || verb_of(command).handler == Handler::manager) return true;
+    return verb_of(command).handler == Handler::session && !command.has_say() && !command.has_set_profile();
 }
 
 /// Does the part of a command for the room or the manager that concerns people, since only the network knows them.
 room::Request request_for(const v1::Command& command, Player& player) {
-    room::Request request{player.id, player.actor(), command};
+    room::Request request{player.id, player.actor(), command, player.room->stores(player)};
     if (command.give().has_person()) {
         request.command.mutable_give()->mutable_person()->set_id(player.room->find(command.give().person()).id());
     }
@@ -118,9 +130,19 @@ std::optional<room::Outcome> route_or_throw(const v1::Command& command, Player& 
     room::check_role(command, player.person.role());
     check_all_rooms(command);
 
+    if (lobby.group && concerns_group(command, *player.room)) {
+        // That cannot wait for a database, so only its answer does.
+        if (command.has_kick() && !command.all_rooms()) lobby.moderation.kick(command.kick(), *player.room, now);
+        lobby.group->submit(request_for(command, player), player.room, blank_outcome(command, *player.room));
+        return std::nullopt;
+    }
     const Handler handler = verb_of(command).handler;
     if (handler == Handler::session) return answer_now(command, player, lobby, now);
-    if (command.all_rooms()) return lobby.broadcasts.send(request_for(command, player), *player.room, lobby.rooms);
+    if (command.all_rooms()) {
+        lobby.broadcasts.send(request_for(command, player), *player.room, lobby.rooms,
+                              [&lobby, id = player.id](room::Outcome whole) { lobby.deliver(id, std::move(whole)); });
+        return std::nullopt;
+    }
     const SubmitRequest& submit = handler == Handler::manager ? lobby.submit_to_manager : player.room->hooks.submit;
     if (command.has_subscribe() ? subscribe(command, player) : submit(request_for(command, player)))
         return std::nullopt;

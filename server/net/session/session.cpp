@@ -27,8 +27,12 @@ Messages pieces_of(const std::string& attachment) {
 
 }  // namespace
 
-Session::Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin)
-    : id_(id), lobby_(std::move(lobby)), origin_(std::move(origin)), deadline_(now + handshake_limit) {
+Session::Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin, Referral referral)
+    : id_(id),
+      lobby_(std::move(lobby)),
+      origin_(std::move(origin)),
+      deadline_(now + handshake_limit),
+      referral_(std::move(referral)) {
     const std::optional<v1::Close> refusal = lobby_->begin_handshake(origin_);
     in_handshake_ = !refusal;
     if (refusal) close(*refusal);
@@ -47,8 +51,8 @@ void Session::receive(std::string_view bytes, Time now) {
     heard_ = now;
     if (message.has_hello()) no_repeats_ = message.hello().no_repeats();
     deadline_ = std::max(deadline_, now + (no_repeats_ ? prompt_interval : limits::silence));
-    if (player_) player_->commands.acknowledge(message.answered());
-    if (message.has_hello()) greet(message.hello(), now);
+    if (player_) acknowledge(message.answered());
+    if (message.has_hello()) greet(message.hello(), message.answered(), now);
     if (message.has_every_tick() && outflow_) want_every_tick(message.every_tick());
 
     switch (message.kind_case()) {
@@ -80,15 +84,26 @@ void Session::receive(std::string_view bytes, Time now) {
     }
 }
 
-void Session::greet(const v1::Hello& hello, Time now) {
+void Session::acknowledge(std::uint64_t answered) {
+    if (answered <= player_->commands.acknowledged()) return;
+    player_->commands.acknowledge(answered);
+    const ServedRoom& room = *player_->room;
+    if (room.stores(*player_)) room.stored_players->acknowledge(player_->id, player_->commands.acknowledged());
+}
+
+void Session::greet(const v1::Hello& hello, std::uint64_t answered, Time now) {
     if (hello.protocol_version() != protocol_version) {
         return close(v1::Close::VERSION_MISMATCH,
                      "the server speaks protocol version " + std::to_string(protocol_version) +
                          " and the client version " + std::to_string(hello.protocol_version()) + "; update the " +
                          (hello.protocol_version() < protocol_version ? "client" : "server"));
     }
-    Lobby::Entry entry = lobby_->admit(hello, id_, origin_, now);
-    if (entry.refusal) return close(*entry.refusal);
+    if (referral_.refusal) return close(*referral_.refusal);
+    Lobby::Entry entry = lobby_->admit(hello, id_, origin_, now, answered);
+    if (entry.refusal) {
+        const bool is_absent = entry.refusal->reason() == v1::Close::UNKNOWN_ROOM;
+        return close(is_absent ? referral_.if_absent.value_or(*entry.refusal) : *entry.refusal);
+    }
 
     assert(!player_ && "a session is welcomed once");
     end_handshake();
@@ -113,7 +128,7 @@ void Session::write_welcome(const v1::Hello& hello) {
     welcome.set_player_id(number(player_->id));
     welcome.set_resume_token(player_->resume_token);
     welcome.set_last_command(player_->commands.last_number());
-    if (std::ranges::count(hello.datagram_formats(), v1::DATAGRAM_FORMAT_SEALED) > 0) {
+    if (!referral_.is_passed_on && std::ranges::count(hello.datagram_formats(), v1::DATAGRAM_FORMAT_SEALED) > 0) {
         welcome.set_datagram_format(v1::DATAGRAM_FORMAT_SEALED);
         welcome.set_client_key(unguessable_bytes(datagram_key_bytes));
         welcome.set_server_key(unguessable_bytes(datagram_key_bytes));
@@ -128,6 +143,7 @@ void Session::write_welcome(const v1::Hello& hello) {
     *welcome.mutable_room() = player_->room->info();
     welcome.set_room_name(player_->room->name());
     welcome.set_next_event(updates_->next_event());
+    if (lobby_->group) welcome.mutable_servers()->Add(lobby_->group->servers.begin(), lobby_->group->servers.end());
     welcome_ = message.SerializeAsString();
 }
 
@@ -137,6 +153,8 @@ std::size_t Session::max_message_bytes() const {
 
 void Session::take_command(const v1::Command& command, Time now) {
     assert(has_player() && "only the session that has the player speaks for it");
+    // It is sent again, to the server that opens the room next.
+    if (player_->room->is_leaving(*player_)) return;
     CommandLedger& ledger = player_->commands;
     if (command.number() != ledger.last_number() + 1) {
         if (command.number() != 0 && command.number() <= ledger.last_number()) return;  // A repeat.
@@ -181,7 +199,7 @@ std::optional<std::string> Session::receive_datagram(std::string_view bytes, con
         tell_room_of_repeats();
     }
     if (message.has_command() && has_player() && !player_->dismissal) {
-        player_->commands.acknowledge(message.answered());
+        acknowledge(message.answered());
         // One that is early is no fault here. It will come again, and by TCP in any case.
         if (message.command().number() == player_->commands.last_number() + 1) take_command(message.command(), heard_);
     }
@@ -251,6 +269,7 @@ std::optional<std::string> Session::take_outgoing() {
 
 std::optional<std::string> Session::next_outgoing() {
     close_if_dismissed();
+    if (welcome_ && player_->awaits_store) return std::exchange(farewell_, std::nullopt);
     if (welcome_) return std::exchange(welcome_, std::nullopt);
     if (pong_) return std::exchange(pong_, std::nullopt);
     if (std::optional<std::string> reply = take_reply()) return reply;

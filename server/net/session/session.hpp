@@ -25,12 +25,19 @@ constexpr std::chrono::seconds prompt_interval{3};
 /// One client's commands that await a state or an attachment. Each may hold a copy of the world.
 constexpr std::size_t max_pending_bulk = 8;
 
+/// What a server of a group has found out about a connection before its session begins.
+struct Referral {
+    bool is_passed_on = false;           ///< By another server, so its datagrams would not come here.
+    std::optional<v1::Close> refusal;    ///< In place of the lobby's answer.
+    std::optional<v1::Close> if_absent;  ///< In place of saying that its room does not exist.
+};
+
 /// The server's side of one connection's protocol, with no socket and no clock. `now` never goes back.
 ///
 /// After each input, and whenever its room has published, take outgoing messages for as long as the socket has room.
 class Session {
 public:
-    Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin = {});
+    Session(SessionId id, std::shared_ptr<Lobby> lobby, Time now, Origin origin = {}, Referral referral = {});
 
     /// One whole message from TCP. Bad bytes close the session and never throw.
     void receive(std::string_view bytes, Time now);
@@ -73,7 +80,8 @@ public:
     [[nodiscard]] const std::optional<v1::Close>& close_reason() const { return close_reason_; }
 
 private:
-    void greet(const v1::Hello& hello, Time now);
+    void greet(const v1::Hello& hello, std::uint64_t answered, Time now);
+    void acknowledge(std::uint64_t answered);
     void end_handshake();
     void write_welcome(const v1::Hello& hello);
     void close_if_dismissed();
@@ -107,6 +115,7 @@ private:
     std::optional<DatagramSeal> seal_;  ///< Empty unless both ends agreed on datagrams.
     bool udp_wanted_ = false;
     UdpPath udp_path_;
+    Referral referral_;
 };
 
 }  // namespace tautline::net

@@ -9,7 +9,7 @@
 namespace tautline::net {
 
 UpdateReader::UpdateReader(const ServedRoom& room, std::uint64_t next_event, bool takes_people_changes)
-    : next_event_(std::min(next_event, room.events().end())),
+    : next_event_(room.events().resume_from(next_event)),
       takes_people_changes_(takes_people_changes),
       info_(room.info_notice().version),
       readings_(room.readings_notice(false).version) {}

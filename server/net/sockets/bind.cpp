@@ -118,6 +118,17 @@ void keep_accepting(tcp::acceptor& acceptor, spdlog::logger& log, const std::fun
     });
 }
 
+bool move_socket(tcp::socket& socket, asio::io_context& io) {
+    std::error_code error;
+    const tcp protocol = socket.local_endpoint(error).protocol();
+    if (error) return false;
+    const int handle = socket.release();
+    socket = tcp::socket(io);
+    socket.assign(protocol, handle, error);
+    if (error) ::close(handle);
+    return !error;
+}
+
 Origin origin_of(asio::ip::address address) {
     constexpr std::ptrdiff_t ipv6_network_bytes = 8;
     if (address.is_v6() && address.to_v6().is_v4_mapped()) {

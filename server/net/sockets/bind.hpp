@@ -33,6 +33,9 @@ enum class PortUse : std::uint8_t { clients, web };
 void keep_accepting(asio::ip::tcp::acceptor& acceptor, spdlog::logger& log,
                     const std::function<void(asio::ip::tcp::socket)>& take);
 
+/// Gives the socket to another thread's `io`. False if that failed, and it is of no more use.
+[[nodiscard]] bool move_socket(asio::ip::tcp::socket& socket, asio::io_context& io);
+
 [[nodiscard]] Origin origin_of(asio::ip::address address);
 
 }  // namespace tautline::net

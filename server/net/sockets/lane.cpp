@@ -33,15 +33,6 @@ void Lane::start(const std::vector<int>& udp_sockets) {
     });
 }
 
-bool Lane::adopt(asio::ip::tcp::socket& socket, const asio::ip::tcp& protocol) {
-    const int handle = socket.release();
-    socket = asio::ip::tcp::socket(io_);
-    std::error_code error;
-    socket.assign(protocol, handle, error);
-    if (error) ::close(handle);
-    return !error;
-}
-
 void Lane::hand_over(Line line, Session session, TcpConnection::Hooks hooks) {
     const SessionId id = session.id();
     hooks.flush = [this, id] { serve({&id, 1}); };

@@ -34,10 +34,7 @@ public:
     /// Throws ListenError, or std::system_error if there is no thread to be had.
     void start(const std::vector<int>& udp_sockets);
 
-    /// Makes the socket one of this lane's. False if that failed, and it is closed.
-    [[nodiscard]] bool adopt(asio::ip::tcp::socket& socket, const asio::ip::tcp& protocol);
-
-    /// For a line whose socket it has adopted. Of the hooks, `flush` is the lane's own.
+    /// For a line whose socket is one of its `io`. Of the hooks, `flush` is the lane's own.
     void hand_over(Line line, Session session, TcpConnection::Hooks hooks);
     [[nodiscard]] std::size_t load() const { return load_; }  ///< Connections.
 

@@ -17,7 +17,6 @@
 #include "common/memory.hpp"
 #include "common/security/secrets.hpp"
 #include "server/net/lobby/admission_range.hpp"
-#include "server/net/rooms/room_output.hpp"
 #include "server/net/sockets/bind.hpp"
 #include "server/net/sockets/lane.hpp"
 #include "server/net/sockets/udp_reader.hpp"
@@ -67,6 +66,7 @@ std::string who(const TcpConnection& connection) {
 
 spdlog::level::level_enum level_for(const v1::Close& close, const Session& session) {
     if (close.reason() == v1::Close::MOVED) return spdlog::level::info;
+    if (close.reason() == v1::Close::ELSEWHERE) return spdlog::level::debug;
     // A page that is kept out asks again every few seconds.
     const bool is_kept_out = close.reason() == v1::Close::LOCKED || close.reason() == v1::Close::KICKED;
     return is_kept_out && !session.welcomed() ? spdlog::level::debug : spdlog::level::warn;
@@ -84,8 +84,8 @@ public:
           lanes_(first_of_lanes(options.network_threads, *lobby_)),
           sockets_(bind_sockets(io_, options.host, options.port)),
           udp_(io_, std::move(sockets_.udp), [this](auto datagrams) { share_out(std::move(datagrams)); }) {
-        if (options.web) web_.emplace(io_, options, tls_, *lobby_, [this](Line line) { admit(std::move(line)); });
-        if (!options.data.empty()) lobby_->storage_trouble.emplace();
+        if (options.web) web_.emplace(io_, options, tls_, *lobby_, [this](Line line) { usher_(std::move(line)); });
+        if (!options.data.empty() || options.database) lobby_->storage_trouble.emplace();
     }
 
     Inside(const Inside&) = delete;
@@ -106,12 +106,30 @@ public:
         lobby_->started = Clock::now();
         for (tcp::acceptor& acceptor : sockets_.acceptors) {
             keep_accepting(acceptor, *log_, [this](tcp::socket socket) {
-                admit({std::move(socket), tls_ ? std::optional(TlsChannel::accept(*tls_)) : std::nullopt});
+                usher_({std::move(socket), tls_ ? std::optional(TlsChannel::accept(*tls_)) : std::nullopt});
             });
         }
         if (web_) web_->start(*log_);
         tend(Clock::now());
         lanes_.front()->start(udp_.sockets());
+    }
+
+    void screen_with(std::function<void(Line)> usher) { usher_ = std::move(usher); }
+
+    void admit_soon(Line line) {
+        asio::post(io_, [this, held = std::make_shared<Line>(std::move(line))] { admit(std::move(*held)); });
+    }
+
+    void visit(std::function<void(Lobby&, Stirred&)> work) {
+        asio::post(io_, [this, work = std::move(work)] {
+            read_output();
+            Stirred stirred;
+            std::unique_lock lock(lobby_->mutex);
+            work(*lobby_, stirred);
+            stirred.answered = lobby_->take_answered();
+            lock.unlock();
+            flush(stirred);
+        });
     }
 
     void report_storage(const std::string& trouble) {
@@ -134,7 +152,7 @@ public:
         while (!has_memory_for([this] { asio::post(io_, [this] { read_output(); }); })) std::this_thread::yield();
     }
 
-    [[nodiscard]] Metrics& metrics() { return lobby_->metrics; }
+    [[nodiscard]] const std::shared_ptr<Lobby>& lobby() const { return lobby_; }
     [[nodiscard]] std::optional<std::uint16_t> web_port() const {
         return web_ ? std::optional(web_->port()) : std::nullopt;
     }
@@ -166,14 +184,15 @@ private:
         if (gone) return;
         const std::scoped_lock lock(lobby_->mutex);
         const Admission& admission = lobby_->admission();
-        if (connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away) return;
+        if (stopped_ || connections_.size() >= admission.max_clients + admission.max_handshakes + max_turned_away)
+            return;
         const std::size_t lane = choose_lane();
-        if (!lanes_[lane]->adopt(line.socket, peer.protocol())) return;
+        if (!move_socket(line.socket, lanes_[lane]->io())) return;
         SessionId id{unguessable_number()};
         while (lane_of(id) != lane || connections_.contains(id) || lobby_->roster.contains(id))
             id = SessionId{unguessable_number()};
 
-        Session session(id, lobby_, Clock::now(), origin_of(peer.address()));
+        Session session(id, lobby_, Clock::now(), origin_of(line.client.value_or(peer).address()), line.referral);
         // Or one address could fill the server with connections that are only being refused.
         if (session.close_reason() && connections_.size() >= lobby_->admitted() + max_turned_away) return;
         lanes_[lane]->hand_over(std::move(line), std::move(session),
@@ -270,6 +289,7 @@ private:
             const Time now = Clock::now();
             tend(now);
             lobby_->tend(now, now - since);
+            std::ignore = lobby_->take_answered();  // Those that were answered at once have been flushed.
         });
     }
 
@@ -298,6 +318,7 @@ private:
     BoundSockets sockets_;
     UdpReader udp_;
     std::optional<WebPort> web_;
+    std::function<void(Line)> usher_ = [this](Line line) { admit(std::move(line)); };
     asio::steady_timer tending_timer_{io_};
 
     // Under the lobby's lock.
@@ -319,6 +340,11 @@ Listener::~Listener() = default;
 void Listener::start(SubmitRequest submit_to_manager, OpenMatch open_match) {
     inside_->start(std::move(submit_to_manager), std::move(open_match));
 }
+
+void Listener::screen_with(std::function<void(Line)> usher) { inside_->screen_with(std::move(usher)); }
+void Listener::admit(Line line) { inside_->admit_soon(std::move(line)); }
+void Listener::visit(std::function<void(Lobby&, Stirred&)> work) { inside_->visit(std::move(work)); }
+const std::shared_ptr<Lobby>& Listener::lobby() const { return inside_->lobby(); }
 
 void Listener::open(std::shared_ptr<ServedRoom> room) {
     inside_->write_output([&](RoomOutput& output) { output.opened.push_back(std::move(room)); });
@@ -344,7 +370,7 @@ void Listener::deliver(room::Answer answer) {
 
 void Listener::report_storage(const std::string& trouble) { inside_->report_storage(trouble); }
 void Listener::serve_file(const std::string& name, WebFile file) { inside_->serve_file(name, std::move(file)); }
-Metrics& Listener::metrics() { return inside_->metrics(); }
+Metrics& Listener::metrics() { return lobby()->metrics; }
 std::optional<std::uint16_t> Listener::web_port() const { return inside_->web_port(); }
 std::uint16_t Listener::port() const { return inside_->sockets().port; }
 bool Listener::loopback_only() const { return inside_->sockets().loopback_only; }

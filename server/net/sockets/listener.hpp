@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,10 +10,13 @@
 
 #include <tautline/server_options.hpp>
 
+#include "server/net/rooms/room_output.hpp"
 #include "server/net/session/session.hpp"
 #include "server/net/sockets/listen_error.hpp"
 
 namespace tautline::net {
+
+struct Line;
 
 /// The server's sockets and sessions, on threads of their own. Any other thread may call any method, and none waits
 /// for a socket.
@@ -28,6 +32,17 @@ public:
 
     /// Begins to let clients in. Both are called on the network's threads, under the lobby's lock.
     void start(SubmitRequest submit_to_manager, OpenMatch open_match = {});
+
+    /// Call before the start, or in a visit. `usher` then gets each new connection, and gives back those that are for
+    /// this server.
+    void screen_with(std::function<void(Line)> usher);
+    void admit(Line line);
+
+    /// Does that on a thread of the network, under the lobby's lock and after all that was given to this before.
+    void visit(std::function<void(Lobby&, Stirred&)> work);
+
+    /// For whoever holds its lock, and stirs no session.
+    [[nodiscard]] const std::shared_ptr<Lobby>& lobby() const;
 
     // A room belongs to the lobby once it is open. To others it is only a handle.
     void open(std::shared_ptr<ServedRoom> room);

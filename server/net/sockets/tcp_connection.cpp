@@ -22,6 +22,12 @@ constexpr int max_unsent_bytes = 16 * 1024;
 
 }  // namespace
 
+void keep_latency_low(asio::ip::tcp::socket& socket) {
+    std::error_code ignored;
+    socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+    setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
+}
+
 void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls) {
     const std::string bytes = tls.close();
     if (!bytes.empty()) ::send(socket.native_handle(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
@@ -29,23 +35,23 @@ void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls) {
 
 TcpConnection::TcpConnection(Line line, Session session, std::mutex& lobby_mutex, Hooks hooks)
     : socket_(std::move(line.socket)),
-      heard_(line.web_socket != nullptr),
+      heard_(line.web_socket != nullptr || line.client || !line.unread.empty()),
       web_socket_(std::move(line.web_socket)),
       tls_(std::move(line.tls)),
       session_(std::move(session)),
       lobby_mutex_(lobby_mutex),
       timer_(socket_.get_executor()),
       hooks_(std::move(hooks)),
+      unread_(std::move(line.unread)),
       frames_(session_.max_message_bytes()) {
-    // These fail only if the client has gone already, which the first read reports.
-    std::error_code ignored;
-    peer_ = (std::ostringstream() << socket_.remote_endpoint(ignored)).str();
-    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-    setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
+    std::error_code ignored;  // The client has gone already, which the first read reports.
+    peer_ = (std::ostringstream() << line.client.value_or(socket_.remote_endpoint(ignored))).str();
+    keep_latency_low(socket_);
 }
 
 void TcpConnection::start() {
     watch_deadline();
+    if (!unread_.empty() && !has_memory_for([this] { take_in(std::exchange(unread_, {})); })) return end();
     read();
     flush();
 }

@@ -26,7 +26,15 @@ struct Line {
     asio::ip::tcp::socket socket;
     std::optional<TlsChannel> tls;
     std::unique_ptr<WebSocket> web_socket;  ///< Null if messages go behind their lengths.
+
+    // From a server of a group, which reads the hello first.
+    std::string unread;                             ///< What has come so far, decrypted.
+    std::optional<asio::ip::tcp::endpoint> client;  ///< If another server stands between.
+    Referral referral;
 };
+
+/// So that what is written leaves at once, and little waits in the system for a slow reader.
+void keep_latency_low(asio::ip::tcp::socket& socket);
 
 /// Sends TLS's last word if the socket has room for it. Call just before closing one that has no write under way.
 void close_tls_now(asio::ip::tcp::socket& socket, TlsChannel& tls);
@@ -93,6 +101,7 @@ private:
     asio::steady_timer timer_;
     Hooks hooks_;
     std::string peer_;
+    std::string unread_;
     FrameReader frames_;
     std::array<char, read_bytes> incoming_{};
 };

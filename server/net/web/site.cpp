@@ -48,6 +48,7 @@ HttpResponse Site::answer(const HttpRequest& request, bool lacks_tls) {
     if (path.starts_with(prefix_ + '/')) path.erase(0, prefix_.size());
 
     if (path == "/healthz") return health();
+    if (path == "/readyz") return readiness();
     if (lacks_tls) return {http_status::bad_request, "This server uses TLS. Put https:// before its address.\n"};
     if (path == "/ws") return upgrade(request);
     if (path == "/metrics") {
@@ -79,6 +80,9 @@ HttpResponse Site::upgrade(const HttpRequest& request) const {
 }
 
 HttpResponse Site::health() const {
+    const std::scoped_lock lock(lobby_.mutex);
+    // A restart would not bring the database back.
+    if (storage_fails() && lobby_.group) return {http_status::ok, "Serving, but the database cannot be written.\n"};
     if (storage_fails()) return {http_status::unavailable, "The data folder cannot be written.\n"};
     const RoomsByHealth rooms = rooms_by_health();
     const std::size_t stuck = rooms[v1::RoomStatus::STUCK];
@@ -86,6 +90,13 @@ HttpResponse Site::health() const {
     if (stuck + failed == 0) return {http_status::ok, "ok\n"};
     // Still 200, since one room must not get the server restarted under all the others.
     return {http_status::ok, fmt::format("Serving, but some rooms are not: {} stuck, {} failed.\n", stuck, failed)};
+}
+
+HttpResponse Site::readiness() const {
+    const std::scoped_lock lock(lobby_.mutex);
+    if (lobby_.group && lobby_.group->is_draining) return {http_status::unavailable, "The server is stopping.\n"};
+    if (storage_fails()) return {http_status::unavailable, "Rooms cannot be stored.\n"};
+    return {http_status::ok, "ready\n"};
 }
 
 RoomsByHealth Site::rooms_by_health() const {

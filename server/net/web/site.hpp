@@ -26,12 +26,13 @@ public:
     [[nodiscard]] bool exposes(const std::filesystem::path& path) const { return folder_ && folder_->exposes(path); }
 
     /// With `switching_protocols`, the connection goes on as a WebSocket. `lacks_tls` is for a plain request to a
-    /// server that has TLS, which may only ask after its health.
+    /// server that has TLS, which may only ask after its health and readiness.
     [[nodiscard]] HttpResponse answer(const HttpRequest& request, bool lacks_tls = false);
 
 private:
     [[nodiscard]] HttpResponse upgrade(const HttpRequest& request) const;
     [[nodiscard]] HttpResponse health() const;
+    [[nodiscard]] HttpResponse readiness() const;
     [[nodiscard]] RoomsByHealth rooms_by_health() const;
     [[nodiscard]] bool storage_fails() const { return !lobby_.storage_trouble.value_or("").empty(); }
 

@@ -146,14 +146,18 @@ struct RoomStatus {
     Rules rules;
     bool needs_code = false;
     std::uint32_t seats_taken = 0;
+
+    std::string
+        server;  ///< With `Client::server_status` in a group, the HOST:PORT that runs it. Empty while none does.
 };
 
 struct ServerStatus {
     std::vector<RoomStatus> rooms;
     std::chrono::duration<double> uptime{};
-    bool stored = false;          ///< It has a data folder.
-    std::string storage_trouble;  ///< Empty unless that cannot be written just now.
-    std::vector<Person> removed;  ///< Those who are being kept out of any room.
+    bool stored = false;               ///< It has a data folder or a database.
+    std::string storage_trouble;       ///< Empty unless that cannot be written just now.
+    std::vector<Person> removed;       ///< Those who are being kept out of any room.
+    std::vector<std::string> servers;  ///< Those of the group that answered, as HOST:PORT. None for a lone server.
 };
 
 }  // namespace tautline

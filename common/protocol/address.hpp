@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/protocol/limits.hpp"
+
 namespace tautline {
 
 struct Address {
@@ -15,6 +17,6 @@ struct Address {
 };
 
 /// Reads "HOST", "HOST:PORT", "IPV6" or "[IPV6]:PORT". Throws std::invalid_argument.
-[[nodiscard]] Address parse_address(std::string_view text);
+[[nodiscard]] Address parse_address(std::string_view text, std::uint16_t usual_port = default_port);
 
 }  // namespace tautline

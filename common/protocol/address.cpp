@@ -1,12 +1,10 @@
-#include "client/sdk/src/address.hpp"
+#include "common/protocol/address.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
 #include <tautline/printable.hpp>
-
-#include "common/protocol/limits.hpp"
 
 namespace tautline {
 
@@ -15,7 +13,7 @@ std::string Address::text() const {
     return printable(is_ipv6 ? '[' + host + ']' : host) + ':' + std::to_string(port);
 }
 
-Address parse_address(std::string_view text) {
+Address parse_address(std::string_view text, std::uint16_t usual_port) {
     const auto bad = [text](const std::string& cause) {
         return std::invalid_argument('"' + printable(text) + "\" is not a server's address: " + cause);
     };
@@ -34,7 +32,7 @@ Address parse_address(std::string_view text) {
         host.find_first_of("[] ") != std::string_view::npos) {
         throw bad(form);
     }
-    if (rest.empty()) return {std::string(host), default_port};
+    if (rest.empty()) return {std::string(host), usual_port};
     if (!rest.starts_with(':')) throw bad(form);
 
     std::uint16_t port = 0;
