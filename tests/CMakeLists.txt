@@ -33,7 +33,8 @@ find_program(TAUTLINE_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(tautline_add_program_test name module)
     add_test(NAME ${name} COMMAND ${TAUTLINE_PYTHON} -B -m ${module} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-        "TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server>;TAUTLINE_CLIENT_PROGRAM=$<TARGET_FILE:tautline>")
+        "TAUTLINE_SERVER_PROGRAM=$<TARGET_FILE:tautline-server>;TAUTLINE_CLIENT_PROGRAM=$<TARGET_FILE:tautline>;\
+PYTHONPATH=${PROJECT_SOURCE_DIR}/client/python")
 endfunction()
 
 add_subdirectory(common)
@@ -49,6 +50,7 @@ add_subdirectory(cli)
 add_subdirectory(e2e)
 add_subdirectory(store)
 add_subdirectory(hosting)
+add_subdirectory(group)
 add_subdirectory(bots)
 add_subdirectory(python)
 add_subdirectory(web)

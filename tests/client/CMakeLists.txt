@@ -1,4 +1,4 @@
 tautline_add_test(client_test LABEL asan
-    SOURCES address_test.cpp client_session_test.cpp render_clock_test.cpp replica_test.cpp timeline_test.cpp
+    SOURCES client_session_test.cpp itinerary_test.cpp render_clock_test.cpp replica_test.cpp timeline_test.cpp
             resume_test.cpp routes_between_test.cpp simulated_link_test.cpp still_world_test.cpp
     LIBRARIES tautline_client tautline_net)

@@ -68,18 +68,16 @@ TEST_F(Classroom, PlayersOnSeveralThreadsArePairedInMatchesThatOutlastARestartAn
     EXPECT_TRUE(eventually([this] { return host().rooms().size() == 3; }));
     const std::uint64_t before = last.status().player;
     server().restart(space().text());
-    EXPECT_TRUE(eventually([&] { return last.status().player != before && !last.status().reconnecting; }));
-    EXPECT_EQ(last.status().room, "game#6");
     EXPECT_EQ(last.state().body("ball").velocity.x, 1);
+    EXPECT_EQ(last.status().room, "game#6");
+    EXPECT_EQ(last.status().player, before);
 }
 
 TEST_F(Classroom, ARuleForAllRoomsIsStoredAndALockLetsItsPeopleBackAfterARestart) {
     start(space()).create_room("lab", {.copy_of = "main"});
     Client ada = join(Role::player, {.room = "lab"});
     host().set_rules_in_all_rooms({.max_bodies = 9, .locked = true});
-    const std::uint64_t before = ada.status().player;
     server().restart(space().text());
-    ASSERT_TRUE(eventually([&] { return ada.status().player != before || ada.status().ended; }));
     ada.push("ball", {1, 0});
     EXPECT_THAT(ada.rooms(), Each(Field(&RoomStatus::rules, Field(&Rules::max_bodies, 9))));
     EXPECT_THAT([&] { return join(Role::player, {.room = "lab"}); }, is_refused(ErrorCode::locked));

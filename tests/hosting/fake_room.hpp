@@ -23,8 +23,9 @@ struct FakeJournal final : Journal {
     [[nodiscard]] std::vector<v1::Record> load(const std::string& /*room*/, int /*checkpoints*/) const override {
         return {};
     }
-    void append(const std::string& /*room*/, std::vector<v1::Record>& /*records*/, Done /*done*/) override {}
-    void erase(const std::string& /*room*/, Done /*done*/) override {}
+    void append(const std::string& /*room*/, std::int64_t /*term*/, std::vector<v1::Record>& /*records*/,
+                Done /*done*/) override {}
+    void erase(const std::string& /*room*/, std::int64_t /*term*/, Done /*done*/) override {}
     [[nodiscard]] std::string trouble() const override { return failure; }
 
     std::string failure;
@@ -34,6 +35,7 @@ struct Sender {
     std::uint64_t id = 0;
     v1::Role role = v1::ROLE_PLAYER;
     const char* name = "";
+    bool can_resume = false;
 };
 
 /// A Runner on a fake clock, and all that has come out of it.
@@ -56,8 +58,10 @@ struct FakeRoom {
     }
 
     void send(const Sender& sender, const std::string& command) {
-        room::Request request{
-            SessionId{sender.id}, {PersonId{sender.id}, sender.role, sender.name}, room::from_text(command)};
+        room::Request request{SessionId{sender.id},
+                              {PersonId{sender.id}, sender.role, sender.name},
+                              room::from_text(command),
+                              sender.can_resume};
         request.command.set_number(++sent);
         EXPECT_TRUE(runner.inbox().add(std::move(request), now));
     }
@@ -69,6 +73,7 @@ struct FakeRoom {
         if (output.starts_afresh) records.clear();
         std::ranges::move(output.records, std::back_inserter(records));
         std::ranges::move(output.answers, std::back_inserter(answers));
+        std::ranges::move(output.answers_if_lost, std::back_inserter(answers_if_lost));
         if (output.update.snapshot) latest = output.update.snapshot;
         if (output.update.on_beat) ++beats;
     }
@@ -114,6 +119,7 @@ struct FakeRoom {
     int beats = 0;
     std::vector<v1::Record> records;
     std::vector<room::Answer> answers;
+    std::vector<room::Answer> answers_if_lost;
     std::shared_ptr<const Snapshot> latest;
     Runner runner;
 };

@@ -35,6 +35,45 @@ struct RoomPolicy : ::testing::Test, FakeRoom {
     }
 };
 
+/// A long step from a client that would send it again after a restart.
+struct ResentStep : RoomPolicy {
+    ResentStep() {
+        send(resumer, push);
+        send(resumer, std::string("step {ticks: 100000000 edits {edits {") + push + "}}}");
+        reading_cost = 100us;
+        step_for(1s);
+    }
+
+    void step_for(Duration duration) {
+        for (const Time end = now + duration; now < end;) turn();
+    }
+
+    [[nodiscard]] auto stored_edits() const { return std::ranges::count_if(records, &v1::Record::has_edit); }
+
+    static constexpr Sender resumer{5, v1::ROLE_HOST, "Bot", true};
+};
+
+TEST_F(ResentStep, IsStoredInPartOnlyTogetherWithAnAnswerThatSaysSo) {
+    EXPECT_EQ(stored_edits(), 1);
+    EXPECT_THAT(answered(), ElementsAre(1));
+    EXPECT_EQ(answers_if_lost.size(), 0);
+    step_for(2s);
+    EXPECT_EQ(stored_edits(), 2);
+    ASSERT_EQ(answers_if_lost.size(), 1);
+    EXPECT_EQ(answers_if_lost[0].outcome.reply.number(), 2);
+    EXPECT_THAT(answers_if_lost[0].outcome.reply.refusal().message(), HasSubstr("some of its ticks stand"));
+}
+
+TEST_F(ResentStep, NeverHappenedIfTheServerStopsFirst) {
+    const std::size_t stored = records.size();
+    send(resumer, push);
+    runner.inbox().close({now});
+    run_for(1s);
+    EXPECT_TRUE(runner.is_finished());
+    EXPECT_EQ(records.size(), stored);
+    EXPECT_THAT(answered(), ElementsAre(1));
+}
+
 TEST_F(RoomPolicy, TicksAtItsRateInOneTurnForEachSnapshot) {
     join();
     run_for(10s + 1ms);

@@ -1,3 +1,4 @@
+#include "server/net/lobby/census.hpp"
 #include "tests/net/crowd_fixture.hpp"
 
 namespace tautline::testing {
@@ -155,13 +156,17 @@ TEST_F(Seating, BeingSentWaivesASeatAndBeingReadmittedDoesNot) {
     ada.set_id(enter("ada").welcome.person().id());
     lobby->moderation.kick(ada, *lobby->rooms.at("game"), now);
     EXPECT_EQ(fate_of(enter("bob")), "game");
-    lobby->moderation.readmit(ada, now);
+    const auto rule = [this](const v1::Command& command) {
+        lobby->moderation.apply(lobby->moderation.rule_on(command, net::census_of(lobby->rooms), now), now);
+    };
+    v1::Command command;
+    *command.mutable_readmit() = ada;
+    rule(command);
     EXPECT_EQ(fate_of(enter("ada")), "ROOM_FULL");
     enter("ada", "", "main");
-    v1::SendToRoom sending;
-    sending.set_room("game");
-    *sending.add_people() = ada;
-    lobby->moderation.send(sending, now);
+    command.mutable_send_to_room()->set_room("game");
+    *command.mutable_send_to_room()->add_people() = ada;
+    rule(command);
     EXPECT_EQ(fate_of(enter("ada")), "game");
 }
 

@@ -525,7 +525,7 @@ class Keeping(StoredTest):
         self.serve_stored()
         self.ask("batch", "set", "ball", '{"mass": 4}', "+", "push", "ball", 0, 4)
         self.kill()
-        self.assertEqual(self.sql("PRAGMA user_version"), [(5,)])
+        self.assertEqual(self.sql("PRAGMA user_version"), [(6,)])
         with closing(sqlite3.connect(self.data / "rooms.db.v1")) as copy:
             self.assertEqual(copy.execute("PRAGMA user_version").fetchall(), [(1,)])
         self.serve_stored()  # Its log now has commands of format 1, and then an edit.
@@ -577,6 +577,13 @@ class Keeping(StoredTest):
         self.assertEqual(rink(), (["{red} goals"], 4))
         self.ask("restore", "start", "--room", "rink")
         self.assertEqual(rink(), (["{red}", "Rink"], 0))
+
+    def test_a_folder_of_format_6_opens_whole(self):
+        self.assert_opens_whole(6, "rink", "shop", "vault")
+        as_player = self.command("state", "--room", "vault", "--role", "player")
+        self.assertIn("locked", run(*as_player).stderr)
+        os.environ["TAUTLINE_KEY"] = "adas-key"
+        self.output(*as_player)
 
     def assert_opens_whole(self, version, *more_rooms):
         """formats.md has the commands that made it."""

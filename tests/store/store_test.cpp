@@ -1,5 +1,6 @@
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <sstream>
 #include <string>
@@ -89,6 +90,7 @@ TEST_F(Store, WarnsOfAStoredChangeThatNoLongerApplies) {
         server.join().push("ball", {1, 0});
     }
     std::vector<v1::Record> records = store::Folder(ours).load("main", 100);
+    std::erase_if(records, std::mem_fn(&v1::Record::has_player));
     ASSERT_TRUE(records.back().has_checkpoint());
     records.pop_back();  // As after a kill, so that the push must be made again.
     records.back().mutable_edit()->mutable_changes(0)->mutable_push()->mutable_body()->set_id(7);

@@ -1,4 +1,4 @@
-#include "client/sdk/src/address.hpp"
+#include "common/protocol/address.hpp"
 
 #include <gtest/gtest.h>
 
