@@ -123,14 +123,11 @@ def main():
         else:
             print(f"Hosting a group of three servers at localhost:{port}.\n")
             print(f"  Play:       {page}/")
-            print(
-                f"  Host link:  {page}/#host={'$TAUTLINE_HOST_TOKEN' if os.environ.get('TAUTLINE_HOST_TOKEN') else token}\n"
-            )
+            shown = "$TAUTLINE_HOST_TOKEN" if os.environ.get("TAUTLINE_HOST_TOKEN") else token
+            print(f"  Host link:  {page}/#host={shown}\n")
             print("`tautline status` shows which server runs each room. To see rooms move, kill one:")
-            print(
-                *(f"  kill -9 {process}    # port {address.split(':')[1]}" for address, process in processes.items()),
-                sep="\n",
-            )
+            for address, process in processes.items():
+                print(f"  kill -9 {process}    # port {address.split(':')[1]}")
             print("\nStop with Ctrl-C, which deletes the rooms.", flush=True)
         keep_running(members)
 

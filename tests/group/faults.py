@@ -34,7 +34,8 @@ AUDIT = """
     END $$;
     CREATE TRIGGER audit AFTER INSERT OR UPDATE ON tautline.log FOR EACH ROW EXECUTE FUNCTION note_write()"""
 WRONG_WRITES = """
-    SELECT count(*) FILTER (WHERE holder::text IS DISTINCT FROM writer OR term < earlier), count(*), count(DISTINCT term)
+    SELECT count(*) FILTER (WHERE holder::text IS DISTINCT FROM writer OR term < earlier),
+           count(*), count(DISTINCT term)
     FROM (SELECT *, lag(term) OVER (PARTITION BY family ORDER BY serial) AS earlier FROM writes) AS ordered"""
 
 
@@ -297,6 +298,10 @@ def try_joining(group, member, room):
         return None
 
 
+def listed(counts):
+    return ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
+
+
 def run(program, count, seed):
     random = Random(seed)
     inflicted = Counter()
@@ -319,14 +324,10 @@ def run(program, count, seed):
             raise
     counts = sum((bot.counts for bot in bots), Counter())
     pauses = [pause for bot in bots for pause in bot.pauses] or [0]
-    print(
-        f"Seed {seed}: {inflicted.total()} faults ({', '.join(f'{n} {name}' for name, n in sorted(inflicted.items()))})."
-    )
-    print(f"{len(bots)} bots' commands: {', '.join(f'{n} {what}' for what, n in sorted(counts.items()))}.")
+    print(f"Seed {seed}: {inflicted.total()} faults ({listed(inflicted)}).")
+    print(f"{len(bots)} bots' commands: {listed(counts)}.")
     print(f"None lost, doubled or of unknown fate. {writes} rows in {terms} terms, each by its term's holder.")
-    print(
-        f"Pauses of over a second: {len(pauses)}, median {statistics.median(pauses):.1f} s, longest {max(pauses):.1f} s."
-    )
+    print(f"{len(pauses)} pauses of over 1 s: median {statistics.median(pauses):.1f} s, longest {max(pauses):.1f} s.")
 
 
 if __name__ == "__main__":

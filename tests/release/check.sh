@@ -39,7 +39,7 @@ awk '/^```cpp/ { inside = 1; next } inside && /^```/ { exit } inside' "$root/doc
 found=(found -DCMAKE_PREFIX_PATH="$work/installed")
 fetched=(fetched -DTAUTLINE_GIT_URL="file://$root" -DTAUTLINE_GIT_TAG="$(git -C "$root" rev-parse HEAD)")
 client_only=(-DCLIENT_ONLY=ON)
-for package in fmt spdlog nlohmann_json hwy SQLite3 SQLiteCpp zstd wslay CLI11 GTest; do
+for package in fmt spdlog nlohmann_json hwy SQLite3 SQLiteCpp PostgreSQL zstd wslay CLI11 GTest; do
     client_only+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 

@@ -3,9 +3,9 @@
 # Each release is built from git history, and kept in .cache/releases/. Name CHECKS to run only those.
 set -euo pipefail
 
-build=$(realpath "${1:?usage: $0 BUILD_FOLDER [stored|command_line|python|bots]...}")
+build=$(realpath "${1:?usage: $0 BUILD_FOLDER [stored|command_line|python|group|bots]...}")
 checks=("${@:2}")
-((${#checks[@]})) || checks=(stored command_line python bots)
+((${#checks[@]})) || checks=(stored command_line python group bots)
 here=$(realpath "$(dirname "$0")")
 root=$(realpath "$here/../..")
 work=$(mktemp -d)
@@ -57,6 +57,11 @@ check_command_line() {
 }
 
 check_python() { $python -m pytest "$release/tests/python"; }
+
+check_group() {
+    TAUTLINE_CLIENT_PROGRAM=$release/build/bin/tautline TAUTLINE_RELEASED_PYTHON=$release/client/python \
+        PYTHONPATH=$root/tests:$root/client/python $python -B -m release.group_test
+}
 
 check_bots() {
     rm -rf "$work/bots"

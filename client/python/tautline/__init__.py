@@ -49,9 +49,9 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "WORLD_EVENTS", "Added", "Batch", "Body", "BodyRef", "BodyState", "Box", "Circle", "Client", "ClockState",
-    "ConnectionStatus", "Disconnected", "Drive", "Event", "Health", "Label", "LatestEdit", "LaunchError", "NamedPart", "OutcomeUnknown",
-    "PartRef", "Pending", "Person", "PersonRef", "Readings", "Receipt", "Reel", "Refused", "Rod", "Role", "RoomInfo",
-    "RoomStatus", "Route", "RuleChanges", "Rules", "Scene", "Server", "ServerStatus", "Snapshot", "Spring", "Stepped",
-    "String", "Structure", "Subscription", "TautlineError", "TimedOut", "Traffic", "Undone", "Value", "Vec2", "Wall",
-    "Wrap", "Zone", "connect", "launch",
+    "ConnectionStatus", "Disconnected", "Drive", "Event", "Health", "Label", "LatestEdit", "LaunchError", "NamedPart",
+    "OutcomeUnknown", "PartRef", "Pending", "Person", "PersonRef", "Readings", "Receipt", "Reel", "Refused", "Rod",
+    "Role", "RoomInfo", "RoomStatus", "Route", "RuleChanges", "Rules", "Scene", "Server", "ServerStatus", "Snapshot",
+    "Spring", "Stepped", "String", "Structure", "Subscription", "TautlineError", "TimedOut", "Traffic", "Undone",
+    "Value", "Vec2", "Wall", "Wrap", "Zone", "connect", "launch",
 ]  # fmt: skip
