@@ -197,7 +197,7 @@ void Manager::run() {
 
 void Manager::carry_out(const room::Request& request) {
     const auto refuse = [&](const Refusal& refusal) {
-        wiring_.listener.deliver({request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
+        wiring_.listener.deliver({request.player, room::refuse(request.command, refusal)});
     };
     try {
         switch (static_cast<ManagerCommand>(request.command.action_case())) {

@@ -204,7 +204,7 @@ void Runner::take_commands() {
 void Runner::take(Inbox::Waiting waiting) {
     const room::Request& request = waiting.request;
     const auto refuse = [&](const Refusal& refusal) {
-        output_.answers.push_back({request.player, room::refuse(request.command, refusal.reason(), refusal.what())});
+        output_.answers.push_back({request.player, room::refuse(request.command, refusal)});
         gauge_.take_back();
     };
     if (services_.log.should_log(spdlog::level::debug)) {

@@ -95,8 +95,8 @@ struct Server::Inside {
         const Time deadline = Clock::now() + recovery_patience;
 
         const bool main_is_stored = std::erase(stored, main_room) > 0;
-        Opening opening = main_is_stored ? opening_of_stored(main_room)
-                                         : Opening{main_room, Runner::opener_of(new_main_room(std::move(scene)))};
+        Opening opening = opening_of_stored(main_room);
+        if (!main_is_stored) opening.opener = Runner::opener_of(new_main_room(std::move(scene)));
         std::future<HostedRoom::FirstLook> main_look = manager->open(std::move(opening))->first_look();
         std::vector<std::future<HostedRoom::FirstLook>> others;
         others.reserve(stored.size());

@@ -146,7 +146,6 @@ public:
     /// The strings, rods or springs that the bodies lost in the latest tick took with them.
     template <class Id>
     [[nodiscard]] std::span<const Id> lost() const;
-    [[nodiscard]] std::span<const StringId> lost_strings() const { return lost<StringId>(); }
 
 private:
     struct Inside;

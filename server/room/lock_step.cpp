@@ -32,7 +32,7 @@ void LockStep::take(const Request& request, Room& room, Time now, std::vector<An
             if (std::ranges::all_of(members_, has_asked)) round_.emplace(end_round());
         }
     } catch (const Refusal& refusal) {
-        answers.push_back(answer(request, refuse(command, refusal.reason(), refusal.what())));
+        answers.push_back(answer(request, refuse(command, refusal)));
     }
 }
 

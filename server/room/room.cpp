@@ -89,7 +89,7 @@ Outcome Room::apply(const v1::Command& command, const Actor& actor) try {
     if (!outcome.reply.has_refusal()) stamp(command, outcome);
     return outcome;
 } catch (const Refusal& refusal) {
-    return refuse(command, refusal.reason(), refusal.what());
+    return refuse(command, refusal);
 }
 
 void Room::carry_out(const v1::Command& command, const Actor& actor, Outcome& outcome) {

@@ -53,11 +53,12 @@ class Link:
                 threading.Thread(target=self._carry, args=self._listener.accept()[:1], daemon=True).start()
 
     def _carry(self, near):
-        is_port = isinstance(self.target, int)
+        target = self.target
+        is_port = isinstance(target, int)
         with near, socket.socket(socket.AF_INET if is_port else socket.AF_UNIX) as far, suppress(OSError):
             self._sockets |= {near, far}
-            if not self._is_refusing and self.target is not None and self.admits(near.recv(1, socket.MSG_PEEK)):
-                far.connect(("127.0.0.1", self.target) if is_port else str(self.target))
+            if not self._is_refusing and target is not None and self.admits(near.recv(1, socket.MSG_PEEK)):
+                far.connect(("127.0.0.1", target) if is_port else str(target))
                 for one in (near, far) if is_port else (near,):
                     one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 back = threading.Thread(target=self._pump, args=(far, near, self._flows["down"]), daemon=True)

@@ -155,7 +155,7 @@ std::optional<room::Outcome> route(const v1::Command& command, Player& player, L
     try {
         return route_or_throw(command, player, lobby, now);
     } catch (const Refusal& refusal) {
-        return room::refuse(command, refusal.reason(), refusal.what());
+        return room::refuse(command, refusal);
     }
 }
 

@@ -79,8 +79,7 @@ void CopySets::drop_if(const std::function<bool(const Set&)>& condition, const R
                        std::vector<Answer>& answers) {
     sets_.remove_if([&](const Set& set) {
         if (!condition(set)) return false;
-        for (const Request& request : set.waiting)
-            answers.push_back(answer(request, refuse(request.command, why.reason(), why.what())));
+        for (const Request& request : set.waiting) answers.push_back(answer(request, refuse(request.command, why)));
         if (followed_ && followed_->set == &set) followed_.reset();
         return true;
     });
@@ -103,7 +102,7 @@ void CopySets::step(const Copies::Slice& slice, std::vector<Answer>& answers) {
         if (followed_ && followed_->set == &set) followed_->has_moved = true;
         if (set.copies.advance(slice, now_)) set.answer_first(done(command, set.copies.outputs()), answers);
     } catch (const Refusal& refusal) {
-        set.answer_first(refuse(command, refusal.reason(), refusal.what()), answers);
+        set.answer_first(refuse(command, refusal), answers);
     } catch (const std::bad_alloc&) {
         drop_if([&](const Set& other) { return &other == &set; },
                 {v1::Refusal::OVER_LIMIT, "the server ran out of memory, and has dropped the copies"}, answers);
