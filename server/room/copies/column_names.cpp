@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/room/outcome.hpp"
 #include "server/scene/wording.hpp"
