@@ -59,8 +59,9 @@ check_command_line() {
 check_python() { $python -m pytest "$release/tests/python"; }
 
 check_group() {
+    cd "$root/tests"
     TAUTLINE_CLIENT_PROGRAM=$release/build/bin/tautline TAUTLINE_RELEASED_PYTHON=$release/client/python \
-        PYTHONPATH=$root/tests:$root/client/python $python -B -m release.group_test
+        PYTHONPATH=$root/client/python $python -B -m release.group_test
 }
 
 check_bots() {
