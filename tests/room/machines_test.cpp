@@ -64,8 +64,10 @@ TEST_F(Machines, RodsAndSpringsAreAddedSetAndRemovedById) {
         '"springs": [{"name": "coil", "a": "lamp", "b": "bob", "stiffness": 1}],'
         '"strings": [{"name": "belt", "a": "lamp", "b": "right", "over": [{"body": "wheel"}]}]}'})"))
                                 .reply;
-    EXPECT_EQ(reply.added().rods().ShortDebugString(), "first: 2 count: 1");
-    EXPECT_EQ(reply.added().springs().ShortDebugString(), "first: 2 count: 1");
+    for (const auto& ids : {reply.added().rods(), reply.added().springs()}) {
+        EXPECT_EQ(ids.first(), 2);
+        EXPECT_EQ(ids.count(), 1);
+    }
     EXPECT_EQ(part<RodId>("stem 2"), (physics::Rod{BodyId{10}, BodyId{3}, 6}));
     EXPECT_EQ(string("belt 3").over.at(0).body, BodyId{11}) << "the piece's wheel is not the world's";
 
@@ -418,7 +420,9 @@ TEST_F(Machines, CatchesAndReleasesGoOnlyToThoseWhoAsk) {
     EXPECT_EQ(events.events(0).kind(), v1::Event::CAUGHT);
     EXPECT_EQ(events.events(1).kind(), v1::Event::RELEASED);
     for (const v1::Event& event : events.events()) {
-        EXPECT_EQ(event.subject().ShortDebugString(), R"(kind: STRING id: 3 name: "line")");
+        EXPECT_EQ(event.subject().kind(), v1::NamedPart::STRING);
+        EXPECT_EQ(event.subject().id(), 3);
+        EXPECT_EQ(event.subject().name(), "line");
         EXPECT_EQ(event.other().name(), "peg");
         EXPECT_FALSE(wants(from_text<v1::Subscription>("strings: true impacts: true"), event));
     }
