@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // A match's name is its original's, "#" and a number.
 namespace tautline {
@@ -16,6 +17,18 @@ inline std::string_view original_of(std::string_view name) {
 inline std::string family_of(std::string_view name) {
     while (!original_of(name).empty()) name = original_of(name);
     return std::string(name);
+}
+
+/// The entries of one family, in a map by rooms' names.
+template <class Rooms>
+auto find_family(Rooms& rooms, const std::string& family) {
+    std::vector<decltype(rooms.begin())> found;
+    if (const auto own = rooms.find(family); own != rooms.end()) found.push_back(own);
+    const std::string stem = family + '#';
+    for (auto next = rooms.lower_bound(stem); next != rooms.end() && next->first.starts_with(stem); ++next) {
+        if (family_of(next->first) == family) found.push_back(next);
+    }
+    return found;
 }
 
 }  // namespace tautline

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] std::vector<v1::Record> load(const std::string& room, int checkpoints) const override;
     void append(const std::string& room, std::int64_t term, std::vector<v1::Record>& records, Done done) override;
     void erase(const std::string& room, std::int64_t term, Done done) override;
+    [[nodiscard]] bool outwaits_trouble() const override { return true; }
     [[nodiscard]] bool is_in_doubt(std::int64_t term) const override { return group_.is_in_doubt(term); }
     [[nodiscard]] std::string trouble() const override { return group_.trouble(); }
 

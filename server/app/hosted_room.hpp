@@ -87,7 +87,7 @@ private:
     const Wiring& wiring_;
     Runner runner_;
     std::shared_ptr<net::ServedRoom> served_;
-    std::shared_ptr<net::StoredPlayers> players_;
+    std::shared_ptr<net::StoredPlayers> players_;  ///< `served_` drops its own on another thread.
     std::shared_ptr<Outbox> outbox_;
     std::optional<Output> unsent_;  ///< Between turns, only if there was no memory to send it.
     std::promise<FirstLook> first_look_;

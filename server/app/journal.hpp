@@ -25,10 +25,13 @@ public:
     [[nodiscard]] virtual std::vector<v1::Record> load(const std::string& room, int checkpoints) const = 0;
 
     // These never wait. What cannot be stored at once is kept, and tried again. `term` is that of the room's lease, and
-    // 0 on a lone server. In a group, `done` waits until the change is stored, and is dropped if the lease is lost.
+    // 0 on a lone server. If the lease is lost, `done` is dropped.
     virtual void append(const std::string& room, std::int64_t term, std::vector<v1::Record>& records,
                         Done done) = 0;  ///< Takes them, unless it throws.
     virtual void erase(const std::string& room, std::int64_t term, Done done) = 0;
+
+    /// Whether `done` waits until the change is stored, however long that takes, and so never hears of trouble.
+    [[nodiscard]] virtual bool outwaits_trouble() const { return false; }
 
     /// Whether another server may have the room by now, so that only a write can tell if it may answer.
     [[nodiscard]] virtual bool is_in_doubt(std::int64_t /*term*/) const { return false; }

@@ -115,6 +115,10 @@ void Manager::stop_rooms() {
 
 std::shared_ptr<HostedRoom> Manager::open(Opening opening) {
     const std::scoped_lock lock(mutex_);
+    return add(std::move(opening));
+}
+
+std::shared_ptr<HostedRoom> Manager::add(Opening opening) {
     const std::string name = opening.name;
     return rooms_[name] = HostedRoom::open(std::move(opening), wiring_);
 }
@@ -124,19 +128,16 @@ void Manager::take(const std::string& family, std::int64_t term, std::vector<Ope
     if (is_stopping_) return;
     terms_[family] = term;
     for (Opening& opening : rooms) {
-        const std::string name = opening.name;
         opening.term = term;
-        rooms_[name] = HostedRoom::open(std::move(opening), wiring_);
+        add(std::move(opening));
     }
 }
 
 std::vector<std::shared_ptr<HostedRoom>> Manager::take_out(const std::string& family) {
     std::vector<std::shared_ptr<HostedRoom>> taken;
-    for (auto next = rooms_.lower_bound(family); next != rooms_.end() && next->first.starts_with(family);) {
-        const auto room = next++;
-        if (family_of(room->first) != family) continue;
-        if (room->second) taken.push_back(room->second);
-        rooms_.erase(room);
+    for (const auto& entry : find_family(rooms_, family)) {
+        if (entry->second) taken.push_back(entry->second);
+        rooms_.erase(entry);
     }
     terms_.erase(family);
     trim_due_ = std::min(trim_due_, Clock::now() + trim_delay);
@@ -227,8 +228,7 @@ void Manager::create(const room::Request& request) {
     Runner::Opener opener = Runner::opener_of(make_room(request.command.create_room()));
     const std::scoped_lock lock(mutex_);
     const std::int64_t term = require_place_for(name);  // A match may have taken it meanwhile.
-    rooms_[name] = HostedRoom::open(
-        {.name = name, .opener = std::move(opener), .term = term, .first_answers = {done(request)}}, wiring_);
+    add({.name = name, .opener = std::move(opener), .term = term, .first_answers = {done(request)}});
     services().log.info("room {} was created", room::quoted_name(name));
 }
 

@@ -50,11 +50,12 @@ private:
     // These throw room::Refusal.
     void create(const room::Request& request);
     void close(const room::Request& request);
-    /// Returns the room's term. Under the lock, as are `find` and `take_out`.
+    /// Returns the room's term. Under the lock, as are `find`, `add` and `take_out`.
     std::int64_t require_place_for(const std::string& name) const;
     [[nodiscard]] room::Room make_room(const v1::CreateRoom& command);
     [[nodiscard]] std::shared_ptr<HostedRoom> find(const std::string& name) const;
 
+    std::shared_ptr<HostedRoom> add(Opening opening);
     [[nodiscard]] std::vector<std::shared_ptr<HostedRoom>> take_out(const std::string& family);
 
     Wiring wiring_;

@@ -37,7 +37,7 @@ void Outbox::send(Output& output) {
     const bool is_well = journal_ == nullptr || journal_->trouble().empty();
     const std::scoped_lock lock(mutex_);
     if (is_closed_) return;
-    const bool is_blocked = is_in_group_ && !is_well && !held_.empty();
+    const bool is_blocked = !is_well && journal_->outwaits_trouble() && !held_.empty();
     if (is_blocked) clear_the_way(output.answers);
     has_unsent_ = true;
     const bool awaits_disk = journal_ != nullptr && add_players(output, is_well);
@@ -67,7 +67,7 @@ bool Outbox::add_players(Output& output, bool is_well) {
     // A folder that is in trouble holds up only the changes that are being made.
     bool must_wait = std::ranges::any_of(output.answers, &room::Answer::changed_room);
     for (room::Answer& answer : output.answers) {
-        must_wait |= players_->enter(answer) && is_in_group_;
+        must_wait |= players_->enter(answer) && journal_->outwaits_trouble();
         // Only on a lone server can it be for another room's player.
         if (is_in_group_ && answer.outcome.reply.number() != 0) answer.outcome.is_kept = true;
     }
@@ -112,7 +112,8 @@ bool Outbox::keep(room::Answer* answer) {
     if (answer != nullptr) {
         answer->changed_room = answer->changed_room && is_well;
         const bool is_welcome = answer->outcome.reply.number() == 0;
-        must_wait |= is_welcome ? answer->changed_room : players_->enter(*answer) && (is_well || is_in_group_);
+        must_wait |=
+            is_welcome ? answer->changed_room : players_->enter(*answer) && (is_well || journal_->outwaits_trouble());
     }
     if (!is_stored_ || has_unsent_ || (!is_well && !must_wait)) return false;
     std::vector<v1::Record> records;

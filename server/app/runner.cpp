@@ -175,7 +175,7 @@ void Runner::pause_for_lack_of_memory() {
 
 void Runner::finish() {
     if (inbox_.has_commands()) return take_commands();
-    if (services_.is_in_group() && !closing_->is_for_good) lock_step_.drop_resent_steps();
+    if (services_.keeps_barriers() && !closing_->is_for_good) lock_step_.drop_resent_steps();
     add_answers(lock_step_.give_up(v1::Refusal::BUSY, "the room stopped during the round"));
     add_answers(copies_.give_up());
     is_finished_ = true;
@@ -194,8 +194,7 @@ void Runner::take_commands() {
         const bool is_urgent = waiting->is_urgent;
         take(std::move(*waiting));
         // A round that may be held back begins in a turn of its own, after the records of what has been answered.
-        if (round_ && !output_.answers.empty() && std::ranges::any_of(round_->steps(), &room::Request::is_resent))
-            return;
+        if (round_ && !output_.answers.empty() && round_->has_resent_step()) return;
         if (round_) return advance_round();
         if (is_urgent || must_recover() || services_.now() >= end) return;
     }
@@ -240,8 +239,8 @@ void Runner::carry_out(const room::Request& request) {
         throw Refusal(v1::Refusal::BUSY, "the room stopped before it came to this command");
     }
     const bool skips_disk =
-        needs_no_storage(command) && !services_.is_in_group() && !services_.storage_trouble().empty();
-    const bool is_stored = room::changes_room(command) || (command.has_set_barrier() && services_.is_in_group());
+        needs_no_storage(command) && !services_.storage_trouble().empty() && !services_.journal->outwaits_trouble();
+    const bool is_stored = room::changes_room(command) || (command.has_set_barrier() && services_.keeps_barriers());
     if (is_stored && !skips_disk) services_.require_storage();
     if (!room_) return carry_out_without_room(request);
 
@@ -284,8 +283,7 @@ void Runner::add_answers(std::vector<room::Answer> answers) {
 
 void Runner::advance_round() {
     const Time start = services_.now();
-    if (!round_->has_begun() && !round_held_since_ && std::ranges::any_of(round_->steps(), &room::Request::is_resent))
-        round_held_since_ = start;
+    if (!round_->has_begun() && !round_held_since_ && round_->has_resent_step()) round_held_since_ = start;
     bool is_interrupted = closing_ && !is_round_resent();
     for (const room::Request& step : round_->steps()) {
         const Inbox::Pressure pressure = inbox_.pressure_on(step.player, step.actor.person, start);

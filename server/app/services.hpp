@@ -28,7 +28,7 @@ struct Services {
                 .recovers_later = true,
                 .budget = budget,
                 .now = now,
-                .keeps_barrier = is_in_group()};
+                .keeps_barrier = keeps_barriers()};
     }
 
     /// What a room that is not stored or copied begins with.
@@ -39,6 +39,9 @@ struct Services {
     }
 
     [[nodiscard]] bool is_in_group() const { return options.database.has_value(); }
+
+    /// A group's barrier moves with its room. A lone server's ends with the run.
+    [[nodiscard]] bool keeps_barriers() const { return is_in_group(); }
 
     [[nodiscard]] std::string storage_trouble() const { return journal != nullptr ? journal->trouble() : ""; }
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "server/net/lobby/census.hpp"
+#include "server/net/lobby/room_list.hpp"
 #include "server/store/postgres/rulings.hpp"
 
 namespace tautline::group {
@@ -132,9 +132,14 @@ Task<std::shared_ptr<const v1::Census>> Commands::census(bool with_attendees) {
 
 Task<> Commands::list(Job& job) {
     const auto taken = co_await census(false);
-    v1::ServerStatus status = taken->status();
-    if (job.request.command.has_list_rooms()) net::cut_to_list(status, job.request.actor.role == v1::ROLE_HOST);
-    job.outcome.attachment = std::make_shared<const std::string>(status.SerializeAsString());
+    const bool is_whole = job.request.command.has_get_status();
+    v1::ServerStatus listed;
+    if (!is_whole) {
+        for (const v1::RoomStatus& one : taken->status().rooms())
+            net::add_to_list(listed, one, job.request.actor.role == v1::ROLE_HOST);
+    }
+    job.outcome.attachment =
+        std::make_shared<const std::string>((is_whole ? taken->status() : listed).SerializeAsString());
 }
 
 Task<> Commands::rule(const v1::Command& command) {

@@ -78,7 +78,7 @@ Task<std::optional<v1::Reply>> Errands::run(const v1::Errand& errand) {
 Task<v1::Census> Errands::count(bool with_attendees) {
     const auto look = [&](net::Lobby& lobby, net::Stirred&) {
         v1::Census census;
-        v1::ServerStatus& status = *census.mutable_status() = lobby.status(true, Clock::now());
+        v1::ServerStatus& status = *census.mutable_status() = lobby.status(Clock::now());
         status.add_servers(context_.address);
         // They may be running elsewhere by now.
         if (context_.contact.state() == Contact::State::in_doubt) status.clear_rooms();

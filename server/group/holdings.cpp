@@ -13,11 +13,7 @@ using Family = std::vector<std::shared_ptr<net::ServedRoom>>;
 
 Family rooms_of(const std::string& family, const net::ServedRooms& rooms) {
     Family found;
-    if (const auto own = rooms.find(family); own != rooms.end()) found.push_back(own->second);
-    const std::string stem = family + '#';
-    for (auto next = rooms.lower_bound(stem); next != rooms.end() && next->first.starts_with(stem); ++next) {
-        if (family_of(next->first) == family) found.push_back(next->second);
-    }
+    for (const auto& entry : find_family(rooms, family)) found.push_back(entry->second);
     return found;
 }
 
@@ -29,9 +25,8 @@ void evict_all(const Family& rooms, net::Lobby& lobby, net::Stirred& stirred) {
 postgres::Release release_of(const Family& rooms) {
     postgres::Release release;
     for (const std::shared_ptr<net::ServedRoom>& room : rooms) {
-        v1::RoomStatus& summary = release.summaries.emplace_back(room->status(true));
+        v1::RoomStatus& summary = release.summaries.emplace_back(room->status());
         summary.clear_clients();
-        summary.clear_people();
         summary.clear_seats_taken();
         summary.clear_running();
         summary.clear_traffic();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -32,6 +33,7 @@ public:
     [[nodiscard]] std::vector<Answer> answers_if_lost() const;
 
     [[nodiscard]] bool has_begun() const { return !outcomes_.empty(); }
+    [[nodiscard]] bool has_resent_step() const { return std::ranges::any_of(steps_, &Request::is_resent); }
     [[nodiscard]] const Request& first_step() const { return steps_.front(); }
     [[nodiscard]] const std::vector<Request>& steps() const { return steps_; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -59,11 +60,6 @@ inline bool is_removal(const v1::Record& record) {
            (record.has_members() && record.members().people().empty());
 }
 
-/// A later record of the room says all that this one does.
-inline bool can_be_spared(const v1::Record& record) {
-    return kind_of(record) == Kind::progress || kind_of(record) == Kind::routine;
-}
-
 /// What is to be stored of one room.
 struct Change {
     std::string room;
@@ -74,6 +70,13 @@ struct Change {
         std::size_t sum = 0;
         for (const v1::Record& record : records) sum += sizeof record + record.ByteSizeLong();
         return sum;
+    }
+
+    /// A later change of the room says all that this one does.
+    [[nodiscard]] bool can_be_spared() const {
+        return !erases && std::ranges::all_of(records, [](const v1::Record& record) {
+            return kind_of(record) == Kind::progress || kind_of(record) == Kind::routine;
+        });
     }
 };
 

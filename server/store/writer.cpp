@@ -31,7 +31,7 @@ void Writer::stop() {
 
 void Writer::submit(Change&& change, Report done) {
     const std::size_t bytes = change.bytes();
-    const bool is_spare = !done && !change.erases && std::ranges::all_of(change.records, can_be_spared);
+    const bool is_spare = !done && change.can_be_spared();
     {
         const std::scoped_lock lock(mutex_);
         if (is_spare && (!failure_.empty() || backlog_bytes_ > max_backlog_bytes)) return;

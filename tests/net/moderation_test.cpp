@@ -110,10 +110,10 @@ TEST_F(Removal, FromOneRoomIsOnlyFromThatAndPasses) {
     EXPECT_EQ(fate(here).reason(), v1::Close::KICKED);
     EXPECT_EQ(fate(there).reason(), admitted);
     EXPECT_EQ(knock("Ada"), v1::Close::KICKED);
-    EXPECT_EQ(lobby->status(true, now).removed_size(), 1);
+    EXPECT_EQ(lobby->status(now).removed_size(), 1);
     now += net::kick_time;
     EXPECT_EQ(knock("Ada"), admitted);
-    EXPECT_EQ(lobby->status(true, now).removed_size(), 0);
+    EXPECT_EQ(lobby->status(now).removed_size(), 0);
 }
 
 TEST_F(Removal, FromAllRoomsHoldsForEverySessionUntilItIsTakenBack) {
@@ -126,8 +126,8 @@ TEST_F(Removal, FromAllRoomsHoldsForEverySessionUntilItIsTakenBack) {
     now += 2h;
     EXPECT_EQ(knock("Ada"), v1::Close::KICKED);
     EXPECT_EQ(knock("Ada", "lab"), v1::Close::KICKED);
-    EXPECT_EQ(lobby->status(true, now).removed(0).name(), "Ada");
-    EXPECT_EQ(lobby->status(false, now).removed_size(), 0);
+    EXPECT_EQ(lobby->status(now).removed(0).name(), "Ada");
+    EXPECT_EQ(lobby->list(false).removed_size(), 0);
 
     set_lock("lab", true);
     EXPECT_EQ(readmit("Bo"), v1::Refusal::UNKNOWN_PERSON);
@@ -170,7 +170,7 @@ TEST_F(Lock, AdmitsHostsAndThoseWhoWereInside) {
     EXPECT_EQ(knock("Host", "lab"), admitted);
     EXPECT_EQ(knock("Cy", "lab"), v1::Close::LOCKED);
     EXPECT_EQ(fate(enter("Cy", "lab", true)).reason(), v1::Close::LOCKED);
-    EXPECT_TRUE(lobby->status(false, now).rooms(0).rules().locked());
+    EXPECT_TRUE(lobby->list(false).rooms(0).rules().locked());
     set_lock("lab", false);
     EXPECT_EQ(knock("Cy", "lab"), admitted);
 }

@@ -89,13 +89,13 @@ TEST_F(Seating, ACodeIsNeededByAllButHostsAndCannotBeGuessedQuickly) {
 
 TEST_F(Seating, ListsShowCodesAndUnlistedRoomsOnlyToHosts) {
     set_rules([](v1::Rules& rules) { rules.set_code("owl"); });
-    const v1::RoomStatus listed = lobby->status(false, now).rooms(0);
+    const v1::RoomStatus listed = lobby->list(false).rooms(0);
     EXPECT_TRUE(listed.needs_code());
     EXPECT_EQ(listed.rules().code(), "");
-    EXPECT_EQ(lobby->status(false, now, true).rooms(0).rules().code(), "owl");
+    EXPECT_EQ(lobby->list(true).rooms(0).rules().code(), "owl");
     set_rules([](v1::Rules& rules) { rules.set_unlisted(true); });
-    EXPECT_EQ(lobby->status(false, now).rooms_size(), 1);
-    EXPECT_EQ(lobby->status(false, now, true).rooms_size(), 2);
+    EXPECT_EQ(lobby->list(false).rooms_size(), 1);
+    EXPECT_EQ(lobby->list(true).rooms_size(), 2);
 }
 
 TEST_F(Seating, OneWhoCameBeforeTheRulesWereKnownMustTryAgain) {

@@ -1,6 +1,6 @@
 #include "server/net/lobby/census.hpp"
 
-#include <utility>
+#include <vector>
 
 #include "server/net/lobby/people.hpp"
 
@@ -42,18 +42,6 @@ const v1::Attendee& find_attendee(const v1::Census& census, const v1::PersonRef&
     }
     if (best == nullptr) throw room::Refusal(v1::Refusal::UNKNOWN_PERSON, "nobody in any room " + describe(named));
     return *best;
-}
-
-void cut_to_list(v1::ServerStatus& status, bool is_host) {
-    v1::ServerStatus list;
-    for (v1::RoomStatus& room : *status.mutable_rooms()) {
-        if (!is_host && room.rules().unlisted()) continue;
-        const v1::Rules rules = room.rules();
-        hide_details(room);
-        if (is_host) *room.mutable_rules() = rules;
-        *list.add_rooms() = std::move(room);
-    }
-    status = std::move(list);
 }
 
 }  // namespace tautline::net

@@ -17,7 +17,4 @@ void add_attendees(const ServedRooms& rooms, v1::Census& census);
 [[nodiscard]] const v1::Attendee& find_attendee(const v1::Census& census, const v1::PersonRef& named,
                                                 const std::string& preferred = "");
 
-/// Cuts a status for hosts down to the list of rooms, which has the unlisted ones only if its reader `is_host`.
-void cut_to_list(v1::ServerStatus& status, bool is_host);
-
 }  // namespace tautline::net

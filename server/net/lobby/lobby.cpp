@@ -11,6 +11,7 @@
 #include "common/security/secrets.hpp"
 #include "server/net/lobby/admission_range.hpp"
 #include "server/net/lobby/people.hpp"
+#include "server/net/lobby/room_list.hpp"
 #include "server/net/lower_case.hpp"
 #include "server/net/rooms/every_tick.hpp"
 
@@ -261,14 +262,18 @@ void Lobby::deliver(SessionId player, room::Outcome outcome) {
     if (session && (answered_.empty() || answered_.back() != *session)) answered_.push_back(*session);
 }
 
-v1::ServerStatus Lobby::status(bool for_host, Time now, bool is_host) const {
+v1::ServerStatus Lobby::list(bool is_host) const {
+    v1::ServerStatus listed;
+    for (const auto& [name, room] : rooms) add_to_list(listed, room->status(), is_host);
+    return listed;
+}
+
+v1::ServerStatus Lobby::status(Time now) const {
     v1::ServerStatus status;
     for (const auto& [name, room] : rooms) {
-        if (!for_host && !is_host && room->rules().unlisted()) continue;
-        v1::RoomStatus& listed = *status.add_rooms() = room->status(for_host);
-        if (is_host) *listed.mutable_rules() = room->rules();
+        v1::RoomStatus& added = *status.add_rooms() = room->status();
+        *added.mutable_people() = room->people().people().people();
     }
-    if (!for_host) return status;
     status.set_uptime(to_seconds(now - started));
     status.set_stored(storage_trouble.has_value());
     status.set_storage_trouble(storage_trouble.value_or(""));

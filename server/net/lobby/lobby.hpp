@@ -85,8 +85,8 @@ public:
     /// Call every few seconds. Forgets what is old, and closes the rooms that have been empty for long enough.
     void tend(Time now, Duration elapsed);
 
-    /// Without `for_host`, only the list of rooms, which has the unlisted ones only if the reader `is_host`.
-    [[nodiscard]] v1::ServerStatus status(bool for_host, Time now, bool is_host = false) const;
+    [[nodiscard]] v1::ServerStatus list(bool is_host) const;  ///< As `add_to_list` says.
+    [[nodiscard]] v1::ServerStatus status(Time now) const;    ///< For hosts.
 
     [[nodiscard]] std::size_t admitted() const { return handshakes_ + roster.present(); }
     [[nodiscard]] const Admission& admission() const { return admission_; }

@@ -13,9 +13,9 @@ namespace {
 
 std::vector<std::shared_ptr<ServedRoom>> matches_of(const ServedRoom& original, const ServedRooms& rooms) {
     std::vector<std::shared_ptr<ServedRoom>> matches;
-    const std::string stem = original.name() + '#';
-    for (auto next = rooms.lower_bound(stem); next != rooms.end() && next->first.starts_with(stem); ++next) {
-        if (original_of(next->first) == original.name() && !next->second->is_deserted) matches.push_back(next->second);
+    for (const auto& entry : find_family(rooms, family_of(original.name()))) {
+        const auto& [name, room] = *entry;
+        if (original_of(name) == original.name() && !room->is_deserted) matches.push_back(room);
     }
     return matches;
 }

@@ -111,7 +111,7 @@ void ServedRoom::want_repeats(Player& player, bool wanted) {
     if (attendees_.wants_repeats() != before) hooks.attend(attendance());
 }
 
-v1::RoomStatus ServedRoom::status(bool for_host) const {
+v1::RoomStatus ServedRoom::status() const {
     v1::RoomStatus status = hooks.status();
     status.set_name(name_);
     status.set_clients(static_cast<std::uint32_t>(sessions().size()));
@@ -119,27 +119,8 @@ v1::RoomStatus ServedRoom::status(bool for_host) const {
     *status.mutable_rules() = info_.rules();
     status.set_needs_code(!rules().code().empty());
     status.set_seats_taken(static_cast<std::uint32_t>(seats.taken()));
-    if (for_host) {
-        *status.mutable_people() = attendees_.people.people().people();
-        *status.mutable_traffic() = traffic;
-    } else {
-        hide_details(status);
-    }
+    *status.mutable_traffic() = traffic;
     return status;
-}
-
-void hide_details(v1::RoomStatus& status) {
-    status.mutable_rules()->clear_code();
-    status.clear_people();
-    status.clear_mean_tick_cost();
-    status.clear_max_tick_cost();
-    status.clear_ticks();
-    status.clear_dropped_time();
-    status.clear_traffic();
-    status.clear_trouble();
-    status.clear_latest_edit();
-    status.clear_inexact_ticks();
-    status.clear_server();
 }
 
 void ServedRoom::point(const Player& player, std::optional<Vec2> position) {

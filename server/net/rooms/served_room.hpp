@@ -88,7 +88,7 @@ public:
     [[nodiscard]] const Attendees& attendees() const { return attendees_; }
     [[nodiscard]] const EventLog& events() const { return events_; }
     [[nodiscard]] PeopleList& people() { return attendees_.people; }
-    [[nodiscard]] v1::RoomStatus status(bool for_host) const;
+    [[nodiscard]] v1::RoomStatus status() const;  ///< Without its people, who may be many.
 
     /// Its stored players are not known yet.
     [[nodiscard]] bool is_opening() const { return stored_players && !has_opened_; }
@@ -151,9 +151,6 @@ private:
     Time now_;
     v1::Traffic measured_traffic_;
 };
-
-/// Takes out what only hosts see.
-void hide_details(v1::RoomStatus& status);
 
 using ServedRooms = std::map<std::string, std::shared_ptr<ServedRoom>>;
 

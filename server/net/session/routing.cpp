@@ -76,9 +76,10 @@ room::Outcome answer_now(const v1::Command& command, Player& player, Lobby& lobb
             room.recount(player);
             break;
         case SessionCommand::list_rooms:
+            outcome.attachment = std::make_shared<const std::string>(lobby.list(player.is_host()).SerializeAsString());
+            break;
         case SessionCommand::get_status:
-            outcome.attachment = std::make_shared<const std::string>(
-                lobby.status(command.has_get_status(), now, player.is_host()).SerializeAsString());
+            outcome.attachment = std::make_shared<const std::string>(lobby.status(now).SerializeAsString());
             break;
     }
     return outcome;

@@ -101,7 +101,7 @@ HttpResponse Site::readiness() const {
 
 RoomsByHealth Site::rooms_by_health() const {
     RoomsByHealth rooms{};
-    for (const auto& [name, room] : lobby_.rooms) ++rooms.at(room->status(false).health());
+    for (const auto& [name, room] : lobby_.rooms) ++rooms.at(room->status().health());
     return rooms;
 }
 

@@ -1,13 +1,13 @@
 #include "server/room/copies/column_names.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string_view>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "common/program/read_number.hpp"
 #include "server/room/outcome.hpp"
 #include "server/scene/wording.hpp"
 
@@ -98,11 +98,8 @@ private:
             };
             return std::visit(as_owner, *part);
         }
-        std::uint64_t id = 0;
-        if (name.starts_with('#') && std::from_chars(name.begin() + 1, name.end(), id).ptr == name.end() &&
-            scene_.world().contains(BodyId{id})) {
-            return BodyId{id};
-        }
+        const BodyId id{name.starts_with('#') ? read_count(std::string(name.substr(1))).value_or(0) : 0};
+        if (scene_.world().contains(id)) return id;
         refuse("nothing is named " + quoted_name(name), v1::Refusal::UNKNOWN_BODY);
     }
 

@@ -87,7 +87,7 @@ bool Committer::holds(std::int64_t term) const {
 
 void Committer::submit(std::int64_t term, Change&& change, Done done) {
     const std::size_t bytes = change.bytes();
-    const bool is_spare = !done && !change.erases && std::ranges::all_of(change.records, can_be_spared);
+    const bool is_spare = !done && change.can_be_spared();
     {
         const std::scoped_lock lock(mutex_);
         const auto tenure = tenures_.find(term);

@@ -147,8 +147,8 @@ struct RoomStatus {
     bool needs_code = false;
     std::uint32_t seats_taken = 0;
 
-    std::string
-        server;  ///< With `Client::server_status` in a group, the HOST:PORT that runs it. Empty while none does.
+    /// With `Client::server_status` in a group, the HOST:PORT that runs it. Empty while none does.
+    std::string server;
 };
 
 struct ServerStatus {
