@@ -32,6 +32,8 @@ void Peers::update(std::vector<postgres::Member> members) {
     }
     members_ = std::move(members);
     if (!has_changed) return;
+    // As a welcome lists them.
+    std::ranges::stable_partition(addresses, [this](const std::string& one) { return one != context_.address; });
     context_.listener.metrics().set_servers(addresses.size());
     context_.listener.visit([addresses](net::Lobby& lobby, net::Stirred&) { lobby.group->servers = addresses; });
 }

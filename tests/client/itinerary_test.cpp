@@ -17,15 +17,23 @@ std::vector<std::string> next_tries(Itinerary& itinerary, int count) {
 }
 
 TEST(Itinerary, TriesHomeBetweenTheOtherServers) {
-    Itinerary itinerary;
+    Itinerary itinerary("balancer:3");
     itinerary.arrive({"a:1", "not an address", "b:2"});
     EXPECT_THAT(next_tries(itinerary, 6), ElementsAre("home", "a:1", "home", "b:2", "home", "a:1"));
     itinerary.arrive({});
     EXPECT_THAT(next_tries(itinerary, 2), ElementsAre("home", "home"));
 }
 
+TEST(Itinerary, TriesAnotherServerFirstIfHomeRanTheRoom) {
+    Itinerary itinerary("c:3");
+    itinerary.arrive({"a:1", "b:2", "c:3"});
+    EXPECT_THAT(next_tries(itinerary, 5), ElementsAre("a:1", "home", "b:2", "home", "a:1"));
+    itinerary.arrive({"c:3", "a:1", "b:2"});
+    EXPECT_THAT(next_tries(itinerary, 4), ElementsAre("home", "a:1", "home", "b:2"));
+}
+
 TEST(Itinerary, FollowsOneRedirectAndIsPassedOnIfThatFails) {
-    Itinerary itinerary;
+    Itinerary itinerary("balancer:3");
     itinerary.redirect("a:1");
     EXPECT_EQ(itinerary.detour().value().text(), "a:1");
     EXPECT_FALSE(itinerary.may_redirect());

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import unittest
 from types import SimpleNamespace
+from unittest import mock
 
 import tautline
 
@@ -139,6 +140,24 @@ class Moving(GroupTest):
                 finish()
         self.assertEqual([self.speed(client) for client in (fresh, self.group.join(owner, "lab"))], [1, 1])
         self.assertGreater(owner.metric('tautline_lease_events_total{event="lost"}'), 0)
+
+    def test_a_client_whose_own_server_hangs_dials_another_first(self):
+        members = self.group.start(2)
+        self.create(members[0], "lab")
+        owner, (other,) = self.group.owner_of("lab"), self.others("lab")
+
+        def lists(member):
+            with self.group.join(member, "lab") as visitor:
+                return list(visitor._connection.session.welcome.servers)
+
+        wait_until(lambda: lists(owner) == lists(other) == [other.address, owner.address])
+        client = self.group.join(owner, "lab")
+        with mock.patch.object(tautline._connection, "Stream", wraps=tautline._connection.Stream) as dial:
+            owner.process.send_signal(signal.SIGSTOP)
+            self.addCleanup(owner.process.send_signal, signal.SIGCONT)
+            client.push("ball", (2, 0))
+        self.assertEqual("{}:{}".format(*dial.call_args_list[0].args), other.address)
+        self.assertEqual(self.speed(client), 1)
 
     def test_a_server_that_is_cut_off_sends_its_clients_on(self):
         members = self.group.start(2, linked=True)

@@ -255,6 +255,9 @@ class Connection:
         """Until a server has welcomed it and that connection has ended too, or it gives up."""
         welcome, deadline, wait = self.session.welcome, time.monotonic() + self._reconnect, FIRST_REDIAL_WAIT
         others = self._other_servers()
+        # If home ran the room, it is what has failed, and a try at one that hangs takes long.
+        if self._listed_servers()[-1:] == [self._home] and (other := next(others, None)):
+            self._converse(other, DETOUR_TIMEOUT)
         while self.session.welcome is welcome:
             with self.changed:
                 if time.monotonic() > deadline and (why := self.interrupted):
@@ -266,11 +269,15 @@ class Connection:
                 self._converse(other, DETOUR_TIMEOUT)
             wait = min(2 * wait, MAX_REDIAL_WAIT)
 
-    def _other_servers(self) -> Iterator[tuple[str, int]]:
+    def _listed_servers(self) -> list[tuple[str, int]]:
         servers = []
         for server in self.session.welcome.servers:
             with contextlib.suppress(ValueError):
                 servers.append(parse_address(server))
+        return servers
+
+    def _other_servers(self) -> Iterator[tuple[str, int]]:
+        servers = self._listed_servers()
         # To a server on another machine, loopback is somewhere else.
         reachable = [one for one in servers if is_loopback(self._home[0]) or not is_loopback(one[0])]
         return itertools.cycle(one for one in reachable if one != self._home and len(servers) > 1)

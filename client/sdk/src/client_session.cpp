@@ -413,7 +413,7 @@ void ClientSession::interrupt(const ConnectionError& cause, Time now) {
     itinerary_.move_on();
     if (!is_hurried_ && (!joined_ || reconnect_limit_ == Duration{})) return end(cause.code(), cause.what());
     connected_ = false;
-    is_hurried_ = is_hurried_ || itinerary_.detour();
+    is_hurried_ = is_hurried_ || (itinerary_.detour() && status_.reconnecting);
     if (is_hurried_) return;
     guesses_.give_up();
     if (!status_.reconnecting) {

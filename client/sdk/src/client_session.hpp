@@ -141,7 +141,7 @@ private:
     bool world_has_begun_ = false;
     Time interrupted_;
     Duration redial_wait_{};
-    Itinerary itinerary_;
+    Itinerary itinerary_{server_};
     bool is_in_group_ = false;
     bool is_hurried_ = false;  ///< It is going to or from a redirect, or on to another server of the group.
 

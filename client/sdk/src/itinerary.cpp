@@ -12,25 +12,28 @@ void Itinerary::redirect(const std::string& server) {
 
 void Itinerary::arrive(const std::vector<std::string>& servers) {
     is_redirected_ = must_be_passed_on_ = false;
-    was_welcomed_ = true;
+    // If home runs the room, it is what will have failed, and a try at one that hangs takes long.
+    home_is_next_ = servers.empty() || servers.back() != home_;
+    next_server_ = 0;
     servers_.clear();
+    if (servers.size() == 1) return;  // That is home.
     for (const std::string& server : servers) {
         try {
-            servers_.push_back(parse_address(server));
+            if (server != home_) servers_.push_back(parse_address(server));
         } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the others will do.
         }
     }
-    if (servers_.size() == 1) servers_.clear();  // That is home.
 }
 
 void Itinerary::move_on() {
     if (std::exchange(is_redirected_, false)) {
         detour_ = before_redirect_;
         must_be_passed_on_ = true;
-    } else if (std::exchange(was_welcomed_, false) || detour_ || servers_.empty()) {
-        detour_.reset();  // Every other try is at home, which may be a balancer and the only way in.
+    } else if (std::exchange(home_is_next_, false) || servers_.empty()) {
+        detour_.reset();
     } else {
         detour_ = servers_[next_server_++ % servers_.size()];
+        home_is_next_ = true;
     }
 }
 

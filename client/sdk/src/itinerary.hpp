@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/protocol/address.hpp"
@@ -12,6 +13,8 @@ namespace tautline {
 /// Which server of a group a client dials next. Its home is the address that it was given.
 class Itinerary {
 public:
+    explicit Itinerary(std::string home) : home_(std::move(home)) {}
+
     /// Empty for home.
     [[nodiscard]] const std::optional<Address>& detour() const { return detour_; }
 
@@ -31,13 +34,14 @@ public:
     void move_on();
 
 private:
+    std::string home_;
     std::optional<Address> detour_;
     std::optional<Address> before_redirect_;
     bool is_redirected_ = false;
     bool must_be_passed_on_ = false;
     std::vector<Address> servers_;
     std::size_t next_server_ = 0;
-    bool was_welcomed_ = false;  ///< By the latest connection.
+    bool home_is_next_ = false;  ///< Every other try is there, since it may be a balancer and the only way in.
 };
 
 }  // namespace tautline
