@@ -170,8 +170,8 @@ double route_length(const String& string, const CircleOf& circle_of) {
 }
 
 void refresh_angles(String& string, const CircleOf& circle_of) {
-    constexpr double rounding =
-        1e-9;  // rad. A running total keeps its own, so that a restored world has the same bits.
+    // A running total keeps its own rounding, so that a restored world has the same bits.
+    constexpr double rounding = 1e-9;  // rad
     const Stops stops(string, circle_of);
     for (std::size_t i = 0; i < string.over.size(); ++i) {
         if (stops.radius(i) > 0 && std::abs(stops.angle(i) - string.over[i].angle) > rounding)

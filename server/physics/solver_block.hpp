@@ -17,7 +17,7 @@ constexpr std::uint64_t solver_version = 5;
 /// What the solver remembers, as the bytes of `Checkpoint::solver`.
 std::vector<std::byte> write_solver_block(const State& state);
 
-/// Leaves `state` alone unless the block is whole, of this version, and made for these bodies and strings.
+/// Leaves `state` alone unless the block is whole, of this version, and made for this world at this tick.
 void read_solver_block(std::span<const std::byte> block, State& state);
 
 }  // namespace tautline::physics

@@ -79,7 +79,7 @@ struct BodyMemory {
     float still_time = 0;                   ///< s
     float energy_debt = 0;                  ///< J: this body's share of what its island has gained through error.
     float peak_energy = 0;                  ///< J: its recent peak of kinetic energy.
-    std::uint16_t supports = 0;             ///< Its contacts that carry force, whoever they belong to.
+    std::uint16_t supports = 0;             ///< Its contacts that carry force, whoever they belong to; at most 2.
     std::uint16_t load_count = 0;           ///< How many of its Loads count.
     std::array<float, 2> still_velocity{};  ///< m/s at the start of this half of its `still_time`; see `stillness`.
 };
@@ -110,8 +110,8 @@ struct State {
     std::vector<std::uint8_t> remembered;  ///< Nonzero if its entry in `memories` counts.
     std::vector<BodyMemory> memories;
     std::vector<Loads> loads;
-    std::vector<std::uint64_t>
-        naps;  ///< 0 if awake. Bodies that fell asleep together share a number, and wake together.
+    /// 0 if awake. Bodies that fell asleep together share a number, and wake together.
+    std::vector<std::uint64_t> naps;
 
     std::vector<StringMemory> string_memories;
     std::vector<double> rod_tensions;  ///< N

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 #include <utility>
-#include "server/physics/budget.hpp"
 
+#include "server/physics/budget.hpp"
 #include "server/physics/geometry/box.hpp"
 
 namespace tautline::physics {

@@ -131,8 +131,10 @@ public:
     [[nodiscard]] std::vector<StringId> routed_strings() const;  ///< See `String::is_routed`.
     [[nodiscard]] std::span<const Motion> motions() const;       ///< In the order of `body_ids`.
     [[nodiscard]] double kinetic_energy() const;                 ///< J
-    [[nodiscard]] double potential_energy()
-        const;  ///< J, of springs, gravity and constant forces; those two have none at the origin.
+
+    /// J, of springs, gravity and constant forces. The last two have none at the origin.
+    [[nodiscard]] double potential_energy() const;
+
     [[nodiscard]] Vec2 momentum() const;  ///< N s
     [[nodiscard]] bool at_rest() const;
     [[nodiscard]] Checkpoint save() const;

@@ -28,7 +28,7 @@ public:
     /// A snap's `link` is the number of its coupled row. Those that the rods do not let close are given a speed of 0.
     void solve(std::span<Hit> hits, std::span<Hit> snaps);
 
-    /// Those whose velocities that may have changed. Their clocks are up to now.
+    /// The movers whose velocities `solve` may have changed. Their clocks are up to now.
     [[nodiscard]] std::span<const std::uint32_t> moved() const { return mover_of_; }
 
     /// A run of `terms_`.

@@ -59,7 +59,6 @@ public:
     /// `inward` is the direction in which the arc leaves it.
     ArcEnd(Vec2 point, Vec2 inward) : point_(point), inward_(inward), cover_(inward) {}
 
-    [[nodiscard]] Vec2 point() const { return point_; }
     [[nodiscard]] Vec2 inward() const { return inward_; }
     void cover(Vec2 direction) { cover_.add(inward_, direction); }
 

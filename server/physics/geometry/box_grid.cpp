@@ -158,8 +158,8 @@ Survey BoxGrid::add_level(const Reaches& reaches, Sizes sizes, Workers* workers)
     for (const Survey& part : std::span(parts).first(Workers::shares_of(reaches.size()))) whole += part;
     if (whole.count == 0) return whole;
 
-    const double cell =
-        std::max({whole.largest * 1.001, min_cell, least_cell_});  // The spare covers the rounding in `locate`.
+    // The spare covers the rounding in `locate`.
+    const double cell = std::max({whole.largest * 1.001, min_cell, least_cell_});
     Level level{sizes, whole.extent, cell, 1 / cell};
     if (!levels_.empty()) {
         level.first_cell = levels_.back().first_cell + levels_.back().cell_count;

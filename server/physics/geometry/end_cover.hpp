@@ -5,6 +5,8 @@
 
 #include <tautline/vec2.hpp>
 
+#include "server/physics/geometry/size_sum.hpp"
+
 namespace tautline::physics {
 
 constexpr double joint_tolerance = 1e-6;  ///< m: walls this close count as joined.
@@ -30,15 +32,14 @@ public:
     /// True only if it exposes no point of the triangle with these corners, which are given as `out` is.
     [[nodiscard]] bool hides(Vec2 inward, const std::array<Vec2, 3>& corners) const {
         return std::ranges::any_of(farthest_, [&](Vec2 other) {
-            return std::ranges::all_of(corners, [&](Vec2 out) {
-                return dot(out, inward + other) > 4 * seam_overlap * (std::abs(out.x) + std::abs(out.y));
-            });
+            return std::ranges::all_of(
+                corners, [&](Vec2 out) { return dot(out, inward + other) > 4 * seam_overlap * size_sum(out); });
         });
     }
 
 private:
-    static constexpr double seam_overlap =
-        1e-7;  // rad by which an end reaches over a face, so rounding leaves no crack.
+    /// rad by which an end reaches over a face, so rounding leaves no crack.
+    static constexpr double seam_overlap = 1e-7;
 
     std::array<Vec2, 2> farthest_;  ///< The directions of the walls farthest to the left and to the right of its own.
 };

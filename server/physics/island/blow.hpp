@@ -25,8 +25,8 @@ struct Blow {
     double substep = 0;  ///< s: h.
     double least = 0;    ///< N s; a landing that was foreseen but brought no more did not take place.
 
-    static constexpr double wavering =
-        0.01;  ///< Of the impulses: so much of a blow may be only a force that is changing.
+    /// Of the impulses: so much of a blow may be only a force that is changing.
+    static constexpr double wavering = 0.01;
 
     /// m/s: a link that closes more slowly has only lain apart by a rounding. `pull` is in m/s^2.
     static double least_speed(bool touches, double size, double pull) {

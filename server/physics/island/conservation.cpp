@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/prefetch.hpp"
 
 namespace tautline::physics {
@@ -82,7 +83,7 @@ void restore_momentum(Movers& movers, const EnergyBalance& balance) {
         const Traits& traits = movers.traits(mover);
         const Vec2 unlinked = frame.state.motions[mover.body].velocity + traits.acceleration * frame.duration;
         sum += {(unlinked - mover.path.velocity) * traits.mass,
-                EnergyBalance::rounding * traits.mass * (std::abs(unlinked.x) + std::abs(unlinked.y))};
+                EnergyBalance::rounding * traits.mass * size_sum(unlinked)};
     });
     if (length(loss.missing) <= loss.noise) return;
     change_held_velocities(movers, [&](Vec2 velocity) { return velocity + loss.missing / balance.held_mass; });

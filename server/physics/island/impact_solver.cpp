@@ -2,8 +2,8 @@
 
 #include <cassert>
 #include <utility>
-#include "server/physics/budget.hpp"
 
+#include "server/physics/budget.hpp"
 #include "server/physics/island/impact_law.hpp"
 #include "server/physics/prefetch.hpp"
 
@@ -18,9 +18,8 @@ constexpr double just_begun = 0.02;  // Of a sub-step: an impact this early coun
 constexpr std::size_t base_budget = 40'000;
 constexpr std::size_t budget_per_link = 24;
 constexpr std::uint16_t impacts_when_over_budget = 2;
-constexpr std::size_t route_work =
-    20;  // What predicting a routed string counts as, and the next a body of a coupled impact.
-constexpr std::size_t frame_work = 4;
+constexpr std::size_t route_work = 20;  // What predicting a routed string counts as.
+constexpr std::size_t frame_work = 4;   // And each body of a coupled impact.
 
 // Links solved in a frame for the sake of cuts. The more elastic an impact, the more an error in its energy shows.
 constexpr std::size_t cut_budget = 64;
@@ -30,6 +29,8 @@ constexpr double elastic = 0.85;
 constexpr double sliding = 0.999;  // Of the most friction that a contact can give.
 
 constexpr std::size_t fetching_island = 2000;  // Movers; a smaller one stays in the nearest caches.
+
+bool is_midway(const FrameClock& clock) { return clock.now - clock.substep_start > just_begun * clock.substep; }
 
 }  // namespace
 
@@ -179,7 +180,7 @@ void ImpactSolver::fetch_ahead() const {
 }
 
 bool ImpactSolver::cut_before_instant() {
-    if (clock_.now - clock_.substep_start <= just_begun * clock_.substep || rows_.count > max_rows_to_cut) return false;
+    if (!is_midway(clock_) || rows_.count > max_rows_to_cut) return false;
     const auto can_afford = [&](double restitution) {
         return cut_work_ + rows_.count <= (restitution > elastic ? elastic_cut_budget : cut_budget);
     };
@@ -270,7 +271,7 @@ bool ImpactSolver::take_coupled() {
         if (hit.speed == 0) bind(links_[hit.link], hit.normal);
     }
     couplings_.routes.leave_snaps(snaps_, events_);
-    result_.struck_midway = result_.struck_midway || clock_.now - clock_.substep_start > just_begun * clock_.substep;
+    result_.struck_midway = result_.struck_midway || is_midway(clock_);
     return true;
 }
 
@@ -308,7 +309,7 @@ void ImpactSolver::leave(const Hit& hit) {
     const bool slides = handover_.applies(link, hit.normal);
     const bool rests = dot(hit.normal, line.velocity) <= rest_speed(link, hit.material.restitution, hit.normal, line) *
                                                              (slides ? handover_.stay(link, hit.normal) : 1);
-    const bool midway = clock_.now - clock_.substep_start > just_begun * clock_.substep;
+    const bool midway = is_midway(clock_);
     if (slides) {
         hand_over(link, hit.normal, rests);
     } else if (rests) {

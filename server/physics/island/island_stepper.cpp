@@ -1,8 +1,8 @@
 #include "server/physics/island/island_stepper.hpp"
 
 #include <cassert>
-#include "server/physics/budget.hpp"
 
+#include "server/physics/budget.hpp"
 #include "server/physics/island/conservation.hpp"
 #include "server/physics/island/island_outcome.hpp"
 

@@ -1,6 +1,7 @@
 #include "server/physics/island/link_search.hpp"
 
 #include <utility>
+
 #include "server/physics/budget.hpp"
 
 namespace tautline::physics {

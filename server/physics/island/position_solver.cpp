@@ -23,7 +23,7 @@ constexpr std::size_t large_heap = 5'000;  // Rows; it always has some overlap, 
 constexpr std::size_t fewest_sweeps = 3;
 constexpr std::size_t sweeps_per_search = 8;
 constexpr std::size_t max_searches = 12;
-constexpr std::size_t rows_per_frame = 400'000;  // Sweeps times rows_.
+constexpr std::size_t rows_per_frame = 400'000;  // Sweeps times rows.
 
 }  // namespace
 
@@ -58,7 +58,7 @@ bool PositionSolver::run(const Ration& ration) {
             urgent ? std::clamp(most_work / (4 * rows_.count), fewest_sweeps, sweeps_per_search) : fewest_sweeps;
         for (std::size_t sweep = 0; sweep < sweeps; ++sweep) push_apart();
         work += (sweeps + 2) * rows_.count;
-        // A move that ran into bodies that it did not know of deserves another try, now that they have rows_.
+        // A move that ran into bodies that it did not know of deserves another try, now that they have rows.
         const std::size_t known = links_.size();
         const bool kept = keep_if_better();
         if (!urgent || !ration.has_plenty() || !(kept || spread || links_.size() > known)) break;

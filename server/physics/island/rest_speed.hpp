@@ -5,6 +5,8 @@
 
 #include <tautline/vec2.hpp>
 
+#include "server/physics/geometry/size_sum.hpp"
+
 /// The numbers behind the speed below which a link rests rather than bounces; see `Links::rest_speed`.
 namespace tautline::physics::rest {
 
@@ -44,7 +46,7 @@ constexpr bool stays_closed(double gap, double opening, double speed, double siz
 }
 
 /// m: the rounding in a position.
-inline double noise_in(Vec2 position) { return 1e-15 * (std::abs(position.x) + std::abs(position.y)); }
+inline double noise_in(Vec2 position) { return 1e-15 * size_sum(position); }
 
 /// m: a gap below this, in a link of this size (m) between ends at these positions, is only rounding. The ends
 /// may come in either order.

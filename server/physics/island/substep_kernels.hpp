@@ -17,7 +17,7 @@ struct SubstepSettings {
 /// The worst that a pass saw. Each pass fills in its own part.
 struct RowReport {
     double fall = 0;       ///< 1/s^2: weight over size, of a contact that carries force.
-    double depth = 0;      ///< The share of its size by which a gap was negative at the start.
+    double depth = 0;      ///< The share of its size by which a link was off at the start, or a coupling at the end.
     double off = 0;        ///< The share of its size by which a row misses its place.
     double new_error = 0;  ///< The share of its size that a link sank or stretched by in this sub-step.
     double turn = 0;       ///< rad, of a link that carries force.

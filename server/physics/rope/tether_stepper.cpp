@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "server/physics/geometry/size_sum.hpp"
 #include "server/physics/island/energy_balance.hpp"
 #include "server/physics/island/links/strings.hpp"
 #include "server/physics/island/rest_speed.hpp"
@@ -85,7 +86,7 @@ double TetherStepper::time_of_change(double end) {
     const double h = end - now_;
     const Vec2 way = (motion_.velocity + (weight_ + pull_ * (tension_ * inverse_mass_)) * (h / 2)) * h;
     const auto at_end = [&](std::uint32_t mover) { return mover == 0 ? Vec2{} : motion_.position + way; };
-    return route_.time_of_change(end, at_end, std::abs(way.x) + std::abs(way.y), trial_);
+    return route_.time_of_change(end, at_end, size_sum(way), trial_);
 }
 
 /// One sub-step, as in SubstepSolver. Every test is written so that a NaN fails it.
@@ -117,8 +118,7 @@ bool TetherStepper::advance(const Frame& frame, double time, Findings& findings)
     motion_.velocity = velocity;
     tension_ = second_push * 2 / (h * inverse_mass_);
     const double pressing = std::max(push, second_push) * 2 / h;
-    top_acceleration_ = std::max(top_acceleration_, std::abs(weight_.x) + std::abs(weight_.y) +
-                                                        pressing * (std::abs(pull_.x) + std::abs(pull_.y)));
+    top_acceleration_ = std::max(top_acceleration_, size_sum(weight_) + pressing * size_sum(pull_));
     errors_.turn = std::max(errors_.turn, swing.rate * h);
     errors_.shake = std::max(errors_.shake, pressing / swing.shortest);
     return push > 0 && second_push > 0;

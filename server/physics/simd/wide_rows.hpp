@@ -15,7 +15,6 @@ namespace tautline::physics::HWY_NAMESPACE {
 struct WideGap {
     Wide distance;
     Wide2 normal;
-    Wide2 line;
 };
 
 /// Of the ends of rows.
@@ -81,13 +80,13 @@ struct WideRow {
         const Boundary boundary = section.law().boundary;
         if (const Offsets* offsets = section.offsets_of(block)) {
             const Wide2 offset{load(offsets->x[first]), load(offsets->y[first])};
-            if (boundary == Boundary::measured) return {(*this)[&RowBlock::span], offset, offset};
+            if (boundary == Boundary::measured) return {(*this)[&RowBlock::span], offset};
             line = line + offset;
         }
         const Wide side = all(side_of(boundary));
         const Wide distance = Sqrt(dot(line, line));
         return {side * (distance - (*this)[&RowBlock::span]),
-                choose(distance > zero(), line * (side / Max(distance, all(1e-200))), normal()), line};
+                choose(distance > zero(), line * (side / Max(distance, all(1e-200))), normal())};
     }
 };
 

@@ -8,6 +8,7 @@
 #include <tautline/vec2.hpp>
 
 #include "server/physics/budget.hpp"
+#include "server/physics/geometry/size_sum.hpp"
 
 namespace tautline::physics {
 
@@ -31,7 +32,7 @@ inline double sweep_brakes(std::span<Brake> brakes, Vec2* velocities) {
         const double speed = length(unbraked);
         const Vec2 change = speed > brake.limit ? unbraked * (-brake.limit / speed) : -unbraked;
         const Vec2 more = change - brake.change;
-        error = std::max(error, (std::abs(more.x) + std::abs(more.y)) * brake.inverse_size);
+        error = std::max(error, size_sum(more) * brake.inverse_size);
         velocities[brake.point] = unbraked + change;
         brake.change = change;
     }

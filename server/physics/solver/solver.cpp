@@ -2,10 +2,9 @@
 
 #include <cassert>
 #include <utility>
+
 #include "server/physics/budget.hpp"
-
 #include "server/physics/solver/contact_sweep.hpp"
-
 #include "server/physics/solver/string_law.hpp"
 
 namespace tautline::physics {

@@ -46,7 +46,7 @@ public:
     WallShapes walls;
     std::vector<std::uint32_t> dormant_bodies;
     std::vector<std::uint32_t> awake_bodies;
-    std::vector<std::uint32_t> awake_discs;  ///< Those with a radius, and those without.
+    std::vector<std::uint32_t> awake_discs;  ///< Those with a radius; the next has the rest.
     std::vector<std::uint32_t> awake_points;
     std::vector<std::uint32_t> awake_paths;
     BoxGrid dormant;          ///< The things that stay put: walls, fixed bodies and sleeping ones.

@@ -66,7 +66,7 @@ std::span<const std::uint32_t> Stepper::step(double start, double duration, Scra
 
 /// False, with the State as it was, unless the frame is one that PendulumStepper can take.
 bool Stepper::try_pendulum(double start, double duration) {
-    const bool traces = events_ != nullptr && state_->zones.size() > 0;
+    const bool traces = traces_paths();
     if (!pendulum_.swing(*state_, *layout_, start, duration, traces)) return false;
     if (traces) {
         limits_ = Limits(*state_);
@@ -86,8 +86,7 @@ bool Stepper::try_flight(double start, double duration) {
     if (!flight_) flight_ = std::make_unique<FlightStepper>();
     begin_outcome();
     Findings& findings = workspace_at(rough_workspace()).findings;
-    const bool reports = events_ != nullptr;
-    const FlightFrame frame{*state_, *layout_, start, duration, reports, reports && state_->zones.size() > 0};
+    const FlightFrame frame{*state_, *layout_, start, duration, events_ != nullptr, traces_paths()};
     budget_->allow(limits_.flight_work);
     try {
         if (!flight_->step(frame, *workers_, outcome_, findings)) return false;
@@ -185,7 +184,7 @@ Frame Stepper::begin_islands(double start, double duration) {
             partition_.places(),
             rigging_.rigs(),
             events_ != nullptr,
-            events_ != nullptr && state_->zones.size() > 0};
+            traces_paths()};
 }
 
 void Stepper::end_islands(double start, double duration) {

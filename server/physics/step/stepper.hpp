@@ -54,8 +54,8 @@ public:
     /// if that is given. Returns the bodies that ended out of bounds, in rising order.
     std::span<const std::uint32_t> step(double start, double duration, Scratch<Event>* events);
 
-    /// Finds each string's tension (N) as the world is now, by its index, and leaves the State as it is. A string that
-    /// sleeps, or that there is no budget left for, has the one that the step remembers. In tensions.cpp.
+    /// Finds the tension of each string and rod as the world is now, and leaves the State as it is. One that sleeps, or
+    /// that there is no budget left for, has the tension that the step remembers. In tensions.cpp.
     void measure_tensions(Workers& workers, Tensions& tensions);
 
 private:
@@ -80,6 +80,7 @@ private:
         bool merged_away = false;
     };
 
+    [[nodiscard]] bool traces_paths() const { return events_ != nullptr && state_->zones.size() > 0; }
     bool try_pendulum(double start, double duration);
     bool try_flight(double start, double duration);
     bool try_frame(double start, double duration, std::uint64_t work);
