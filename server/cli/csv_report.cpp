@@ -60,11 +60,11 @@ class CsvReport final : public Report {
 public:
     explicit CsvReport(Extras extras) : extras_(extras) {}
 
-    std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) override {
+    std::string_view write(const scene::Scene& scene, const NotedEvents& events) override {
         text_.clear();
         if (!has_header_) add_header();
         tick_ = std::to_string(scene.world.tick());
-        for (const physics::Event& event : events) add_event(event.time, facts_of(event, scene));
+        for (const auto& [time, facts] : events) add_event(time, facts);
         add_bodies(scene);
         if (extras_.tensions) physics::for_each_tied_kind([&]<class Id>(Id) { add_tensions<Id>(scene); });
         if (extras_.energy || extras_.momentum) add_world(scene.world);

@@ -53,14 +53,13 @@ std::string energy_json(const physics::World& world) {
     return std::move(out) + '}';
 }
 
-std::string events_json(const scene::Scene& scene, std::span<const physics::Event> events) {
+std::string events_json(const NotedEvents& events) {
     std::string out = "[";
-    for (const physics::Event& event : events) {
-        const scene::EventFacts facts = facts_of(event, scene);
+    for (const auto& [time, facts] : events) {
         out += out.size() == 1 ? "{" : ",{";
         append_key(out, "kind");
         append_json_string(out, facts.kind);
-        append_member(out, "time", event.time);
+        append_member(out, "time", time);
         if (facts.subject) append_member(out, facts.subject->kind, *facts.subject);
         if (facts.other) {
             const bool is_second_body = facts.other->kind == facts.subject.value().kind;
@@ -78,7 +77,7 @@ class JsonReport final : public Report {
 public:
     explicit JsonReport(Extras extras) : extras_(extras) {}
 
-    std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) override {
+    std::string_view write(const scene::Scene& scene, const NotedEvents& events) override {
         const physics::World& world = scene.world;
         line_.begin(world.tick(), world.time());
         const std::span<const physics::Motion> motions = world.motions();
@@ -96,7 +95,7 @@ public:
             append_json_vector(momentum, world.momentum());
             line_.add_member("momentum", momentum);
         }
-        if (extras_.events || !events.empty()) line_.add_member("events", events_json(scene, events));
+        if (extras_.events || !events.empty()) line_.add_member("events", events_json(events));
         return line_.finish();
     }
 

@@ -57,6 +57,8 @@ public:
         if (sandbox_ && !is_printed_) print(sandbox_->live().scene());
     }
 
+    [[nodiscard]] const EventBacklog& events() const { return events_; }
+
 private:
     void start_from(const v1::SavedWorld& world) {
         sandbox_.emplace(world);
@@ -67,7 +69,7 @@ private:
     void step() {
         is_printed_ = false;
         sandbox_->step([this](const scene::Scene& scene) {
-            events_.add(scene.world.events());
+            events_.add(scene.world.events(), scene);
             if (++ticks_ % options_.every == 0) print(scene);
         });
     }
@@ -145,6 +147,7 @@ void replay(const ReplayOptions& options) {
     }
     run.finish();
     flush_results();
+    if (const std::optional<std::string> warning = run.events().warning()) print_message("warning: " + *warning);
 }
 
 }  // namespace tautline::cli

@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string_view>
 
-#include "server/physics/events.hpp"
+#include "server/cli/event_backlog.hpp"
 #include "server/scene/scene.hpp"
 
 namespace tautline::cli {
@@ -34,7 +33,7 @@ public:
     virtual ~Report() = default;
 
     /// `events` are those since the previous call. The text is valid until the next.
-    [[nodiscard]] virtual std::string_view write(const scene::Scene& scene, std::span<const physics::Event> events) = 0;
+    [[nodiscard]] virtual std::string_view write(const scene::Scene& scene, const NotedEvents& events) = 0;
 };
 
 /// One line of JSON a tick.

@@ -34,7 +34,7 @@ Inexact run(scene::Scene& scene, const SimulateOptions& options, EventBacklog& e
     for (std::uint64_t tick = 1; tick <= options.ticks; ++tick) {
         scene.world.step();
         if (scene.world.inexact() && inexact.count++ == 0) inexact.first = tick;
-        events.add(scene.world.events());
+        events.add(scene.world.events(), scene);
         if (tick % options.every == 0 || tick == options.ticks) {
             if (results_share_terminal) progress->erase();
             print_result(report->write(scene, events.waiting()));
@@ -55,11 +55,7 @@ void warn_of_losses(const scene::Scene& scene, const EventBacklog& events) {
         print_message(fmt::format("warning: {} left the bounds or the supported range and was removed at {:.6g} s{}",
                                   who, first->time, others));
     }
-    if (events.dropped() > 0) {
-        print_message(
-            fmt::format("warning: {} events were left out, since a printed tick holds at most {}; lower --every",
-                        events.dropped(), EventBacklog::default_capacity));
-    }
+    if (const std::optional<std::string> warning = events.warning()) print_message("warning: " + *warning);
 }
 
 }  // namespace

@@ -19,11 +19,10 @@ struct Folder::Inside {
     [[nodiscard]] int version() { return version_of(database.sqlite(), static_cast<int>(migrations().size())); }
 
     void open_to_read() {
-        if (database.file_bytes() == 0) throw StoreError("no rooms are stored there; `serve --data DIR` stores them");
+        constexpr const char* no_rooms = "no rooms are stored there; `serve --data DIR` stores them";
+        if (database.file_bytes() == 0) throw StoreError(no_rooms);
         database.open(SQLite::OPEN_READONLY);
-        if (version() < oldest_readable_version) {
-            throw StoreError("it is in an older format; `serve --data DIR` brings it up to date");
-        }
+        if (version() == 0) throw StoreError(no_rooms);
     }
 
     void open_to_write() {

@@ -11,11 +11,8 @@ class Database;
 namespace tautline::store {
 
 /// The SQL that takes a database from each version to the next, beginning with an empty one. A step that has been
-/// released never changes, and the number of steps is the format's version.
+/// released never changes, and the number of steps is the format's version. Any version can be read as it is.
 [[nodiscard]] std::span<const char* const> migrations();
-
-/// From this version on, a database can be read without migrating it.
-constexpr int oldest_readable_version = 1;
 
 /// 0 for an empty database. Throws StoreError if it is another program's, or newer than `newest`.
 [[nodiscard]] int version_of(SQLite::Database& database, int newest);

@@ -9,12 +9,12 @@ TEST(EventBacklog, CountsWhatItDropsWhenFullButKeepsRemovals) {
     const std::vector<physics::Event> events{
         {1, physics::StringSlack{}}, {2, physics::StringSlack{}}, {3, physics::BodyLost{}}, {4, physics::BodyLost{}}};
     EventBacklog backlog(1);
-    backlog.add(events);
+    backlog.add(events, scene::Scene{.world = physics::World()});
     ASSERT_EQ(backlog.waiting().size(), 3U);
     EXPECT_EQ(backlog.waiting()[1].time, 3);
     backlog.clear_waiting();
     EXPECT_TRUE(backlog.waiting().empty());
-    EXPECT_EQ(backlog.dropped(), 1U);
+    EXPECT_TRUE(backlog.warning().value().starts_with("1 events were left out"));
     EXPECT_EQ(backlog.removals(), 2U);
     EXPECT_EQ(backlog.first_removal().value().time, 3);
 }

@@ -431,6 +431,9 @@ class Refusing(StoredTest):
     def test_a_path_that_is_no_data_folder(self):
         self.assert_fails(2, "cannot use the data folder", SERVER, "serve", "--port", "0", "--data", self.space)
         self.assert_fails(2, "no rooms are stored there", SERVER, "replay", self.folder)
+        with closing(sqlite3.connect(self.folder / "rooms.db", isolation_level=None)) as begun:
+            begun.execute("VACUUM")  # A header, and no tables.
+        self.assert_fails(2, "no rooms are stored there", SERVER, "replay", self.folder)
         self.assert_fails(2, 'it has "lab", "main"', SERVER, "replay", self.data, "--room", "lob")
 
 
@@ -442,6 +445,21 @@ class Replaying(StoredTest):
         self.assertEqual(
             self.output(SERVER, "replay", self.data, *flags), self.output(SERVER, "simulate", "playground", *flags)
         )
+
+    def test_events_name_bodies_that_are_gone_before_the_printed_tick(self):
+        bodies = [
+            {"name": "cue", "position": [0, 0], "velocity": [6, 0], "radius": 0.1, "restitution": 1},
+            {"name": "red", "position": [1, 0], "radius": 0.1, "restitution": 1},
+        ]
+        scene = {"gravity": [0, 0], "bounds": {"min": [-2, -2], "max": [2, 2]}, "bodies": bodies}
+        (self.folder / "table.json").write_text(json.dumps(scene))
+        self.serve_stored(self.folder / "table.json", "--clock", "manual")
+        self.ask("step", 60)
+        self.ask("remove", "cue")
+        self.ask("step", 60)
+        impact, removal = self.replay("--every", "120", "--events")[1]["events"][:2]
+        self.assertEqual({impact["body"]["name"], impact["other_body"]["name"]}, {"cue", "red"})
+        self.assertEqual((removal["kind"], removal["body"]["name"]), ("removed", "red"))
 
     def test_follows_edits_rewinds_resets_and_restarts(self):
         self.serve_stored("playground", "--clock", "manual")
