@@ -85,8 +85,11 @@ Task<> Steward::renew() {
     const std::set<std::int64_t> strays = holdings_.reconcile(renewal.terms);
     peers_.update(renewal.members);
     if (renewal.last_ruling < known_ruling) rulings_.go_back_to(renewal.last_ruling);
-    if (renewal.last_ruling > rulings_.last())
-        co_await rulings_.catch_up(first_look_ ? Time::max() : Clock::now() + peer_patience);
+    if (renewal.last_ruling > rulings_.last()) {
+        const bool has_read = co_await rulings_.catch_up(first_look_ ? Time::max() : Clock::now() + peer_patience);
+        if (!has_read && !context_.contact.is_in_touch())
+            throw store::StoreError("cannot read from the database who is kept out");
+    }
     context_.contact.note_renewal(std::exchange(first_look_, std::nullopt).value_or(Clock::now()),
                                   sent + postgres::lease_time);
 

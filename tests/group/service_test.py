@@ -250,6 +250,16 @@ class Secrets(GroupTest):
             self.assertEqual((clash.await_start(), clash.process.returncode), (False, 2))
             self.assertIn(words, clash.log())
 
+    def test_a_server_that_cannot_read_who_is_kept_out_does_not_start(self):
+        (member,) = self.group.start(1)
+        self.group.join(member, name="Ada", reconnect=0)
+        self.ask(member, "kick", "Ada")
+        self.group.sql("ALTER TABLE tautline.rulings RENAME bytes TO lost")
+        late = self.group.add()
+        late.launch()
+        self.assertEqual((late.await_start(), late.process.returncode), (False, 2))
+        self.assertIn("who is kept out", late.log())
+
     def test_the_databases_password_is_never_shown(self):
         place = f"host={self.folder}"  # Where nothing listens.
         for url in (
