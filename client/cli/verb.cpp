@@ -59,10 +59,11 @@ namespace {
 
 /// The kind with its colon, if any, and the id. Empty if the text is a name.
 std::optional<std::pair<std::string, std::uint64_t>> id_in(const std::string& text, const Client& client) {
-    const std::shared_ptr<const Structure> world = client.latest().structure;
     const std::size_t digits = text.find(':') + 1;  // 0 without a colon.
     const std::optional<std::uint64_t> id = read_count(text.substr(digits));
-    if (!id || has_named(world->bodies, text) || has_named(world->strings, text) || has_named(world->walls, text) ||
+    if (!id) return std::nullopt;  // Without waiting for the world.
+    const std::shared_ptr<const Structure> world = client.latest().structure;
+    if (has_named(world->bodies, text) || has_named(world->strings, text) || has_named(world->walls, text) ||
         has_named(world->zones, text) || has_named(world->rods, text) || has_named(world->springs, text) ||
         has_named(world->labels, text) || has_named(world->bodies, text + ".bead1")) {
         return std::nullopt;

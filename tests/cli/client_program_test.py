@@ -3,10 +3,14 @@
 import json
 import math
 import resource
+import socket
+import subprocess
 import unittest
 from typing import Any
 
-from hosting.served import ServedTest, run
+from tautline._wire import ClientMessage, ServerMessage
+
+from hosting.served import CLIENT, PATIENCE, ServedTest, run
 
 # Nothing moves until it is told to.
 SCENE = {
@@ -69,6 +73,19 @@ class Editing(VerbTest):
         self.assertEqual(list(self.bodies()), ["peg"])
         self.assertEqual(self.ask("reset"), {"tick": 0})
         self.assertEqual(list(self.bodies()), ["ball", "peg"])
+
+    def test_a_name_needs_no_world(self) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(PATIENCE)
+            command = [CLIENT, "remove", "ball", "--server", f"127.0.0.1:{listener.getsockname()[1]}"]
+            self.addCleanup(self.enterContext(subprocess.Popen(command, stderr=subprocess.DEVNULL)).kill)
+            stream = self.enterContext(self.enterContext(listener.accept()[0]).makefile("rwb"))
+        limits = {"command_window": 256, "max_message_bytes": 1024, "silence_limit": 60, "snapshot_rate": 20}
+        welcome = ServerMessage(welcome={"protocol_version": 1} | limits).SerializeToString()
+        stream.write(len(welcome).to_bytes(4, "big") + welcome)
+        stream.flush()
+        frames = iter(lambda: stream.read(int.from_bytes(stream.read(4), "big")), b"")
+        self.assertTrue(any(ClientMessage.FromString(frame).command.HasField("remove") for frame in frames))
 
     def test_failures_name_their_cause(self) -> None:
         self.assert_refused("bodies[0].mass: must be from", "add", '{"bodies": [{"position": [0, 0], "mass": 0}]}')
