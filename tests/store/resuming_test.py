@@ -1,5 +1,6 @@
 """Clients resume across the restarts of a lone server, and each of their commands applies once."""
 
+import contextlib
 import os
 import signal
 import tempfile
@@ -74,6 +75,15 @@ class Resuming(unittest.TestCase):
         self.link.mend()
         self.assertRaises(tautline.OutcomeUnknown, pending.result)
         self.assertEqual(client.state().body("ball").velocity.x, 0)
+
+    def test_only_a_client_that_wants_events_hears_of_a_gap(self):
+        clients = [self.join(subscription=tautline.Subscription(**{wish: True})) for wish in ("people", "impacts")]
+        self.data = self.enterContext(tempfile.TemporaryDirectory())
+        self.restart()
+        for client in clients:
+            with contextlib.suppress(tautline.OutcomeUnknown):
+                client.state()
+        self.assertEqual([[event.kind for event in client.take_events()] for client in clients], [[], ["gap"]])
 
     def test_a_locked_room_remembers_who_was_inside(self):
         self.join(key="ada", reconnect=0).close()

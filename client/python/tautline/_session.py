@@ -20,6 +20,7 @@ MAX_ROUTE_RUNS = 65_536  # Of one snapshot, each of which holds about 80 wraps.
 MAX_PEOPLE = 65_536  # Far more than a server lists.
 MAX_ATTACHMENT_BYTES = 1024**3
 MAX_STRUCTURE_BYTES = 1024**3  # Of one change.
+EVENT_SUBSCRIPTIONS = ("impacts", "strings", "zones", "removals", "rest", "wraps", "messages", "presence")
 
 
 class _Assembly:
@@ -161,7 +162,8 @@ class Session:
 
     def _take_welcome(self, welcome: Message) -> list[bytes]:
         has_resumed = self.welcome is not None and welcome.player_id == self.welcome.player_id
-        if self.welcome is not None and not has_resumed and self._hello.subscription.ByteSize():
+        wants_events = any(getattr(self._hello.subscription, kind) for kind in EVENT_SUBSCRIPTIONS)
+        if self.welcome is not None and not has_resumed and wants_events:
             self._keep_event(Event("gap"))
         self.welcome, self.is_welcomed = welcome, True
         self.me = _decode.person(welcome.person)
