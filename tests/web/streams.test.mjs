@@ -1,4 +1,4 @@
-// Holds the page's decoder, interpolator and guesses to the C++ SDK's, on the same recorded streams.
+// Holds the JavaScript package's decoder, interpolator and guesses to the C++ SDK's, on the same recorded streams.
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -39,7 +39,7 @@ const {
 // The SDK counts in nanoseconds, and a body may be accelerating hard.
 const tolerance = { time: 1e-7, position: 1e-5, velocity: 1e-3, angle: 1e-3 };
 
-/** A swing that catches on two pegs and leaves them, a tetherball, and a winch that lifts a free pulley. */
+/** A swing that catches on two pegs and leaves them, a tetherball, and two free pulleys: lifted, and struck. */
 const machines = {
   bodies: [
     { name: "pivot", position: [0, 3], radius: 0, fixed: true },
@@ -53,11 +53,16 @@ const machines = {
     { name: "drum", position: [-4, 3], radius: 0, fixed: true },
     { name: "block", position: [-4.4, 0], radius: 0.3 },
     { name: "load", position: [-4.4, -1], radius: 0.2 },
+    { name: "left", position: [-12.3, 3], radius: 0, fixed: true },
+    { name: "right", position: [-11.7, 3], radius: 0, fixed: true },
+    { name: "wheel", position: [-12, 1], radius: 0.3 },
+    { name: "striker", position: [-20, 1], velocity: [8, 4.6], radius: 0.1 },
   ],
   strings: [
     { a: "pivot", b: "bob", wraps: true },
     { a: "knot", b: "tetherball", over: [{ body: "pole", turn: "ccw" }] },
     { a: "hook", b: "drum", over: [{ body: "block", turn: "ccw" }], reel: { to: 4, speed: 0.5 } },
+    { a: "left", b: "right", over: [{ body: "wheel", turn: "ccw" }] },
   ],
   springs: [{ a: "block", b: "load", stiffness: 50 }],
 };

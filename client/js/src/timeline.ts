@@ -51,7 +51,6 @@ export class Timeline {
       span: later?.time - earlier.time,
       elapsed,
     };
-    const wrapped = new Set([...earlier.wraps.values()].flatMap((wraps) => wraps.map(({ body }) => body)));
     for (let i = 0; i < structure.bodies.length; i++) {
       const body = structure.bodies[i];
       const next = !later ? -1 : later.structure === structure ? i : later.structure.indexOf(body.id);
@@ -59,7 +58,7 @@ export class Timeline {
       passage.to = 4 * next;
       if (next < 0 || later.structure.bodies[next].placements !== body.placements) {
         goStraight(before, 4 * i, Math.min(elapsed, maxExtrapolation), motions);
-      } else if (structure.tied[i] || body.fixed || (wrapped.size > 0 && wrapped.has(body.id))) {
+      } else if (structure.tied[i] || body.fixed) {
         smoothPath(passage, motions);
       } else {
         const { gravity } = structure;
