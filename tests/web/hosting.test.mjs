@@ -13,6 +13,23 @@ test("a player is not offered a reset, and is refused one all the same", async (
   await ada.reads("Only a host may do that");
 });
 
+test("a reset that waited for a stroke is dropped with it, if the world is replaced meanwhile", async (t) => {
+  const server = await host(t, space);
+  const teacher = await visit(t, server.hostUrl);
+  await teacher.page.evaluate(() => {
+    const needs = new Promise((resolve) => (window.release = resolve));
+    void window.tautline.stage.workshop.submit({ needs, plan: () => undefined, send: async () => [] });
+  });
+  await teacher.press("Reset");
+  await server.tautline("reset");
+  await server.tautline("add", JSON.stringify({ bodies: [{ name: "moon", position: [5, 5] }] }));
+  await teacher.sees("moon");
+  await teacher.page.evaluate(() => window.release());
+  await teacher.reads("The world was replaced before your change could be sent");
+  await teacher.settled();
+  assert.ok((await server.tautline("state")).bodies.some(({ name }) => name === "moon"));
+});
+
 test("a host freezes the players, and their messages stay text", async (t) => {
   const server = await host(t, space);
   const [teacher, ada] = [await visit(t, server.hostUrl), await visit(t, server.url, { name: "<img src=x>" })];

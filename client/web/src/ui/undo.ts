@@ -32,7 +32,8 @@ export function makeUndoButtons({ room, stage, shortcuts }: Page): HTMLElement[]
 
 /** Asks first if that would put aside what people have built. */
 export function replacingWorld({ room, stage }: Page, verb: string, replace: () => void): void {
-  const act = (): void => void stage.workshop.turn().then(replace); // So that Undo brings back the latest strokes too.
+  // It waits its turn, so that Undo brings back the latest strokes too.
+  const act = (): void => void stage.workshop.turn().then((mayGo) => mayGo && replace());
   if (!room.info.isBuiltOn) return act();
   confirmThen(`${verb} for everyone?`, "What has been built in this room goes. Undo will bring it back.", verb, act);
 }
