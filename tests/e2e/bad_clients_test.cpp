@@ -34,6 +34,17 @@ TEST_F(BadClient, ThatAnnouncesAHugeMessageIsToldAndDropped) {
     EXPECT_EQ(raw.read_to_end().reason(), v1::Close::MESSAGE_TOO_LARGE);
 }
 
+TEST_F(BadClient, IsPointedToTheLimitsFlagUnlessItIsAHostWhomThatDoesNotBind) {
+    for (const bool is_host : {false, true}) {
+        const RawClient raw(server.port());
+        raw.say_hello(protocol_version, is_host ? server.host_token() : "");
+        raw.send_bytes("\x7f\xff\xff\xff");
+        const v1::Close close = raw.read_to_end();
+        EXPECT_EQ(close.reason(), v1::Close::MESSAGE_TOO_LARGE);
+        EXPECT_EQ(close.message().ends_with("(--max-message-bytes)"), !is_host);
+    }
+}
+
 TEST_F(BadClient, OfAnotherVersionIsToldWhatToDo) {
     const RawClient raw(server.port());
     raw.say_hello(protocol_version + 1);

@@ -36,9 +36,10 @@ public:
 
     void send_bytes(std::string_view bytes) const { send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
 
-    void say_hello(std::uint32_t version = protocol_version) const {
+    void say_hello(std::uint32_t version = protocol_version, const std::string& host_token = "") const {
         v1::ClientMessage message;
         message.mutable_hello()->set_protocol_version(version);
+        message.mutable_hello()->set_host_token(host_token);
         std::string stream;
         append_frame(stream, message.SerializeAsString());
         send_bytes(stream);

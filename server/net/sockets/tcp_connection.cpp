@@ -103,7 +103,9 @@ void TcpConnection::take_in(std::string_view bytes) {
     } catch (const WebSocketError& error) {
         session_.close(v1::Close::MALFORMED, error.what());
     } catch (const ProtocolError& error) {
-        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what() + std::string(" (--max-message-bytes)"));
+        const bool is_host = session_.welcomed() && session_.player()->is_host();
+        const std::string flag = is_host ? "" : " (--max-message-bytes)";
+        session_.close(v1::Close::MESSAGE_TOO_LARGE, error.what() + flag);
     }
     if (session_.welcomed() && !was_welcomed) hooks_.joined(*this);
 }
