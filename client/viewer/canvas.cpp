@@ -16,12 +16,6 @@ constexpr double max_miter = 2;  ///< In half-widths: keeps a sharp bend from gr
 
 Vec2 unit_or(Vec2 v, Vec2 fallback) { return length(v) > 0 ? v / length(v) : fallback; }
 
-Extent bounds_of(std::span<const Vec2> points) {
-    Extent bounds;
-    for (const Vec2 point : points) bounds.include(point);
-    return bounds;
-}
-
 }  // namespace
 
 void Canvas::clear(Vec2 screen_size, double pixels_per_point) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include <tautline/vec2.hpp>
 
@@ -35,5 +36,11 @@ struct Extent {
 
     constexpr void include(Vec2 point) { include({point, point}); }
 };
+
+constexpr Extent bounds_of(std::span<const Vec2> points) {
+    Extent bounds;
+    for (const Vec2 point : points) bounds.include(point);
+    return bounds;
+}
 
 }  // namespace tautline::viewer

@@ -8,13 +8,13 @@
 
 #include <tautline/client.hpp>
 
+#include "common/time.hpp"
+
 namespace tautline::viewer {
 
 /// Follows commands to their answers without waiting for them, and holds the latest refusal long enough to be read.
 class Refusals {
 public:
-    using Time = std::chrono::steady_clock::time_point;
-
     static constexpr std::chrono::seconds shown_for{5};
     static constexpr std::size_t max_followed = 64;  ///< Beyond it, the oldest command's answer goes unread.
 

@@ -78,9 +78,7 @@ std::vector<Vec2> string_curve(Vec2 a, Vec2 b, double string_length, Vec2 gravit
 
 void rest_on_walls(std::span<Vec2> points, std::span<const WallInfo> walls, double clearance) {
     if (points.size() <= 2) return;
-    Extent reach;
-    for (const Vec2 point : points) reach.include(point);
-    reach = reach.grown(clearance);
+    const Extent reach = bounds_of(points).grown(clearance);
 
     // The points hang from evenly spaced places on the chord.
     const Vec2 step = (points.back() - points.front()) / static_cast<double>(points.size() - 1);

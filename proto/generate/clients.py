@@ -1,4 +1,4 @@
-"""Writes what the Python package and the page know of parts and commands."""
+"""Writes what the Python and JavaScript packages know of parts and commands."""
 
 import json
 import textwrap

@@ -20,14 +20,6 @@ constexpr std::chrono::milliseconds retry_interval{100};
 /// the tick which they are for.
 constexpr std::chrono::milliseconds gathering{17};
 
-/// Joiners wait for the room's first snapshot, and never see this one.
-net::Feed empty_feed(double snapshot_rate) {
-    net::Feed feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
-                   snapshot_rate);
-    feed.note_outdated();
-    return feed;
-}
-
 }  // namespace
 
 HostedRoom::HostedRoom(Opening& opening, const Wiring& wiring)
@@ -52,8 +44,8 @@ std::shared_ptr<HostedRoom> HostedRoom::open_unstarted(Opening opening, const Wi
 
 void HostedRoom::serve(const std::shared_ptr<HostedRoom>& room, const Opening& opening, v1::RoomInfo info) {
     const Wiring& wiring = room->wiring_;
-    room->served_ = std::make_shared<net::ServedRoom>(opening.name, empty_feed(wiring.services.options.snapshot_rate),
-                                                      hooks_for(room), std::move(info));
+    room->served_ = std::make_shared<net::ServedRoom>(
+        opening.name, net::Feed::empty(wiring.services.options.snapshot_rate), hooks_for(room), std::move(info));
     if (wiring.services.journal != nullptr) room->served_->stored_players = opening.players;
     room->served_->last_wanted = Clock::now();
     room->outbox_ = std::make_shared<Outbox>(wiring.services, opening.term, wiring.listener, room->served_);

@@ -53,7 +53,7 @@ public:
         bool is_outrun = false;  ///< An urgent command has passed it that would have undone it or cut it short.
     };
 
-    // False if it is full or closed. A request that wants no answer is the server's own, and always fits.
+    // False if it is full or closed. A request with no player, or a player's last, fits however full it is.
     bool add(room::Request request, Time now);
     bool add_task(Task task);
 

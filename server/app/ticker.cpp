@@ -52,7 +52,7 @@ Ticker::Pick Ticker::make_ticks(room::Room& room, bool is_watched) {
         if (const Pick picked = tick(room, now); is_watched) pick = picked;
     }
     is_catching_up_ = pick == Pick::nothing && is_due();
-    gauge_.note_ticks(to_seconds(tick_cost_) * pace_ > 1);
+    gauge_.note_ticks(overran());
     return pick;
 }
 
@@ -68,7 +68,7 @@ Ticker::Pick Ticker::tick(room::Room& room, Time now) {
     const std::size_t lost = room.step();
     tick_cost_ = services_.now() - now;
     gauge_.count_tick(tick_cost_, now);
-    services_.metrics.count_tick(to_seconds(tick_cost_), to_seconds(tick_cost_) * pace_ > 1);
+    services_.metrics.count_tick(to_seconds(tick_cost_), overran());
 
     if (const auto count = lost_bodies_.add(lost, now)) {
         services_.log.info("room {}: removed {} {} that went out of bounds", quoted_name_, *count,

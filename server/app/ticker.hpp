@@ -47,6 +47,7 @@ public:
 
 private:
     [[nodiscard]] Pick tick(room::Room& room, Time now);
+    [[nodiscard]] bool overran() const { return to_seconds(tick_cost_) * pace_ > 1; }  ///< The latest tick did.
 
     std::string quoted_name_;
     const Services& services_;

@@ -153,7 +153,7 @@ void add_web_options(CLI::App& verb, ServeOptions& options) {
     CLI::Option* folder =
         verb.add_option("--web-folder", options.web.folder, "Serve your own front end in place of the page")
             ->type_name("DIR")
-            ->check([](const std::string& name) { return name.empty() ? "the name is empty" : ""; });
+            ->check(named);
     verb.add_flag("--no-web", options.no_web, "Open no port for the web")->excludes(port)->excludes(folder);
 }
 

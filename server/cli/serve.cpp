@@ -69,8 +69,7 @@ void warn_of_risks(const ServerOptions& options, const app::Server& server, rlim
     if (server.loopback_only() || !options.tls_certificate.empty()) return;
     options.log->warn(
         "open to the network without TLS: anyone on the path can read {}the host token, the world and every command, "
-        "and act as any "
-        "player; use --tls-cert and --tls-key",
+        "and act as any player; use --tls-cert and --tls-key",
         options.admission.password.empty() ? "" : "the password, ");
 }
 

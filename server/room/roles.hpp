@@ -44,10 +44,10 @@ struct Request {
 /// Its verb's, except that a batch of pushes alone is only playing.
 [[nodiscard]] Activity activity_of(const v1::Command& command);
 
-/// Whether it is a push, a grab, an edit or a batch.
+/// Whether it is a push, a grab, an edit, a batch, an undo or a redo.
 [[nodiscard]] bool touches_world(const v1::Command& command);
 
-/// Whether it may change what a data folder holds of its room.
+/// Whether it may change what is stored of its room.
 [[nodiscard]] bool changes_room(const v1::Command& command);
 
 /// Throws Refusal if that role may send the command in no room at all.

@@ -16,10 +16,6 @@ namespace {
 
 constexpr std::size_t max_file_name_bytes = 1024;
 
-const v1::RoomSettings& settings_of(std::span<const v1::Record> records) {
-    return last_of(records, v1::Record::kSettings, "the record of its settings").settings();
-}
-
 RoomRules rules_of(std::span<const v1::Record> records) try {
     return RoomRules(settings_of(records));
 } catch (const Refusal& refusal) {

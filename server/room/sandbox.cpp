@@ -62,8 +62,7 @@ v1::Edit Sandbox::plan(const v1::Command& command, const Permit& permit, Transac
 
 Hand Sandbox::plan_grab(const v1::Grab& command, const Permit& permit, const Transaction& transaction) const {
     const BodyId body = find_free_body(command.body(), transaction, permit);
-    const Vec2 target = from_wire(command.target());
-    if (!is_finite(target)) throw Refusal(v1::Refusal::NOT_FINITE, "a target must be finite, not NaN or infinite");
+    const Vec2 target = finite(command.target(), "a target");
     if (std::max(std::abs(target.x), std::abs(target.y)) > physics::ranges::max_coordinate) {
         throw Refusal(v1::Refusal::OVER_LIMIT, fmt::format("a target must be within {:g} m of the origin on each axis",
                                                            physics::ranges::max_coordinate));

@@ -61,7 +61,7 @@ public:
     [[nodiscard]] StoreError damage(const std::string& cause) const;
 
 private:
-    class Inside;
+    struct Inside;
     std::unique_ptr<Inside> inside_;
 };
 

@@ -5,7 +5,7 @@
 namespace tautline::viewer {
 namespace {
 
-constexpr Refusals::Time start{std::chrono::hours(1)};
+constexpr Time start{std::chrono::hours(1)};
 
 TEST(Refusals, ShowsAReasonFromItsArrivalForAWhile) {
     Refusals refusals;

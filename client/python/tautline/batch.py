@@ -142,7 +142,7 @@ class Editing:
         return self._edit(Batch().set_title(title))
 
     def apply(self, edits: Batch) -> Added:
-        return _decode.added(self._connection.finish(self._connection.submit("batch", {"edits": edits.commands})).reply)
+        return _decode.added(self._call("batch", {"edits": edits.commands}).reply)
 
     def undo(self, force: bool = False) -> Undone:
         """Takes back this person's latest edit or, for a host, a reset, a load, a restore or a rewind.
@@ -154,8 +154,11 @@ class Editing:
     def redo(self, force: bool = False) -> Undone:
         return self._reverse("redo", force)
 
+    def _call(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
+        return self._connection.finish(self._connection.submit(verb, fields, all_rooms))
+
     def _reverse(self, verb: str, force: bool) -> Undone:
-        reply = self._connection.finish(self._connection.submit(verb, {"force": force})).reply
+        reply = self._call(verb, {"force": force}).reply
         return Undone(reply.epoch, reply.tick, reply.summary)
 
     def _add(self, one: Batch) -> Added:

@@ -315,9 +315,6 @@ class Client(Editing):
     def _server_status(self, verb: str) -> ServerStatus:
         return _decode.server_status(_wire.ServerStatus.FromString(self._call(verb, {}).attachment))
 
-    def _call(self, verb: str, fields: Fields, all_rooms: bool = False) -> Call:
-        return self._connection.finish(self._connection.submit(verb, fields, all_rooms))
-
     def _do(self, verb: str, fields: Fields, all_rooms: bool = False) -> Receipt:
         return _decode.receipt(self._call(verb, fields, all_rooms).reply)
 

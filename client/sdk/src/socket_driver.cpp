@@ -280,7 +280,7 @@ private:
     udp::endpoint udp_server_;
     std::array<char, read_bytes> incoming_{};
     std::string writing_;
-    std::string unwritten_;  ///< What a simulated link let out during a write.
+    std::string unwritten_;  ///< What `send_at_once` left, or a simulated link let out during a write.
     bool refused_ = false;
     bool dialling_ = true;
     bool may_read_ = true;

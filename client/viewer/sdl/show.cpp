@@ -3,21 +3,21 @@
 #include <thread>
 
 #include "client/viewer/sdl/viewer.hpp"
+#include "common/time.hpp"
 
 namespace tautline::viewer {
 
 void require_display() { const Display display; }
 
 void show(Client& client, const ShowOptions& options, std::ostream& warnings) {
-    using Clock = std::chrono::steady_clock;
     Viewer viewer(client);
     if (!viewer.has_font()) {
         warnings << "warning: no font was found, so the status line is in the title bar. Install one, such as "
                     "DejaVu Sans (fonts-dejavu-core).\n";
     }
-    const Clock::time_point opened = Clock::now();
+    const Time opened = Clock::now();
     while (true) {
-        const Clock::time_point frame_start = Clock::now();
+        const Time frame_start = Clock::now();
         const bool open = viewer.handle_input();
         viewer.draw();
         if (!open || (options.duration && frame_start - opened >= *options.duration)) break;

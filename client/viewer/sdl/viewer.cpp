@@ -105,7 +105,7 @@ void Viewer::draw() {
 
     const ConnectionStatus status = client_.status();
     std::optional<std::string> trouble;
-    if (const auto reason = refusals_.poll(std::chrono::steady_clock::now())) trouble = "Refused: " + *reason;
+    if (const auto reason = refusals_.poll(Clock::now())) trouble = "Refused: " + *reason;
     if (status.reconnecting) trouble = std::string("Reconnecting: ") + status.reconnecting->what();
     if (status.ended) trouble = std::string("Disconnected: ") + status.ended->what();
     const double scale = grid_spacing(camera_);

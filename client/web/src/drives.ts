@@ -7,7 +7,7 @@ const pathSegments = 48;
 export const usualFrequency = 0.5;
 
 /** Where a driven body is at that phase (rad). */
-export const placeAt = ({ origin, sine, cosine }: Drive, phase: number): Vec =>
+const placeAt = ({ origin, sine, cosine }: Drive, phase: number): Vec =>
   add(origin, add(scale(sine, Math.sin(phase)), scale(cosine, Math.cos(phase) - 1)));
 
 /** All the way round its cycle. */

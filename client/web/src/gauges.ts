@@ -2,6 +2,7 @@ import type { Readings } from "tautline/protocol";
 import { Signal } from "tautline/signal";
 import { isTieKind, type PartId, type TieKind } from "tautline/structure";
 import type { Vec } from "tautline/vec";
+import type { Motion } from "tautline/world";
 
 /** The server reads no more for one person. */
 const maxBodies = 16;
@@ -19,7 +20,7 @@ export class Gauges {
   tensions: Tensions = { string: new Map(), rod: new Map(), spring: new Map() };
 
   /** By the body's id. */
-  motions = new Map<number, { position: Vec; velocity: Vec }>();
+  motions = new Map<number, Motion>();
 
   /** Emits once the two above are up to date. */
   readonly read = new Signal<Readings>();

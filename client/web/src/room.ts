@@ -125,8 +125,8 @@ export class Room {
     }
   }
 
-  act(action: Action, options?: Options): void {
-    void this.attempt(action, options);
+  act(action: Action): void {
+    void this.attempt(action);
   }
 
   point(position: Vec | undefined): void {

@@ -145,7 +145,7 @@ export class Stage {
 
   select(parts: readonly PartId[]): void {
     this.selection = parts;
-    this.announce();
+    this.changed.emit();
   }
 
   eraseSelection(): void {
@@ -157,7 +157,8 @@ export class Stage {
   show(layer: LayerName, shown: boolean): void {
     this.layers.shown[shown ? "add" : "delete"](layer);
     this.layers.reset();
-    this.announce();
+    this.room.gauges.want("layers", { tensions: this.layers.shown.has("tension") });
+    this.changed.emit();
   }
 
   fit(): void {
@@ -170,11 +171,6 @@ export class Stage {
     else if (this.selection.length > 0) this.select([]);
     else return false;
     return true;
-  }
-
-  private announce(): void {
-    this.room.gauges.want("layers", { tensions: this.layers.shown.has("tension") });
-    this.changed.emit();
   }
 
   private beginEpoch({ epoch }: World): void {

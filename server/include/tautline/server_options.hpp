@@ -13,7 +13,7 @@ namespace spdlog {
 class logger;  // NOLINT(readability-identifier-naming): the library's.
 }
 
-// How a server is set up. Each is also a flag of `tautline-server serve`.
+// How a server is set up. Most of these are also flags of `tautline-server serve`.
 namespace tautline {
 
 /// Who may join a server, and how much each may ask of it.

@@ -5,9 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "server/net/rooms/served_room.hpp"
 

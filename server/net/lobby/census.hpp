@@ -15,6 +15,6 @@ void add_attendees(const ServedRooms& rooms, v1::Census& census);
 
 /// The person's entry in `preferred` if they are present there, or else in any room. Throws room::Refusal.
 [[nodiscard]] const v1::Attendee& find_attendee(const v1::Census& census, const v1::PersonRef& named,
-                                                const std::string& preferred = "");
+                                                const std::string& preferred);
 
 }  // namespace tautline::net

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <spdlog/fmt/fmt.h>
 
 #include "common/security/password.hpp"
 #include "common/security/secrets.hpp"
@@ -46,7 +45,8 @@ void let_go(const Player& player) {
     if (!hooks.submit(std::move(request))) hooks.depart(player.actor().person);
 }
 
-std::optional<v1::Close> check_seat(const v1::Person& person, const ServedRoom& room) {
+std::optional<v1::Close> check_seat(const v1::Person& person, const ServedRoom& room, const Moderation& moderation) {
+    if (moderation.was_sent(person.id(), room)) return std::nullopt;
     const std::uint32_t seats = room.rules().seats();
     if (person.role() != v1::ROLE_PLAYER || room.seats.has_room_for(person.id(), seats)) return std::nullopt;
     return closing(v1::Close::ROOM_FULL,
@@ -109,9 +109,7 @@ Lobby::Entry Lobby::admit(const v1::Hello& hello, SessionId session, const Origi
 Lobby::Entry Lobby::resume(const std::shared_ptr<Player>& known, const v1::Hello& hello, SessionId session) {
     if (known->dismissal) return {known->dismissal};
     if (const auto refusal = known->session || known->is_host() ? std::nullopt : check_vacancy()) return {refusal};
-    if (const auto refusal = check_seat(known->person, *known->room);
-        refusal && !moderation.was_sent(known->person.id(), *known->room))
-        return {refusal};
+    if (const auto refusal = check_seat(known->person, *known->room, moderation)) return {refusal};
     const std::optional<SessionId> replaced = known->session;
     roster.resume(*known, session);
     known->wants_repeats = !hello.no_repeats();
@@ -126,8 +124,7 @@ Lobby::Entry Lobby::admit_stored(const v1::Hello& hello, const v1::StoredPlayer&
     const v1::Person& person = stored.person();
     if (person.role() != v1::ROLE_HOST) {
         if (const auto refusal = moderation.check(person.id(), *room, now)) return {refusal};
-        if (const auto refusal = check_seat(person, *room); refusal && !moderation.was_sent(person.id(), *room))
-            return {refusal};
+        if (const auto refusal = check_seat(person, *room, moderation)) return {refusal};
     }
     const std::shared_ptr<Player> player = roster.add(hello.resume(), std::move(commands), session);
     player->tells_last_reply = stored.tells_last_reply();
@@ -199,7 +196,7 @@ Seating Lobby::seat(const v1::Hello& hello, const v1::Person& person, const std:
     if (person.role() == v1::ROLE_HOST || moderation.was_sent(person.id(), *room)) return room;
     if (const auto refusal = check_code(hello, *room, origin, now)) return *refusal;
     if (person.role() == v1::ROLE_SPECTATOR || room->rules().matches() == 0) {
-        const std::optional<v1::Close> refusal = check_seat(person, *room);
+        const std::optional<v1::Close> refusal = check_seat(person, *room, moderation);
         return refusal ? Seating(*refusal) : room;
     }
     Seating match = find_match(*room, person.id(), rooms, moderation, open_match, now);

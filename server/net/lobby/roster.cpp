@@ -62,11 +62,11 @@ void Roster::leave(Player& player, Time now) {
 }
 
 std::optional<SessionId> Roster::deliver(SessionId player, room::Outcome outcome) {
-    const auto found = players_.find(player);
-    if (found == players_.end()) return std::nullopt;
-    if (!found->second->session) outcome.drop_bulk();
-    found->second->commands.settle(std::move(outcome));
-    return found->second->session;
+    Player* known = get(player);
+    if (known == nullptr) return std::nullopt;
+    if (!known->session) outcome.drop_bulk();
+    known->commands.settle(std::move(outcome));
+    return known->session;
 }
 
 void Roster::give_up_places(Time now) {

@@ -27,6 +27,13 @@ Feed::Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate)
       changed_at_(latest_->sequence),
       moved_at_(changed_at_) {}
 
+Feed Feed::empty(double snapshot_rate) {
+    Feed feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
+              snapshot_rate);
+    feed.note_outdated();
+    return feed;
+}
+
 void Feed::publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat) {
     assert(snapshot->sequence >= latest_->sequence && "snapshots are published in order");
     assert(snapshot->bodies.size() == snapshot->structure->bodies.size() && "a snapshot matches its structure");

@@ -16,6 +16,9 @@ class Feed {
 public:
     Feed(std::shared_ptr<const Snapshot> first, double snapshot_rate);
 
+    /// For a room that has no world yet, or any more. Joiners never see its snapshot.
+    [[nodiscard]] static Feed empty(double snapshot_rate);
+
     /// One that is not `on_beat` comes between the regular ones.
     void publish(std::shared_ptr<const Snapshot> snapshot, bool on_beat = true);
 

@@ -43,7 +43,7 @@ struct RoomUpdate {
     std::optional<v1::RoomInfo> info;
     std::optional<v1::Readings> readings;
     std::vector<v1::Event> events;
-    std::optional<double> snapshot_rate;  ///< Hz. It comes with the first snapshot of a room that was recovering.
+    std::optional<double> snapshot_rate;  ///< Hz. It comes when the room opens, since its tick rate may lower it.
 
     /// It is time to send to everyone. Otherwise this only keeps joiners, and those who await replies, up to date.
     bool on_beat = false;

@@ -240,8 +240,7 @@ void ServedRoom::close(const v1::Close& why) {
     }
     stored_players.reset();
     closed_ = true;
-    feed = Feed(std::make_shared<const Snapshot>(Snapshot{.structure = std::make_shared<const Structure>()}),
-                feed.snapshot_rate());
+    feed = Feed::empty(feed.snapshot_rate());
     hooks = {.submit = [](const room::Request&) { return false; }};
     attendees_ = {};
     door = {};

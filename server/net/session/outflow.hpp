@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "server/net/rooms/feed.hpp"
 #include "server/net/session/throttle.hpp"

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <spdlog/fmt/fmt.h>
 
 #include "common/protocol/limits.hpp"
 #include "server/net/lobby/census.hpp"

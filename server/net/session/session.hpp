@@ -109,8 +109,8 @@ private:
     std::optional<std::string> pong_;  ///< For the latest ping alone.
     bool owes_prompt_ = false;
     std::optional<std::string> farewell_;
-    std::optional<Outflow> outflow_;  ///< From the welcome to the close, as is the next.
-    std::optional<UpdateReader> updates_;
+    std::optional<Outflow> outflow_;       ///< From the welcome to the close.
+    std::optional<UpdateReader> updates_;  ///< From the welcome on.
 
     std::optional<DatagramSeal> seal_;  ///< Empty unless both ends agreed on datagrams.
     bool udp_wanted_ = false;

@@ -109,7 +109,7 @@ public:
                 usher_({std::move(socket), tls_ ? std::optional(TlsChannel::accept(*tls_)) : std::nullopt});
             });
         }
-        if (web_) web_->start(*log_);
+        if (web_) web_->start();
         tend(Clock::now());
         lanes_.front()->start(udp_.sockets());
     }

@@ -148,9 +148,9 @@ WebPort::WebPort(asio::io_context& io, const ServerOptions& options, std::option
     }
 }
 
-void WebPort::start(spdlog::logger& log) {
+void WebPort::start() {
     for (tcp::acceptor& acceptor : sockets_.acceptors) {
-        keep_accepting(acceptor, log, [this](tcp::socket socket) { admit(std::move(socket)); });
+        keep_accepting(acceptor, *log_, [this](tcp::socket socket) { admit(std::move(socket)); });
     }
 }
 

@@ -29,7 +29,7 @@ public:
     WebPort(asio::io_context& io, const ServerOptions& options, std::optional<TlsContext> tls, Lobby& lobby,
             std::function<void(Line)> hand_over);
 
-    void start(spdlog::logger& log);
+    void start();
     void close();
 
     [[nodiscard]] std::uint16_t port() const { return sockets_.port; }

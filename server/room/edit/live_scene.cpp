@@ -8,13 +8,8 @@
 #include "server/room/outcome.hpp"
 
 namespace tautline::room {
-namespace {
 
 using physics::WorldError;
-
-scene::Rope bodies_in(const v1::IdRange& range) { return {BodyId{range.first()}, range.count()}; }
-
-}  // namespace
 
 LiveScene::LiveScene(scene::Scene scene) : scene_(std::move(scene)), names_(scene_) {
     for (const auto& [name, beads] : std::exchange(scene_.ropes, {})) add_rope(name, beads);

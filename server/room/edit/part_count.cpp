@@ -21,6 +21,14 @@ std::size_t parts_in(const v1::Add& command) try {
     return 0;  // The edit is refused in its turn.
 }
 
+void require_room_for_wraps(std::size_t added, std::size_t present, const Permit& permit) {
+    if (present + added <= permit.max_parts) return;
+    throw Refusal(v1::Refusal::OVER_LIMIT,
+                  fmt::format("players can take this room's routes to {} wraps in all; they have {}, "
+                              "and this adds {}. A host can raise that with `tautline rules --max-parts N`",
+                              permit.max_parts, present, added));
+}
+
 }  // namespace
 
 void check_parts(std::size_t added, std::size_t present, const Transaction& scene, const Permit& permit) {
@@ -39,18 +47,6 @@ void check_bodies(std::size_t added, std::size_t present, const Permit& permit) 
     throw Refusal(v1::Refusal::OVER_LIMIT,
                   fmt::format("the host has capped this room at {} bodies, and it has {}", permit.max_bodies, present));
 }
-
-namespace {
-
-void require_room_for_wraps(std::size_t added, std::size_t present, const Permit& permit) {
-    if (present + added <= permit.max_parts) return;
-    throw Refusal(v1::Refusal::OVER_LIMIT,
-                  fmt::format("players can take this room's routes to {} wraps in all; they have {}, "
-                              "and this adds {}. A host can raise that with `tautline rules --max-parts N`",
-                              permit.max_parts, present, added));
-}
-
-}  // namespace
 
 void check_wraps(std::size_t added, const Transaction& scene, const Permit& permit) {
     if (permit.max_parts > 0 && added > 0) require_room_for_wraps(added, scene.wraps_held(), permit);

@@ -6,9 +6,18 @@
 
 #include "common/codec/part_wire.hpp"
 #include "server/physics/kinds.hpp"
+#include "server/scene/scene.hpp"
 
 // Parts in the journal's messages, bit for bit. A body's position and velocity are left to the caller.
 namespace tautline::room {
+
+template <class Id>
+void write_range(const scene::IdRange<Id>& range, v1::IdRange& out) {
+    out.set_first(number(range.first));
+    out.set_count(static_cast<std::uint32_t>(range.count));
+}
+
+inline scene::Rope bodies_in(const v1::IdRange& range) { return {BodyId{range.first()}, range.count()}; }
 
 inline void write_route(const physics::String& string, v1::String& out) {
     for (const Wrap& wrap : string.over) {

@@ -28,12 +28,6 @@ v1::IdRange& range_in(v1::Added& added, RodId /*id*/) { return *added.mutable_ro
 v1::IdRange& range_in(v1::Added& added, SpringId /*id*/) { return *added.mutable_springs(); }
 v1::IdRange& range_in(v1::Added& added, LabelId /*id*/) { return *added.mutable_labels(); }
 
-template <class Id>
-void write_range(const scene::IdRange<Id>& range, v1::IdRange& out) {
-    out.set_first(number(range.first));
-    out.set_count(static_cast<std::uint32_t>(range.count));
-}
-
 void write_removal(const scene::Rope& beads, v1::Change& out) { write_range(beads, *out.mutable_remove_bodies()); }
 void write_removal(BodyId id, v1::Change& out) { write_removal(scene::Rope{id, 1}, out); }
 void write_removal(StringId id, v1::Change& out) { out.set_remove_string(number(id)); }

@@ -71,6 +71,7 @@ public:
 
     /// Likewise the wraps of all strings. The first call takes a pass over the scene's routes.
     [[nodiscard]] std::size_t wraps_held() const;
+    [[nodiscard]] std::size_t wraps_added() const { return wraps_added_; }
 
     /// The strings, rods or springs that end on a body, in rising order.
     template <class Id>
@@ -113,7 +114,6 @@ public:
 
     /// What the edits since the last call overwrote, in order. Pushes are left out.
     [[nodiscard]] std::vector<Touch> take_touches() { return std::exchange(touches_, {}); }
-    [[nodiscard]] std::size_t wraps_added() const { return wraps_added_; }
     [[nodiscard]] const std::vector<Touch>& touches() const { return touches_; }
 
 private:

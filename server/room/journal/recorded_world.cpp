@@ -33,7 +33,7 @@ RecordedWorld::RecordedWorld(std::span<const v1::Record> records, RoomOptions op
         raise_last_ids(record.edit(), last_ids_);
     }
 
-    const v1::RoomSettings& settings = last_of(records, v1::Record::kSettings, "its settings").settings();
+    const v1::RoomSettings& settings = settings_of(records);
     if (!settings.has_rewinding() || !recorder_.history().has(settings.rewinding().tick())) return;
     rewinding_ = settings.rewinding();
     ++epoch_;  // It had begun one of its own.

@@ -75,4 +75,8 @@ private:
 [[nodiscard]] const v1::Record& last_of(std::span<const v1::Record> records, v1::Record::KindCase kind,
                                         const char* what);
 
+[[nodiscard]] inline const v1::RoomSettings& settings_of(std::span<const v1::Record> records) {
+    return last_of(records, v1::Record::kSettings, "the record of its settings").settings();
+}
+
 }  // namespace tautline::room

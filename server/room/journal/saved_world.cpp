@@ -98,8 +98,7 @@ v1::SavedWorld save_scene(const physics::World& live, const scene::Tags& tags) {
     for (const auto& [name, beads] : tags.ropes) {
         v1::SavedRope& rope = *saved.add_ropes();
         rope.set_name(name);
-        rope.mutable_beads()->set_first(number(beads.first));
-        rope.mutable_beads()->set_count(static_cast<std::uint32_t>(beads.count));
+        write_range(beads, *rope.mutable_beads());
     }
     saved.set_solver(world.solver.data(), world.solver.size());
     return saved;
@@ -125,9 +124,7 @@ scene::Scene restore_scene(const v1::SavedWorld& saved) {
         body.velocity = {motion[2], motion[3]};
         motion += numbers_per_body;
     }
-    for (const v1::SavedRope& rope : saved.ropes()) {
-        tags.ropes[rope.name()] = {BodyId{rope.beads().first()}, rope.beads().count()};
-    }
+    for (const v1::SavedRope& rope : saved.ropes()) tags.ropes[rope.name()] = bodies_in(rope.beads());
     const std::span<const std::byte> solver = std::as_bytes(std::span(saved.solver()));
     world.solver.assign(solver.begin(), solver.end());
     try {

@@ -61,11 +61,12 @@ public:
     /// Replaces one of `steps` with the edit that reversed it.
     void turn(Direction direction, std::size_t index, Stamp stamp, std::vector<Touch> touches);
 
-    /// An edit of one of these fields, or null, that is still in effect and that someone else made after `stamp`.
     struct Mark {
         std::shared_ptr<const Stamp> stamp;
         Fields fields = 0;
     };
+
+    /// An edit of one of these fields, or null, that is still in effect and that someone else made after `stamp`.
     [[nodiscard]] const Mark* changed_since(const Stamp& stamp, const Subject& subject, Fields fields) const;
 
     /// Anyone else who has a step to undo or redo from after that serial, or null.

@@ -13,7 +13,7 @@ namespace tautline::room {
 /// Throws Refusal if anyone else has changed, or built on, what it would touch.
 void plan_reversal(const UndoStep& step, const UndoBook& book, Transaction& scene, const Permit& permit);
 
-/// For people: what a reversal did, as in `brought back body "bob" and 2 more parts`.
+/// For people: what a reversal did, as in `brought back body "bob", with 2 more parts`.
 [[nodiscard]] std::string summary_of(std::span<const Touch> touches, const Transaction& scene);
 
 }  // namespace tautline::room

@@ -36,7 +36,7 @@ enum class ErrorCode : std::uint8_t {
     unknown_state,
     room_closed,
     kicked,
-    cannot_store,     ///< The server takes no changes while it cannot write its data folder.
+    cannot_store,     ///< The server takes no changes while it cannot write its data folder or database.
     not_stored,       ///< The command did apply, but is lost if the server stops before it can write again.
     barrier_timeout,  ///< The message names who was missing.
     nothing_to_undo,

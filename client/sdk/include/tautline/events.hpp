@@ -52,7 +52,7 @@ struct Event {
         removed,
         rest,  ///< Everything that was moving has stopped.
         message,
-        gap,       ///< Events were lost here, because they came faster than they were taken.
+        gap,       ///< Events were lost here: they came faster than they were taken, or the connection broke.
         caught,    ///< A string began to run round the body that is `other`.
         released,  ///< It came away from that body.
         joined,    ///< A person's first connection to the room began.

@@ -38,7 +38,7 @@ struct Rules {
     double max_impulse = 0;        ///< N s; 0 for no cap.
     std::uint64_t max_bodies = 0;  ///< In the world; 0 for no cap.
     bool keep_running = false;     ///< Step even when nobody is there.
-    std::uint64_t max_parts = 0;   ///< Bodies, strings, walls and zones together; 0 for no cap.
+    std::uint64_t max_parts = 0;   ///< Of all kinds together; 0 for no cap.
     bool locked = false;           ///< Nobody new may join.
     bool unlisted = false;         ///< Only hosts find it in the list of rooms.
     std::string code{};            ///< That joining needs; empty for none. Lists show it only to hosts.

@@ -67,7 +67,7 @@ function makeInterruption(cause: string, wasTyping: boolean): HTMLElement {
 /** The numbers of what is selected, and of the world. */
 export function makeInspector(page: Page): Panel {
   const { room, stage } = page;
-  const [news, partsBox, worldBox] = [box(""), box("parts"), box("")];
+  const [news, partsBox, worldBox] = [box(""), box(""), box("")];
   const [renderParts, renderWorld] = [whenChanged(), whenChanged()];
   let shown: { selection: readonly PartId[]; structure: Structure; groups: Groups; rights: string } | undefined;
   let controls: Control<Groups>[] = [];

@@ -4,7 +4,7 @@ import { least } from "tautline/lists";
 import { Role } from "tautline/protocol";
 import { isTieKind, type Body, type Cord, type Part } from "tautline/structure";
 import { fullTurn, length, type Vec } from "tautline/vec";
-import { positionAt, routeOf, velocityAt } from "tautline/world";
+import { motionAt, routeOf, type Motion } from "tautline/world";
 import { writeNumber } from "../numbers";
 import type { Room } from "../room";
 import { countOf, isolated } from "../text";
@@ -24,14 +24,13 @@ function traitOf(part: Part, { property }: Key): number | Vec | undefined {
 }
 
 /** Snapshots are rounded, so a number from them is marked as rough. They serve until the exact one comes. */
-function readMotion(room: Room, { parts }: Group, read: (motion: { position: Vec; velocity: Vec }) => number): Reading {
+function readMotion(room: Room, { parts }: Group, read: (motion: Motion) => number): Reading {
   const { gauges, newest } = room;
   const isExact = parts.every(({ id }) => gauges.motions.has(id));
   const value = common(parts, ({ id }) => {
     const exact = isExact ? gauges.motions.get(id) : undefined;
     if (exact || !newest) return exact ? read(exact) : NaN;
-    const index = newest.structure.indexOf(id);
-    return read({ position: positionAt(newest, index), velocity: velocityAt(newest, index) });
+    return read(motionAt(newest, newest.structure.indexOf(id)));
   });
   return isExact || value === mixed ? value : `≈ ${writeNumber(Number(value.toPrecision(3)))}`;
 }

@@ -54,7 +54,7 @@ function factsOf({ name, title, clients, people, health, clock, rules, needsCode
     needsCode && "code",
     matches > 0 ? "matches" : seats > 0 && (seatsTaken >= seats ? "full" : `${seatsTaken} of ${seats} seats`),
   ].flatMap((state) => state || []);
-  // Only a host is told who they are, and so that two tabs are one person.
+  // Only a host is told the people. For anyone else, a person with two tabs counts twice.
   return {
     name,
     states,

@@ -33,7 +33,7 @@ export const newPeg = (bench: Bench, position: Vec, ballRadius = radiusOf(bench,
 
 const newBall = (bench: Bench, position: Vec): NewBody => newBody(bench, "ball", position, radiusOf(bench, "ball"));
 
-/** The new end is a ball if the other is fixed, and else a peg. A rod's is a ball, for the next rod to start on. */
+/** A ball from what is fixed, under a free wheel, or on a rod, for the next rod to start on. Otherwise a peg. */
 export function planNewEnd(bench: Bench, line: Line, from: End, drag: Drag): Plan<NewTie["ends"]> | undefined {
   const typed = typedEnd(bench, line, down, drag.end);
   const aim = typed ?? (drag.end && snapPoint(bench, drag.end));

@@ -7,7 +7,7 @@ import { makePlotsPanel } from "../panels/plots";
 import { makeRoomsPanel } from "../panels/rooms";
 import { makeScenesPanel } from "../panels/scenes";
 import { makeShowPanel } from "../panels/show";
-import { isolated } from "../text";
+import { headcount, isolated } from "../text";
 import { splitTitle } from "../title";
 import { makeClockBar } from "./clock-bar";
 import { box, element, fill, setText } from "./dom";
@@ -26,7 +26,7 @@ function makeTitle({ room }: Page): HTMLElement {
   const [title, detail] = [element("h1", {}, "Tautline"), element("small")];
   room.changed.listen(() => {
     const scene = splitTitle(room.newest?.structure.title).name || "Tautline";
-    const count = room.people.length > 1 ? `${room.people.length} people` : "";
+    const count = room.people.length > 1 ? headcount(room.people.length) : "";
     const role = room.isHost ? "Host" : room.address.spectator ? "Watching" : "";
     setText(title, scene);
     const place = room.address.room === mainRoom ? "" : isolated(room.address.room);

@@ -12,8 +12,8 @@ const pans: Record<string, Vec> = {
   arrowdown: { x: 0, y: -panStep },
 };
 
-const textFields = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file])";
-const controls = "button, input, select, summary, a";
+const textFields = "input:not([type=checkbox], [type=range], [type=color], [type=file])";
+const controls = "button, input, select";
 const movingKeys = /^(Arrow|Page|Home|End)/;
 
 export const zoom = ({ stage }: Page, closer: boolean): void => stage.camera.zoom(closer ? zoomStep : 1 / zoomStep);
@@ -26,7 +26,7 @@ export const shortcutsFor = ({ shortcuts }: Page): [keys: string, what: string][
 function needsKey(control: Element, event: KeyboardEvent, isDoneWith: boolean): boolean {
   const { key } = event;
   if (control.matches(textFields)) return !focusedField(control)?.spares(event);
-  if (movingKeys.test(key)) return control.matches("select, [type=range], [type=radio]");
+  if (movingKeys.test(key)) return control.matches("select, [type=range]");
   if (isDoneWith || !control.matches(controls) || control.matches("[type=range]")) return false;
   return key === " " || key === "Enter" || (control.matches("select") && /^[\p{L}\p{N}]$/u.test(key));
 }

@@ -20,7 +20,7 @@ export function drawnRadius(radius: number, pixelsPerMetre: number): number {
   return radius === 0 ? clamp(pixelsPerMetre / 20, 2, pointRadius) : Math.max(radius * pixelsPerMetre, minRadius);
 }
 
-export function metres(value: number): string {
+function metres(value: number): string {
   const [factor, unit] =
     value >= 1000 ? [1e-3, "km"] : value >= 1 ? [1, "m"] : value >= 0.01 ? [100, "cm"] : [1000, "mm"];
   return `${Number((value * factor).toPrecision(3))} ${unit}`;
@@ -126,7 +126,7 @@ export interface Look {
   tint?: Tint;
 }
 
-export function paintWorld(pen: Pen, world: World, { weight = 1, tint }: Look = {}): void {
+export function paintWorld(pen: Pen, world: World, { weight = 1, tint }: Look): void {
   const { palette } = pen;
   const { zones, walls } = world.structure;
   for (const zone of zones) {

@@ -52,9 +52,7 @@ export function pickPart(world: World, point: Vec, reach: number): PartId | unde
     pickBody(world, point, reach) ?? pickTie(world, point, reach) ?? pickLine(linesOfWalls(world), point, reach);
   if (part) return part;
   const zone = world.structure.zones.find(({ shape }) =>
-    "center" in shape
-      ? distance(point, shape.center) <= shape.radius
-      : point.x >= shape.min.x && point.x <= shape.max.x && point.y >= shape.min.y && point.y <= shape.max.y,
+    "center" in shape ? distance(point, shape.center) <= shape.radius : new Extent().includeZone(shape).contains(point),
   );
   return zone && { kind: "zone", id: zone.id };
 }

@@ -9,6 +9,7 @@ import {
   dot,
   fullTurn,
   heading,
+  leftOf,
   length,
   radiansBetween,
   right,
@@ -40,8 +41,7 @@ function solveSinhRatio(ratio: number): number {
 /** The curve in which a line of that `total` length hangs, if it is longer than from `a` to `b`. */
 export function catenary(a: Vec, b: Vec, total: number, gravity: Vec): Vec[] {
   const chord = sub(b, a);
-  const upward =
-    length(gravity) > 0 ? scale(gravity, -1) : length(chord) > 0 ? { x: -chord.y, y: chord.x } : { x: 0, y: 1 };
+  const upward = length(gravity) > 0 ? scale(gravity, -1) : length(chord) > 0 ? leftOf(chord) : { x: 0, y: 1 };
   const up = scale(upward, 1 / length(upward));
   const rise = dot(chord, up);
   const across = sub(chord, scale(up, rise));
