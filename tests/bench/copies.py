@@ -14,6 +14,7 @@ import tautline
 import tautline.gym
 from tautline.gym import SWING_UP
 
+from bench import engines
 from bench.markdown import print_head, print_row, two_digits
 from bench.network import cpu_seconds
 from bench.served import parser_for
@@ -109,7 +110,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=[""], metavar="WORDS", help="beside pymunk, the cases with these")
     args = parser.parse_args()
     with ExitStack() as cleanup:
-        server = cleanup.enter_context(tautline.launch(SWING_UP.scene, program=args.build / "bin/tautline-server"))
+        server = cleanup.enter_context(tautline.launch(SWING_UP.scene, program=engines.tautline(args.build)))
         place = {"address": server.address, "host_token": server.host_token}
 
         def many(task: str, count: int) -> Callable[[], int]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import tautline
 
+from bench import engines
 from bench.markdown import print_head, print_row, two_digits
 from bench.served import parser_for
 from group.members import Group
@@ -164,7 +165,7 @@ def main():
     )
     parser.add_argument("--rooms", type=int, default=200, help="that move")
     args = parser.parse_args()
-    program = args.build / "bin/tautline-server"
+    program = engines.tautline(args.build)
     tables = {
         "latency": lambda: print_latency(program),
         "moving": lambda: print_moving(program, args.rooms),

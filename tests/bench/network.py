@@ -14,18 +14,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from acceptance.engine import RunFailed
 from acceptance.scene import Json
 from bench import engines
 from bench.markdown import print_head, print_row
+from bench.served import parser_for
 from bench.speed import gas
 
 # CPU is read over the middle of a run, which leaves out the move to UDP and the leaving.
 MARGIN = 1  # s at each end
 PEER_SETUP_LIMIT = 300  # s
-
-
-class RunFailed(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -120,8 +118,7 @@ TABLES = {"cost": print_cost, "crowd": print_crowd}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench network", description=__doc__)
-    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser = parser_for("network", __doc__)
     parser.add_argument("--only", nargs="+", choices=list(TABLES), default=list(TABLES))
     parser.add_argument(
         "--also",

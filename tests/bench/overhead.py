@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench import engines
 from bench.markdown import print_head, print_row
 from bench.network import cpu_percents, cpu_seconds
 from bench.served import parser_for, serve
@@ -19,7 +20,7 @@ def simulated_seconds(build: Path, ticks: int, times: int) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         for _ in range(times):
             flags = ["--ticks", str(count), "--every", str(max(count, 1)), "--threads", "1"]
-            command = [str(build / "bin/tautline-server"), "simulate", "playground", *flags]
+            command = [str(engines.tautline(build)), "simulate", "playground", *flags]
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

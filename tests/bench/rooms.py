@@ -11,11 +11,12 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from acceptance.engine import RunFailed
 from acceptance.scene import Json
 from bench import engines
 from bench.markdown import print_head, print_row
-from bench.network import RunFailed, cpu_percents, started
-from bench.served import resident_mib
+from bench.network import cpu_percents, started
+from bench.served import parser_for, resident_mib
 
 JOIN_LIMIT = 60  # s
 SETTLING = 1  # s, for the clients to move to UDP.
@@ -82,8 +83,7 @@ def print_run(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench rooms", description=__doc__)
-    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser = parser_for("rooms", __doc__)
     parser.add_argument("--rooms", type=int, default=200)
     parser.add_argument("--scene", default="playground")
     parser.add_argument("--after", type=float, default=0, help="seconds to run before measuring")

@@ -7,6 +7,7 @@ from pathlib import Path
 import tautline
 
 from acceptance.scene import Json
+from bench import engines
 
 
 def parser_for(part: str, description: str | None) -> argparse.ArgumentParser:
@@ -16,7 +17,7 @@ def parser_for(part: str, description: str | None) -> argparse.ArgumentParser:
 
 
 def serve(build: Path, data: str | None, *flags: str) -> tautline.Server:
-    return tautline.launch(clock="realtime", data=data, flags=flags, program=build / "bin/tautline-server")
+    return tautline.launch(clock="realtime", data=data, flags=flags, program=engines.tautline(build))
 
 
 def ropes(count: int, bead_radius: float) -> tautline.Batch:

@@ -10,14 +10,10 @@ namespace tautline::testing {
 namespace {
 
 using namespace std::chrono_literals;
-using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
-using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-using ::testing::Property;
-using ::testing::Throws;
 
 std::string line_of(const Snapshot& world) {
     StateLine line;

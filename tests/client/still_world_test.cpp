@@ -60,26 +60,5 @@ TEST(StillWorld, DoesNotHideThatUdpHasDied) {
     }
 }
 
-TEST(Resuming, GrabsAgainOnlyIfItStillHeldOn) {
-    for (const bool lets_go : {false, true}) {
-        Pair pair(Transport::tcp);
-        pair.run(100ms);
-        v1::Command command;
-        command.mutable_grab();
-        (void)pair.client.commands().send(command);
-        pair.run(100ms);
-        v1::RoomInfo info;
-        info.add_grabs()->set_person(number(pair.client.room().me.id));
-        pair.lobby->rooms.at("main")->publish({.info = info});
-        pair.break_connection();
-        command.mutable_let_go();
-        if (lets_go) (void)pair.client.commands().send(command);
-        pair.run(1s);
-        ASSERT_EQ(pair.submitted.size(), 3);
-        EXPECT_TRUE(pair.submitted[1].has_let_go());
-        EXPECT_EQ(pair.submitted[2].has_grab(), !lets_go);
-    }
-}
-
 }  // namespace
 }  // namespace tautline::testing

@@ -15,14 +15,16 @@ Structure one_of_everything() {
         .tick_rate = 120,
         .bounds = Rect{{-1, -2}, {3, 4}},
         .bodies = {{BodyId{1}, "peg", 0x000000, 0, 1, true},
-                   {BodyId{2}, "bob", 0xFF8000, 0.5, 2, false, 0.1, 0.2, 0.3, 0.4, {5, 6}},
-                   {.id = BodyId{5}, .drive = DriveInfo{2, {1, 0}, {0, 3}, {4, 5}}}},
+                   {BodyId{2}, "bob", 0xFF8000, 0.5, 2, false, 0.1, 0.2, 0.3, 0.4, {5, 6}, 7},
+                   {.id = BodyId{5}, .drive = DriveInfo{2, {1, 0}, {0, 3}, {4, 5}}, .group = 3, .passes = {1, 31}}},
         .strings =
             {{StringId{1}, "cord", 0x123456, BodyId{1}, BodyId{2}, 1.5, 0.25, {1, 2}, {3, 4}, true, ReelInfo{1, 0.5}}},
-        .walls = {{WallId{3}, "floor", std::nullopt, {-5, 0}, {5, 1}, 0.5, 0.75}, {.id = WallId{7}, .through = Vec2{}}},
+        .walls = {{WallId{3}, "floor", std::nullopt, {-5, 0}, {5, 1}, 0.5, 0.75},
+                  {.id = WallId{7}, .through = Vec2{}, .group = 2, .passes = {0, 3}}},
         .zones = {{ZoneId{1}, "pocket", 0x0000FF, Disc{{1, 2}, 3}}, {ZoneId{2}, "", {}, Rect{{0, 1}, {2, 3}}}},
         .rods = {{RodId{2}, "bar", 0x010203, BodyId{2}, BodyId{5}, 3, {1, 2}, {3, 4}}},
-        .springs = {{SpringId{4}, "coil", {}, BodyId{5}, BodyId{2}, 2, 30, 0.5, {1, 2}, {3, 4}}}};
+        .springs = {{SpringId{4}, "coil", {}, BodyId{5}, BodyId{2}, 2, 30, 0.5, {1, 2}, {3, 4}}},
+        .labels = {{LabelId{2}, "score", 0xFFFFFF, "{red}", Vec2{1, 2}, Anchor::top, 2}}};
 }
 
 void follow(StructureDecoder& decoder, const Messages& messages) {
@@ -48,6 +50,7 @@ TEST(StructureCodec, CarriesAdditionsEditsAndRemovals) {
     after.strings.clear();
     after.walls.clear();
     after.rods.clear();
+    after.labels.clear();
     after.springs[0].id = SpringId{5};
     after.zones.pop_back();
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <tautline/testing/test_server.hpp>
+#include "tests/bots/refusals.hpp"
 #include "tests/e2e/relay.hpp"
 #include "tests/e2e/scenes.hpp"
 
@@ -11,9 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-template <class Kind>
-auto throws_code(ErrorCode code) {
-    return ::testing::Throws<Kind>(::testing::Property(&Error::code, code));
+auto is_disconnected(ErrorCode code) {
+    return ::testing::Throws<ConnectionError>(::testing::Property(&Error::code, code));
 }
 
 void expect_drifted(const Snapshot& snapshot, std::size_t count) {
@@ -69,7 +69,7 @@ TEST(Bots, FollowABodyOutOfBoundsAndALateJoinerNeverSeesIt) {
     const Receipt nudge = early.push("1", {1, 0});
     early.push(ball, {20'000, 0});
     early.wait_until([&](const Snapshot& seen) { return seen.find_body(ball) == nullptr; });
-    EXPECT_THAT([&] { early.push(ball, {1, 0}); }, throws_code<Refused>(ErrorCode::unknown_body));
+    EXPECT_THAT([&] { early.push(ball, {1, 0}); }, is_refused(ErrorCode::unknown_body));
 
     const Snapshot late = server.join().latest();
     EXPECT_EQ(*late.structure, *early.latest().structure);
@@ -80,10 +80,10 @@ TEST(Bots, FollowABodyOutOfBoundsAndALateJoinerNeverSeesIt) {
 TEST(Bots, GetEachRefusalAndCarryOn) {
     const TestServer server(space_scene);
     Client bot = server.join();
-    EXPECT_THAT([&] { bot.push("bal", {1, 0}); }, throws_code<Refused>(ErrorCode::unknown_body));
-    EXPECT_THAT([&] { bot.push("peg", {1, 0}); }, throws_code<Refused>(ErrorCode::fixed_body));
-    EXPECT_THAT([&] { bot.push("ball", {NAN, 0}); }, throws_code<Refused>(ErrorCode::not_finite));
-    EXPECT_THAT([&] { bot.push("ball", {1e12, 0}); }, throws_code<Refused>(ErrorCode::over_limit));
+    EXPECT_THAT([&] { bot.push("bal", {1, 0}); }, is_refused(ErrorCode::unknown_body));
+    EXPECT_THAT([&] { bot.push("peg", {1, 0}); }, is_refused(ErrorCode::fixed_body));
+    EXPECT_THAT([&] { bot.push("ball", {NAN, 0}); }, is_refused(ErrorCode::not_finite));
+    EXPECT_THAT([&] { bot.push("ball", {1e12, 0}); }, is_refused(ErrorCode::over_limit));
     bot.push("ball", {2, 0});
     EXPECT_EQ(bot.state().body("ball").velocity, (Vec2{1, 0}));
 }
@@ -154,8 +154,8 @@ TEST(Bots, LearnWhyTheConnectionEndedAndKeepTheLastWorld) {
     TestServer server(space_scene);
     Client bot(server.address(), {.timeout = patience, .reconnect_limit = {}});
     server.stop();
-    EXPECT_THAT([&] { bot.wait_for_tick(UINT64_MAX); }, throws_code<ConnectionError>(ErrorCode::server_stopped));
-    EXPECT_THAT([&] { bot.push("ball", {1, 0}); }, throws_code<ConnectionError>(ErrorCode::server_stopped));
+    EXPECT_THAT([&] { bot.wait_for_tick(UINT64_MAX); }, is_disconnected(ErrorCode::server_stopped));
+    EXPECT_THAT([&] { bot.push("ball", {1, 0}); }, is_disconnected(ErrorCode::server_stopped));
     EXPECT_EQ(bot.sample().bodies.size(), 3);
 }
 
@@ -168,14 +168,14 @@ TEST(Bots, ComeAndGoOnOneThread) {
     bots.erase(bots.begin() + 2, bots.end());
     bots[0].close();
     EXPECT_TRUE(eventually([&] { return server.client_count() == 1; }));
-    EXPECT_THAT([&] { (void)bots[0].state(); }, throws_code<ConnectionError>(ErrorCode::closed));
+    EXPECT_THAT([&] { (void)bots[0].state(); }, is_disconnected(ErrorCode::closed));
     EXPECT_EQ(bots[1].state().bodies.size(), 3);
 }
 
 TEST(Bots, AreToldWhenTheServerIsFull) {
     const TestServer server(space_scene, {.admission = {.max_clients = 1}});
     const Client first = server.join();
-    EXPECT_THAT([&] { return server.join(Role::player); }, throws_code<Refused>(ErrorCode::server_full));
+    EXPECT_THAT([&] { return server.join(Role::player); }, is_refused(ErrorCode::server_full));
 }
 
 TEST(Bots, GiveUpOnAConditionThatNeverHolds) {

@@ -12,8 +12,8 @@ constexpr const char* space_scene = R"({
                {"name": "1", "position": [0, -500]}]})";
 
 /// Points that never meet. The one at index i is at (i + t, 0) at time t.
-inline std::string drifting_points(int count, int tick_rate = 60) {
-    std::string scene = R"({"gravity": [0, 0], "tick_rate": )" + std::to_string(tick_rate) + R"(, "bodies": [)";
+inline std::string drifting_points(int count) {
+    std::string scene = R"({"gravity": [0, 0], "bodies": [)";
     for (int i = 0; i < count; ++i) {
         scene +=
             (i == 0 ? "" : ",") + (R"({"radius": 0, "velocity": [1, 0], "position": [)" + std::to_string(i)) + ",0]}";

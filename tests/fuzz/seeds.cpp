@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t max_scene_seed_bytes = 4096;
 
-std::vector<v1::Command> one_of_each_edit() {
+std::vector<v1::Command> sample_commands() {
     std::vector<v1::Command> commands(18);
     commands[0].mutable_push()->mutable_body()->set_name("bob");
     to_wire({1, 2}, commands[0].mutable_push()->mutable_impulse());
@@ -58,7 +58,7 @@ public:
         constexpr int snapshots_to_settle = 4;
         client_.start(host_.now);
         for (int i = 0; i < snapshots_to_settle; ++i) exchange();
-        for (const v1::Command& command : one_of_each_edit()) {
+        for (const v1::Command& command : sample_commands()) {
             append_step(heard_by_client, Happening::other, "edit");
             std::ignore = client_.commands().send(command);
             exchange();

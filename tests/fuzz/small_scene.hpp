@@ -16,7 +16,7 @@ constexpr const char* small_scene = R"({
 /// Can be added to it, and has the keys that it lacks.
 constexpr const char* small_piece = R"({
     "bodies": [{"name": "moon", "position": [0, 6], "mass": 2, "friction": 0.1, "drag": 0.1, "deceleration": 1,
-                "force": [1, 0]},
+                "force": [1, 0], "group": 1, "passes": [2]},
                {"name": "wheel", "position": [-2, 5], "fixed": true,
                 "drive": {"frequency": 1, "sine": [0.1, 0], "cosine": [0, 0.1], "phase": 1}}], // A comment.
     "strings": [{"a": "moon", "b": "bob", "length": 5, "offset_a": [0, 0.1], "offset_b": [0.1, 0]},
@@ -26,6 +26,7 @@ constexpr const char* small_piece = R"({
     "springs": [{"a": "moon", "b": "ball", "stiffness": 1, "damping": 0.1}],
     "walls": [{"a": [6, 0], "b": [8, 0], "through": [7, -1]}],
     "ropes": [{"a": "peg", "b": "moon", "beads": 2, "length": 4, "bead_radius": 0.1, "bead_mass": 0.2}],
+    "labels": [{"text": "{score}", "position": [0, 8], "anchor": "top", "size": 2}],
     "zones": [{"min": [0, 0], "max": [1, 1]},]})";
 
 }  // namespace tautline::fuzz

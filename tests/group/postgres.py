@@ -20,11 +20,11 @@ from pathlib import Path
 PATIENCE = 60  # Seconds; only a failing test waits this long.
 
 
-def wait_until(condition, what="the condition", patience=PATIENCE):
-    deadline = time.monotonic() + patience
+def wait_until(condition, what="the condition"):
+    deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {patience} s for {what}")
+            raise TimeoutError(f"waited {PATIENCE} s for {what}")
         time.sleep(0.01)
     return found
 

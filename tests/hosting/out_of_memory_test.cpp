@@ -10,11 +10,10 @@
 namespace {
 
 /// The allocation that makes this 0 fails.
-std::int64_t allocations_left = 0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+std::int64_t allocations_left = 0;
 
 }  // namespace
 
-// NOLINTBEGIN(cppcoreguidelines-no-malloc, cppcoreguidelines-owning-memory)
 void* operator new(std::size_t size) {
     void* memory = --allocations_left == 0 ? nullptr : std::malloc(size);
     if (memory == nullptr) throw std::bad_alloc();
@@ -23,7 +22,6 @@ void* operator new(std::size_t size) {
 
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-// NOLINTEND(cppcoreguidelines-no-malloc, cppcoreguidelines-owning-memory)
 
 namespace tautline::app {
 namespace {

@@ -301,8 +301,8 @@ class Usage(ServedTest):
         self.assert_fails(2, "--data", SERVER, "serve", "--port", "0", "--data", "")
 
     def test_every_verb_has_help(self):
-        verbs = re.findall(r"(?m)^  ([a-z]+) ", self.output(CLIENT, "--help"))
-        self.assertLessEqual({"view", "pause", "status", "export"}, set(verbs))
+        verbs = re.findall(r"(?m)^  ([a-z][a-z-]*) ", self.output(CLIENT, "--help"))
+        self.assertLessEqual({"view", "pause", "start-run", "status", "export"}, set(verbs))
         for verb in verbs:
             self.assertIn("--room", self.output(CLIENT, verb, "--help"))
 

@@ -201,7 +201,7 @@ TEST_F(Clocks, RewindBitForBitThroughFiveMinutesInAnyOrder) {
               .body("ball", {.position = {0.1, 1}, .radius = 0.2, .restitution = 0.9})
               .wall("", {-4, 50}, {0, -1})
               .wall("", {0, -1}, {4, 50}));
-    std::mt19937 random(6);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same each run.
+    std::mt19937 random(6);
     std::vector<Snapshot> seen;
     for (int turn = 0; seen.empty() || seen.back().tick < five_minutes + 2000; ++turn) {
         if (turn % 3 == 0) host().grab("bob", {1, 2});

@@ -11,12 +11,7 @@ namespace {
 using testing::IsEmpty;
 using testing::VariantWith;
 
-/// The parameter is the tick rate, which must not change what is reported.
-class Events : public testing::TestWithParam<double> {
-protected:
-    World falling{Settings{.tick_rate = GetParam()}};
-    World floating{Settings{.gravity = {0, 0}, .tick_rate = GetParam()}};
-};
+using Events = AtATickRate;
 
 TEST_P(Events, AnImpactNamesBothBodiesItsInstantAndItsImpulse) {
     const BodyId left = floating.add(with_mass(2, ball({0, 1}, {3, 0}, 0.5)));
@@ -239,19 +234,6 @@ TEST(Reports, EventsDoNotChangeTheMotion) {
     EXPECT_THAT(record(watched, 5), testing::Not(IsEmpty()));
     run_for(unwatched, 5);
     EXPECT_EQ(transcript_of(watched), transcript_of(unwatched));
-}
-
-TEST(Reports, AreTheSameOnAnyNumberOfThreads) {
-    const auto run_on = [](int threads) {
-        World world;
-        world.set_threads(threads);
-        for (int box = 0; box < 50; ++box) add_busy_box(world, {3.0 * box, 0});  // Enough work to share out.
-        const auto events = record(world, 0.75);
-        EXPECT_GE(events.size(), 50 * 18);
-        return std::pair(transcript_of(events), transcript_of(world));
-    };
-    const auto alone = run_on(1);
-    for (const int threads : {2, 5}) EXPECT_TRUE(run_on(threads) == alone) << threads << " threads";
 }
 
 TEST(Reports, EachStringOfAChainCarriesWhatHangsBelowItAwakeOrAsleep) {

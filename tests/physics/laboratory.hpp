@@ -42,6 +42,13 @@ inline Body with_mass(double mass, Body body) {
 
 constexpr Wall ground{{-100, 0}, {100, 0}};
 
+/// The parameter is the tick rate, which must not change the outcome.
+class AtATickRate : public testing::TestWithParam<double> {
+protected:
+    World falling{Settings{.tick_rate = GetParam()}};
+    World floating{Settings{.gravity = {0, 0}, .tick_rate = GetParam()}};
+};
+
 struct Pendulum {
     BodyId pivot;
     BodyId bob;

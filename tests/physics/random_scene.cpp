@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 
 #include "tests/physics/laboratory.hpp"
@@ -31,8 +30,7 @@ public:
 
     Vec2 heading() {
         if (chance(0.25)) return one_of(std::array<Vec2, 4>{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}});
-        const double angle = between(0, 2 * std::numbers::pi);
-        return {std::cos(angle), std::sin(angle)};
+        return polar(1, between(0, 2 * pi));
     }
 
     Vec2 vector(double low, double high) {

@@ -6,12 +6,7 @@
 namespace tautline::physics {
 namespace {
 
-/// The parameter is the tick rate, which must not change what is reported.
-class Readings : public testing::TestWithParam<double> {
-protected:
-    World falling{Settings{.tick_rate = GetParam()}};
-    World floating{Settings{.gravity = {0, 0}, .tick_rate = GetParam()}};
-};
+using Readings = AtATickRate;
 
 double impulse_on(BodyId body, const std::vector<Event>& events) {
     double sum = 0;

@@ -5,12 +5,7 @@
 namespace tautline::physics {
 namespace {
 
-/// The parameter is the tick rate.
-class SmallEffects : public testing::TestWithParam<double> {
-protected:
-    World falling{Settings{.tick_rate = GetParam()}};
-    World floating{Settings{.gravity = {0, 0}, .tick_rate = GetParam()}};
-};
+using SmallEffects = AtATickRate;
 
 constexpr double cloth = 3;  // m/s^2
 

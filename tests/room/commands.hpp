@@ -55,6 +55,9 @@ protected:
 
     void adds(const Actor& actor, const std::string& lists) { does(actor, "add {piece: '{" + lists + "}'}"); }
 
+    /// Returns the summary.
+    std::string undoes(const Actor& actor) { return room.apply(from_text("undo {}"), actor).reply.summary(); }
+
     void run(int ticks) {
         for (int i = 0; i < ticks; ++i) room.step();
     }

@@ -152,7 +152,7 @@ TEST_F(RoomEdits, APieceThatWouldOverfillTheWorldAddsNothing) {
     EXPECT_EQ(structure().bodies.size(), 3);
 }
 
-TEST_F(RoomEdits, RemovesAPartOfAnyKind) {
+TEST_F(RoomEdits, RemovesABodyAStringAWallAndAZone) {
     for (const char* name : {"cord", "floor", "goal"}) EXPECT_FALSE(remove(name).has_refusal()) << name;
     EXPECT_FALSE(remove(3).has_refusal());
     expect_refusal(remove(3), v1::Refusal::UNKNOWN_BODY, "no body has the id 3");

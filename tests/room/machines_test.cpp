@@ -53,8 +53,6 @@ protected:
     std::string tries_to_set(const Actor& actor, const std::string& name, const std::string& fields) {
         return tries(actor, "set {part {name: '" + name + "'} fields: '{" + fields + "}'}");
     }
-
-    std::string undoes(const Actor& actor) { return room.apply(from_text("undo {}"), actor).reply.summary(); }
 };
 
 TEST_F(Machines, RodsAndSpringsAreAddedSetAndRemovedById) {

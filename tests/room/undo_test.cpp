@@ -12,10 +12,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class Undoing : public Classroom {
-protected:
-    std::string undoes(const Actor& actor) { return room.apply(from_text("undo {}"), actor).reply.summary(); }
-};
+using Undoing = Classroom;
 
 TEST_F(Undoing, LeavesAFieldThatAnotherHasChangedSinceUntilTheyUndoThat) {
     sets(ada, "bob", R"("mass": 2)");

@@ -28,7 +28,7 @@ TEST(Load, GivesTheDocumentedDefaults) {
     EXPECT_EQ(scene.world.wall(WallId{1}), (physics::Wall{{0, -1}, {1, -1}, 1, 1}));
 }
 
-TEST(Load, ReadsEveryKeyInAnyOrder) {
+TEST(Load, ReadsKeysInAnyOrder) {
     const Scene scene = load_text(R"({
         "strings": [{"name": "cord", "a": "ball", "b": "peg", "length": 7, "restitution": 0.25,
                      "offset_a": [0.1, 0.2], "offset_b": [0.3, 0.4], "color": "#ABC"}],

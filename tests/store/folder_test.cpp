@@ -60,7 +60,7 @@ protected:
     [[nodiscard]] std::uintmax_t size_of(const char* name) const { return std::filesystem::file_size(folder / name); }
 
 private:
-    std::mt19937 random_{1};  // NOLINT(cert-msc32-c, cert-msc51-cpp): so that a failure repeats.
+    std::mt19937 random_{1};
 };
 
 TEST_F(Records, AnErasedRoomStaysGoneThoughItsRowsOutlastTheServer) {

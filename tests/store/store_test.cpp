@@ -16,7 +16,7 @@
 #include "server/store/schema.hpp"
 #include "tests/store/in_folder.hpp"
 
-// What the programs cannot be made to show: other versions, and the folder's size. programs_test.py has the rest.
+// Migrations, altered records and the retention, in one process. programs_test.py has the rest.
 namespace tautline::testing {
 namespace {
 

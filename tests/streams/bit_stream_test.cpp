@@ -16,7 +16,7 @@ TEST(BitStream, WritesTheTextbookCodes) {
 }
 
 TEST(BitStream, ReadsBackNumbersOfEverySize) {
-    std::mt19937_64 engine(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must repeat.
+    std::mt19937_64 engine(1);
     std::vector<std::pair<std::uint64_t, unsigned>> written;
     BitWriter writer;
     std::size_t bits = 0;

@@ -65,7 +65,7 @@ TEST(CompactCodec, KeepsAMillimetreOrAHundredthOfTheSmallestRadius) {
 }
 
 TEST(CompactCodec, GivesTheSameNumbersAgainstAnyBaseline) {
-    std::mt19937 engine(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must repeat.
+    std::mt19937 engine(3);
     const auto any_snapshot = [&](std::uint64_t tick) {
         Structure structure = falling_structure(300, tick);
         structure.gravity.y = tick % 5 == 0 ? -1e6 : -10;

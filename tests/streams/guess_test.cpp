@@ -115,20 +115,18 @@ TEST(Guess, AHeldBodyIsDrawnWhereTheServerWillHaveIt) {
 }
 
 TEST(Guess, GoesBackSmoothlyWhenThePushComesToNothing) {
-    const std::vector<std::function<void(Stream&, v1::Command&)>> mishaps{
-        [](Stream&, v1::Command& command) { command.mutable_set_rules()->set_frozen(true); },
-        [](Stream&, v1::Command& command) { command.mutable_set_rules()->set_max_impulse(1); },
-        [](Stream&, v1::Command& command) { command.mutable_set_clock()->set_paused(true); },
-        [](Stream& stream, v1::Command&) { stream.break_connection(); },
+    const std::vector<std::function<void(Stream&)>> mishaps{
+        [](Stream& stream) { stream.apply(request::set_rules({.frozen = true})); },
+        [](Stream& stream) { stream.apply(request::set_rules({.max_impulse = 1})); },
+        [](Stream& stream) { stream.apply(request::set_paused(true)); },
+        [](Stream& stream) { stream.break_connection(); },
     };
-    for (std::size_t i = 0; i < mishaps.size(); ++i) {
+    for (const auto& mishap : mishaps) {
         Player player(table_with());
         player.push({3, 0});
         player.watch(2 * frame_time);
         EXPECT_GT(player.at.x, 0.05);
-        v1::Command command;
-        mishaps[i](player.stream, command);
-        player.stream.apply(command);
+        mishap(player.stream);
         player.watch(0.5);
         EXPECT_EQ(player.at, Vec2{});
         EXPECT_LT(player.top_speed, 3.1);
@@ -210,9 +208,7 @@ TEST(Guess, ComesBackRoundAWallThatItHasPassed) {
     physics::World world = table_with({.position = {-0.5, 0}, .radius = 0.1});
     world.add(physics::Wall{{0, -5}, {0, 0.5}});
     Player player(std::move(world), {.delay = 0.4});
-    v1::Command freeze;
-    freeze.mutable_set_rules()->set_frozen(true);
-    player.stream.apply(freeze);
+    player.stream.apply(request::set_rules({.frozen = true}));
     for (const Vec2 target : {Vec2{-0.3, 1}, Vec2{0.5, 1}, Vec2{0.4, -0.5}}) {
         player.grab(target);
         player.watch(0.25);
@@ -232,9 +228,7 @@ TEST(Guess, ComesBackRoundAShelfThatTheBodyItselfHasGoneUnder) {
         physics::World world = table_with({.position = {start - 3 * 2, -0.2}, .velocity = {3, 0}, .radius = 0.05});
         world.add(physics::Wall{{0, 0}, {5, 0}});
         Player player(std::move(world));
-        v1::Command freeze;
-        freeze.mutable_set_rules()->set_frozen(true);
-        player.stream.apply(freeze);
+        player.stream.apply(request::set_rules({.frozen = true}));
         player.push({-1.5, 6});
         player.watch(1.2);
         EXPECT_LT(player.top_speed * frame_time, 0.25) << start;
@@ -352,8 +346,9 @@ TEST(Guess, APaddleMeetsThePuckWhereTheServerWillAndNeverCoversIt) {
 
 TEST(Guess, IsSmoothOnBadWifi) {
     for (std::uint32_t seed = 1; seed <= 5; ++seed) {
-        Player player(table_with({.radius = 0.1, .drag = 2}),
-                      {.loss = 0.05, .delay = 0.05, .jitter = 0.03, .seed = seed});
+        Weather weather = bad_wifi;
+        weather.seed = seed;
+        Player player(table_with({.radius = 0.1, .drag = 2}), weather);
         player.push({3, 0});
         player.watch(2);
         EXPECT_TRUE(player.is_on_the_servers_path());

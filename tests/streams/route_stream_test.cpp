@@ -36,7 +36,7 @@ double distance_to(const RouteSpan& span, Vec2 point) {
 
 TEST(RouteStream, NoStringIsDrawnThroughItsPegOrOffItsLengthOnBadWifi) {
     // At their busiest the routes take more than one datagram.
-    Stream stream(galileos_pendulums(300), {.loss = 0.05, .delay = 0.05, .jitter = 0.03});
+    Stream stream(galileos_pendulums(300), bad_wifi);
     stream.run_for(0.3);
     std::size_t most_wrapped = 0;
     std::vector<double> errors;

@@ -23,6 +23,8 @@ struct Weather {
     std::uint32_t seed = 1;
 };
 
+constexpr Weather bad_wifi{.loss = 0.05, .delay = 0.05, .jitter = 0.03};
+
 /// A room's compact snapshots on their way to one replica, on a fake clock. The structure and the first
 /// snapshot come at once. None comes while the world stands still.
 class Stream {

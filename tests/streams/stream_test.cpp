@@ -13,7 +13,6 @@
 namespace tautline::testing {
 namespace {
 
-constexpr Weather bad_wifi{.loss = 0.05, .delay = 0.05, .jitter = 0.03};
 constexpr double g = 9.81;
 
 struct Drop {

@@ -5,7 +5,7 @@
 
 #include "server/physics/world.hpp"
 
-/// The three kinds of scene that `./dev bench speed` times, at any size, for code that steps a World itself.
+/// Scenes of any size, for code that steps a World itself.
 namespace tautline::stress {
 
 /// m: the side of the box that holds a gas of so many bodies.
@@ -34,6 +34,7 @@ struct Crowd {
     physics::World (*build)(int bodies);
 };
 
+/// The three kinds that `./dev bench speed` times.
 constexpr std::array<Crowd, 3> crowds{{{"gas", gas}, {"pile", slumping_pile}, {"ropes", ropes}}};
 
 }  // namespace tautline::stress

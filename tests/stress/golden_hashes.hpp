@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-/// What becomes of the golden scenes. A stored room is a checkpoint and the commands since, so it comes back the same
+/// What becomes of the golden scenes. A stored room is a checkpoint and the edits since, so it comes back the same
 /// only under a step that gives the same bits, and `physics::solver_version` is how a server tells.
 ///
 /// To change the bits on purpose, raise that version, copy the new hashes in from the test's failures, and append the

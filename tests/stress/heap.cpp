@@ -11,7 +11,7 @@ tautline::stress::Heap& tautline::stress::heap() {
 }
 
 // The array and nothrow forms call these.
-// NOLINTBEGIN(cppcoreguidelines-no-malloc,cppcoreguidelines-owning-memory,readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(std::size_t size, std::align_val_t alignment) {
     tautline::stress::Heap& heap = tautline::stress::heap();
     if (heap.allocations++ >= heap.refused_from && heap.refused_from >= 0) throw std::bad_alloc();
@@ -32,4 +32,4 @@ void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { op
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
     operator delete(memory);
 }
-// NOLINTEND(cppcoreguidelines-no-malloc,cppcoreguidelines-owning-memory,readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

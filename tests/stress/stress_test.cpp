@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/physics/laboratory.hpp"
 #include "tests/stress/scenes.hpp"
 
 namespace tautline::stress {
@@ -12,8 +13,6 @@ namespace {
 
 using physics::Body;
 using physics::World;
-
-double energy(const World& world) { return world.kinetic_energy() + world.potential_energy(); }
 
 std::vector<Body> bodies_of(const World& world) {
     std::vector<Body> bodies;
@@ -60,7 +59,7 @@ struct Record {
     bool inexact = false;
 
     Record(World& world, int seconds) {
-        const double first_energy = energy(world);
+        const double first_energy = energy_of(world);
         const std::size_t count = world.body_ids().size();
         double gain = 0;
         double peak = 1e-12;
@@ -69,7 +68,7 @@ struct Record {
             inexact = inexact || world.inexact();
             stretch = std::max(stretch, greatest_stretch(world));
             if (tick % 30 == 0) overlap = std::max(overlap, deepest_overlap(world));
-            gain = std::max(gain, energy(world) - first_energy);
+            gain = std::max(gain, energy_of(world) - first_energy);
             peak = std::max(peak, world.kinetic_energy());
         }
         energy_gain = gain / peak;

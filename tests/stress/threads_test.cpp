@@ -19,7 +19,7 @@ namespace {
 
 /// Each is large enough for threads to share it in another way.
 constexpr auto shared_scenes = std::to_array<GoldenScene>({
-    {"one_island_in_flight", [] { return gas(4200); }, 10},
+    {"gas_in_flight", [] { return gas(4200); }, 10},
     {"one_island_that_lands", [] { return slumping_pile(2400); }, 16},
     {"one_tied_island", [] { return tied_pile(2200, 10); }, 6},
     {"many_small_islands", [] { return settling_pile(1100, 1); }, 20},

@@ -40,12 +40,11 @@ struct Sketch {
     }
 };
 
-/// Shows the origin in the middle of a square screen, with `half_side` metres from there to each margin.
-/// At the default that is 100 points to a metre.
-inline Camera square_camera(double half_side = 4) {
+/// Shows the origin in the middle of a square screen, at 100 points to a metre and 4 m from each margin.
+inline Camera square_camera() {
     Camera camera;
     camera.resize({800 + 2 * Camera::fit_margin, 800 + 2 * Camera::fit_margin});
-    camera.fit(Extent::around({0, 0}, half_side));
+    camera.fit(Extent::around({0, 0}, 4));
     return camera;
 }
 

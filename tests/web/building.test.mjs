@@ -15,9 +15,7 @@ const gap = (a, b) => Math.hypot(a.position[0] - b.position[0], a.position[1] - 
 const chooseMaterial = ({ page }, solid, name) => page.getByLabel(`New ${solid}'s material`).selectOption(name);
 
 test("a pendulum built with the tools swings to the far side, and falls when it is cut", async (t) => {
-  const server = await host(t, emptyRoom);
-  await server.tautline("pause");
-  const ada = await visit(t, server.url);
+  const { server, ada } = await builder(t, emptyRoom);
   await ada.press("Peg");
   await ada.drag([0, 2]);
   await ada.press("Ball");

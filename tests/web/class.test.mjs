@@ -4,18 +4,13 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { phone } from "./harness.mjs";
 import { slowLink } from "./slow-link.mjs";
-import { arrive, host, space, visit } from "./stage.mjs";
+import { arrive, host, isIn, space, visit } from "./stage.mjs";
 
 const still = ["--clock", "manual"];
 
 const openTab = (visitor, name) => visitor.page.getByRole("tab", { name }).click();
 const switchOf = (visitor, name, state) => visitor.page.getByRole("switch", { name, ...state });
 const me = (visitor) => visitor.page.evaluate(() => ({ ...window.tautline.room.me }));
-const isIn = (visitor, name) =>
-  visitor.until((wanted) => {
-    const { room } = window.tautline;
-    return room.address.room === wanted && room.link.state === "live";
-  }, name);
 
 /** Runs in the page. A toast soon goes, so each is noted, with the share of the world's height that they then cover. */
 function noteToasts() {

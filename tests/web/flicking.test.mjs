@@ -11,7 +11,7 @@ async function meetMovingBall(context, options) {
   const link = await slowLink(context, server, { delay: 100 });
   const ada = await visit(context, link.url, options);
   const velocityLater = async () => {
-    await ada.page.evaluate(() => window.tautline.room.ask({ case: "getState", value: {} })); // Behind all it has sent.
+    await ada.settled();
     await server.tautline("step", "6");
     return (await server.tautline("state")).bodies[0].velocity;
   };

@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { connect } from "../../client/js/dist/src/node.js";
-import { run, Server } from "./harness.mjs";
+import { makeCertificate, run, Server } from "./harness.mjs";
 
 /** The files' names are from the folder that will be served. */
 function prepare(t, files, flags = []) {
@@ -92,9 +92,7 @@ test("an edit shows on reload, even if the whole folder is replaced", async (t) 
 test("a long file comes whole by TLS, and a huge one holds nobody up", async (t) => {
   const long = randomBytes(1_000_001);
   const { server, at, open, get } = prepare(t, { "index.html": "", long, huge: "" });
-  const [key, certificate] = [at("../key.pem"), at("../certificate.pem")];
-  const making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost".split(" ");
-  await run("openssl", [...making, "-keyout", key, "-out", certificate]);
+  const { key, certificate } = await makeCertificate(server.folder);
   server.words.push("--tls-key", key, "--tls-cert", certificate);
   truncateSync(at("huge"), 2 ** 36);
   await server.start();

@@ -14,6 +14,14 @@ export const patience = 60_000; // ms; only a failing test waits this long.
 
 export const run = promisify(execFile);
 
+/** For localhost. Gives the paths of the two files that it makes in that folder. */
+export async function makeCertificate(folder) {
+  const [key, certificate] = [join(folder, "key.pem"), join(folder, "certificate.pem")];
+  const making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost".split(" ");
+  await run("openssl", [...making, "-keyout", key, "-out", certificate]);
+  return { key, certificate };
+}
+
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "tautline-web-"));
   ports = { port: 0, web_port: 0 };

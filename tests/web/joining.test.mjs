@@ -6,7 +6,7 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { run } from "./harness.mjs";
+import { makeCertificate } from "./harness.mjs";
 import { arrive, host, space, visit } from "./stage.mjs";
 
 /** A reverse proxy that takes "/lab" off each path, and whose WebSockets the test can cut. */
@@ -135,22 +135,7 @@ test("the page comes compressed, and not again while it is the same", async (t) 
 test("under TLS and with a password, the page asks until it is right", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "tautline-tls-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const [certificate, key] = [join(folder, "cert.pem"), join(folder, "key.pem")];
-  await run("openssl", [
-    "req",
-    "-x509",
-    "-newkey",
-    "ec",
-    "-pkeyopt",
-    "ec_paramgen_curve:P-256",
-    "-nodes",
-    "-subj",
-    "/CN=localhost",
-    "-out",
-    certificate,
-    "-keyout",
-    key,
-  ]);
+  const { key, certificate } = await makeCertificate(folder);
   const server = await host(t, space, ["--tls-cert", certificate, "--tls-key", key], { TAUTLINE_PASSWORD: "sesame" });
   assert.equal((await fetch(`${server.url}healthz`)).status, 200);
   assert.match(await (await fetch(server.url)).text(), /https:/);

@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { keys } from "./builders.mjs";
 import { phone } from "./harness.mjs";
 import { assertNear, host, space, visit } from "./stage.mjs";
-
-async function type(visitor, ...keys) {
-  for (const key of keys) await visitor.page.keyboard.press(key);
-}
 
 const hasFocus = (visitor, selector) =>
   visitor.page.evaluate((wanted) => document.activeElement.matches(wanted), selector);
@@ -13,7 +10,7 @@ const hasFocus = (visitor, selector) =>
 async function tabTo(visitor, selector) {
   for (let tabs = 0; !(await hasFocus(visitor, selector)); tabs++) {
     assert.ok(tabs < 50, `Tab never reached ${selector}`);
-    await type(visitor, "Tab");
+    await keys(visitor, "Tab");
   }
 }
 
@@ -33,42 +30,42 @@ test("the keyboard alone selects, flicks and plots a body, and closes a panel [c
   const hears = (text) => ada.page.getByRole("status").getByText(text).waitFor();
   const hint = ada.page.locator(".hint");
   await tabTo(ada, "main > canvas");
-  await type(ada, "n", "n");
+  await keys(ada, "n", "n");
   await hears("peg (fixed), 2 of 2");
-  await type(ada, "Shift+N");
+  await keys(ada, "Shift+N");
   await hears("ball, 1 of 2");
 
-  await type(ada, "Enter", "ArrowLeft", "Escape");
+  await keys(ada, "Enter", "ArrowLeft", "Escape");
   await hears("No flick");
   assert.ok(await hint.isVisible());
-  await type(ada, "Enter", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Shift+ArrowRight", "ArrowUp");
+  await keys(ada, "Enter", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Shift+ArrowRight", "ArrowUp");
   await hears("59°, strength 6");
-  await type(ada, "Enter");
+  await keys(ada, "Enter");
   await ada.sees("ball", ([x, y]) => Math.hypot(x, y) > 0.5);
   const [vx, vy] = (await server.tautline("state")).bodies[1].velocity;
   assertNear((Math.atan2(vy, vx) * 180) / Math.PI, 59, 1e-6);
   await hint.waitFor({ state: "hidden" });
 
-  await type(ada, "3");
+  await keys(ada, "3");
   await tabTo(ada, ".chart");
-  await type(ada, "Shift+ArrowLeft", "Enter"); // Marks the newest reading.
+  await keys(ada, "Shift+ArrowLeft", "Enter"); // Marks the newest reading.
   const marked = ada.page.getByRole("row", { name: /^ball/ }).getByRole("cell").first();
   assertNear(parseFloat(await marked.filter({ hasText: /\d/ }).textContent()), Math.hypot(vx, vy), 0.01);
 
-  await type(ada, "1", "Tab", "Tab");
+  await keys(ada, "1", "Tab", "Tab");
   assert.ok(await hasFocus(ada, "[aria-label=Name]"));
-  await type(ada, "g", "2", "?", "Escape"); // Text, and the end of it.
+  await keys(ada, "g", "2", "?", "Escape"); // Text, and the end of it.
   assert.equal(await openPanel(ada), "Inspect");
   assert.equal(await ada.page.evaluate(() => window.tautline.stage.tool.name), "Flick");
-  await type(ada, "Escape");
+  await keys(ada, "Escape");
   assert.equal(await openPanel(ada), undefined);
   assert.ok(await hasFocus(ada, "main > canvas"));
 
-  await type(ada, "?");
+  await keys(ada, "?");
   await ada.page.getByRole("complementary", { name: "Help" }).getByText("Select the next part").waitFor();
-  await type(ada, "PageDown");
+  await keys(ada, "PageDown");
   await ada.until(() => document.querySelector(".panel-content").scrollTop > 0);
-  await type(ada, "Escape");
+  await keys(ada, "Escape");
   assert.equal(await openPanel(ada), undefined);
 
   const cyrillic = { key: "п", code: "KeyG", bubbles: true };
@@ -100,48 +97,48 @@ test("Space and the full stop work after a control is used, but not in a dialog"
   const { page } = teacher;
   const steps = async () => {
     const before = await page.evaluate(() => window.tautline.room.newest.tick);
-    await type(teacher, ".");
+    await keys(teacher, ".");
     await teacher.until((tick) => window.tautline.room.newest.tick > tick, before);
   };
   await teacher.press("Show");
   const dark = page.getByRole("switch", { name: "Dark" });
   await dark.click();
-  await type(teacher, "Space");
+  await keys(teacher, "Space");
   await isPaused(teacher, true);
   assert.ok(await dark.isChecked());
 
   await page.getByLabel("Speed", { exact: true }).click();
-  await type(teacher, "ArrowDown", "Enter");
+  await keys(teacher, "ArrowDown", "Enter");
   await teacher.until(() => window.tautline.room.info.clock.speed === 0.5);
-  await type(teacher, "Space");
+  await keys(teacher, "Space");
   await isPaused(teacher, false);
   await page.getByRole("slider").click();
   await isPaused(teacher, true);
   await steps();
   await page.getByRole("slider").click();
-  await type(teacher, "Space");
+  await keys(teacher, "Space");
   await isPaused(teacher, false);
 
   await dark.click();
-  await type(teacher, "Shift+Tab", "Tab", "Space"); // Reached by the keyboard, it has the key.
+  await keys(teacher, "Shift+Tab", "Tab", "Space"); // Reached by the keyboard, it has the key.
   assert.ok(await dark.isChecked());
 
   await page.getByLabel("Speed", { exact: true }).focus();
-  await type(teacher, "ArrowUp", "Space"); // A list that has been chosen from gives it up all the same.
+  await keys(teacher, "ArrowUp", "Space"); // A list that has been chosen from gives it up all the same.
   await isPaused(teacher, true);
-  await type(teacher, "Space");
+  await keys(teacher, "Space");
   await isPaused(teacher, false);
 
   await teacher.press("Inspect");
   await teacher.enter("Gravity x", "0");
-  await type(teacher, "Space"); // No number begins with it.
+  await keys(teacher, "Space"); // No number begins with it.
   await isPaused(teacher, true);
 
   await teacher.press("Scenes");
   const file = { name: "bad.json", mimeType: "application/json", buffer: Buffer.from("{") };
   await page.locator("input[type=file]").setInputFiles(file);
   await page.getByRole("dialog").getByRole("heading").click();
-  await type(teacher, "1", "Escape");
+  await keys(teacher, "1", "Escape");
   await page.getByRole("dialog").waitFor({ state: "hidden" });
   assert.equal(await openPanel(teacher), "Scenes");
 });

@@ -11,8 +11,9 @@ import {
   Role,
   routeOf,
 } from "../../client/js/dist/src/node.js";
-import { patience, Server, token } from "./harness.mjs";
+import { patience, token } from "./harness.mjs";
 import { slowLink } from "./slow-link.mjs";
+import { host } from "./stage.mjs";
 
 const space = {
   gravity: [0, 0],
@@ -20,12 +21,6 @@ const space = {
   zones: [{ name: "goal", min: [1, -1], max: [2, 1] }],
 };
 const manual = ["--clock", "manual"];
-
-async function host(t, scene, flags) {
-  const server = new Server(scene, flags);
-  t.after(() => server.close());
-  return server.start();
-}
 
 async function join(t, { url }, options) {
   const client = await connect(url, { timeout: patience / 1000, ...options });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { phone } from "./harness.mjs";
+import { downloadCsv } from "./plots.mjs";
 import { assertNear, host, space, visit } from "./stage.mjs";
 
 // An arrow of 1 m is 4 m/s without gravity, and a drag of 4/s stops that in 1 m.
@@ -95,12 +95,7 @@ test("the plots' CSV follows mechanics, and the layers draw", async (t) => {
 
   await ada.press("Plots");
   await ada.page.locator(".uplot").nth(1).waitFor();
-  const [download] = await Promise.all([ada.page.waitForEvent("download"), ada.press("Download CSV")]);
-  const lines = (await readFile(await download.path(), "utf8"))
-    .trim()
-    .split("\r\n")
-    .map((line) => line.split(","));
-  const last = Object.fromEntries(lines[0].map((name, i) => [name, Number(lines.at(-1)[i])]));
+  const last = (await downloadCsv(ada)).at(-1);
   assert.deepEqual([last.time_s, last.kinetic_J, last.momentum_x_Ns], [0.5, 9, 6]);
   assertNear(last.x_m, 1.5, 0.001);
 });

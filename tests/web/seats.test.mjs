@@ -1,13 +1,7 @@
 // The page's side of codes, seats and matches.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrive, host, space, visit } from "./stage.mjs";
-
-const inRoom = (visitor, name) =>
-  visitor.until((wanted) => {
-    const { link, address } = window.tautline.room;
-    return link.state === "live" && address.room === wanted;
-  }, name);
+import { arrive, host, isIn, space, visit } from "./stage.mjs";
 
 test("a host sets a code and seats, and the page asks for the one and says when the others are taken", async (t) => {
   const server = await host(t, space);
@@ -41,19 +35,19 @@ test("the page follows its match through a reload and a broken link, and finds a
   const server = await host(t, space);
   await server.tautline("rules", "--seats", "1", "--matches", "3");
   const ada = await visit(t, server.url);
-  await inRoom(ada, "main#1");
+  await isIn(ada, "main#1");
   assert.equal(ada.page.url(), `${server.url}#room=main%231`);
   await ada.page.reload();
-  await inRoom(ada, "main#1");
+  await isIn(ada, "main#1");
   await ada.page.evaluate(() => window.tautline.room.session.redial("the test broke it"));
-  await inRoom(ada, "main#1");
+  await isIn(ada, "main#1");
 
   const ben = await arrive(t, ada.page.url());
   await ben.reads("This room is full");
   await ben.press("Join another match");
-  await inRoom(ben, "main#2");
+  await isIn(ben, "main#2");
   await server.tautline("close", "main#2");
   await ben.reads("This match is over");
   await ben.press("Join another match");
-  await inRoom(ben, "main#3");
+  await isIn(ben, "main#3");
 });

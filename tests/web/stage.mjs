@@ -37,6 +37,12 @@ export async function arrive(context, url, options) {
 
 export const visit = async (...where) => (await arrive(...where)).joined();
 
+export const isIn = (visitor, name) =>
+  visitor.until((wanted) => {
+    const { room } = window.tautline;
+    return room.address.room === wanted && room.link.state === "live";
+  }, name);
+
 export function assertNear(actual, expected, tolerance) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
 }
