@@ -129,12 +129,11 @@ class Moving(GroupTest):
         self.create(members[0], "lab")
         owner, (other,) = self.group.owner_of("lab"), self.others("lab")
         pusher, reader = (self.group.join(owner, "lab", reconnect=0) for _ in range(2))
-        owner.process.send_signal(signal.SIGSTOP)
-        stale = [pusher.push_async("ball", (200, 0)), reader._connection.submit("get_state", {})]
-        wait_until(lambda: self.group.owner_of("lab") is other)
-        fresh = self.group.join(other, "lab")
-        fresh.push("ball", (2, 0))
-        owner.process.send_signal(signal.SIGCONT)
+        with owner.frozen():
+            stale = [pusher.push_async("ball", (200, 0)), reader._connection.submit("get_state", {})]
+            wait_until(lambda: self.group.owner_of("lab") is other)
+            fresh = self.group.join(other, "lab")
+            fresh.push("ball", (2, 0))
         for finish in (stale[0].result, lambda: reader._connection.finish(stale[1])):
             with self.assertRaises((tautline.Disconnected, tautline.Refused)):
                 finish()
@@ -152,9 +151,10 @@ class Moving(GroupTest):
 
         wait_until(lambda: lists(owner) == lists(other) == [other.address, owner.address])
         client = self.group.join(owner, "lab")
-        with mock.patch.object(tautline._connection, "Stream", wraps=tautline._connection.Stream) as dial:
-            owner.process.send_signal(signal.SIGSTOP)
-            self.addCleanup(owner.process.send_signal, signal.SIGCONT)
+        with (
+            mock.patch.object(tautline._connection, "Stream", wraps=tautline._connection.Stream) as dial,
+            owner.frozen(),
+        ):
             client.push("ball", (2, 0))
         self.assertEqual("{}:{}".format(*dial.call_args_list[0].args), other.address)
         self.assertEqual(self.speed(client), 1)

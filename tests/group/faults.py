@@ -164,11 +164,8 @@ class Faults:
         yield
         self.restart(member)
 
-    @contextmanager
     def freeze(self, member):
-        member.process.send_signal(signal.SIGSTOP)
-        yield
-        member.process.send_signal(signal.SIGCONT)
+        return member.frozen()
 
     @contextmanager
     def cut_from_database(self, member):

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import urllib.error
 import urllib.request
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import tautline
 
@@ -80,6 +80,15 @@ class Member:
         if self.front:
             self.front.target = None  # Another program may get that port.
         return status
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)  # Until then, some of its threads may still answer.
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def log(self):
         return os.pread(self._log.fileno(), os.fstat(self._log.fileno()).st_size, 0).decode()
