@@ -28,12 +28,17 @@ const launchers = {
     }),
   // This channel is stock Firefox, driven by WebDriver BiDi.
   firefox: () =>
-    firefox.launch({
-      channel: "moz-firefox",
-      executablePath: findProgram("TAUTLINE_FIREFOX", "firefox-esr", "firefox"),
-      firefoxUserPrefs: staysAtHome,
-      env: { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: "1" },
-    }),
+    firefox
+      .launch({
+        channel: "moz-firefox",
+        executablePath: findProgram("TAUTLINE_FIREFOX", "firefox-esr", "firefox"),
+        firefoxUserPrefs: staysAtHome,
+        env: { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: "1" },
+      })
+      .catch((cause) => {
+        if (!cause.message.includes("unknown command")) throw cause;
+        throw new Error("this Firefox is too old to be driven; take the one in Debian's security updates", { cause });
+      }),
 };
 
 export function launchBrowser(name = process.env.TAUTLINE_BROWSER ?? "chromium") {

@@ -161,7 +161,7 @@ test("a host deals the players into groups, rules and pauses them all, and gathe
   const rooms = await Promise.all(
     [ada, ben].map(async (one) => (await one.joined()).page.evaluate(() => window.tautline.room.address.room)),
   );
-  assert.deepEqual(rooms.toSorted(), ["Group 1", "Group 2"]);
+  assert.deepEqual(rooms.sort(), ["Group 1", "Group 2"]);
   await ada.sees("ball");
 
   await teacher.press("Pause all");
@@ -273,6 +273,6 @@ test("a pupil is told the rules, and no message can pose as the host's or cover 
   });
   assert.deepEqual(
     places,
-    places.toSorted((a, b) => a - b),
+    [...places].sort((a, b) => a - b),
   );
 });

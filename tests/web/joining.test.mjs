@@ -35,7 +35,8 @@ async function startProxy(context, port, { passesHost = true, passesSockets = tr
   const cut = () => sockets.forEach((socket) => socket.destroy());
   context.after(() => {
     cut();
-    proxy.close().closeAllConnections();
+    proxy.close();
+    proxy.closeAllConnections();
   });
   return { url: `http://127.0.0.1:${proxy.address().port}/lab/`, cut };
 }
