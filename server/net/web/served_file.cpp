@@ -1,5 +1,6 @@
 #include "server/net/web/served_file.hpp"
 
+#include <new>
 #include <sstream>
 #include <utility>
 
@@ -20,7 +21,7 @@ std::string gzip(const std::string& plain) {
     io::StringOutputStream sink(&packed);
     io::GzipOutputStream stream(&sink);
     io::CodedOutputStream(&stream).WriteString(plain);
-    stream.Close();
+    if (!stream.Close()) throw std::bad_alloc();  // Nothing else can fail on the way to a string.
     return packed;
 }
 
