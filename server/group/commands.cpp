@@ -23,6 +23,15 @@ void adopt(v1::Reply reply, room::Outcome& outcome) {
     outcome = {std::move(reply)};
 }
 
+/// Someone who is missing from a census may be on a server that is missing from it.
+void require_answers(const std::set<std::string>& asked, const v1::Census& census) {
+    for (const std::string& server : asked) {
+        if (std::ranges::count(census.status().servers(), server) > 0) continue;
+        throw Refusal(v1::Refusal::BUSY,
+                      "not everyone can be found just now, since the server " + server + " does not answer; try again");
+    }
+}
+
 }  // namespace
 
 Commands::Commands(Context& context, Peers& peers, Finder& finder, Errands& errands, Rulings& rulings)
@@ -95,12 +104,14 @@ Task<> Commands::carry_out(Job& job) {
     adopt(std::move(reply), job.outcome);
 }
 
-Task<v1::Census> Commands::take_census(const std::set<bool>& with_attendees) {
+Task<Commands::Count> Commands::take_census(const std::set<bool>& with_attendees) {
     v1::PeerRequest request;
     request.set_census(with_attendees.contains(true));
-    std::vector<v1::PeerAnswer> answers = co_await peers_.ask_all(request);
-    v1::Census whole = co_await errands_.count(request.census());
-    v1::ServerStatus& status = *whole.mutable_status();
+    Count whole;
+    whole.asked = co_await peers_.others_now();
+    std::vector<v1::PeerAnswer> answers = co_await peers_.ask_each(whole.asked, request);
+    whole.census = co_await errands_.count(request.census());
+    v1::ServerStatus& status = *whole.census.mutable_status();
 
     std::map<std::string, v1::RoomStatus> rooms;
     const auto add_rooms = [&rooms](auto& some) {
@@ -110,7 +121,7 @@ Task<v1::Census> Commands::take_census(const std::set<bool>& with_attendees) {
     for (v1::PeerAnswer& answer : answers) {
         add_rooms(*answer.mutable_census()->mutable_status()->mutable_rooms());
         status.mutable_servers()->MergeFrom(answer.census().status().servers());
-        whole.mutable_attendees()->MergeFrom(answer.census().attendees());
+        whole.census.mutable_attendees()->MergeFrom(answer.census().attendees());
     }
     // While the database is away, the rooms that sleep are left out.
     const auto read = [](postgres::Connection& connection) { return read_summaries(connection); };
@@ -124,7 +135,7 @@ Task<v1::Census> Commands::take_census(const std::set<bool>& with_attendees) {
     co_return whole;
 }
 
-Task<std::shared_ptr<const v1::Census>> Commands::census(bool with_attendees) {
+Task<std::shared_ptr<const Commands::Count>> Commands::census(bool with_attendees) {
     const auto taken = co_await censuses_.ask(with_attendees, Clock::now() + errand_patience);
     if (!taken) throw Refusal(v1::Refusal::BUSY, "the database's rooms cannot be read just now; try again");
     co_return taken;
@@ -133,20 +144,26 @@ Task<std::shared_ptr<const v1::Census>> Commands::census(bool with_attendees) {
 Task<> Commands::list(Job& job) {
     const auto taken = co_await census(false);
     const bool is_whole = job.request.command.has_get_status();
+    const v1::ServerStatus& status = taken->census.status();
     v1::ServerStatus listed;
     if (!is_whole) {
-        for (const v1::RoomStatus& one : taken->status().rooms())
+        for (const v1::RoomStatus& one : status.rooms())
             net::add_to_list(listed, one, job.request.actor.role == v1::ROLE_HOST);
     }
-    job.outcome.attachment =
-        std::make_shared<const std::string>((is_whole ? taken->status() : listed).SerializeAsString());
+    job.outcome.attachment = std::make_shared<const std::string>((is_whole ? status : listed).SerializeAsString());
 }
 
 Task<> Commands::rule(const v1::Command& command) {
     const auto taken = co_await census(true);
     co_await rulings_.catch_up(Clock::now() + peer_patience);
     const auto decide = [&](net::Lobby& lobby, net::Stirred&) {
-        return lobby.moderation.rule_on(command, *taken, Clock::now());
+        try {
+            return lobby.moderation.rule_on(command, taken->census, Clock::now());
+        } catch (const Refusal& refusal) {
+            if (refusal.reason() == v1::Refusal::UNKNOWN_PERSON && !command.has_readmit())
+                require_answers(taken->asked, taken->census);
+            throw;
+        }
     };
     const v1::Ruling ruling = co_await context_.visit(decide);
     // Its server must know of the people before they come.
@@ -162,7 +179,7 @@ Task<> Commands::rule(const v1::Command& command) {
     } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it catches up as it renews its leases.
     }
     co_await rulings_.catch_up(Clock::now() + peer_patience);
-    co_await peers_.ask_all(request);
+    co_await peers_.ask_each(taken->asked, request);
 }
 
 Task<> Commands::await_rulings() {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,11 @@ private:
         std::optional<Later<v1::Reply>> home_reply;  ///< To a command for all rooms.
     };
 
+    struct Count {
+        v1::Census census;
+        std::set<std::string> asked;  ///< The other servers. The census lists those that answered.
+    };
+
     Task<> work_through(SessionId sender);
     Task<> answer(Job job);
 
@@ -40,9 +46,9 @@ private:
     Task<> await_rulings();
     Task<> create(Job& job);
     Task<> broadcast(Job& job);
-    Task<std::shared_ptr<const v1::Census>> census(bool with_attendees);
+    Task<std::shared_ptr<const Count>> census(bool with_attendees);
 
-    Task<v1::Census> take_census(const std::set<bool>& with_attendees);
+    Task<Count> take_census(const std::set<bool>& with_attendees);
     Task<v1::Reply> send_to(std::string room, v1::Knock::Intent intent, const room::Request& request);
     Task<> send_to_each(std::vector<std::string>& rooms, const room::Request& request, net::Tally& tally,
                         Later<bool> done);
@@ -53,7 +59,7 @@ private:
     Finder& finder_;
     Errands& errands_;
     Rulings& rulings_;
-    Batcher<bool, v1::Census> censuses_;
+    Batcher<bool, Count> censuses_;
     std::map<SessionId, std::deque<Job>> queues_;  ///< Each host's keep their order. Its command window bounds them.
 };
 

@@ -11,13 +11,14 @@
 
 namespace tautline::group {
 
-void Peers::update(std::vector<postgres::Member> members) {
+void Peers::update(std::vector<postgres::Member> members, Time asked) {
+    for (Call& call : calls_) {
+        const std::shared_ptr<Channel> channel = call.channel.lock();
+        if (channel && call.callee.has_left(members, asked)) channel->close();
+    }
     bool has_changed = std::erase_if(peers_, [&](const auto& entry) {
                            const auto& [address, peer] = entry;
                            if (std::ranges::count(members, peer.id, &postgres::Member::id) > 0) return false;
-                           for (const std::weak_ptr<Channel>& link : peer.links) {
-                               if (const std::shared_ptr<Channel> channel = link.lock()) channel->close();
-                           }
                            if (address != context_.address)
                                context_.log.info("the server {} has left the group", printable(address));
                            return true;
@@ -38,12 +39,18 @@ void Peers::update(std::vector<postgres::Member> members) {
     context_.listener.visit([addresses](net::Lobby& lobby, net::Stirred&) { lobby.group->servers = addresses; });
 }
 
-std::vector<std::string> Peers::others() const {
-    std::vector<std::string> addresses;
-    for (const auto& [address, peer] : peers_) {
-        if (address != context_.address) addresses.push_back(address);
-    }
+std::set<std::string> Peers::others_among(const std::vector<postgres::Member>& members) const {
+    std::set<std::string> addresses;
+    for (const postgres::Member& member : members) addresses.insert(member.address);
+    addresses.erase(context_.address);
     return addresses;
+}
+
+Task<std::set<std::string>> Peers::others_now() {
+    if (!context_.contact.is_in_touch()) co_return others();
+    const auto read = [](postgres::Connection& connection) { return read_members(connection); };
+    const std::vector<postgres::Member> members = co_await context_.query(read);
+    co_return others_among(members);
 }
 
 std::string Peers::choose(const std::set<std::string>& except, bool has_room, bool is_offered) {
@@ -87,11 +94,9 @@ Task<std::shared_ptr<PeerLink>> Peers::call(std::string address) {
     const Time deadline = Clock::now() + peer_patience;
     const auto endpoints = co_await resolve(address, deadline);
     const auto link = co_await PeerLink::dial(context_.loop, key_, endpoints, deadline);
-    if (const auto peer = peers_.find(address); peer != peers_.end()) {
-        auto& links = peer->second.links;
-        if (links.size() == links.capacity()) std::erase_if(links, [](const auto& one) { return one.expired(); });
-        links.push_back(link->channel());
-    }
+    if (calls_.size() == calls_.capacity())
+        std::erase_if(calls_, [](const Call& one) { return one.channel.expired(); });
+    calls_.push_back({Callee(address, Clock::now()), link->channel()});
     co_return link;
 }
 
@@ -106,9 +111,10 @@ Task<> Peers::ask_one(std::string address, v1::PeerRequest request, Later<std::o
     }
 }
 
-Task<std::vector<v1::PeerAnswer>> Peers::ask_all(const v1::PeerRequest& request) {
+Task<std::vector<v1::PeerAnswer>> Peers::ask_each(const std::set<std::string>& addresses,
+                                                  const v1::PeerRequest& request) {
     std::vector<Later<std::optional<v1::PeerAnswer>>> awaited;
-    for (const std::string& address : others())
+    for (const std::string& address : addresses)
         context_.loop.spawn(ask_one(address, request, awaited.emplace_back(context_.loop)));
     const Time deadline = Clock::now() + 2 * peer_patience;
     std::vector<v1::PeerAnswer> answers;

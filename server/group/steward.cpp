@@ -83,7 +83,7 @@ Task<> Steward::renew() {
 
     // It counts as in touch only once it has dropped what it has lost, and knows who is kept out.
     const std::set<std::int64_t> strays = holdings_.reconcile(renewal.terms);
-    peers_.update(renewal.members);
+    peers_.update(renewal.members, sent);
     if (renewal.last_ruling < known_ruling) rulings_.go_back_to(renewal.last_ruling);
     if (renewal.last_ruling > rulings_.last()) {
         const bool has_read = co_await rulings_.catch_up(first_look_ ? Time::max() : Clock::now() + peer_patience);
@@ -171,11 +171,12 @@ Task<> Steward::watch() {
         // This decides only who keeps showing a room. Who may write to it is for the database alone.
         v1::PeerRequest probe;
         probe.set_probe(true);
-        const std::vector<v1::PeerAnswer> answers = co_await peers_.ask_all(probe);
+        const std::set<std::string> others = peers_.others();
+        const std::vector<v1::PeerAnswer> answers = co_await peers_.ask_each(others, probe);
         if (context_.contact.is_in_touch()) co_return;
         if (std::ranges::any_of(answers, &v1::PeerAnswer::has_database))
             holdings_.drop_all("this one has lost touch with the database");
-        if (answers.empty() && !peers_.others().empty())
+        if (answers.empty() && !others.empty())
             holdings_.drop_all("this one reaches neither the database nor the other servers");
     }
     context_.contact.note_away(asked + absence_time);

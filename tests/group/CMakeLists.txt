@@ -1,5 +1,5 @@
 tautline_add_test(group_test LABEL threads
-    SOURCES database_test.cpp servers_test.cpp
+    SOURCES callee_test.cpp database_test.cpp servers_test.cpp
     LIBRARIES tautline_app tautline_postgres tautline_testing)
 target_compile_definitions(group_test
     PRIVATE TAUTLINE_POSTGRES="${TAUTLINE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/postgres.py")

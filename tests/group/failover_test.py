@@ -159,6 +159,16 @@ class Moving(GroupTest):
         self.assertEqual("{}:{}".format(*dial.call_args_list[0].args), other.address)
         self.assertEqual(self.speed(client), 1)
 
+    def test_links_to_a_server_that_hangs_are_cut(self):
+        self.group.start(2)
+        owner, (other,) = self.group.owner_of("main"), self.others("main")
+        link = self.enterContext(Link(other.port))
+        self.group.join(SimpleNamespace(address=f"127.0.0.1:{link.port}"), reconnect=0)
+        self.assertEqual(other.metric("tautline_passed_on_clients"), 1)
+        with owner.frozen():
+            link.stall()  # So that it is not the client that hangs up.
+            wait_until(lambda: other.metric("tautline_passed_on_clients") == 0)
+
     def test_a_server_that_is_cut_off_sends_its_clients_on(self):
         members = self.group.start(2, linked=True)
         self.create(members[0], "lab")

@@ -72,5 +72,13 @@ TEST_F(Servers, AreReplacedOneByOneUnderClientsThatLoseNothing) {
     EXPECT_EQ(host.server_status().rooms.size(), 1);
 }
 
+TEST_F(Servers, CountANewOneFromItsStart) {
+    Client host = join(start(), "main", Transport::tcp, true);
+    while (servers.size() < 4) {
+        start();
+        EXPECT_EQ(host.server_status().servers.size(), servers.size());
+    }
+}
+
 }  // namespace
 }  // namespace tautline

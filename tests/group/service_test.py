@@ -166,6 +166,22 @@ class People(GroupTest):
         host.readmit("Eve")
         self.assertEqual(self.group.join(newcomer, there, key="Eve").status().room, there)
 
+    def test_someone_on_a_server_that_cannot_be_reached_is_not_called_unknown(self):
+        near, far = self.group.start(2, linked=True)
+        near_room, far_room = self.spread(near)
+        host, ada = self.group.join(near, near_room, host=True), self.group.join(far, far_room)
+        person = ada.me().id
+        with self.fails_with("UNKNOWN_PERSON"):
+            host.mute("Bob")
+        far.front.cut()
+        with self.assertRaisesRegex(tautline.Refused, f"{far.address} does not answer") as caught:
+            host.mute(person)
+        self.assertEqual(caught.exception.reason, "BUSY")
+        far.front.mend()
+        host.mute(person)
+        with self.fails_with("FORBIDDEN"):
+            ada.say("hello")
+
     def test_a_removal_from_one_room_follows_it(self):
         members = self.group.start(2)
         host, eve = self.group.join(members[0], host=True), self.group.join(members[0], key="eve")
