@@ -27,6 +27,18 @@ TEST(PathBetween, DoesNotHopABallThatSlidesOnTheFloor) {
     const BodyState drawn = loose_path({{}, {0, 0}, {2, 0}}, {{}, {0.185, 0}, {1.7, 0}}, gravity, 0.1, 0.05);
     EXPECT_EQ(drawn.position.y, 0);
     EXPECT_NEAR(drawn.position.x, 2 * 0.05 - 3 * 0.05 * 0.05 / 2, 1e-12);
+    EXPECT_NEAR(drawn.velocity.x, 2 - 3 * 0.05, 1e-12);
+}
+
+TEST(PathBetween, KeepsASlowBallsSpeedThoughItsPositionsAreRounded) {
+    constexpr double speed = 0.024;  // m/s, so two ticks in five move it to the next millimetre.
+    const auto known = [](int tick) {
+        return BodyState{{}, {std::round(1000 * speed * tick / tick_rate) / 1000, 0}, {speed, 0}};
+    };
+    for (int tick = 0; tick < 5; ++tick) {
+        const BodyState drawn = loose_path(known(tick), known(tick + 1), {}, 1 / tick_rate, 0.5 / tick_rate);
+        EXPECT_NEAR(drawn.velocity.x, speed, 1e-12) << tick;
+    }
 }
 
 TEST(PathBetween, KeepsAWhirlingBobOnItsCircle) {

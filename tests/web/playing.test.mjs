@@ -14,8 +14,10 @@ test("two pages and a C++ bot see one flick [core]", async (t) => {
   const [ada, ben] = [await visit(t, server.url), await visit(t, server.url)];
   await ada.reads("Drag from a ball to aim");
   await ada.drag([0, 0], [2, 1]);
-  await ada.sees("ball", hasStoppedAt(2, 1));
-  await ben.sees("ball", hasStoppedAt(2, 1));
+  // A page's speeds are rounded, so one that is just under the limit there may be just over it on the server.
+  const isAtRest = (state) => hasStoppedAt(2, 1)(state) && state[2] === 0 && state[3] === 0;
+  await ada.sees("ball", isAtRest);
+  await ben.sees("ball", isAtRest);
   const [{ position, velocity }] = (await server.tautline("state")).bodies;
   assert.ok(hasStoppedAt(2, 1)([...position, ...velocity]));
   assert.equal(await ada.page.getByText("Drag from a ball to aim").count(), 0);

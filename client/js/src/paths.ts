@@ -23,7 +23,7 @@ export function smoothPath({ before, after, from, to, span, elapsed }: Passage, 
     const square = 3 * mean - 2 * start - end;
     const cube = start + end - 2 * mean;
     out[from + axis] = before[from + axis] + (start + (square + cube * share) * share) * elapsed;
-    out[from + 2 + axis] = start + (2 * square + 3 * share * cube) * share;
+    out[from + 2 + axis] = start + (end - start) * share;
   }
 }
 

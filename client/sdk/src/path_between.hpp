@@ -8,13 +8,16 @@
 namespace tautline {
 
 /// The cubic that has both ends' positions and velocities. A parabola comes out exact.
+///
+/// The velocity goes evenly from end to end. The cubic's slope would be the positions' rounding over the span, which is
+/// more than a slow body's speed.
 inline BodyState smooth_path(const BodyState& from, const BodyState& to, double span, double elapsed) {
     const Vec2 mean_velocity = (to.position - from.position) / span;
     const Vec2 square = 3 * mean_velocity - 2 * from.velocity - to.velocity;
     const Vec2 cube = from.velocity + to.velocity - 2 * mean_velocity;
     const double s = elapsed / span;
     return {from.id, from.position + (from.velocity + (square + cube * s) * s) * elapsed,
-            from.velocity + (2 * square + 3 * s * cube) * s};
+            from.velocity + (to.velocity - from.velocity) * s};
 }
 
 /// For a body that nothing is tied to, and that falls with `weight` (m/s^2) unless it touches something.
